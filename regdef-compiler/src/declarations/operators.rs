@@ -1,0 +1,161 @@
+//! Operators, indexing and methods, on integers, lists and sets.
+
+use super::evaluate::Evaluator;
+use super::value::{Selection, SetBase, SetExpr, Step, Value, ValueKind};
+use crate::diagnostics::{Diagnostic, Result, Span};
+use crate::syntax::ast::{Expr, ExprKind, Link, LinkKind};
+use std::rc::Rc;
+
+impl Evaluator<'_> {
+    pub fn negate(&self, value: Value, span: Span) -> Result<ValueKind> {
+        arithmetic(0, "-", self.integer(&value)?, span)
+    }
+
+    pub fn not(&self, value: Value) -> Result<ValueKind> {
+        match value.kind {
+            ValueKind::Bool(value) => Ok(ValueKind::Bool(!value)),
+            _ => Ok(ValueKind::Int(!self.integer(&value)?)),
+        }
+    }
+
+    pub fn chain(&self, first: &Expr, links: &[Link]) -> Result<ValueKind> {
+        let mut value = self.evaluate(first)?;
+        // `names[1]` is an entry of the list in a variable, but `[A, B][1]` is a register of a set.
+        let mut is_variable = matches!(first.kind, ExprKind::Name(_));
+        for link in links {
+            let span = value.span;
+            let kind = match &link.kind {
+                LinkKind::Binary(operator, right) => {
+                    self.binary(value, operator, right, link.span)?
+                }
+                LinkKind::Min(other) => {
+                    ValueKind::Int(self.integer(&value)?.min(self.integer(&self.evaluate(other)?)?))
+                }
+                LinkKind::Max(other) => {
+                    ValueKind::Int(self.integer(&value)?.max(self.integer(&self.evaluate(other)?)?))
+                }
+                LinkKind::SubReg(index) => {
+                    let index = self.evaluate(index)?;
+                    self.extend(value, Step::SubReg(self.name(&index, "an index")?), index.span)?
+                }
+                _ => self.select(value, self.selection(&link.kind)?, is_variable, link.span)?,
+            };
+            is_variable &= matches!(kind, ValueKind::List(_));
+            value = Value { kind, span };
+        }
+        Ok(value.kind)
+    }
+
+    fn selection(&self, link: &LinkKind) -> Result<Selection> {
+        let count = |expr, least, what| {
+            Ok(self.number(&self.evaluate(expr)?, least, u32::MAX, what)? as usize)
+        };
+        match link {
+            LinkKind::Index(index) => match self.evaluate(index)? {
+                Value { kind: ValueKind::Range(start, end), .. } => {
+                    Ok(Selection::Slice(start, end))
+                }
+                at => self.integer(&at).map(Selection::At),
+            },
+            LinkKind::StepBy(step) => count(step, 1, "a step").map(Selection::StepBy),
+            LinkKind::RotateLeft(by) => count(by, 0, "a rotation").map(Selection::RotateLeft),
+            _ => Ok(Selection::Rev),
+        }
+    }
+
+    fn select(
+        &self,
+        value: Value,
+        selection: Selection,
+        is_variable: bool,
+        span: Span,
+    ) -> Result<ValueKind> {
+        let is_entry = matches!(selection, Selection::At(_));
+        let items = match &value.kind {
+            ValueKind::List(items) if is_entry && is_variable || value.is_data() => items.clone(),
+            ValueKind::Range(..) => self.items(&value)?,
+            _ => return self.extend(value, Step::Select(selection), span),
+        };
+        let mut selected = selection.apply(&items, "list", span)?;
+        self.session.spend(4 * selected.len(), span)?;
+        Ok(if is_entry { selected.remove(0).kind } else { ValueKind::List(selected.into()) })
+    }
+
+    /// The set `value`, with one more step.
+    fn extend(&self, value: Value, step: Step, span: Span) -> Result<ValueKind> {
+        let mut set = Rc::try_unwrap(self.set(value)?).unwrap_or_else(|shared| {
+            let span = shared.span;
+            SetExpr::new(SetBase::Union(vec![shared]), span)
+        });
+        set.steps.push((step, span));
+        Ok(ValueKind::Set(Rc::new(set)))
+    }
+
+    fn binary(&self, left: Value, operator: &str, right: &Expr, span: Span) -> Result<ValueKind> {
+        use ValueKind::{Bool, Int, Name, Text};
+        if matches!(operator, "&&" | "||") {
+            let left = self.boolean(&left)?;
+            let is_decided = left == (operator == "||");
+            return Ok(Bool(if is_decided { left } else { self.boolean(&self.evaluate(right)?)? }));
+        }
+        let right = self.evaluate(right)?;
+        let is_equality = matches!(operator, "==" | "!=");
+        match (&left.kind, &right.kind) {
+            (Int(_), _) | (_, Int(_)) => {
+                arithmetic(self.integer(&left)?, operator, self.integer(&right)?, span)
+            }
+            (Bool(a), Bool(b)) if is_equality || operator == "^" => {
+                Ok(Bool((a == b) == (operator == "==")))
+            }
+            (Bool(a), Bool(b)) if operator == "&" => Ok(Bool(a & b)),
+            (Bool(a), Bool(b)) if operator == "|" => Ok(Bool(a | b)),
+            (Text(a), Text(b)) | (Name(a), Name(b)) if is_equality => {
+                Ok(Bool((a == b) == (operator == "==")))
+            }
+            _ if operator == "|" => self.extend(left, Step::Union(self.set(right)?), span),
+            _ if operator == "-" => self.extend(left, Step::Difference(self.set(right)?), span),
+            _ if operator == "&" => self.extend(left, Step::Intersection(self.set(right)?), span),
+            _ if operator == "+" && !left.is_data() && !right.is_data() => {
+                Diagnostic::error(span, "sets are not joined with `+`")
+                    .help("their union is `A | B`")
+                    .fail()
+            }
+            (Text(_), _) if operator == "+" => {
+                Diagnostic::error(span, "strings are not joined with `+`")
+                    .help("use a template: `\"{a}{b}\"`")
+                    .fail()
+            }
+            _ => arithmetic(self.integer(&left)?, operator, self.integer(&right)?, span),
+        }
+    }
+}
+
+fn arithmetic(a: i64, operator: &str, b: i64, span: Span) -> Result<ValueKind> {
+    let shift = u32::try_from(b).ok();
+    let result = match operator {
+        "==" => return Ok(ValueKind::Bool(a == b)),
+        "!=" => return Ok(ValueKind::Bool(a != b)),
+        "<" => return Ok(ValueKind::Bool(a < b)),
+        "<=" => return Ok(ValueKind::Bool(a <= b)),
+        ">" => return Ok(ValueKind::Bool(a > b)),
+        ">=" => return Ok(ValueKind::Bool(a >= b)),
+        "/" | "%" if b == 0 => {
+            return Diagnostic::error(span, format!("`{a} {operator} 0` divides by zero")).fail();
+        }
+        "+" => a.checked_add(b),
+        "-" => a.checked_sub(b),
+        "*" => a.checked_mul(b),
+        "/" => a.checked_div(b),
+        "%" => a.checked_rem(b),
+        "&" => Some(a & b),
+        "|" => Some(a | b),
+        "^" => Some(a ^ b),
+        // Unlike Rust's, this shift may not lose bits.
+        "<<" => shift.and_then(|by| a.checked_shl(by)).filter(|shifted| shifted >> b == a),
+        _ => shift.and_then(|by| a.checked_shr(by)),
+    };
+    result.map(ValueKind::Int).ok_or_else(|| {
+        let error = Diagnostic::error(span, format!("`{a} {operator} {b}` overflows"));
+        error.help("integers have 64 bits and a sign").into()
+    })
+}

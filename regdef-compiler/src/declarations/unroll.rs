@@ -1,0 +1,200 @@
+//! Runs the loops, and counts what they would declare before any of it is made.
+
+use super::convert::len;
+use super::evaluate::Evaluator;
+use super::scope::Scope;
+use super::value::{Binding, Value, ValueKind};
+use crate::diagnostics::{Diagnostic, Failure, Lint, Result, Session, counted};
+use crate::limits;
+use crate::syntax::ast::{Block, Expr, Item, ItemKind, Pattern, Statement};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// An item in one turn of the loops around it.
+pub(crate) struct Instance {
+    pub item: Rc<Item>,
+    pub name: Rc<str>,
+    /// The numbers, if it is a family or a piece of one.
+    pub numbers: Option<Range<i64>>,
+    pub scope: Scope,
+    /// The lints that the `struct` and the loops around it allow.
+    pub allowed: Rc<[Lint]>,
+    /// Its place among all instances.
+    pub written: usize,
+}
+
+pub(crate) struct Unrolled {
+    pub instances: Vec<Rc<Instance>>,
+    /// Whether a mistake hid some declarations.
+    pub is_incomplete: bool,
+}
+
+pub(crate) fn unroll(block: &Block, session: &Session) -> Unrolled {
+    let unrolled = Unrolled { instances: Vec::new(), is_incomplete: block.is_incomplete };
+    let mut unroller = Unroller { session, unrolled, turns: 0, counts: [0; 6] };
+    let allowed =
+        block.header.iter().flat_map(|header| header.attributes.allowed.clone()).collect();
+    unroller.run(&block.statements, Scope::default(), &allowed);
+    unroller.unrolled
+}
+
+struct Unroller<'a> {
+    session: &'a Session,
+    unrolled: Unrolled,
+    turns: usize,
+    /// How much has been declared towards each limit.
+    counts: [usize; 6],
+}
+
+impl Unroller<'_> {
+    fn run(&mut self, statements: &[Statement], mut scope: Scope, allowed: &Rc<[Lint]>) {
+        for statement in statements {
+            if self.session.is_stopped() {
+                return;
+            }
+            let outcome = match statement {
+                Statement::Item(item) => self.add(item, &scope, allowed),
+                Statement::For { pattern, over, body, attributes } => {
+                    let allowed = allowed.iter().chain(&attributes.allowed).copied().collect();
+                    self.repeat(pattern, over, body, &scope, &allowed)
+                }
+                Statement::Let { pattern, value } => {
+                    let bound = self
+                        .value(value, &scope)
+                        .and_then(|value| bind(pattern, value, &scope, false));
+                    scope = self
+                        .session
+                        .check(scope.blame(bound))
+                        .unwrap_or_else(|| invalidate(pattern, &scope));
+                    limits::VARIABLES.check(scope.depth(), value.span)
+                }
+            };
+            self.unrolled.is_incomplete |= self.session.check(scope.blame(outcome)).is_none();
+        }
+    }
+
+    /// Evaluates what a variable is to hold.
+    fn value(&self, expr: &Expr, scope: &Scope) -> Result<Value> {
+        let value = Evaluator::new(self.session, scope).evaluate(expr)?;
+        value.walk(0, &mut || self.session.spend(20, expr.span))?;
+        Ok(value)
+    }
+
+    fn repeat(
+        &mut self,
+        pattern: &Pattern,
+        over: &Expr,
+        body: &[Statement],
+        scope: &Scope,
+        allowed: &Rc<[Lint]>,
+    ) -> Result<()> {
+        let evaluator = Evaluator::new(self.session, scope);
+        let over = self.value(over, scope)?;
+        let turns = match &over.kind {
+            ValueKind::Range(..) => len(&evaluator.bounded(&over)?),
+            _ => evaluator.items(&over)?.len(),
+        };
+        self.turns = self.turns.saturating_add(turns);
+        limits::LOOP_TURNS.check(self.turns, over.span)?;
+        if body.is_empty() {
+            return Ok(());
+        }
+        for turn in 0..turns {
+            let value = match &over.kind {
+                ValueKind::List(items) => items[turn].clone(),
+                _ => Value {
+                    kind: ValueKind::Int(evaluator.bounded(&over)?.start + turn as i64),
+                    span: over.span,
+                },
+            };
+            let inner = bind(pattern, value, scope, true)?;
+            limits::VARIABLES.check(inner.depth(), over.span)?;
+            self.run(body, inner, allowed);
+            self.session.proceed()?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, item: &Rc<Item>, scope: &Scope, allowed: &Rc<[Lint]>) -> Result<()> {
+        let evaluator = Evaluator::new(self.session, scope);
+        let name = match item.kind {
+            ItemKind::Flags => item.name.segments[0].clone(),
+            _ => evaluator.identifier(&item.name)?,
+        };
+        let (mut numbers, mut span) = (None, item.name.span);
+        if let Some(family) = &item.family {
+            numbers = Some(evaluator.bounded(&evaluator.evaluate(family)?)?);
+            span = family.span;
+        }
+        let (at, limit) = match item.kind {
+            ItemKind::Flags => (0, limits::FLAGS),
+            ItemKind::Mode => (1, limits::MODES),
+            ItemKind::Index => (2, limits::INDICES),
+            ItemKind::Reg => (3, limits::REGISTERS),
+            ItemKind::Class => (4, limits::CLASSES),
+            ItemKind::Tuple | ItemKind::Set => (5, limits::LISTS),
+        };
+        self.counts[at] = self.counts[at].saturating_add(numbers.as_ref().map_or(1, len));
+        limit.check(self.counts[at], span)?;
+        if let Some(numbers) = &numbers
+            && (numbers.start < 0 || numbers.end > i32::MAX.into())
+        {
+            return Diagnostic::error(
+                span,
+                format!("a family's numbers must be from 0 to {}", i32::MAX - 1),
+            )
+            .fail();
+        }
+        let written = self.unrolled.instances.len();
+        let (item, scope, allowed) = (item.clone(), scope.clone(), allowed.clone());
+        self.unrolled.instances.push(Rc::new(Instance {
+            item,
+            name,
+            numbers,
+            scope,
+            allowed,
+            written,
+        }));
+        Ok(())
+    }
+}
+
+fn bind(pattern: &Pattern, value: Value, scope: &Scope, is_turn: bool) -> Result<Scope> {
+    match (pattern, value.kind) {
+        (Pattern::Ignored, _) => Ok(scope.clone()),
+        (Pattern::Variable(name, span), kind) => {
+            limits::VARIABLES.check(scope.depth() + 1, *span)?;
+            let binding = match kind {
+                ValueKind::Name(identifier) => Binding::Name(identifier, value.span),
+                kind => Binding::Value(kind),
+            };
+            Ok(scope.bind(name.clone(), binding, is_turn))
+        }
+        (Pattern::Tuple(fields, _), ValueKind::List(items)) if fields.len() == items.len() => {
+            let mut pairs = fields.iter().zip(items.iter());
+            pairs.try_fold(scope.clone(), |scope, (field, item)| {
+                bind(field, item.clone(), &scope, is_turn)
+            })
+        }
+        (Pattern::Tuple(fields, span), kind) => {
+            let found = if let ValueKind::List(items) = kind { items.len() } else { 1 };
+            let (wanted, found) =
+                (counted(fields.len(), "value", "values"), counted(found, "value", "values"));
+            let error = Diagnostic::error(value.span, format!("expected {wanted}, found {found}"));
+            Err(Failure::from(error.related(*span, format!("this pattern takes {wanted}"))))
+        }
+    }
+}
+
+/// Binds the variables of `pattern` so that their uses give no further errors.
+fn invalidate(pattern: &Pattern, scope: &Scope) -> Scope {
+    match pattern {
+        Pattern::Variable(name, _) if scope.depth() <= limits::VARIABLES.max => {
+            scope.bind(name.clone(), Binding::Invalid, false)
+        }
+        Pattern::Tuple(fields, _) => {
+            fields.iter().fold(scope.clone(), |scope, field| invalidate(field, &scope))
+        }
+        _ => scope.clone(),
+    }
+}

@@ -1,0 +1,44 @@
+/// Something that is legal, but likely a mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lint {
+    /// A class is wider than all its members.
+    ClassWiderThanMembers,
+    /// None of a tuple's registers is in a class.
+    TupleInNoClass,
+    /// A tuple makes no registers.
+    EmptyTuple,
+    /// A class has no members.
+    EmptyClass,
+    /// No register has a part at an index.
+    UnusedIndex,
+    /// The sets of a zipped tuple differ in length.
+    UnequalZip,
+    /// One class causes most of a great many inferred ones.
+    ManyInferredClasses,
+}
+
+impl Lint {
+    /// Every lint.
+    pub const ALL: [Self; 7] = [
+        Self::ClassWiderThanMembers,
+        Self::TupleInNoClass,
+        Self::EmptyTuple,
+        Self::EmptyClass,
+        Self::UnusedIndex,
+        Self::UnequalZip,
+        Self::ManyInferredClasses,
+    ];
+
+    /// The name that `#[allow]` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ClassWiderThanMembers => "class_wider_than_members",
+            Self::TupleInNoClass => "tuple_in_no_class",
+            Self::EmptyTuple => "empty_tuple",
+            Self::EmptyClass => "empty_class",
+            Self::UnusedIndex => "unused_index",
+            Self::UnequalZip => "unequal_zip",
+            Self::ManyInferredClasses => "many_inferred_classes",
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! Errors and warnings, and the session that collects them.
+
+mod lint;
+mod suggest;
+
+pub use lint::Lint;
+
+use crate::collections::Set;
+use crate::limits;
+use std::cell::{Cell, RefCell};
+use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// Past this many errors, the rest would only scroll the first ones away.
+const MAX_ERRORS: usize = 100;
+
+/// A stretch of the user's tokens.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    /// The first token.
+    pub first: proc_macro2::Span,
+    /// The last token. Stable Rust cannot join the two.
+    pub last: proc_macro2::Span,
+    /// Tells one place in the block from another, so that a loop reports each mistake once.
+    id: u32,
+}
+
+impl Span {
+    pub(crate) fn new(first: proc_macro2::Span, last: proc_macro2::Span) -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self { first, last, id: NEXT.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    pub(crate) fn of(token: proc_macro2::Span) -> Self {
+        Self::new(token, token)
+    }
+
+    pub(crate) fn is_same_place(self, other: Span) -> bool {
+        self.id == other.id
+    }
+
+    /// From the start of this span to the end of `end`.
+    pub(crate) fn to(self, end: Span) -> Self {
+        Self::new(self.first, end.last)
+    }
+}
+
+/// An error, or a lint's warning.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// The tokens to change.
+    pub span: Span,
+    /// What is wrong, and in which turn of a loop or family.
+    pub message: String,
+    /// The way out.
+    pub help: Option<String>,
+    /// Another place that takes part, and what it is.
+    pub related: Option<(Span, String)>,
+    /// The lint, if this is a warning.
+    pub lint: Option<Lint>,
+    /// Whether compiling must stop here.
+    is_fatal: bool,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {
+        Self {
+            span,
+            message: message.into(),
+            help: None,
+            related: None,
+            lint: None,
+            is_fatal: false,
+        }
+    }
+
+    pub(crate) fn warning(lint: Lint, span: Span, message: impl Into<String>) -> Self {
+        Self { lint: Some(lint), ..Self::error(span, message) }
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Replaces the help, if there is a better one.
+    pub(crate) fn prefer_help(self, help: Option<impl Into<String>>) -> Self {
+        Self { help: help.map(Into::into).or(self.help), ..self }
+    }
+
+    pub(crate) fn related(self, span: Span, note: impl Into<String>) -> Self {
+        Self { related: Some((span, note.into())), ..self }
+    }
+
+    pub(crate) fn fatal(self) -> Self {
+        Self { is_fatal: true, ..self }
+    }
+
+    pub(crate) fn is_fatal(&self) -> bool {
+        self.is_fatal
+    }
+
+    /// Fails with this error.
+    pub(crate) fn fail<T>(self) -> Result<T> {
+        Err(self.into())
+    }
+}
+
+/// Writes the message, and the help on a second line.
+impl Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"))
+    }
+}
+
+/// Why a step gave no result.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// It found a mistake.
+    New(Box<Diagnostic>),
+    /// It depends on something whose mistake is already reported.
+    Reported,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::New(Box::new(diagnostic))
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Failure>;
+
+/// What one run of the compiler has found and spent.
+#[derive(Default)]
+pub(crate) struct Session {
+    diagnostics: RefCell<Vec<Diagnostic>>,
+    reported: RefCell<Set<(u32, Option<Lint>)>>,
+    errors: Cell<usize>,
+    is_stopped: Cell<bool>,
+    steps: Cell<usize>,
+}
+
+impl Session {
+    /// Records a diagnostic, unless its place already has one of its sort.
+    pub fn report(&self, diagnostic: Diagnostic) {
+        let is_new = self.reported.borrow_mut().insert((diagnostic.span.id, diagnostic.lint));
+        if self.is_stopped() {
+            return;
+        }
+        self.errors.set(self.errors.get() + usize::from(is_new && diagnostic.lint.is_none()));
+        self.is_stopped.set(diagnostic.is_fatal || self.errors.get() == MAX_ERRORS);
+        if is_new {
+            self.diagnostics.borrow_mut().push(diagnostic);
+        }
+    }
+
+    /// The value, or `None` once the failure is recorded.
+    pub fn check<T>(&self, result: Result<T>) -> Option<T> {
+        match result {
+            Ok(value) => return Some(value),
+            Err(Failure::New(diagnostic)) => self.report(*diagnostic),
+            Err(Failure::Reported) => {}
+        }
+        None
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors.get() > 0
+    }
+
+    /// Whether a limit was passed, so that no more work should be done.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.get()
+    }
+
+    /// Fails if no more work should be done.
+    pub fn proceed(&self) -> Result<()> {
+        if self.is_stopped() { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    /// Counts work whose amount no other limit bounds, so that no block can hang the build.
+    #[inline]
+    pub fn spend(&self, steps: usize, span: Span) -> Result<()> {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        limits::STEPS.check(self.steps.get(), span)
+    }
+
+    /// Proposes the candidate that `name`, at `span`, is likely a slip for.
+    pub fn did_you_mean<'a>(
+        &self,
+        span: Span,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        // A family would search once for each of its registers, only to be reported once.
+        let is_wanted = !self.is_stopped() && !self.reported.borrow().contains(&(span.id, None));
+        is_wanted.then(|| did_you_mean(name, candidates)).flatten()
+    }
+
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics.into_inner()
+    }
+}
+
+/// Proposes the candidate that `name` is likely a slip for.
+pub fn did_you_mean<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    suggest::closest(name, candidates).map(|closest| format!("did you mean `{closest}`?"))
+}
+
+/// Lists names for a message: `` `a`, `b` and `c` ``. A long list is cut short.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 20;
+    let mut names = names.into_iter();
+    let mut shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    match names.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// A count with its noun: `1 register`, `2 registers`.
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}

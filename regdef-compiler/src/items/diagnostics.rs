@@ -1,0 +1,65 @@
+//! Errors and warnings as Rust, and the items that stand in for a block that has errors.
+
+use super::{GENERATED_TYPES, ident, ident_of};
+use crate::Rejected;
+use crate::diagnostics::{Diagnostic, Lint, Span};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+/// `compile_error!`, spread over `span`. rustc underlines from its first token to its last.
+fn error(span: Span, message: &str) -> TokenStream {
+    let (first, last) = (span.first, span.last);
+    let (path, arguments) =
+        (quote_spanned!(first=> ::core::compile_error!), quote_spanned!(last=> { #message }));
+    quote!(#path #arguments)
+}
+
+/// A warning. On stable Rust, the only way to raise one is to use something deprecated.
+pub(super) fn warning(warning: &Diagnostic) -> TokenStream {
+    let (name, note) = (warning.lint.map_or("lint", Lint::name), warning.to_string());
+    let (declared, used) = (format_ident!("{name}"), Ident::new(name, warning.span.first));
+    quote! {
+        const _: () = {
+            #[deprecated(note = #note)]
+            const #declared: () = ();
+            #used
+        };
+    }
+}
+
+/// The errors of a block, and stand-ins for its types.
+///
+/// Each stand-in is an alias of a type that failed to expand. rustc says nothing more about such a
+/// type, so `Reg::R0.bits()` elsewhere adds no noise, whatever registers the block would have had.
+pub(crate) fn stubs(rejected: &Rejected) -> TokenStream {
+    let mut errors = Vec::new();
+    for diagnostic in rejected.diagnostics.iter().filter(|diagnostic| diagnostic.lint.is_none()) {
+        errors.push(error(diagnostic.span, &diagnostic.to_string()));
+        errors.extend(
+            diagnostic.related.iter().map(|(span, note)| error(*span, &format!("note: {note}"))),
+        );
+    }
+    let failed = (0..errors.len()).map(|nth| format_ident!("Failed{nth}"));
+    let Rejected { visibility, types, classes, .. } = rejected;
+    let module = format_ident!("__regdef_{}", types.first().map_or("", |file| &*file.name));
+    let generated = GENERATED_TYPES.iter().map(|name| ident(name, proc_macro2::Span::call_site()));
+    let (types, classes): (Vec<_>, _) =
+        (generated.chain(types.iter().map(ident_of)).collect(), classes.iter().map(ident_of));
+    quote! {
+        #[doc(hidden)]
+        mod #module {
+            #(pub type #failed = #errors;)*
+
+            pub mod named {
+                #(#[doc = "Not generated."] pub type #types = super::Failed0;)*
+            }
+
+            /// Not generated.
+            pub mod class {
+                #(#[doc = "Not generated."] pub type #classes = super::Failed0;)*
+            }
+        }
+
+        #visibility use #module::{class, named::{#(#types),*}};
+    }
+}

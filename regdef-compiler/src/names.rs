@@ -1,0 +1,145 @@
+//! Which names generated items can have.
+
+use crate::diagnostics::{Diagnostic, Result, Span};
+use crate::limits;
+
+/// Words that need `r#` to be identifiers, in any edition.
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield",
+];
+
+/// Words that are no identifiers even with `r#`.
+const PATH_KEYWORDS: &[&str] = &["_", "crate", "self", "Self", "super"];
+
+/// The functions of every enum.
+const ENUM_FUNCTIONS: &str = "all count id from_id from_name";
+
+/// Where a name ends up in the generated code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Namespace {
+    /// A variant or constant of `Reg`.
+    Reg,
+    /// A variant of `Class`, and a type in `class`.
+    Class,
+    /// A variant of `SubIdx`.
+    SubIdx,
+    /// A variant of `Set`.
+    Set,
+    /// A variant of `ValueType`, or of a mode.
+    Variant,
+    /// A constant of `Flags`.
+    Flags,
+    /// A type beside the generated ones: the file, or a mode.
+    Type,
+    /// A function of `Mode`.
+    Mode,
+}
+
+impl Namespace {
+    /// The generated item that holds such names, and its own names, separated by spaces.
+    fn own_names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Reg => (
+                "`Reg`",
+                "bits flags is_constant is_scalable cost cost_in encoding encoding_in dwarf \
+                 dwarf_in from_dwarf from_dwarf_in display_in parse_in sub_reg sub_reg_index \
+                 has_sub_reg sub_regs parts super_regs matching_super_reg overlaps aliases units \
+                 storage lanes minimal_class base_class",
+            ),
+            Self::Class => (
+                "`Class`",
+                "members order order_in contains position by_encoding by_encoding_in starting_at \
+                 parse parse_in bits spill_bits align types flags copy_cost priority \
+                 is_allocatable is_inferred derivation lanes has_sub_class sub_classes \
+                 super_classes common_sub_class allocatable_sub_class sub_class_with \
+                 sub_reg_class matching_super_class common_super_class bool",
+            ),
+            Self::SubIdx => {
+                ("`SubIdx`", "bits offset ranges lanes is_scalable is_inferred compose at")
+            }
+            Self::Set => ("`Set`", "members members_in contains contains_in"),
+            Self::Variant => ("every generated enum", ""),
+            Self::Flags => (
+                "`Flags`",
+                "empty all all_named bits from_bits from_bits_truncate from_bits_retain from_name \
+                 is_empty is_all intersects contains insert remove toggle set intersection union \
+                 difference symmetric_difference complement iter iter_names",
+            ),
+            Self::Type => {
+                ("the generated code", "Reg Class SubIdx Set ValueType Flags Mode class bool")
+            }
+            Self::Mode => ("`Mode`", "all id"),
+        }
+    }
+
+    /// Whether the generated code uses `name` here.
+    pub fn is_reserved(self, name: &str) -> bool {
+        // Every function's name is short and starts in lower case, and few users' names are both.
+        let may_be_reserved = name.len() < 32 && name.starts_with(|c: char| c.is_ascii_lowercase());
+        let is_enum = !matches!(self, Self::Flags | Self::Type | Self::Mode);
+        let has = |names: &str| names.split(' ').any(|own| own == name);
+        (may_be_reserved || self == Self::Type)
+            && (has(self.own_names().1) || is_enum && has(ENUM_FUNCTIONS))
+    }
+
+    /// Fails unless an item here can be called `name`.
+    pub(crate) fn check(self, name: &str, span: Span) -> Result<()> {
+        limits::STRING_BYTES.check(name.len(), span)?;
+        if !is_identifier(name) {
+            return Diagnostic::error(span, format!("{name:?} is not a Rust identifier"))
+                .help("a name has letters, digits and `_`, and starts with no digit; a spelling goes in `asm`")
+                .fail();
+        }
+        if self.is_reserved(name) {
+            let message = format!("the name `{name}` is taken by {}", self.own_names().0);
+            return Diagnostic::error(span, message).help("choose another name").fail();
+        }
+        Ok(())
+    }
+}
+
+/// Whether `name` is an identifier, perhaps only with `r#`.
+pub fn is_identifier(name: &str) -> bool {
+    let mut chars = name.chars();
+    chars.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+        && chars.all(unicode_ident::is_xid_continue)
+        && !PATH_KEYWORDS.contains(&name)
+}
+
+/// Whether `word` is an identifier only with `r#`.
+pub fn is_keyword(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_lowercase()) && KEYWORDS.contains(&word)
+}
+
+/// `WaveSize` as `wave_size`.
+pub(crate) fn snake_case(name: &str) -> String {
+    let chars: Vec<char> = name.chars().collect();
+    let mut snake = String::new();
+    for (at, &c) in chars.iter().enumerate() {
+        let follows_word = at > 0 && chars[at - 1] != '_';
+        let ends_acronym = chars.get(at + 1).is_some_and(char::is_ascii_lowercase);
+        if c.is_ascii_uppercase()
+            && follows_word
+            && (!chars[at - 1].is_ascii_uppercase() || ends_acronym)
+        {
+            snake.push('_');
+        }
+        snake.push(c.to_ascii_lowercase());
+    }
+    snake
+}
+
+/// `wanted`, or if that is taken, the first of `wanted_2`, `wanted_3`, ... that is not.
+pub(crate) fn unique(wanted: String, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.clone();
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{wanted}_{number}");
+    }
+    name
+}

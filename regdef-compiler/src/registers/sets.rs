@@ -1,0 +1,248 @@
+//! Resolves sets of registers.
+
+use super::RegId;
+use super::builder::{Builder, EarlyAnswer, State};
+use crate::declarations::{Declared, ItemKind, Meaning, ModeMask, SetBase, SetExpr, Step};
+use crate::diagnostics::{Diagnostic, Failure, Result, Span};
+use std::rc::Rc;
+
+/// The mode that a set is resolved in, if it may depend on one.
+struct Context {
+    choice: Option<usize>,
+    consulted: ModeMask,
+}
+
+impl Builder<'_> {
+    /// The registers of a set that may not depend on a mode.
+    pub fn resolve(&mut self, set: &SetExpr) -> Result<Vec<RegId>> {
+        self.evaluate(set, &mut Context { choice: None, consulted: 0 })
+    }
+
+    /// The registers of a set in the mode `choice`.
+    pub fn resolve_in(
+        &mut self,
+        set: &SetExpr,
+        choice: usize,
+        consulted: &mut ModeMask,
+    ) -> Result<Vec<RegId>> {
+        let mut context = Context { choice: Some(choice), consulted: 0 };
+        let regs = self.evaluate(set, &mut context);
+        *consulted |= context.consulted;
+        regs
+    }
+
+    fn evaluate(&mut self, set: &SetExpr, context: &mut Context) -> Result<Vec<RegId>> {
+        let mut steps = &set.steps[..];
+        let mut regs = match &set.base {
+            SetBase::Name(name) => self.named(name, set.span, &mut steps, context)?,
+            SetBase::Union(sets) => self.union(Vec::new(), sets.iter(), context)?,
+            SetBase::Interleave(sets) => {
+                let lists = sets
+                    .iter()
+                    .map(|set| self.evaluate(set, context))
+                    .collect::<Result<Vec<_>>>()?;
+                let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
+                self.session.spend(5 * longest * lists.len(), set.span)?;
+                let at = |position| {
+                    lists.iter().filter_map(move |list: &Vec<_>| list.get(position).copied())
+                };
+                self.without_repeats((0..longest).flat_map(at).collect())
+            }
+        };
+        while let [(step, span), rest @ ..] = steps {
+            self.session.spend(20 + 3 * regs.len(), *span)?;
+            match step {
+                Step::Union(_) => {
+                    let operands = steps.iter().map_while(|(step, _)| {
+                        if let Step::Union(set) = step { Some(set) } else { None }
+                    });
+                    steps = &steps[operands.clone().count()..];
+                    regs = self.union(regs, operands, context)?;
+                    continue;
+                }
+                Step::Difference(other) | Step::Intersection(other) => {
+                    let other = self.evaluate(other, context)?;
+                    self.marks.reset(self.regs.len());
+                    other.iter().for_each(|reg| _ = self.marks.insert(*reg));
+                    regs.retain(|reg| {
+                        self.marks.contains(*reg) == matches!(step, Step::Intersection(_))
+                    });
+                }
+                // What is not ready counts as empty, so that one try finds all that is needed.
+                _ if self.ready().is_err() => {}
+                Step::Select(selection) => regs = selection.apply(&regs, "set", *span)?,
+                Step::SubReg(index) => regs = self.parts_at(&regs, index, *span)?,
+            }
+            steps = rest;
+        }
+        Ok(regs)
+    }
+
+    /// `regs` and the registers of `sets`. Each operand's mistake is reported on its own.
+    fn union<'s>(
+        &mut self,
+        mut regs: Vec<RegId>,
+        sets: impl Iterator<Item = &'s Rc<SetExpr>>,
+        context: &mut Context,
+    ) -> Result<Vec<RegId>> {
+        let mut failure = None;
+        for set in sets {
+            match self.evaluate(set, context) {
+                Ok(more) => regs.extend(more),
+                Err(Failure::New(error)) if error.is_fatal() => return Err(Failure::New(error)),
+                Err(Failure::New(error))
+                    if matches!(failure, Some(Failure::New(_))) && self.ready().is_ok() =>
+                {
+                    self.session.report(*error)
+                }
+                Err(Failure::Reported) if failure.is_some() => {}
+                Err(new) => failure = Some(new),
+            }
+            if regs.len() > 2 * self.regs.len() {
+                regs = self.without_repeats(regs);
+            }
+        }
+        failure.map_or_else(|| Ok(self.without_repeats(regs)), Err)
+    }
+
+    fn without_repeats(&mut self, mut regs: Vec<RegId>) -> Vec<RegId> {
+        self.marks.reset(self.regs.len());
+        regs.retain(|reg| self.marks.insert(*reg));
+        regs
+    }
+
+    /// What `name` stands for. A family takes the first of `steps` if that picks by number.
+    fn named(
+        &mut self,
+        name: &str,
+        span: Span,
+        steps: &mut &[(Step, Span)],
+        context: &mut Context,
+    ) -> Result<Vec<RegId>> {
+        let (names, mut regs) = (&self.declarations.names, Vec::new());
+        match names.get(name) {
+            Some((Meaning::One(declared), _)) => {
+                self.add_registers(declared, span, context, &mut regs)?
+            }
+            Some((Meaning::Family(family), _)) => {
+                let family = &names.families[family];
+                let mut members = &family.members[..];
+                if let [(Step::Select(selection), span), rest @ ..] = steps
+                    && let Some(numbered) = family.numbered(*selection, *span)
+                {
+                    // The number may belong to a piece of the family that a mistake hid.
+                    let is_doubtful =
+                        numbered.is_err() && self.declarations.is_incomplete(family.kind);
+                    (members, *steps) =
+                        (if is_doubtful { Err(Failure::Reported) } else { numbered }?, rest);
+                }
+                for (_, id) in members {
+                    self.add_registers(
+                        Declared { kind: family.kind, id: *id },
+                        span,
+                        context,
+                        &mut regs,
+                    )?;
+                }
+                if family.kind != ItemKind::Reg {
+                    regs = self.without_repeats(regs);
+                }
+            }
+            None => match self.tuple_names.get(name) {
+                Some((reg, _)) => regs.push(*reg),
+                None if self.names_are_final => return Err(self.unknown(name, span)),
+                None => self.is_blocked = true,
+            },
+        }
+        Ok(regs)
+    }
+
+    fn add_registers(
+        &mut self,
+        declared: Declared,
+        span: Span,
+        context: &mut Context,
+        regs: &mut Vec<RegId>,
+    ) -> Result<()> {
+        match self.state(declared) {
+            State::Pending | State::Active => self.needs.push((declared, span)),
+            State::Blocked => self.is_blocked = true,
+            State::Failed => return Err(Failure::Reported),
+            State::Done(lists) if lists.mask() != 0 && context.choice.is_none() => {
+                let origin = self.declarations.origin(declared);
+                return Diagnostic::error(
+                    span,
+                    format!("the set `{}` depends on a mode, but this value cannot", origin.name),
+                )
+                .help("only an `order` or another `set` can use it")
+                .fail();
+            }
+            State::Done(lists) => {
+                let list = lists.consult(
+                    context.choice.unwrap_or(0),
+                    &self.declarations.modes,
+                    &mut context.consulted,
+                );
+                regs.extend_from_slice(list);
+                return self.session.spend(10 + 3 * list.len(), span);
+            }
+        }
+        self.session.spend(10, span)
+    }
+
+    fn unknown(&mut self, name: &str, span: Span) -> Failure {
+        let declarations = self.declarations;
+        let known = declarations.names.all().chain(self.tuple_names.keys().map(|name| &**name));
+        let index = declarations.index_names.get(name).map(|_| {
+            format!("`{name}` is an index; take the parts of a set with `.sub_reg({name})`")
+        });
+        let error = Diagnostic::error(
+            span,
+            format!("there is no register, family, tuple, class or set `{name}`"),
+        )
+        .prefer_help(index)
+        .prefer_help(self.session.did_you_mean(span, name, known));
+
+        let looks_joined =
+            name.match_indices('_').any(|(at, _)| declarations.names.get(&name[..at]).is_some());
+        let may_make_it = |tuple: Declared| {
+            self.done(tuple).is_none()
+                && (looks_joined || declarations.origin(tuple).has_name_key())
+        };
+        let kinds = [ItemKind::Reg, ItemKind::Tuple, ItemKind::Class, ItemKind::Set];
+        if kinds.iter().any(|kind| declarations.is_incomplete(*kind))
+            || self.all(&[ItemKind::Tuple]).into_iter().any(may_make_it)
+        {
+            self.doubtful_error.get_or_insert(error);
+            return Failure::Reported;
+        }
+        error.into()
+    }
+
+    /// The sub-register at `index` of each of `regs`.
+    fn parts_at(&mut self, regs: &[RegId], index: &str, span: Span) -> Result<Vec<RegId>> {
+        let inferred = self
+            .sub_regs
+            .as_ref()
+            .and_then(|all| all.indices.iter().position(|known| &*known.name == index));
+        let id = inferred.map_or_else(|| self.declarations.index(index, span, self.session), Ok)?;
+        self.session.spend(200 * regs.len(), span)?;
+        let mut parts = Vec::new();
+        for &reg in regs {
+            let part = match &self.sub_regs {
+                Some(sub_regs) => sub_regs.get(reg, id),
+                None => self.likely_part(reg, id)?.inspect(|&part| {
+                    self.early_answers.push(EarlyAnswer { reg, index: id, part, span })
+                }),
+            };
+            parts.push(part.ok_or_else(|| {
+                Diagnostic::error(
+                    span,
+                    format!("`{}` has no sub-register at `{index}`", self.regs[reg].name),
+                )
+                .help("every member of the set needs one; take the others out first")
+            })?);
+        }
+        Ok(self.without_repeats(parts))
+    }
+}

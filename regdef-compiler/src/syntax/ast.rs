@@ -1,0 +1,178 @@
+//! The syntax tree: a block as written, before any loop has run.
+
+use super::keys::{ClassKeys, IndexKeys, RegKeys, SetKeys, TupleKeys};
+use crate::diagnostics::{Lint, Span};
+use proc_macro2::TokenStream;
+use std::rc::Rc;
+
+pub(crate) struct Block {
+    pub header: Option<Header>,
+    pub statements: Vec<Statement>,
+    /// Whether a mistake hid some declarations, so that unknown names prove nothing.
+    pub is_incomplete: bool,
+}
+
+/// `pub struct Name;`
+#[derive(Clone)]
+pub(crate) struct Header {
+    pub attributes: Attributes,
+    pub visibility: TokenStream,
+    pub name: Rc<str>,
+    pub span: Span,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Attributes {
+    pub docs: Rc<[String]>,
+    pub allowed: Vec<Lint>,
+}
+
+pub(crate) enum Statement {
+    Let { pattern: Pattern, value: Expr },
+    For { pattern: Pattern, over: Expr, body: Vec<Statement>, attributes: Attributes },
+    Item(Rc<Item>),
+}
+
+/// What `let` and `for` bind.
+pub(crate) enum Pattern {
+    Variable(Rc<str>, Span),
+    Ignored,
+    Tuple(Vec<Pattern>, Span),
+}
+
+/// `keyword Name[family] { body }`
+pub(crate) struct Item {
+    pub attributes: Attributes,
+    pub kind: ItemKind,
+    pub name: Name,
+    pub family: Option<Expr>,
+    /// Whether the body has the key `name`. This is known even if the body had a mistake.
+    pub has_name_key: bool,
+    /// `None` if it had a mistake.
+    pub body: Option<Body>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ItemKind {
+    Flags,
+    Mode,
+    Index,
+    Reg,
+    Tuple,
+    Class,
+    Set,
+}
+
+impl ItemKind {
+    pub const ALL: [Self; 7] =
+        [Self::Flags, Self::Mode, Self::Index, Self::Reg, Self::Tuple, Self::Class, Self::Set];
+
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Flags => "flags",
+            Self::Mode => "mode",
+            Self::Index => "index",
+            Self::Reg => "reg",
+            Self::Tuple => "tuple",
+            Self::Class => "class",
+            Self::Set => "set",
+        }
+    }
+}
+
+pub(crate) enum Body {
+    /// The body of `flags` and of `mode`.
+    Variants(Vec<(Attributes, Name)>),
+    Index(Box<IndexKeys>),
+    Reg(Box<RegKeys>),
+    Tuple(Box<TupleKeys>),
+    Class(Box<ClassKeys>),
+    Set(Box<SetKeys>),
+}
+
+/// An identifier, or several pasted with `~`.
+#[derive(Clone)]
+pub(crate) struct Name {
+    pub segments: Vec<Rc<str>>,
+    pub span: Span,
+}
+
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub(crate) enum ExprKind {
+    /// Stands in for an expression whose mistake is reported.
+    Invalid,
+    None,
+    Bool(bool),
+    Int(i64),
+    Template(Vec<Piece>),
+    Name(Name),
+    /// `[a, b]` or `(a, b)`.
+    List(Vec<Expr>),
+    Range {
+        start: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+        is_inclusive: bool,
+    },
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    /// Operators, indexing and methods, applied left to right. A long union is not a deep tree.
+    Chain(Box<Expr>, Vec<Link>),
+    If {
+        branches: Vec<(Expr, Expr)>,
+        otherwise: Box<Expr>,
+    },
+    Match {
+        mode: Name,
+        arms: Vec<Arm>,
+    },
+    Interleave(Vec<Expr>),
+}
+
+pub(crate) struct Link {
+    pub kind: LinkKind,
+    /// The operator, the brackets or the method's name.
+    pub span: Span,
+}
+
+pub(crate) enum LinkKind {
+    /// The operator as written, such as `<<`.
+    Binary(&'static str, Expr),
+    Index(Expr),
+    StepBy(Expr),
+    RotateLeft(Expr),
+    Rev,
+    SubReg(Expr),
+    Min(Expr),
+    Max(Expr),
+}
+
+pub(crate) struct Arm {
+    pub cases: Vec<Case>,
+    pub value: Expr,
+    pub span: Span,
+}
+
+/// Some values of a mode. `_` is the range without ends.
+pub(crate) enum Case {
+    One(Name),
+    Range { start: Option<Name>, end: Option<Name>, is_inclusive: bool },
+}
+
+/// A piece of a string template.
+pub(crate) enum Piece {
+    Text(String),
+    Value(Expr, Option<Format>),
+}
+
+/// What follows the colon in `{n:02x}`.
+#[derive(Clone, Copy)]
+pub(crate) struct Format {
+    /// The least number of digits, padded with zeros.
+    pub digits: usize,
+    /// `b`, `o`, `x` or `X`; else decimal.
+    pub radix: Option<char>,
+}

@@ -1,0 +1,168 @@
+//! The tables that say what each register is, and where.
+
+use super::{Cells, Model, cells, structures, wide};
+use crate::collections::{Interner, Run};
+use crate::declarations::{Modal, ModeMask};
+use crate::registers::{RegId, Values};
+use regdef_core::tables::{
+    AliasTable, Lists, Numbers, Paged, RegisterTable, StorageTable, UnitTable,
+};
+use std::cmp::Reverse;
+
+/// One of a register's numbers.
+type NumberKey = fn(&Values) -> &Modal<Option<u32>>;
+
+impl Model<'_> {
+    pub(super) fn register_table(&self) -> RegisterTable<Cells> {
+        let mut profiles = Interner::default();
+        let regs = self.registers.list.iter().zip(&self.registers.values);
+        let profile_of = regs.map(|(reg, values)| {
+            let [low, high] = wide(values.flags);
+            profiles.intern(&[
+                reg.bits,
+                values.is_constant.into(),
+                reg.is_scalable.into(),
+                low,
+                high,
+            ]) as u32
+        });
+        let profile_of = structures::paged(profile_of);
+        let field = |range: std::ops::Range<usize>| {
+            profiles.lists().flat_map(|profile| profile[range.clone()].to_vec()).collect()
+        };
+        let (mut costs, mask) = self.columns(|values| &values.cost);
+        costs.iter_mut().flatten().for_each(|cost| *cost = cost.or(Some(0)));
+        RegisterTable {
+            profiles: profile_of,
+            bits: field(0..1),
+            constant: field(1..2),
+            scalable: field(2..3),
+            flags: field(3..5),
+            costs: structures::paged_by_mode(&costs, mask, &self.declarations.modes),
+        }
+    }
+
+    /// Each register's number in each choice of the modes that matter, and those modes.
+    fn columns(&self, key: NumberKey) -> (Vec<Vec<Option<u32>>>, ModeMask) {
+        let modes = &self.declarations.modes;
+        let numbers: Vec<_> = self.registers.values.iter().map(key).collect();
+        let mask = numbers.iter().fold(0, |mask, number| mask | number.mask());
+        let column = |choice| numbers.iter().map(|number| *number.get(choice, modes)).collect();
+        (modes.choices(mask).into_iter().map(column).collect(), mask)
+    }
+
+    pub(super) fn encodings(&self) -> Numbers<Cells> {
+        self.numbers(|values| &values.encoding, 0..self.registers.list.len())
+    }
+
+    pub(super) fn dwarf_numbers(&self) -> Numbers<Cells> {
+        let (regs, values) = (&self.registers.list, &self.registers.values);
+        let mut widest_first: Vec<RegId> = (0..regs.len())
+            .filter(|reg| !matches!(values[*reg].dwarf, Modal::Fixed(None)))
+            .collect();
+        widest_first.sort_by_key(|reg| Reverse((regs[*reg].bits, regs[*reg].is_scalable)));
+        self.numbers(|values| &values.dwarf, widest_first)
+    }
+
+    fn numbers(
+        &self,
+        key: NumberKey,
+        preferred_first: impl IntoIterator<Item = RegId>,
+    ) -> Numbers<Cells> {
+        let mut entries = Vec::new();
+        for reg in preferred_first {
+            let first = entries.len();
+            for number in key(&self.registers.values[reg]).values() {
+                if let Some(number) = number
+                    && !entries[first..].contains(&(u64::from(*number), reg as u32))
+                {
+                    entries.push((u64::from(*number), reg as u32));
+                }
+            }
+        }
+        let (columns, mask) = self.columns(key);
+        let values: Paged<Cells> =
+            structures::paged_by_mode(&columns, mask, &self.declarations.modes);
+        Numbers { values, by_value: structures::buckets(&entries) }
+    }
+
+    pub(super) fn unit_table(&self) -> UnitTable<Cells> {
+        let (units, bit_holding) =
+            (&self.registers.overlap.units, self.registers.layout.unit_count);
+        let (mut patterns, mut pattern) = (Interner::default(), Vec::new());
+        let pattern_of = cells(units.iter().map(|runs| {
+            pattern.clear();
+            runs.iter()
+                .for_each(|run| pattern.extend([run.start - runs[0].start, run.end - run.start]));
+            patterns.intern(&pattern)
+        }));
+        let mask = |pattern: &[u32]| {
+            let with = |mask: u64, &[start, len]: &[u32; 2]| {
+                (start + len <= 64).then(|| mask | u64::MAX >> (64 - len) << start)
+            };
+            wide(pattern.as_chunks().0.iter().try_fold(0, with).unwrap_or(0))
+        };
+        UnitTable {
+            counts: vec![bit_holding + self.registers.overlap.pairs.len() as u32, bit_holding],
+            firsts: units.iter().map(|runs| runs[0].start).collect(),
+            pattern_of,
+            masks: patterns.lists().flat_map(mask).collect(),
+            patterns: structures::interned(patterns),
+        }
+    }
+
+    pub(super) fn alias_table(&self) -> AliasTable<Cells> {
+        let (mut rows, mut row) = (Interner::default(), Vec::new());
+        let row_of = cells((0..).zip(&self.registers.overlap.overlapping).map(
+            |(reg, runs): (u32, &Vec<Run>)| {
+                row.clear();
+                // A cell holds a run's length above its distance. The register's own run is cut in two.
+                let mut push = |start: u32, end: u32| {
+                    if start < end {
+                        row.push((end - start) << 16 | (start + 0x1_0000 - reg) & 0xffff);
+                    }
+                };
+                let mut rest = runs.as_slice();
+                while let [Run { start, end }, tail @ ..] = rest {
+                    if *start <= reg && reg < *end {
+                        push(*start, reg);
+                        push(reg + 1, *end);
+                    } else {
+                        push(*start, *end);
+                    }
+                    rest = tail;
+                }
+                rows.intern(&row)
+            },
+        ));
+        let runs = structures::interned(rows);
+        let (lens, cells) = runs.cells.iter().map(|cell| (cell >> 16, cell & 0xffff)).unzip();
+        AliasTable { row_of, runs: Lists { cells, ..runs }, lens }
+    }
+
+    pub(super) fn storage_table(&self) -> StorageTable<Cells> {
+        let layout = &self.registers.layout;
+        let (mut layouts, mut pairs, mut addresses) =
+            (Interner::default(), Vec::<u32>::new(), Vec::new());
+        let layout_of = structures::paged(layout.segments.iter().map(|segments| {
+            let lowest = segments.iter().map(|segment| segment.address).min().unwrap_or(0);
+            addresses.push(lowest);
+            pairs.clear();
+            for segment in segments {
+                match &mut pairs[..] {
+                    [.., start, len] if *start + *len == segment.address - lowest => {
+                        *len += segment.len
+                    }
+                    _ => pairs.extend([segment.address - lowest, segment.len]),
+                }
+            }
+            layouts.intern(&pairs) as u32
+        }));
+        StorageTable {
+            bits: vec![layout.state_bits],
+            addresses: structures::paged(addresses),
+            layout_of,
+            layouts: structures::interned(layouts),
+        }
+    }
+}

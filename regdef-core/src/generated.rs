@@ -1,0 +1,282 @@
+//! The part of `register_file!`'s output that is the same for every file.
+//!
+//! The compiler emits the enums and the tables, and calls these macros for the rest. They expand
+//! in a private module that holds none of the user's names.
+
+use core::{mem, slice};
+
+/// Bytes that can be read as `u16`s.
+#[repr(C, align(2))]
+#[derive(Debug)]
+pub struct Aligned<const N: usize>(pub [u8; N]);
+
+/// The first `count` of `ids` as values of `T`, or all of them if there are fewer.
+///
+/// # Safety
+///
+/// `ids` must be aligned to 2, and each of those `u16`s must be a valid `T`, in native byte order.
+#[inline(always)]
+pub const unsafe fn cast_ids<T>(ids: &'static [u8], count: usize) -> &'static [T] {
+    let len = if count < ids.len() / 2 { count } else { ids.len() / 2 };
+    if len == 0 {
+        return &[];
+    }
+    // SAFETY: `ids` holds at least `len` `u16`s, and the caller vouches that they are `T`s.
+    unsafe { slice::from_raw_parts(ids.as_ptr().cast(), len) }
+}
+
+/// `id` as a value of `T`, if it is below `count`.
+///
+/// # Safety
+///
+/// Every `u16` below `count` must be a valid `T`.
+#[inline(always)]
+pub const unsafe fn cast_id<T>(id: u16, count: usize) -> Option<T> {
+    // SAFETY: the caller vouches for every id that passes the check.
+    if (id as usize) < count { Some(unsafe { mem::transmute_copy(&id) }) } else { None }
+}
+
+/// Implements what every enum offers. Expects `IDS`, the ids from 0 up, in scope.
+///
+/// `$Enum` must be `#[repr(u16)]` with exactly `$count` variants and no explicit discriminants.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_enum {
+    ($Enum:ty, $count:literal, $names:expr) => {
+        impl $Enum {
+            /// Every value, in order of id.
+            #[inline]
+            pub const fn all() -> &'static [Self] {
+                // SAFETY: `IDS` is aligned and counts up from 0, as the variants do.
+                unsafe { $crate::__private::cast_ids(&IDS.0, $count) }
+            }
+
+            /// The number of values.
+            #[inline]
+            pub const fn count() -> usize {
+                $count
+            }
+
+            /// This value's position in [`all`](Self::all). Ids may change between versions; names
+            /// do not.
+            #[inline]
+            pub const fn id(self) -> u16 {
+                self as u16
+            }
+
+            /// The value with this id.
+            #[inline]
+            pub const fn from_id(id: u16) -> Option<Self> {
+                // SAFETY: the variants are the `u16`s below their count.
+                unsafe { $crate::__private::cast_id(id, $count) }
+            }
+
+            /// The value with exactly this name.
+            #[inline]
+            pub const fn from_name(name: &str) -> Option<Self> {
+                Self::from_id($names.find(name))
+            }
+        }
+
+        impl $crate::Enumerated for $Enum {
+            #[inline]
+            fn all() -> &'static [Self] {
+                Self::all()
+            }
+
+            #[inline]
+            fn count() -> usize {
+                Self::count()
+            }
+
+            #[inline]
+            fn id(self) -> u16 {
+                Self::id(self)
+            }
+
+            #[inline]
+            fn from_id(id: u16) -> Option<Self> {
+                Self::from_id(id)
+            }
+
+            #[inline]
+            fn from_name(name: &str) -> Option<Self> {
+                Self::from_name(name)
+            }
+        }
+
+        impl ::core::fmt::Debug for $Enum {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                $names.write_name(Self::id(*self), f)
+            }
+        }
+    };
+}
+
+/// Implements the queries and traits of `Reg`, `Class`, `SubIdx` and `Set`. Expects those types in
+/// scope, with `ValueType`, `Flags`, `Mode`, and `Tables`, whose functions give the tables.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_queries {
+    ($qualifiers:tt $File:ty) => {
+        $crate::__impl_queries!($qualifiers $File, Reg: Register, __register_queries);
+        $crate::__impl_queries!($qualifiers $File, Class: RegisterClass, __class_queries);
+        $crate::__impl_queries!($qualifiers $File, SubIdx: SubRegIndex, __index_queries);
+        $crate::__impl_queries!($qualifiers $File, Set: NamedSet, __set_queries);
+
+        /// Writes the assembly spelling of the default mode.
+        impl ::core::fmt::Display for Reg {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Display::fmt(&self.display_in(Mode::DEFAULT), f)
+            }
+        }
+
+        /// Reads the spelling of any mode in any letter case, a range such as `s[2:3]`, or a list
+        /// such as `[s2, s3]`.
+        impl ::core::str::FromStr for Reg {
+            type Err = $crate::ParseError;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                $crate::__parse!(Tables, Self, text, None, None)
+            }
+        }
+    };
+    ($qualifiers:tt $File:ty, $Type:ident: $Trait:ident, $list:ident) => {
+        impl $Type {
+            $crate::$list!($qualifiers Tables, $File, Reg, Class, SubIdx, ValueType, Flags, Mode);
+        }
+
+        impl $crate::$Trait for $Type {
+            type File = $File;
+        }
+    };
+}
+
+/// Declares `Mode`. Each mode is a digit of its id, in units of `$stride`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __declare_mode {
+    ($count:literal; $($Enum:ty, $label:literal, $get:ident, $with:ident, $stride:literal;)*) => {
+        /// A choice of one value for each mode, for the queries whose names end in `_in`.
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(transparent)]
+        pub struct Mode(u16);
+
+        impl Mode {
+            /// The first value of each mode.
+            pub const DEFAULT: Self = Self(0);
+
+            /// Every choice, the default first.
+            #[inline]
+            pub const fn all() -> &'static [Self] {
+                // SAFETY: `IDS` is aligned, and `Mode` is any `u16`.
+                unsafe { $crate::__private::cast_ids(&IDS.0, $count) }
+            }
+
+            /// This choice's position in [`all`](Self::all).
+            #[inline]
+            pub const fn id(self) -> u16 {
+                self.0
+            }
+
+            $(
+                /// The value chosen for this mode.
+                #[inline]
+                pub const fn $get(self) -> $Enum {
+                    <$Enum>::all()[self.0 as usize / $stride % <$Enum>::count()]
+                }
+
+                /// The same choice, with `value` for this mode.
+                #[inline]
+                #[must_use]
+                pub const fn $with(self, value: $Enum) -> Self {
+                    Self(self.0 - self.$get().id() * $stride + value.id() * $stride)
+                }
+            )*
+        }
+
+        impl $crate::FileMode for Mode {
+            const DEFAULT: Self = Self::DEFAULT;
+
+            #[inline]
+            fn all() -> &'static [Self] {
+                Self::all()
+            }
+
+            #[inline]
+            fn id(self) -> u16 {
+                self.0
+            }
+        }
+
+        impl ::core::fmt::Debug for Mode {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.debug_struct("Mode")$(.field($label, &self.$get()))*.finish()
+            }
+        }
+    };
+}
+
+/// Implements `$Member`, the newtype for the members of `$class`. Expects to be beside `Reg`, so
+/// that the user's names for the newtypes shadow nothing here.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_member {
+    ($File:ty, $Member:ty, $class:expr) => {
+        impl $Member {
+            /// The class that this type stands for.
+            pub const CLASS: Class = $class;
+
+            /// `reg`, if it is in the class.
+            #[inline]
+            pub const fn new(reg: Reg) -> Option<Self> {
+                if Self::CLASS.contains(reg) { Some(Self { reg }) } else { None }
+            }
+
+            /// The register.
+            #[inline]
+            pub const fn reg(self) -> Reg {
+                self.reg
+            }
+        }
+
+        impl From<$Member> for Reg {
+            #[inline]
+            fn from(member: $Member) -> Self {
+                member.reg
+            }
+        }
+
+        impl TryFrom<Reg> for $Member {
+            type Error = $crate::NotInClass<$File>;
+
+            #[inline]
+            fn try_from(reg: Reg) -> Result<Self, Self::Error> {
+                Self::new(reg).ok_or($crate::NotInClass { reg, class: Self::CLASS })
+            }
+        }
+
+        impl ::core::str::FromStr for $Member {
+            type Err = $crate::ParseError;
+
+            #[inline]
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                Self::CLASS.parse(text).map(|reg| Self { reg })
+            }
+        }
+
+        impl ::core::fmt::Display for $Member {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Display::fmt(&self.reg, f)
+            }
+        }
+
+        impl ::core::fmt::Debug for $Member {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Debug::fmt(&self.reg, f)
+            }
+        }
+    };
+}

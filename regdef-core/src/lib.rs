@@ -1,0 +1,37 @@
+//! The tables, traits and algorithms behind `regdef`. Depend on `regdef`, which re-exports them.
+
+#![no_std]
+
+mod answers;
+mod bits;
+mod file;
+mod generated;
+pub mod iter;
+mod lanes;
+mod parse;
+mod queries;
+#[doc(hidden)]
+pub mod tables;
+
+pub use answers::{CommonSuperClass, Derivation, NotInClass, Spelling, Unit};
+pub use file::{
+    Enumerated, FileMode, NamedSet, Register, RegisterClass, RegisterFile, SubRegIndex,
+};
+pub use lanes::LaneMask;
+pub use parse::{ParseError, ParseErrorKind};
+
+/// The traits, for code that is generic over the register file.
+pub mod prelude {
+    pub use crate::{
+        Enumerated, FileMode, NamedSet, Register, RegisterClass, RegisterFile, SubRegIndex,
+    };
+}
+
+/// What generated code needs. It is no part of the public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::generated::{Aligned, cast_id, cast_ids};
+    pub use crate::parse::Parser;
+    pub use crate::{__declare_mode, __impl_enum, __impl_member, __impl_queries, tables};
+    pub use bitflags;
+}

@@ -1,0 +1,62 @@
+use super::{Row, reduce, scramble, table};
+
+table! {
+    /// A hash table without keys: it gives the few values that a key may have, for the caller to check.
+    ///
+    /// ```text
+    /// bucket b = values[starts[b]..starts[b + 1]], each beside the tag of its key
+    /// ```
+    Buckets {
+        /// The number of buckets.
+        count,
+        /// Where each bucket starts, and where the last ends.
+        starts,
+        /// One byte of each entry's hash, which rules out most of a bucket.
+        tags,
+        /// Each entry's value. Those of one key keep their order.
+        values,
+    }
+}
+
+impl<C> Buckets<C> {
+    /// The bucket of `key` among `count`, and its tag.
+    #[inline(always)]
+    pub const fn place(key: u64, count: u32) -> (usize, u32) {
+        let hash = scramble(key);
+        (reduce(hash, count), (hash >> 24) as u8 as u32)
+    }
+}
+
+impl Buckets {
+    /// The values that `key` may have.
+    #[inline(always)]
+    pub(crate) const fn candidates(&self, key: u64) -> Candidates {
+        let (bucket, tag) = Self::place(key, self.count.only());
+        let start = self.starts.get(bucket) as usize;
+        let len = (self.starts.get(bucket + 1) as usize).saturating_sub(start);
+        Candidates {
+            tag,
+            tags: Row { cells: self.tags, start, len },
+            values: Row { cells: self.values, start, len },
+        }
+    }
+}
+
+/// The rest of a bucket.
+pub(crate) struct Candidates {
+    tag: u32,
+    tags: Row,
+    values: Row,
+}
+
+impl Candidates {
+    #[inline(always)]
+    pub(crate) const fn next(&mut self) -> Option<u32> {
+        while let (Some([tag]), Some([value])) = (self.tags.take(), self.values.take()) {
+            if tag == self.tag {
+                return Some(value);
+            }
+        }
+        None
+    }
+}

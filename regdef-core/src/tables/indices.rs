@@ -1,0 +1,93 @@
+use super::{Bands, Lists, MembershipTable, NONE, Row, SubRegTable, optional, table};
+
+table! {
+    /// What each index is, and how indices compose.
+    IndexTable {
+        /// The number of indices, then the number of declared ones, which come first.
+        counts,
+        /// Each index's width.
+        bits,
+        /// Each index's offset plus one, or 0 if it is scattered.
+        offsets,
+        /// For each index, 1 if it is scalable.
+        scalable,
+        /// Each index's ranges, as pairs of an offset and a length.
+        ranges: Lists,
+        /// For an outer and an inner index, their composition plus one.
+        composed: Bands,
+        /// Two lists: the indices that are not scattered, by offset and then width; and those that
+        /// start at bit 0.
+        selections: Lists,
+    }
+}
+
+impl IndexTable {
+    /// The offset of `index`.
+    #[inline]
+    pub const fn offset(&self, index: u16) -> Option<u32> {
+        self.offsets.of(index).checked_sub(1)
+    }
+
+    /// Whether `index` was inferred.
+    #[inline]
+    pub const fn is_inferred(&self, index: u16) -> bool {
+        index as u32 >= self.counts.get(1)
+    }
+
+    /// The ranges of `index`.
+    #[inline]
+    pub const fn ranges(&self, index: u16) -> Row {
+        self.ranges.row(index as usize)
+    }
+
+    /// The index of the part at `inner` of the part at `outer`.
+    #[inline]
+    pub const fn compose(&self, outer: u16, inner: u16) -> u16 {
+        optional(self.composed.get(outer as usize, inner as u32))
+    }
+
+    /// The first index with this offset and width.
+    pub const fn at(&self, offset: u32, bits: u32) -> u16 {
+        let sorted = self.selections.row(0);
+        let wanted = (offset as u64) << 32 | bits as u64;
+        let (mut low, mut high, mut found) = (0, sorted.len, NONE);
+        while low < high {
+            let middle = (low + high) / 2;
+            let index = sorted.get(middle) as u16;
+            let offset = self.offsets.of(index).wrapping_sub(1);
+            let place = (offset as u64) << 32 | self.bits.of(index) as u64;
+            if place == wanted {
+                found = index;
+            }
+            if place < wanted { low = middle + 1 } else { high = middle }
+        }
+        found
+    }
+
+    /// `reg` if it is in `class`, or else the first declared member whose bit 0 is that of its
+    /// sub-register `reg`, which is `bits` wide.
+    #[inline]
+    pub const fn starting_at(
+        &self,
+        class: u16,
+        reg: u16,
+        bits: u32,
+        sub_regs: &SubRegTable,
+        membership: &MembershipTable,
+    ) -> u16 {
+        if membership.contains(class, reg) {
+            return reg;
+        }
+        let mut found = NONE;
+        let mut leading = self.selections.row(1);
+        while let Some([index]) = leading.take() {
+            if self.bits.get(index as usize) == bits {
+                let member = sub_regs.matching_super_reg(reg, index as u16, class, membership);
+                if member < found {
+                    found = member;
+                }
+            }
+        }
+        found
+    }
+}

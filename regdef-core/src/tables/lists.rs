@@ -1,0 +1,100 @@
+use super::{Column, table};
+
+table! {
+    /// Lists of any length. Equal lists share their cells.
+    ///
+    /// ```text
+    /// list i = cells[starts[i]..][..lens[i]]
+    /// ```
+    Lists {
+        /// Where each list starts.
+        starts,
+        /// How long each list is.
+        lens,
+        /// The lists' items.
+        cells,
+    }
+}
+
+impl Lists {
+    /// One list.
+    #[inline(always)]
+    pub const fn row(&self, list: usize) -> Row {
+        let (start, len) = (self.starts.get(list) as usize, self.lens.get(list) as usize);
+        Row { cells: self.cells, start, len }
+    }
+}
+
+/// A stretch of a column.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// The whole column.
+    pub cells: Column,
+    /// Where the stretch starts.
+    pub start: usize,
+    /// How many cells it has.
+    pub len: usize,
+}
+
+impl Row {
+    /// The cell at `at`, which is less than `len`.
+    #[inline(always)]
+    pub const fn get(&self, at: usize) -> u32 {
+        self.cells.get(self.start + at)
+    }
+
+    /// Takes the first `N` cells off the row.
+    #[inline(always)]
+    pub const fn take<const N: usize>(&mut self) -> Option<[u32; N]> {
+        if self.len < N {
+            return None;
+        }
+        let mut taken = [0; N];
+        let mut at = 0;
+        while at < N {
+            taken[at] = self.get(at);
+            at += 1;
+        }
+        self.start += N;
+        self.len -= N;
+        Some(taken)
+    }
+
+    /// This stretch of `items`, which has an item for each cell of the column.
+    #[inline]
+    pub const fn of<T>(&self, items: &'static [T]) -> &'static [T] {
+        if let Some((_, rest)) = items.split_at_checked(self.start)
+            && let Some((found, _)) = rest.split_at_checked(self.len)
+        {
+            found
+        } else {
+            &[]
+        }
+    }
+}
+
+table! {
+    /// A matrix whose rows are zero outside one band of columns.
+    ///
+    /// ```text
+    /// row r = [0; lows[r]] ++ rows[r] ++ [0, 0, ...]
+    /// ```
+    Bands {
+        /// The first column of each row's band.
+        lows,
+        /// The bands. The first cell of all is a zero that no band uses.
+        rows: Lists,
+    }
+}
+
+impl Bands {
+    /// One cell of the matrix.
+    #[inline(always)]
+    pub const fn get(&self, row: usize, column: u32) -> u32 {
+        let band = self.rows.row(row);
+        let at = column.wrapping_sub(self.lows.get(row)) as usize;
+        // Reading the spare zero costs less than a branch that cannot be predicted.
+        let inside = (at < band.len) as usize;
+        band.cells.get(band.start.wrapping_add(at) & inside.wrapping_neg())
+    }
+}

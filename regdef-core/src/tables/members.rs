@@ -1,0 +1,86 @@
+use super::{Lists, Row, table};
+
+table! {
+    /// The ordered members of classes and sets. A list that is a stretch of another shares its cells.
+    ///
+    /// ```text
+    /// members of a class  = lists[class]
+    /// its order in a mode = lists[by_mode[orders[class] + mode]]
+    /// a set in a mode     = lists[by_mode[sets[set] + mode]]
+    /// ```
+    MemberTable {
+        /// The lists: first each class's members, then orders and sets.
+        lists: Lists,
+        /// For each list, 1 if its ids ascend.
+        ascending,
+        /// Rows with a list for each mode.
+        by_mode,
+        /// Each class's row of `by_mode`, or 0 if its order is always that of its members.
+        orders,
+        /// Each set's row of `by_mode`.
+        sets,
+    }
+}
+
+impl MemberTable {
+    /// The members of `class`.
+    #[inline]
+    pub const fn members(&self, class: u16) -> Row {
+        self.lists.row(class as usize)
+    }
+
+    /// The allocation order of `class` in `mode`.
+    #[inline]
+    pub const fn order(&self, class: u16, mode: u16) -> Row {
+        match self.orders.of(class) as usize {
+            0 => self.members(class),
+            row => self.lists.row(self.by_mode.get(row + mode as usize) as usize),
+        }
+    }
+
+    #[inline]
+    const fn list_of_set(&self, set: u16, mode: u16) -> usize {
+        self.by_mode.get(self.sets.of(set) as usize + mode as usize) as usize
+    }
+
+    /// The members of `set` in `mode`.
+    #[inline]
+    pub const fn set(&self, set: u16, mode: u16) -> Row {
+        self.lists.row(self.list_of_set(set, mode))
+    }
+
+    /// Whether `set` holds `reg` in `mode`.
+    #[inline]
+    pub const fn set_contains(&self, set: u16, reg: u16, mode: u16) -> bool {
+        self.position_in(self.list_of_set(set, mode), reg).is_some()
+    }
+
+    /// The position of `reg` among the members of `class`.
+    #[inline]
+    pub const fn position(&self, class: u16, reg: u16) -> Option<usize> {
+        self.position_in(class as usize, reg)
+    }
+
+    /// Whether the member `a` of `class` comes before its member `b`.
+    pub const fn precedes(&self, class: u16, a: u16, b: u16) -> bool {
+        matches!((self.position(class, a), self.position(class, b)), (Some(a), Some(b)) if a < b)
+    }
+
+    #[inline]
+    const fn position_in(&self, list: usize, reg: u16) -> Option<usize> {
+        let (members, reg) = (self.lists.row(list), reg as u32);
+        let mut at = 0;
+        if self.ascending.get(list) != 0 {
+            let mut end = members.len;
+            while at < end {
+                let middle = (at + end) / 2;
+                if members.get(middle) < reg { at = middle + 1 } else { end = middle }
+            }
+        } else {
+            while at < members.len && members.get(at) != reg {
+                at += 1;
+            }
+        }
+        if at < members.len && members.get(at) == reg { Some(at) } else { None }
+    }
+}

@@ -1,0 +1,180 @@
+//! The layout of the tables, and the one implementation of each query, on plain ids.
+//!
+//! A table is a struct of columns of integers. It is generic over the column, so that the compiler
+//! fills in the very struct that the queries read: `SubRegTable<Vec<u32>>` there, and
+//! `SubRegTable<Column>` here. Queries are total: an id that is out of range reads zeros.
+
+mod aliases;
+mod buckets;
+mod classes;
+mod column;
+mod indices;
+mod lanes;
+mod lattice;
+mod lists;
+mod members;
+mod membership;
+mod names;
+mod numbers;
+mod paged;
+mod perfect;
+mod ranges;
+mod registers;
+mod storage;
+mod sub_regs;
+mod texts;
+mod units;
+
+pub use aliases::{AliasRuns, AliasTable};
+pub use buckets::Buckets;
+pub use classes::{ClassTable, DerivationKind};
+pub use column::{Column, Width};
+pub use indices::IndexTable;
+pub use lanes::LaneTable;
+pub use lattice::LatticeTable;
+pub use lists::{Bands, Lists, Row};
+pub use members::MemberTable;
+pub use membership::MembershipTable;
+pub use names::Names;
+pub use numbers::Numbers;
+pub use paged::Paged;
+pub use perfect::PerfectMap;
+pub(crate) use ranges::RangeRun;
+pub use ranges::RangeTable;
+pub use registers::RegisterTable;
+pub use storage::StorageTable;
+pub use sub_regs::SubRegTable;
+pub use texts::{Likeness, Texts};
+pub use units::UnitTable;
+
+/// The answer "there is none". Nothing has this id, so every `from_id` turns it into `None`.
+pub const NONE: u16 = u16::MAX;
+
+/// The id of the default mode.
+pub const DEFAULT_MODE: u16 = 0;
+
+/// Reads a cell that holds an id plus one, or zero for none.
+#[inline(always)]
+const fn optional(cell: u32) -> u16 {
+    (cell as u16).wrapping_sub(1)
+}
+
+/// Spreads a key over 64 bits.
+#[inline(always)]
+const fn scramble(key: u64) -> u64 {
+    let product = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (product ^ (product >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+/// Maps a hash to `0..count`, without a division.
+#[inline(always)]
+const fn reduce(hash: u64, count: u32) -> usize {
+    (((hash >> 32) * count as u64) >> 32) as usize
+}
+
+/// Walks a table's fields, in order.
+pub trait Visitor<C> {
+    /// A table of type `kind` begins, as the field `field`.
+    fn enter(&mut self, field: &'static str, kind: &'static str);
+    /// A column of the current table.
+    fn column(&mut self, field: &'static str, column: &C);
+    /// The current table ends.
+    fn leave(&mut self);
+}
+
+/// Declares a table. A field is a column, or a nested table if it has a type.
+macro_rules! table {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident $(: $nested:ident)?,)* }) => {
+        $(#[$doc])*
+        pub struct $name<C = $crate::tables::Column> {
+            $($(#[$field_doc])* pub $field: table!(@type C $($nested)?),)*
+        }
+
+        impl<C> $name<C> {
+            /// The same table, with each column converted.
+            pub fn map<D>(&self, convert: &mut dyn FnMut(&C) -> D) -> $name<D> {
+                $name { $($field: table!(@map self.$field, convert $(, $nested)?),)* }
+            }
+
+            /// Shows `visitor` this table, as the field `field`.
+            pub fn visit(&self, field: &'static str, visitor: &mut dyn $crate::tables::Visitor<C>) {
+                visitor.enter(field, stringify!($name));
+                $(table!(@visit self.$field, stringify!($field), visitor $(, $nested)?);)*
+                visitor.leave();
+            }
+        }
+    };
+    (@type $column:ident) => { $column };
+    (@type $column:ident $nested:ident) => { $nested<$column> };
+    (@map $value:expr, $convert:ident) => { $convert(&$value) };
+    (@map $value:expr, $convert:ident, $nested:ident) => { $value.map($convert) };
+    (@visit $value:expr, $field:expr, $visitor:ident) => { $visitor.column($field, &$value) };
+    (@visit $value:expr, $field:expr, $visitor:ident, $nested:ident) => { $value.visit($field, $visitor) };
+}
+use table;
+
+/// Calls `$then!` with the list of a register file's tables.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_tables {
+    ($then:ident) => {
+        $then! {
+            /// What each register is.
+            registers: RegisterTable,
+            /// Each register's sub-registers.
+            sub_regs: SubRegTable,
+            /// Each register's units.
+            units: UnitTable,
+            /// What each register overlaps.
+            aliases: AliasTable,
+            /// Where each register's bits lie in a flat state.
+            storage: StorageTable,
+            /// Hardware encodings.
+            encodings: Numbers,
+            /// DWARF numbers.
+            dwarf: Numbers,
+            /// Assembly spellings.
+            spellings: Names,
+            /// The ranges that a `prefix` lets the parser read.
+            ranges: RangeTable,
+            /// What each index is.
+            indices: IndexTable,
+            /// The lanes of registers, indices and classes.
+            lanes: LaneTable,
+            /// What each class is.
+            classes: ClassTable,
+            /// Which registers are in which classes.
+            membership: MembershipTable,
+            /// The ordered members of classes and sets.
+            members: MemberTable,
+            /// How classes relate.
+            lattice: LatticeTable,
+            /// The names of registers.
+            reg_names: Names,
+            /// The names of classes.
+            class_names: Names,
+            /// The names of indices.
+            index_names: Names,
+            /// The names of sets.
+            set_names: Names,
+            /// The names of value types.
+            type_names: Names,
+        }
+    };
+}
+
+macro_rules! declare_tables {
+    ($($(#[$doc:meta])* $field:ident: $kind:ident,)*) => {
+        table! {
+            /// All the tables of a register file.
+            FileTables { $($(#[$doc])* $field: $kind,)* }
+        }
+
+        /// Gives generic code a register file's tables: one function each, so that a program links
+        /// only those that it reads.
+        pub trait HasTables {
+            $($(#[$doc])* fn $field() -> &'static $kind;)*
+        }
+    };
+}
+__with_tables!(declare_tables);

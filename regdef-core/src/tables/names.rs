@@ -1,0 +1,107 @@
+use super::buckets::Candidates;
+use super::{Buckets, DEFAULT_MODE, Likeness, NONE, Texts, table};
+use core::fmt;
+
+table! {
+    /// The names or spellings of some ids, and the way back.
+    ///
+    /// ```text
+    /// entry e < count   is the string of id e
+    /// entry count + k   is a further string of id owners[k]
+    /// ```
+    Names {
+        /// The number of ids.
+        count,
+        /// Each entry's string.
+        texts: Texts,
+        /// The id that each further entry belongs to.
+        owners,
+        /// The number of modes that differ in their strings, then one mode of each sort.
+        distinct_modes,
+        /// The entries, by the hash of their strings.
+        by_hash: Buckets,
+    }
+}
+
+impl Names {
+    /// The id that has exactly this name.
+    pub const fn find(&'static self, name: &str) -> u16 {
+        let mut matches = self.matches(name.as_bytes(), Some(DEFAULT_MODE));
+        while let Some((id, likeness)) = matches.next() {
+            if matches!(likeness, Likeness::Exact) {
+                return id;
+            }
+        }
+        NONE
+    }
+
+    /// Whether `id` has a string in `mode`.
+    pub const fn has(&self, id: u16, mode: u16) -> bool {
+        self.texts.get(id as u32, mode).is_some()
+    }
+
+    /// Writes the string of `id` in `mode`, if it has one.
+    #[inline]
+    pub fn write(&self, id: u16, mode: u16, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
+        Some(self.texts.get(id.into(), mode)?.write(f))
+    }
+
+    /// Writes the name of `id`.
+    pub fn write_name(&self, id: u16, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(id, DEFAULT_MODE, f).unwrap_or(Ok(()))
+    }
+
+    /// The ids that have `text` as a string in `mode`, or in any mode.
+    #[inline]
+    pub(crate) const fn matches<'a>(
+        &'static self,
+        text: &'a [u8],
+        mode: Option<u16>,
+    ) -> Matches<'a> {
+        Matches { names: self, entries: self.by_hash.candidates(<Texts>::hash(text)), text, mode }
+    }
+
+    #[inline]
+    const fn likeness(&self, entry: u32, text: &[u8], mode: Option<u16>) -> Likeness {
+        let mut best = Likeness::Different;
+        let mut left = if mode.is_some() { 1 } else { self.distinct_modes.only() as usize };
+        while left > 0 {
+            let mode =
+                if let Some(mode) = mode { mode } else { self.distinct_modes.get(left) as u16 };
+            if let Some(stored) = self.texts.get(entry, mode) {
+                match stored.compare(text) {
+                    Likeness::Exact => return Likeness::Exact,
+                    Likeness::OtherCase => best = Likeness::OtherCase,
+                    Likeness::Different => {}
+                }
+            }
+            left -= 1;
+        }
+        best
+    }
+}
+
+/// The rest of a search for one text.
+pub(crate) struct Matches<'a> {
+    names: &'static Names,
+    entries: Candidates,
+    text: &'a [u8],
+    mode: Option<u16>,
+}
+
+impl Matches<'_> {
+    #[inline]
+    pub(crate) const fn next(&mut self) -> Option<(u16, Likeness)> {
+        while let Some(entry) = self.entries.next() {
+            let likeness = self.names.likeness(entry, self.text, self.mode);
+            if !matches!(likeness, Likeness::Different) {
+                let id = match entry.checked_sub(self.names.count.only()) {
+                    Some(further) => self.names.owners.get(further as usize),
+                    None => entry,
+                };
+                return Some((id as u16, likeness));
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,59 @@
+use super::{Buckets, MemberTable, MembershipTable, NONE, Paged, table};
+
+table! {
+    /// A number for each register in each mode, and the way back.
+    Numbers {
+        /// Each register's number.
+        values: Paged,
+        /// The registers that have a number in any mode, by that number, the preferred one first.
+        by_value: Buckets,
+    }
+}
+
+impl Numbers {
+    /// The number of `reg` in `mode`.
+    #[inline]
+    pub const fn get(&self, reg: u16, mode: u16) -> Option<u32> {
+        self.values.get(reg as u32, mode)
+    }
+
+    #[inline]
+    const fn has(&self, reg: u16, number: u32, mode: u16) -> bool {
+        matches!(self.get(reg, mode), Some(found) if found == number)
+    }
+
+    /// The preferred register that has `number` in `mode`.
+    pub const fn find(&self, number: u32, mode: u16) -> u16 {
+        let mut candidates = self.by_value.candidates(number as u64);
+        while let Some(reg) = candidates.next() {
+            if self.has(reg as u16, number, mode) {
+                return reg as u16;
+            }
+        }
+        NONE
+    }
+
+    /// The first member of `class` that has `number` in `mode`.
+    #[inline]
+    pub const fn find_in_class(
+        &self,
+        number: u32,
+        mode: u16,
+        class: u16,
+        membership: &MembershipTable,
+        members: &MemberTable,
+    ) -> u16 {
+        let mut found = NONE;
+        let mut candidates = self.by_value.candidates(number as u64);
+        while let Some(reg) = candidates.next() {
+            let reg = reg as u16;
+            if membership.contains(class, reg)
+                && self.has(reg, number, mode)
+                && (found == NONE || members.precedes(class, reg, found))
+            {
+                found = reg;
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,44 @@
+use super::{reduce, scramble, table};
+
+table! {
+    /// A perfect hash map without keys: a key that is not in it gives some other key's value.
+    ///
+    /// Keys hash to small buckets, and the compiler finds for each bucket a pilot that sends its
+    /// keys to free slots. A look-up is two loads and no branch.
+    ///
+    /// ```text
+    /// value = values[slot(key, pilots[bucket(key)])]
+    /// ```
+    PerfectMap {
+        /// The number of buckets, then the number of slots.
+        counts,
+        /// For each bucket, its pilot.
+        pilots,
+        /// For each slot, its value.
+        values,
+    }
+}
+
+impl<C> PerfectMap<C> {
+    /// The hash of `key`, and its bucket among `buckets`.
+    #[inline(always)]
+    pub const fn bucket(key: u32, buckets: u32) -> (u64, usize) {
+        let hash = scramble(key as u64);
+        (hash, reduce(hash, buckets))
+    }
+
+    /// The slot among `slots` to which `pilot` sends a key with this hash.
+    #[inline(always)]
+    pub const fn slot(hash: u64, pilot: u32, slots: u32) -> usize {
+        reduce(hash.wrapping_mul(2 * pilot as u64 + 0x9e37_79b1), slots)
+    }
+}
+
+impl PerfectMap {
+    /// The value of `key`, if it is in the map.
+    #[inline(always)]
+    pub const fn get(&self, key: u32) -> u32 {
+        let (hash, bucket) = Self::bucket(key, self.counts.get(0));
+        self.values.get(Self::slot(hash, self.pilots.get(bucket), self.counts.get(1)))
+    }
+}

@@ -1,0 +1,70 @@
+use super::{Likeness, Lists, NONE, Row, table};
+
+table! {
+    /// For each `prefix`, the registers that `prefix[first:last]` can mean.
+    RangeTable {
+        /// The number of prefixes.
+        count,
+        /// Each prefix, in UTF-8.
+        prefixes: Lists,
+        /// Each prefix's runs of ranges, in six cells a run:
+        /// `first, first_step, count, last - first, reg, reg_step`. Differences wrap.
+        /// The members themselves are ranges with `first == last`.
+        runs: Lists,
+    }
+}
+
+impl RangeTable {
+    /// How well `text` matches the prefix at `at`.
+    pub(crate) const fn compare_prefix(&self, at: usize, text: &[u8]) -> Likeness {
+        let prefix = self.prefixes.row(at);
+        if prefix.len != text.len() {
+            return Likeness::Different;
+        }
+        let (mut likeness, mut done) = (Likeness::Exact, 0);
+        while done < text.len() {
+            likeness = likeness.and(prefix.get(done) as u8, text[done]);
+            done += 1;
+        }
+        likeness
+    }
+}
+
+/// Ranges of one length that start at even steps.
+pub(crate) struct RangeRun {
+    first: u32,
+    first_step: u32,
+    count: u32,
+    /// `last - first`.
+    pub(crate) reach: u32,
+    reg: u32,
+    reg_step: u32,
+}
+
+impl RangeRun {
+    pub(crate) const fn take(runs: &mut Row) -> Option<Self> {
+        let Some([first, first_step, count, reach, reg, reg_step]) = runs.take() else {
+            return None;
+        };
+        Some(Self { first, first_step, count, reach, reg, reg_step })
+    }
+
+    /// The register of this run that starts at `first`.
+    pub(crate) const fn starting_at(&self, first: u32) -> u16 {
+        if let Some(distance) = first.checked_sub(self.first)
+            && let Some(steps) = distance.checked_div(self.first_step)
+            && steps * self.first_step == distance
+            && steps < self.count
+        {
+            self.reg.wrapping_add(steps.wrapping_mul(self.reg_step)) as u16
+        } else {
+            NONE
+        }
+    }
+
+    /// Whether some range of this run starts or ends at `number`.
+    pub(crate) const fn touches(&self, number: u32) -> bool {
+        self.starting_at(number) != NONE
+            || self.starting_at(number.wrapping_sub(self.reach)) != NONE
+    }
+}

@@ -1,0 +1,135 @@
+use super::{Lists, Paged, Row, table};
+use core::fmt;
+
+table! {
+    /// An optional string for each entry in each mode.
+    ///
+    /// The strings of a family differ only in their numbers, so they share a pattern:
+    ///
+    /// ```text
+    /// "v[4:7]" = pattern "v[" NUMBER+0 ":" NUMBER+3 "]" with base 4
+    /// ```
+    Texts {
+        /// Each entry's pattern.
+        patterns: Paged,
+        /// Each entry's base.
+        bases: Paged,
+        /// The patterns: UTF-8, in which a `NUMBER` byte and a little-endian `u16` stand for the
+        /// base plus that much, in decimal.
+        bytes: Lists,
+    }
+}
+
+/// How well a text matches a stored string, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    /// They differ.
+    Different,
+    /// They differ only in the case of ASCII letters.
+    OtherCase,
+    /// They are equal.
+    Exact,
+}
+
+impl Likeness {
+    /// This likeness, after one more byte of each side.
+    #[inline(always)]
+    pub(crate) const fn and(self, one: u8, other: u8) -> Self {
+        match self {
+            _ if one == other => self,
+            Self::Exact | Self::OtherCase if one.eq_ignore_ascii_case(&other) => Self::OtherCase,
+            _ => Self::Different,
+        }
+    }
+}
+
+impl<C> Texts<C> {
+    /// Marks a number in a pattern. UTF-8 never uses this byte.
+    pub const NUMBER: u8 = 0xff;
+
+    /// The longest string, in bytes.
+    pub const MAX_LEN: usize = 4096;
+
+    /// A hash of `text` that ignores the case of ASCII letters.
+    #[inline]
+    pub const fn hash(mut text: &[u8]) -> u64 {
+        let mut hash = 0u64;
+        while let [byte, rest @ ..] = text {
+            hash = (hash ^ (*byte | 0x20) as u64).wrapping_mul(0x0100_0000_01b3);
+            text = rest;
+        }
+        hash
+    }
+}
+
+impl Texts {
+    /// The string of `entry` in `mode`.
+    #[inline]
+    pub(crate) const fn get(&self, entry: u32, mode: u16) -> Option<Text> {
+        let Some(pattern) = self.patterns.get(entry, mode) else { return None };
+        let pattern = self.bytes.row(pattern as usize);
+        Some(Text { pattern, base: self.bases.or_zero(entry, mode), digits: 0 })
+    }
+}
+
+/// The bytes of one stored string.
+#[derive(Clone, Copy)]
+pub(crate) struct Text {
+    pattern: Row,
+    base: u32,
+    /// The ASCII digits of the current number that are still to come, the next one lowest.
+    digits: u64,
+}
+
+impl Text {
+    #[inline(always)]
+    const fn next(&mut self) -> Option<u8> {
+        if self.digits == 0 {
+            let Some([byte]) = self.pattern.take() else { return None };
+            if byte as u8 != <Texts>::NUMBER {
+                return Some(byte as u8);
+            }
+            let Some([low, high]) = self.pattern.take() else { return None };
+            let mut number = self.base.wrapping_add(low | high << 8);
+            loop {
+                self.digits = self.digits << 8 | (b'0' as u32 + number % 10) as u64;
+                number /= 10;
+                if number == 0 {
+                    break;
+                }
+            }
+        }
+        let digit = self.digits as u8;
+        self.digits >>= 8;
+        Some(digit)
+    }
+
+    #[inline]
+    pub(crate) const fn compare(mut self, mut text: &[u8]) -> Likeness {
+        let mut likeness = Likeness::Exact;
+        while let Some(stored) = self.next() {
+            let [given, rest @ ..] = text else { return Likeness::Different };
+            likeness = likeness.and(stored, *given);
+            text = rest;
+        }
+        if text.is_empty() { likeness } else { Likeness::Different }
+    }
+
+    /// Writes the string, padded as `f` asks, or gives `None` if it is longer than `N` bytes.
+    fn write_within<const N: usize>(mut self, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
+        let mut buffer = [0; N];
+        let mut len = 0;
+        while let Some(byte) = self.next() {
+            *buffer.get_mut(len)? = byte;
+            len += 1;
+        }
+        Some(f.pad(str::from_utf8(&buffer[..len]).ok()?))
+    }
+
+    pub(crate) fn write(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Nearly every string is short, and clearing the large buffer costs more than writing one.
+        self.write_within::<32>(f)
+            .or_else(|| self.write_within::<{ <Texts>::MAX_LEN }>(f))
+            .unwrap_or(Ok(()))
+    }
+}

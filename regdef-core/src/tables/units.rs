@@ -1,0 +1,76 @@
+use super::{Lists, Row, table};
+
+table! {
+    /// Each register's units, as its lowest unit and a pattern that its family shares.
+    ///
+    /// ```text
+    /// run k of a register = firsts[reg] + pattern[2k] .. + pattern[2k + 1]
+    /// ```
+    UnitTable {
+        /// The number of units, then the number that hold bits. Those of alias pairs come last.
+        counts,
+        /// Each register's lowest unit.
+        firsts,
+        /// Each register's pattern.
+        pattern_of,
+        /// The patterns: ascending pairs of a distance from the lowest unit and a length.
+        patterns: Lists,
+        /// Each pattern as a 64-bit mask, or 0 if it does not fit one.
+        masks,
+    }
+}
+
+impl UnitTable {
+    /// The number of units.
+    #[inline(always)]
+    pub const fn count(&self) -> u32 {
+        self.counts.get(0)
+    }
+
+    /// The number of units that hold bits.
+    #[inline(always)]
+    pub const fn bit_holding_count(&self) -> u32 {
+        self.counts.get(1)
+    }
+
+    /// The lowest unit of `reg`, and its pattern.
+    #[inline(always)]
+    pub const fn runs(&self, reg: u16) -> (u32, Row) {
+        (self.firsts.of(reg), self.patterns.row(self.pattern_of.of(reg) as usize))
+    }
+
+    /// The lowest unit of `reg`, and a mask of its units from there on; 0 if they do not fit one.
+    #[inline(always)]
+    pub const fn mask(&self, reg: u16) -> (u32, u64) {
+        (self.firsts.of(reg), self.masks.wide(self.pattern_of.of(reg) as usize))
+    }
+
+    /// Whether `a` and `b` share a unit.
+    #[inline(always)]
+    pub const fn overlaps(&self, a: u16, b: u16) -> bool {
+        let ((first_a, mask_a), (first_b, mask_b)) = (self.mask(a), self.mask(b));
+        if mask_a == 0 || mask_b == 0 {
+            return self.runs_overlap(a, b);
+        }
+        // The distance that wraps below zero shifts everything out.
+        let b_above = mask_a.unbounded_shr(first_b.wrapping_sub(first_a)) & mask_b;
+        let a_above = mask_b.unbounded_shr(first_a.wrapping_sub(first_b)) & mask_a;
+        b_above | a_above != 0
+    }
+
+    #[cold]
+    const fn runs_overlap(&self, a: u16, b: u16) -> bool {
+        let ((first_a, mut runs_a), (first_b, mut runs_b)) = (self.runs(a), self.runs(b));
+        let (mut run_a, mut run_b) = (runs_a.take(), runs_b.take());
+        while let (Some([start_a, len_a]), Some([start_b, len_b])) = (run_a, run_b) {
+            if first_a + start_a + len_a <= first_b + start_b {
+                run_a = runs_a.take();
+            } else if first_b + start_b + len_b <= first_a + start_a {
+                run_b = runs_b.take();
+            } else {
+                return true;
+            }
+        }
+        false
+    }
+}
