@@ -2,6 +2,10 @@
 
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+pub mod adapters;
 mod answers;
 mod bits;
 mod file;

@@ -3,4 +3,9 @@
 mod compare;
 mod facts;
 
+mod aarch64;
+mod amdgpu;
 mod arm;
+mod r600;
+mod riscv;
+mod x86_64;

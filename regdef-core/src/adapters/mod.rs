@@ -1,0 +1,1 @@
+//! Adapters to other crates, each behind the feature of that name.

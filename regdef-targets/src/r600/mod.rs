@@ -1,0 +1,1 @@
+//! The r600 target.

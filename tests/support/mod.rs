@@ -1,0 +1,22 @@
+//! What several test programs share.
+
+pub mod random;
+
+use regdef_compiler::{Compiled, runtime};
+
+/// Compiles `block`, and makes it the file that `runtime::Loaded` stands for on this thread.
+#[track_caller]
+pub fn load(block: &str) -> Compiled {
+    let compiled = regdef_compiler::compile(block.parse().unwrap()).unwrap_or_else(|rejected| {
+        let errors: Vec<_> = rejected.diagnostics.iter().map(ToString::to_string).collect();
+        panic!("{}\nin\n{block}", errors.join("\n"))
+    });
+    runtime::load(&compiled);
+    compiled
+}
+
+/// The settings of a property test: the same `cases` on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(0x7265_6764_6566);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
