@@ -72,7 +72,9 @@ keys!(ClassKeys {
     flags: Option<Names>,
 });
 
-keys!(SetKeys { regs: Expr });
+keys! {
+    SetKeys { regs: Expr, }
+}
 
 /// The keys of a tuple that is made of windows. A zipped one has `parts` in their place.
 const WINDOW_KEYS: [&str; 6] = ["of", "size", "index", "stride", "spacing", "wrap"];
