@@ -12,6 +12,8 @@ mod classes;
 mod collections;
 mod declarations;
 pub mod diagnostics;
+#[cfg(feature = "runtime")]
+mod inspect;
 mod items;
 pub mod limits;
 mod lints;

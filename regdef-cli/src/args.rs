@@ -1,0 +1,99 @@
+//! The command line. The doc comments here are the text of `--help`.
+
+use crate::import;
+use clap::{Args, Parser, Subcommand, ValueHint};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+/// Check, inspect and draw register files, and move them to and from TableGen
+#[derive(Parser)]
+#[command(name = "regdef", bin_name = "regdef", version)]
+#[command(after_help = "Exit status: 0 on success, 1 for bad input, 2 for bad usage.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print every register, index, class and set as JSON
+    Dump {
+        #[command(flatten)]
+        view: View,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Turn the output of `llvm-tblgen --dump-json` into a Rust file
+    Import {
+        /// The JSON file, or `-` for standard input
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+        #[command(flatten)]
+        options: import::Options,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print a register file as TableGen
+    Export {
+        #[command(flatten)]
+        view: View,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print a script that completes regdef's arguments in a shell
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
+}
+
+// Which block to read.
+#[derive(Args)]
+pub struct BlockChoice {
+    #[arg(value_hint = ValueHint::FilePath, help = format!(
+        "A Rust file with a `register_file!` block, `-` for standard input, or a shipped target: {}",
+        crate::source::target_names().join(", "),
+    ))]
+    pub source: PathBuf,
+    /// Pick one of several blocks, by the name of its struct or by the line on which it starts
+    #[arg(long, value_name = "BLOCK")]
+    pub name: Option<String>,
+}
+
+// A block, seen in one choice of modes.
+#[derive(Args)]
+pub struct View {
+    #[command(flatten)]
+    pub block: BlockChoice,
+    /// Set a mode, as in `Wave=W32`. Repeat the flag for others
+    #[arg(long = "mode", value_name = "MODE=VALUE", value_delimiter = ',')]
+    pub modes: Vec<ModeSetting>,
+}
+
+// Where a command's result goes.
+#[derive(Args)]
+pub struct Output {
+    /// Write to FILE. A failed run leaves it as it was
+    #[arg(short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub path: Option<PathBuf>,
+}
+
+/// One `--mode`.
+#[derive(Clone)]
+pub struct ModeSetting {
+    pub mode: String,
+    pub value: String,
+}
+
+impl FromStr for ModeSetting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('=').map(|(mode, value)| (mode.trim(), value.trim())) {
+            Some((mode, value)) if !mode.is_empty() && !value.is_empty() => {
+                Ok(Self { mode: mode.into(), value: value.into() })
+            }
+            _ => Err("expected a mode and its value, as in `Wave=W32`"),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! `regdef dump`: the whole file as JSON.
+//!
+//! The format is that of the facts read from LLVM, so one tool can compare the two. A number that
+//! refers to a register, index or class is its position in that list, which is its id.
+
+use crate::source::Opened;
+use regdef_compiler::Compiled;
+use regdef_compiler::runtime::{Class, Mode, Reg, Set, SubIdx};
+use regdef_core::prelude::*;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// How LLVM's facts say that a class's members cannot be copied.
+const NO_COPY: u32 = 255;
+
+#[derive(Serialize)]
+struct Facts<'a> {
+    name: &'a str,
+    modes: BTreeMap<&'a str, &'a str>,
+    flags: Vec<&'a str>,
+    indices: Vec<IndexFacts>,
+    registers: Vec<RegisterFacts>,
+    classes: Vec<ClassFacts>,
+    pressure_sets: Vec<PressureSetFacts>,
+    sets: BTreeMap<String, Vec<u16>>,
+}
+
+#[derive(Serialize)]
+struct IndexFacts {
+    name: String,
+    size: u32,
+    offset: Option<u32>,
+    ranges: Vec<[u32; 2]>,
+    lanes: String,
+    scalable: bool,
+    inferred: bool,
+}
+
+#[derive(Serialize)]
+struct RegisterFacts {
+    name: String,
+    asm: String,
+    size: u32,
+    /// It is 0 where there is none, as in LLVM.
+    encoding: u32,
+    has_encoding: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dwarf: Option<u32>,
+    cost: u32,
+    constant: bool,
+    scalable: bool,
+    flags: u64,
+    subregs: Vec<[u16; 2]>,
+    units: Vec<u32>,
+    aliases: Vec<usize>,
+    minimal_class: Option<u16>,
+    base_class: Option<u16>,
+}
+
+#[derive(Serialize)]
+struct ClassFacts {
+    name: String,
+    size: u32,
+    spill_size: u32,
+    spill_align: u32,
+    types: Vec<String>,
+    copy_cost: u32,
+    copyable: bool,
+    allocatable: bool,
+    priority: u32,
+    flags: u64,
+    covered: bool,
+    inferred: bool,
+    members: Vec<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order: Option<Vec<u16>>,
+    subclasses: Vec<u16>,
+}
+
+#[derive(Serialize)]
+struct PressureSetFacts {
+    name: String,
+    limit: u32,
+}
+
+/// The facts of the file, on one line.
+pub fn json(file: &Opened) -> String {
+    let (compiled, mode) = (&file.compiled, file.mode);
+    let mut registers: Vec<_> = Reg::all().iter().map(|reg| register(*reg, mode)).collect();
+    for &[one, other] in compiled.alias_pairs() {
+        registers[one].aliases.push(other);
+        registers[other].aliases.push(one);
+    }
+    let set = |set: &Set| (format!("{set:?}"), ids(set.members_in(mode)));
+    let facts = Facts {
+        name: &compiled.file.name,
+        modes: file.mode_values().into_iter().collect(),
+        flags: compiled.flags().iter().map(|flag| &*flag.name).collect(),
+        indices: SubIdx::all().iter().copied().map(index).collect(),
+        registers,
+        classes: Class::all().iter().map(|each| class(*each, compiled, mode)).collect(),
+        pressure_sets: Vec::new(),
+        sets: Set::all().iter().map(set).collect(),
+    };
+    serde_json::to_string(&facts).expect("every key is a string") + "\n"
+}
+
+/// The id of each value.
+pub fn ids(values: &[impl Enumerated]) -> Vec<u16> {
+    values.iter().map(|value| value.id()).collect()
+}
+
+fn index(idx: SubIdx) -> IndexFacts {
+    IndexFacts {
+        name: format!("{idx:?}"),
+        size: idx.bits(),
+        offset: idx.offset(),
+        ranges: idx.ranges().map(|range| [range.start, range.end]).collect(),
+        lanes: format!("{:x}", idx.lanes()).to_uppercase(),
+        scalable: idx.is_scalable(),
+        inferred: idx.is_inferred(),
+    }
+}
+
+fn register(reg: Reg, mode: Mode) -> RegisterFacts {
+    // The direct parts come first, as in LLVM, so that a reader can tell them from the rest.
+    let parts: Vec<_> = reg.parts().collect();
+    let deeper = reg.sub_regs().filter(|sub| !parts.contains(sub));
+    let subregs = parts.iter().copied().chain(deeper);
+    RegisterFacts {
+        name: format!("{reg:?}"),
+        asm: reg.display_in(mode).to_string(),
+        size: reg.bits(),
+        encoding: reg.encoding_in(mode).unwrap_or(0),
+        has_encoding: reg.encoding_in(mode).is_some(),
+        dwarf: reg.dwarf_in(mode),
+        cost: reg.cost_in(mode),
+        constant: reg.is_constant(),
+        scalable: reg.is_scalable(),
+        flags: reg.flags().bits(),
+        subregs: subregs.map(|(idx, sub)| [idx.id(), sub.id()]).collect(),
+        units: reg.units().map(|unit| unit.id()).collect(),
+        aliases: Vec::new(),
+        minimal_class: reg.minimal_class().map(Class::id),
+        base_class: reg.base_class().map(Class::id),
+    }
+}
+
+fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
+    let (members, order) = (class.members(), class.order_in(mode));
+    ClassFacts {
+        name: format!("{class:?}"),
+        size: class.bits(),
+        spill_size: class.spill_bits(),
+        spill_align: class.align(),
+        types: class.types().iter().map(|value_type| format!("{value_type:?}")).collect(),
+        copy_cost: class.copy_cost().unwrap_or(NO_COPY),
+        copyable: class.copy_cost().is_some(),
+        allocatable: class.is_allocatable(),
+        priority: class.priority(),
+        flags: class.flags().bits(),
+        covered: members.iter().all(|reg| !compiled.has_own_storage(*reg)),
+        inferred: class.is_inferred(),
+        members: ids(members),
+        order: (order != members).then(|| ids(order)),
+        subclasses: class.sub_classes().filter(|sub| *sub != class).map(Class::id).collect(),
+    }
+}

@@ -1,0 +1,141 @@
+//! Finds the `register_file!` blocks in a Rust file.
+//!
+//! The file is only split into tokens, never parsed, and nothing here recurses: the code around a
+//! block may use any syntax, to any depth.
+
+use super::Source;
+use crate::failure::{Failure, Result};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+
+const MACRO: &str = "register_file";
+
+/// One use of the macro.
+pub struct Block {
+    /// The macro's name, where it is called.
+    pub call: Span,
+    /// What is between its brackets.
+    pub tokens: TokenStream,
+}
+
+impl Block {
+    fn line(&self) -> usize {
+        self.call.start().line
+    }
+
+    fn struct_name(&self) -> Option<String> {
+        let is_keyword = |token: &_| matches!(token, TokenTree::Ident(word) if word == "struct");
+        match self.tokens.clone().into_iter().skip_while(|token| !is_keyword(token)).nth(1)? {
+            TokenTree::Ident(name) => Some(unraw(&name)),
+            _ => None,
+        }
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        self.struct_name().is_some_and(|own| own == name) || name.parse() == Ok(self.line())
+    }
+
+    /// Whether it has a `$`, which only an enclosing `macro_rules!` can fill in.
+    fn is_template(&self) -> bool {
+        sequences(self.tokens.clone()).flatten().any(|token| is_punct(&token, '$'))
+    }
+}
+
+/// The blocks that `--name` picks, or without it all of them. There is at least one.
+pub fn matching(source: &Source, name: Option<&str>) -> Result<Vec<Block>> {
+    let blocks = find(source)?;
+    let Some(name) = name else { return Ok(blocks) };
+    let (picked, others): (Vec<_>, Vec<_>) =
+        blocks.into_iter().partition(|block| block.is_called(name));
+    if picked.is_empty() {
+        let failure = Failure::new(format!("`{}` has no block named `{name}`", source.path));
+        return Err(failure.help(format!("it has {}", listed(&others))));
+    }
+    Ok(picked)
+}
+
+/// The one block that `--name` picks, or that the file has.
+pub fn only(source: &Source, name: Option<&str>) -> Result<Block> {
+    <[Block; 1]>::try_from(matching(source, name)?).map(|[block]| block).map_err(|blocks| {
+        Failure::new(format!("`{}` has {} blocks: {}", source.path, blocks.len(), listed(&blocks)))
+            .help("pick one with `--name`, by its name or its line")
+    })
+}
+
+fn listed(blocks: &[Block]) -> String {
+    let describe = |block: &Block| match block.struct_name() {
+        Some(name) => format!("`{name}` on line {}", block.line()),
+        None => format!("one with no `struct` on line {}", block.line()),
+    };
+    blocks.iter().map(describe).collect::<Vec<_>>().join(", ")
+}
+
+fn find(source: &Source) -> Result<Vec<Block>> {
+    let no_block = |help: &str| {
+        let failure = Failure::new(format!("`{}` has no `{MACRO}!` block", source.path));
+        source.other_language().unwrap_or(failure.help(help))
+    };
+    let elsewhere = "give the file in which the block is written: `mod` items are not followed";
+    // This spares splitting a large file of another kind into tokens.
+    if !source.text.contains(MACRO) {
+        return Err(no_block(elsewhere));
+    }
+    let tokens = source.text.parse().map_err(|error| {
+        source.other_language().unwrap_or_else(|| source.report_bad_token(&error))
+    })?;
+    let (blocks, is_in_macro) = calls(&tokens);
+    let (templates, blocks): (Vec<_>, Vec<_>) =
+        blocks.into_iter().partition(|block| is_in_macro && block.is_template());
+    match (templates.first(), blocks.is_empty()) {
+        (_, false) => Ok(blocks),
+        (None, true) => Err(no_block(elsewhere)),
+        (Some(template), true) => {
+            let place = format!("{}:{}", source.path, template.line());
+            Err(Failure::new(format!("the block at {place} has `$` variables of a `macro_rules!`"))
+                .help("only rustc can fill them in: use `for` and `let` inside the block instead"))
+        }
+    }
+}
+
+/// The calls of the macro in the order written, and whether the file defines any `macro_rules!`.
+fn calls(tokens: &TokenStream) -> (Vec<Block>, bool) {
+    use TokenTree::{Group, Ident};
+    let (mut names, mut calls, mut defines_macros) = (vec![MACRO.to_owned()], Vec::new(), false);
+    for sequence in sequences(tokens.clone()) {
+        for window in sequence.windows(3) {
+            match window {
+                [Ident(old), Ident(word), Ident(new)] if old == MACRO && word == "as" => {
+                    names.push(unraw(new));
+                }
+                [Ident(name), bang, Group(body)] if is_punct(bang, '!') => {
+                    calls.push((unraw(name), Block { call: name.span(), tokens: body.stream() }));
+                }
+                [Ident(word), ..] => defines_macros |= word == "macro_rules",
+                _ => {}
+            }
+        }
+    }
+    calls.retain(|(name, _)| names.contains(name));
+    calls.sort_by_key(|(_, block)| block.call.start());
+    (calls.into_iter().map(|(_, block)| block).collect(), defines_macros)
+}
+
+/// The tokens at the top, and those directly inside each pair of brackets.
+fn sequences(tokens: TokenStream) -> impl Iterator<Item = Vec<TokenTree>> {
+    let mut pending = vec![tokens];
+    std::iter::from_fn(move || {
+        let sequence: Vec<_> = pending.pop()?.into_iter().collect();
+        pending.extend(sequence.iter().filter_map(|token| match token {
+            TokenTree::Group(group) => Some(group.stream()),
+            _ => None,
+        }));
+        Some(sequence)
+    })
+}
+
+fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
+
+fn unraw(name: &Ident) -> String {
+    name.to_string().trim_start_matches("r#").into()
+}

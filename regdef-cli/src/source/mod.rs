@@ -1,0 +1,37 @@
+//! From the SOURCE argument to a loaded register file.
+
+mod blocks;
+mod modes;
+mod report;
+mod text;
+
+pub use text::{Source, target_names};
+
+use crate::args::View;
+use crate::failure::Result;
+use regdef_compiler::Compiled;
+use regdef_compiler::runtime::{self, Mode};
+
+/// A block without errors. It is this thread's loaded file, so the runtime's types answer for it.
+pub struct Opened {
+    pub source: Source,
+    pub compiled: Compiled,
+    pub mode: Mode,
+}
+
+impl Opened {
+    /// Reads, compiles and loads a block. Its errors are reported, but not its warnings.
+    pub fn open(view: &View) -> Result<Self> {
+        let source = Source::read(&view.block.source)?;
+        let block = blocks::only(&source, view.block.name.as_deref())?;
+        let compiled = source.compile(&block)?;
+        runtime::load(&compiled);
+        let mode = modes::choose(&compiled, &view.modes)?;
+        Ok(Self { source, compiled, mode })
+    }
+}
+
+/// Names for a message: `` `a`, `b` ``.
+fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}

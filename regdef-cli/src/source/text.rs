@@ -1,0 +1,91 @@
+//! Reads a source as rustc would.
+
+use crate::failure::{Failure, Result};
+use regdef_compiler::diagnostics::did_you_mean;
+use regdef_targets::SOURCES;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Far more than any block within the compiler's limits. It ends the reading of an endless stream.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// The text of a Rust file.
+pub struct Source {
+    /// What messages call it.
+    pub path: String,
+    /// It has no byte-order mark, and its lines end in a line feed alone.
+    pub text: String,
+}
+
+/// The names of the shipped targets.
+pub fn target_names() -> Vec<&'static str> {
+    SOURCES.iter().map(|(name, _)| *name).collect()
+}
+
+impl Source {
+    /// Reads a shipped target, standard input or a file. `./arm` is a file, and `arm` the target.
+    pub fn read(path: &Path) -> Result<Self> {
+        if let Some((name, text)) = SOURCES.iter().find(|(name, _)| path.as_os_str() == *name) {
+            return Self::decode(format!("{name}/registers.rs"), text.as_bytes());
+        }
+        let (name, bytes) = if path == Path::new("-") {
+            ("<stdin>".into(), read_all(io::stdin()))
+        } else if path.is_dir() {
+            (String::new(), Err(io::ErrorKind::IsADirectory.into()))
+        } else {
+            (path.display().to_string(), File::open(path).and_then(read_all))
+        };
+        let bytes = bytes.map_err(|error| {
+            let targets = target_names();
+            let help = did_you_mean(&path.to_string_lossy(), targets.iter().copied());
+            Failure::io("read", path, &error).help(help.unwrap_or_else(|| {
+                format!("give a Rust file, or a shipped target: {}", super::quoted(targets))
+            }))
+        })?;
+        Self::decode(name, &bytes)
+    }
+
+    fn decode(path: String, bytes: &[u8]) -> Result<Self> {
+        let not_utf8 = |found: &str| {
+            Failure::new(format!("`{path}` {found}")).help("save it as UTF-8, which Rust requires")
+        };
+        // A byte-order mark, or else the high bytes of the first two characters.
+        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..] = bytes {
+            return Err(not_utf8("is UTF-16"));
+        }
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let line = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
+            not_utf8(&format!("is not UTF-8: line {line} has a byte of another encoding"))
+        })?;
+        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        // A script's first line need not be made of Rust's tokens. `#![..]` is an attribute.
+        if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
+            text.replace_range(..2, "//");
+        }
+        Ok(Self { path, text })
+    }
+
+    /// The error to give if this is the wrong kind of file altogether.
+    pub(super) fn other_language(&self) -> Option<Failure> {
+        let starts_like_tablegen = |line: &str| line.starts_with("include \"");
+        let (language, help) = if self.path.ends_with(".td")
+            || self.text.lines().any(starts_like_tablegen)
+        {
+            ("TableGen", "run `llvm-tblgen --dump-json` on it, and `regdef import` on the result")
+        } else if self.text.strip_prefix('{').is_some_and(|rest| rest.trim().starts_with('"')) {
+            ("JSON", "if `llvm-tblgen --dump-json` wrote it, `regdef import` turns it into Rust")
+        } else {
+            return None;
+        };
+        Some(Failure::new(format!("`{}` is {language}, not Rust", self.path)).help(help))
+    }
+}
+
+fn read_all(input: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
