@@ -1,5 +1,7 @@
 //! What several test programs share.
 
+#![allow(dead_code, reason = "each test program uses only some of this")]
+
 pub mod random;
 
 use regdef_compiler::{Compiled, runtime};
@@ -18,5 +20,10 @@ pub fn load(block: &str) -> Compiled {
 /// The settings of a property test: the same `cases` on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(0x7265_6764_6566);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

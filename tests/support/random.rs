@@ -84,11 +84,41 @@ pub struct File {
 pub fn file() -> impl Strategy<Value = File> {
     use proptest::sample::select;
     use {Build::*, Form::*};
-    let forms = select(&[Consecutive, Consecutive, Consecutive, Wrapping, Reversed, Spaced, SpacedAndPacked, OfHalves, OfPairs, Zipped][..]);
-    let tuple = (forms, 2..=4usize, select(&[1, 1, 2, 3][..]), 0..2usize, prop::bool::weighted(0.15))
-        .prop_map(|(form, size, stride, start, is_distinct)| Tuple { form, size, stride, start, is_distinct });
-    let bank = (4..=8usize, select(&[Plain, Plain, TwoHalves, LowHalfOnly, Scalable][..]), prop::bool::weighted(0.3), vec(tuple, 0..=3))
-        .prop_map(|(len, build, has_pair_regs, tuples)| Bank { len, build, has_pair_regs, tuples });
+    let forms = select(
+        &[
+            Consecutive,
+            Consecutive,
+            Consecutive,
+            Wrapping,
+            Reversed,
+            Spaced,
+            SpacedAndPacked,
+            OfHalves,
+            OfPairs,
+            Zipped,
+        ][..],
+    );
+    let tuple =
+        (forms, 2..=4usize, select(&[1, 1, 2, 3][..]), 0..2usize, prop::bool::weighted(0.15))
+            .prop_map(|(form, size, stride, start, is_distinct)| Tuple {
+                form,
+                size,
+                stride,
+                start,
+                is_distinct,
+            });
+    let bank = (
+        4..=8usize,
+        select(&[Plain, Plain, TwoHalves, LowHalfOnly, Scalable][..]),
+        prop::bool::weighted(0.3),
+        vec(tuple, 0..=3),
+    )
+        .prop_map(|(len, build, has_pair_regs, tuples)| Bank {
+            len,
+            build,
+            has_pair_regs,
+            tuples,
+        });
     let pick = prop_oneof![
         4 => Just(Pick::All),
         1 => Just(Pick::EverySecond),
@@ -96,10 +126,29 @@ pub fn file() -> impl Strategy<Value = File> {
         1 => (0..4usize).prop_map(Pick::AllBut),
         1 => (1..4usize).prop_map(Pick::Only),
     ];
-    let sources = prop_oneof![4 => vec((0..64usize, pick.clone()), 1), 1 => vec((0..64usize, pick), 2)];
-    let class = (sources, select(&[1, 1, 1, 2][..]), select(&[None, None, Some(16), Some(32)][..]), prop::bool::weighted(0.8), prop::bool::weighted(0.3), 0..4u8)
-        .prop_map(|(sources, spill_factor, align, is_allocatable, has_order, flags)| Class { sources, spill_factor, align, is_allocatable, has_order, flags });
-    (vec(bank, 1..=2), prop_oneof![3 => Just(vec![]), 1 => vec(0..4usize, 1..=2)], vec(class, 1..=6))
+    let sources =
+        prop_oneof![4 => vec((0..64usize, pick.clone()), 1), 1 => vec((0..64usize, pick), 2)];
+    let class = (
+        sources,
+        select(&[1, 1, 1, 2][..]),
+        select(&[None, None, Some(16), Some(32)][..]),
+        prop::bool::weighted(0.8),
+        prop::bool::weighted(0.3),
+        0..4u8,
+    )
+        .prop_map(|(sources, spill_factor, align, is_allocatable, has_order, flags)| Class {
+            sources,
+            spill_factor,
+            align,
+            is_allocatable,
+            has_order,
+            flags,
+        });
+    (
+        vec(bank, 1..=2),
+        prop_oneof![3 => Just(vec![]), 1 => vec(0..4usize, 1..=2)],
+        vec(class, 1..=6),
+    )
         .prop_map(|(banks, aliased, classes)| File { banks, aliased, classes })
 }
 
@@ -159,20 +208,37 @@ impl Bank {
         }
         let z = if self.build == Build::Scalable { "z" } else { "" };
         if self.has_pair_regs {
-            family("P", len / 2, 64, &format!("parts({z}sub0 = {name}[2 * n], {z}sub1 = {name}[2 * n + 1])"));
+            family(
+                "P",
+                len / 2,
+                64,
+                &format!("parts({z}sub0 = {name}[2 * n], {z}sub1 = {name}[2 * n + 1])"),
+            );
         }
-        for (nth, &Tuple { form, size, stride, start, is_distinct }) in self.tuples.iter().enumerate() {
-            let window = |of: &str, rest: &str| format!("of = {of}, size = {size}, stride = {stride}, {rest}");
+        for (nth, &Tuple { form, size, stride, start, is_distinct }) in
+            self.tuples.iter().enumerate()
+        {
+            let window = |of: &str, rest: &str| {
+                format!("of = {of}, size = {size}, stride = {stride}, {rest}")
+            };
             let (of, sub) = (format!("{name}[{start}..]"), format!("index = {z}sub"));
             let (keys, bits) = match form {
-                Form::OfHalves if has_halves => (window(&format!("{name}L"), "index = half"), 16 * size),
-                Form::OfHalves if self.build == Build::Scalable => (window(&format!("{name}F"), "index = sub"), 32 * size),
-                Form::OfPairs if self.has_pair_regs => (format!("of = {name}P, size = 2, index = {z}wide"), 128),
+                Form::OfHalves if has_halves => {
+                    (window(&format!("{name}L"), "index = half"), 16 * size)
+                }
+                Form::OfHalves if self.build == Build::Scalable => {
+                    (window(&format!("{name}F"), "index = sub"), 32 * size)
+                }
+                Form::OfPairs if self.has_pair_regs => {
+                    (format!("of = {name}P, size = 2, index = {z}wide"), 128)
+                }
                 Form::Wrapping => (window(name, &format!("wrap, {sub}")), 32 * size),
                 Form::Reversed => (window(&format!("{of}.rev()"), &sub), 32 * size),
                 Form::Spaced => (window(&of, &format!("spacing = 2, {sub}.step_by(2)")), 32 * size),
                 Form::SpacedAndPacked => (window(&of, &format!("spacing = 2, {sub}")), 32 * size),
-                Form::Zipped => (format!("parts({z}sub0 = {name}, {z}sub1 = {name}.rotate_left({stride}))"), 64),
+                Form::Zipped => {
+                    (format!("parts({z}sub0 = {name}, {z}sub1 = {name}.rotate_left({stride}))"), 64)
+                }
                 _ => (window(&of, &format!("{sub}, prefix = \"{lower}\"")), 32 * size),
             };
             writeln!(block, "tuple {name}T{nth} {{ {keys}, name = \"{name}T{nth}_{{n}}\", distinct = {is_distinct} }}").unwrap();
@@ -189,15 +255,26 @@ impl Class {
                 Pick::All => set.clone(),
                 Pick::EverySecond => format!("{set}.step_by(2)"),
                 Pick::Reversed => format!("{set}.rev()"),
-                Pick::AllBut(skipped) => format!("({set} - {set}.rotate_left({skipped}).step_by(99))"),
+                Pick::AllBut(skipped) => {
+                    format!("({set} - {set}.rotate_left({skipped}).step_by(99))")
+                }
                 Pick::Only(step) => format!("{set}.rotate_left(1).step_by({})", step + 1),
             }
         });
         let regs = picked.collect::<Vec<_>>().join(" | ");
-        let bits = self.sources.iter().map(|(set, _)| sets[set % sets.len()].1).min().unwrap() as u32;
+        let bits =
+            self.sources.iter().map(|(set, _)| sets[set % sets.len()].1).min().unwrap() as u32;
         let align = self.align.map(|align| format!("align = {align},")).unwrap_or_default();
-        let order = if self.has_order { format!("order = match Isa {{ Old => C{nth}.rev(), New => C{nth}.step_by(2) }},") } else { String::new() };
-        let (spill_bits, allocatable, flags) = (bits * self.spill_factor, self.is_allocatable, ["", "F", "G", "F, G"][usize::from(self.flags)]);
+        let order = if self.has_order {
+            format!("order = match Isa {{ Old => C{nth}.rev(), New => C{nth}.step_by(2) }},")
+        } else {
+            String::new()
+        };
+        let (spill_bits, allocatable, flags) = (
+            bits * self.spill_factor,
+            self.is_allocatable,
+            ["", "F", "G", "F, G"][usize::from(self.flags)],
+        );
         writeln!(
             block,
             "class C{nth} {{ regs = {regs}, bits = {bits}, spill_bits = {spill_bits}, {align} {order} \

@@ -72,7 +72,7 @@ impl<'a> Evaluator<'a> {
                 (counted(len, "entry", "entries"), counted(count, nouns[0], nouns[1]));
             let error = || Diagnostic::error(span, format!("this list has {has}, for {needs}"));
             let help = || format!("give exactly one entry for each {}", nouns[0]);
-            if len == count { Ok(()) } else { error().help(help()).fail() }
+            if len == count { Ok(()) } else { error().help(help()).for_all_turns().fail() }
         };
         let expr = self.branch(expr)?;
         // Evaluating only the one entry keeps a long list from costing its length squared.

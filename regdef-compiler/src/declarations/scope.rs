@@ -68,7 +68,9 @@ impl Scope {
 
     /// Makes an error in `result` say in which turn it arose.
     pub fn blame<T>(&self, mut result: Result<T>) -> Result<T> {
-        if let Err(Failure::New(error)) = &mut result {
+        if let Err(Failure::New(error)) = &mut result
+            && !error.is_for_all_turns
+        {
             error.message += &self.turn();
         }
         result

@@ -60,6 +60,8 @@ pub struct Diagnostic {
     pub lint: Option<Lint>,
     /// Whether compiling must stop here.
     is_fatal: bool,
+    /// Whether it is the same in every turn, so that naming one would mislead.
+    pub(crate) is_for_all_turns: bool,
 }
 
 impl Diagnostic {
@@ -71,6 +73,7 @@ impl Diagnostic {
             related: None,
             lint: None,
             is_fatal: false,
+            is_for_all_turns: false,
         }
     }
 
@@ -93,6 +96,10 @@ impl Diagnostic {
 
     pub(crate) fn fatal(self) -> Self {
         Self { is_fatal: true, ..self }
+    }
+
+    pub(crate) fn for_all_turns(self) -> Self {
+        Self { is_for_all_turns: true, ..self }
     }
 
     pub(crate) fn is_fatal(&self) -> bool {

@@ -1,0 +1,41 @@
+//! Holds every query against a naive model, made of plain sets of bits.
+
+mod declared;
+mod mutations;
+mod naive;
+#[path = "../support/mod.rs"]
+mod support;
+
+use naive::{Coverage, Model};
+use proptest::prelude::*;
+use regdef_compiler::runtime::Loaded;
+use regdef_targets::arm::{Arm, Reg};
+
+fn arm() -> Model<Arm> {
+    Model::new(&[[Reg::FPSCR, Reg::FPSCR_NZCV], [Reg::FPSCR, Reg::FPSCR_RM]], Coverage::Everything)
+}
+
+#[test]
+fn arm_registers_agree_with_the_model() {
+    arm().check_registers();
+}
+
+#[test]
+fn arm_classes_agree_with_the_model() {
+    arm().check_classes();
+}
+
+proptest! {
+    #![proptest_config(support::seeded(150))]
+
+    #[test]
+    fn random_files_agree_with_the_model(file in support::random::file()) {
+        let block = file.block();
+        println!("{block}");
+        let compiled = support::load(&block);
+        declared::check(&file);
+        let model = Model::<Loaded>::of(&compiled, Coverage::Everything);
+        model.check_registers();
+        model.check_classes();
+    }
+}

@@ -1,0 +1,150 @@
+//! Damages the shipped declarations, token by token. Whatever comes of it must be errors that point
+//! into the block, or tables that agree with the model.
+
+use crate::naive::{Coverage, Model};
+use crate::support;
+use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use regdef::prelude::*;
+use regdef_compiler::runtime::{self, Loaded, Reg};
+
+/// The model is quadratic, so large families are cut down first.
+const SMALLER: [(&str, &str); 4] =
+    [("1024]", "40]"), ("256]", "36]"), ("128]", "34]"), ("16, 32]", "16]")];
+
+#[derive(Clone, Debug)]
+enum Mutation {
+    Delete(Index),
+    Repeat(Index),
+    SwapWithNext(Index),
+    /// Replaces a token with another from the block.
+    Replace(Index, Index),
+    /// Replaces a name with another name, which is the likeliest to compile still.
+    Rename(Index, Index),
+    Renumber(Index, i64),
+}
+
+fn mutation() -> impl Strategy<Value = Mutation> {
+    let numbers = proptest::sample::select(&[0, 1, 2, 3, 5, 16, 33, 64, -1, 1 << 32, i64::MAX][..]);
+    prop_oneof![
+        1 => any::<Index>().prop_map(Mutation::Delete),
+        1 => any::<Index>().prop_map(Mutation::Repeat),
+        1 => any::<Index>().prop_map(Mutation::SwapWithNext),
+        1 => any::<(Index, Index)>().prop_map(|(at, other)| Mutation::Replace(at, other)),
+        2 => any::<(Index, Index)>().prop_map(|(at, other)| Mutation::Rename(at, other)),
+        2 => (any::<Index>(), numbers).prop_map(|(at, number)| Mutation::Renumber(at, number)),
+    ]
+}
+
+/// The inside of the block in a target's source, without its doc comments.
+fn block_of(source: &str) -> TokenStream {
+    let lines: Vec<_> =
+        source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let tokens: TokenStream = lines.join("\n").parse().unwrap();
+    let braces = tokens.into_iter().find_map(|token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group.stream()),
+        _ => None,
+    });
+    braces.unwrap()
+}
+
+/// Every token, each group before those inside it.
+fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
+    let with_inside = |token: TokenTree| match &token {
+        TokenTree::Group(group) => [vec![token.clone()], flatten(group.stream())].concat(),
+        _ => vec![token],
+    };
+    tokens.into_iter().flat_map(with_inside).collect()
+}
+
+/// Calls `edit` with the list that holds token number `target` of `flatten`, and its place there.
+fn edit_at(
+    tokens: TokenStream,
+    target: &mut Option<usize>,
+    edit: &dyn Fn(&mut Vec<TokenTree>, usize),
+) -> TokenStream {
+    let mut tokens: Vec<_> = tokens.into_iter().collect();
+    for at in 0..tokens.len() {
+        let Some(left) = *target else { break };
+        *target = left.checked_sub(1);
+        if left == 0 {
+            edit(&mut tokens, at);
+        } else if let TokenTree::Group(group) = &tokens[at] {
+            let mut edited = Group::new(group.delimiter(), edit_at(group.stream(), target, edit));
+            edited.set_span(group.span());
+            tokens[at] = edited.into();
+        }
+    }
+    tokens.into_iter().collect()
+}
+
+fn mutate(block: TokenStream, mutation: &Mutation) -> TokenStream {
+    let all = flatten(block.clone());
+    let among = |index: &Index, wanted: fn(&TokenTree) -> bool| {
+        *index.get(&(0..all.len()).filter(|at| wanted(&all[*at])).collect::<Vec<_>>())
+    };
+    let (any, name) = (
+        |index| among(index, |_| true),
+        |index| among(index, |token| matches!(token, TokenTree::Ident(_))),
+    );
+    let edit = |target, edit: &dyn Fn(&mut Vec<TokenTree>, usize)| {
+        edit_at(block.clone(), &mut Some(target), edit)
+    };
+    match mutation {
+        Mutation::Delete(at) => edit(any(at), &|tokens, at| drop(tokens.remove(at))),
+        Mutation::Repeat(at) => edit(any(at), &|tokens, at| tokens.insert(at, tokens[at].clone())),
+        Mutation::SwapWithNext(at) => edit(any(at), &|tokens, at| {
+            let next = (at + 1) % tokens.len();
+            tokens.swap(at, next);
+        }),
+        Mutation::Replace(at, other) => {
+            edit(any(at), &|tokens, at| tokens[at] = all[any(other)].clone())
+        }
+        Mutation::Rename(at, other) => {
+            edit(name(at), &|tokens, at| tokens[at] = all[name(other)].clone())
+        }
+        Mutation::Renumber(at, number) => {
+            edit(among(at, |token| matches!(token, TokenTree::Literal(_))), &|tokens, at| {
+                let mut literal = Literal::i64_unsuffixed(*number);
+                literal.set_span(tokens[at].span());
+                tokens[at] = literal.into();
+            })
+        }
+    }
+}
+
+fn check(block: TokenStream) {
+    match regdef_compiler::compile(block) {
+        Err(rejected) => {
+            assert!(rejected.diagnostics.iter().any(|diagnostic| diagnostic.lint.is_none()));
+            // Only a block without its `struct` has no token to blame.
+            for error in
+                rejected.diagnostics.iter().filter(|error| !error.message.contains("has no name"))
+            {
+                assert!(!error.span.first.byte_range().is_empty(), "`{error}` should have a span");
+            }
+        }
+        Ok(compiled) => {
+            runtime::load(&compiled);
+            let model = Model::<Loaded>::of(&compiled, Coverage::Sample(4));
+            model.check_registers();
+            model.check_classes();
+            assert!(Reg::count() > 0);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..support::seeded(120) })]
+
+    #[test]
+    fn a_damaged_declaration_gives_errors_or_right_tables(
+        (name, source) in proptest::sample::select(regdef_targets::SOURCES),
+        mutation in mutation(),
+    ) {
+        let cut = |source: String, (large, small): &(&str, &str)| source.replace(large, small);
+        let source = if name == "amdgpu" { SMALLER.iter().fold(source.into(), cut) } else { source.to_owned() };
+        check(mutate(block_of(&source), &mutation));
+    }
+}

@@ -1,0 +1,124 @@
+//! A register file as plain sets of bits, with no tables and no cleverness.
+//!
+//! It takes from the file under test only what a block declares: widths, direct parts, alias pairs,
+//! numbers, spellings and the declared classes. Everything else it works out again.
+
+mod classes;
+mod indices;
+mod registers;
+
+use regdef::prelude::*;
+use regdef_compiler::Compiled;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// One bit of storage: the register whose own bit it is, and its position there.
+type Bit<F> = (<F as RegisterFile>::Reg, u32);
+
+/// Which arguments the queries are asked with.
+#[derive(Clone, Copy)]
+pub enum Coverage {
+    Everything,
+    /// At most about this many of each sort, evenly spread.
+    Sample(usize),
+}
+
+pub struct Model<F: RegisterFile> {
+    coverage: Coverage,
+    alias_pairs: Vec<[F::Reg; 2]>,
+    /// By register: the bit at each position.
+    bits: Vec<BTreeMap<u32, Bit<F>>>,
+    /// By register: the registers in it, itself included, that have storage of their own.
+    storage: Vec<BTreeSet<F::Reg>>,
+    /// By register: its sub-registers.
+    subs: Vec<BTreeSet<F::Reg>>,
+}
+
+fn at<E: Enumerated>(value: E) -> usize {
+    value.id().into()
+}
+
+/// Whether `reg` was declared `scalable`. Beside scalable parts, only its extra unit shows that.
+fn has_hidden_bits<R: Register>(reg: R) -> bool {
+    let bit_holding =
+        <R::File as regdef::__private::tables::HasTables>::units().bit_holding_count();
+    let units = |reg: R| reg.units().filter(|unit| unit.id() < bit_holding).count();
+    let is_covered = reg.parts().map(|(_, part)| part.bits()).sum::<u32>() == reg.bits();
+    let has_extra_unit =
+        is_covered && reg.parts().map(|(_, part)| units(part)).sum::<usize>() < units(reg);
+    reg.is_scalable() && (has_extra_unit || reg.parts().all(|(_, part)| !part.is_scalable()))
+}
+
+fn has_own_storage<R: Register>(reg: R) -> bool {
+    has_hidden_bits(reg) || reg.parts().map(|(_, part)| part.bits()).sum::<u32>() < reg.bits()
+}
+
+/// The parts of `reg`, their parts, and so on.
+fn descendants<R: Register>(reg: R) -> BTreeSet<R> {
+    reg.parts().flat_map(|(_, part)| descendants(part).into_iter().chain([part])).collect()
+}
+
+fn bits_of<F: RegisterFile>(reg: F::Reg) -> BTreeMap<u32, Bit<F>> {
+    let mut bits = BTreeMap::new();
+    for (idx, part) in reg.parts() {
+        assert_eq!((idx.bits(), idx.is_inferred()), (part.bits(), false));
+        bits.extend(
+            bits_of::<F>(part)
+                .into_iter()
+                .map(|(position, bit)| (idx.offset().unwrap() + position, bit)),
+        );
+    }
+    for position in (0..reg.bits()).filter(|_| has_own_storage(reg)) {
+        bits.entry(position).or_insert((reg, position));
+    }
+    bits
+}
+
+impl<F: RegisterFile> Model<F> {
+    /// The model of the file that was loaded from `compiled`.
+    pub fn of(compiled: &Compiled, coverage: Coverage) -> Self {
+        let pairs = compiled.alias_pairs().iter().map(|pair| pair.map(|id| F::Reg::all()[id]));
+        Self::new(&pairs.collect::<Vec<_>>(), coverage)
+    }
+
+    pub fn new(alias_pairs: &[[F::Reg; 2]], coverage: Coverage) -> Self {
+        let all = F::Reg::all();
+        let owners = |reg: &F::Reg| {
+            descendants(*reg)
+                .into_iter()
+                .chain([*reg])
+                .filter(|reg| has_own_storage(*reg))
+                .collect()
+        };
+        let storage: Vec<BTreeSet<_>> = all.iter().map(owners).collect();
+        let subs = all.iter().map(|&reg| {
+            let ours = &storage[at(reg)];
+            let is_inside = |other: &&F::Reg| {
+                storage[at(**other)].len() < ours.len() && storage[at(**other)].is_subset(ours)
+            };
+            all.iter().filter(is_inside).copied().chain(descendants(reg)).collect()
+        });
+        let (subs, bits) = (subs.collect(), all.iter().map(|reg| bits_of::<F>(*reg)).collect());
+        Self { coverage, alias_pairs: alias_pairs.into(), bits, storage, subs }
+    }
+
+    /// The values of `E` that the coverage takes in.
+    fn each<E: Enumerated>(&self) -> impl Iterator<Item = E> + Clone + use<E, F> {
+        let step = match self.coverage {
+            Coverage::Everything => 1,
+            Coverage::Sample(count) => E::count() / count + 1,
+        };
+        E::all().iter().copied().step_by(step)
+    }
+
+    /// Checks the queries on registers, indices and sets.
+    pub fn check_registers(&self) {
+        self.check_names();
+        self.check_sub_regs();
+        self.check_overlap();
+        self.check_storage();
+        self.check_numbers_and_spellings();
+        self.check_maps();
+        self.check_composition();
+        self.check_lanes();
+    }
+}
