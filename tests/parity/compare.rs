@@ -320,3 +320,20 @@ fn add_run(runs: &mut Vec<(u16, u16)>, (first, last): (u16, u16)) {
         _ => runs.push((first, last)),
     }
 }
+
+/// Asserts that every spelling parses to a register with that spelling, and within a declared class
+/// to the first member that has it.
+pub fn assert_spellings_parse<F: RegisterFile>() {
+    let spellings: Vec<String> = F::Reg::all().iter().map(ToString::to_string).collect();
+    let spelling = |reg: F::Reg| spellings[usize::from(reg.id())].as_str();
+    for text in &spellings {
+        assert_eq!(F::Reg::parse_in(text, F::Mode::DEFAULT).map(spelling), Ok(text.as_str()));
+    }
+    for class in F::Class::all().iter().filter(|class| !class.is_inferred()) {
+        let mut firsts = HashMap::new();
+        for &member in class.members() {
+            let first = *firsts.entry(spelling(member)).or_insert(member);
+            assert_eq!(class.parse(spelling(member)), Ok(first), "in {class:?}");
+        }
+    }
+}

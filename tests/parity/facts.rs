@@ -36,6 +36,7 @@ pub struct Register {
     /// Every sub-register, as an index and a register.
     pub subregs: Vec<(usize, usize)>,
     pub units: Vec<usize>,
+    pub base_class: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -53,6 +54,9 @@ pub struct Class {
     pub copy_cost: u32,
     pub allocatable: bool,
     pub priority: u32,
+    /// Bits whose meaning is the target's own.
+    #[serde(default)]
+    pub flags: u32,
 }
 
 impl Facts {

@@ -15,6 +15,7 @@ regdef::register_file! {
         /// A class of vector tuples that all start at an even register.
         ALIGN2,
     }
+    let (vgpr, agpr) = ([VGPR, VECTOR], [AGPR, VECTOR]);
 
     /// The generations, and the branches of them that have other registers. A register that one
     /// lacks has no encoding in it.
@@ -52,8 +53,10 @@ regdef::register_file! {
     /// The low half of a scalar register.
     reg SLo[0..106] {
         name = "SGPR{n}_LO16", bits = 16, asm = "s{n}.l", flags(SGPR),
-        encoding = if n < 102 { n } else {
-            match Generation { GFX10.. => n, GFX6 | GFX7 => if n < 104 { n } else { None }, _ => None }
+        encoding = match Generation {
+            GFX6 | GFX7 => if n < 104 { n } else { None },
+            GFX8..=GFX90A => if n < 102 { n } else { None },
+            GFX10.. => n,
         },
     }
     /// A scalar register.
@@ -72,13 +75,13 @@ regdef::register_file! {
     for (half, suffix) in [(LO16, "l"), (HI16, "h")] {
         /// A half of a vector register.
         reg V~half[0..1024] {
-            name = "VGPR{n}_{half}", bits = 16, asm = "v{n}.{suffix}", flags(VGPR, VECTOR),
+            name = "VGPR{n}_{half}", bits = 16, asm = "v{n}.{suffix}", flags(vgpr),
             encoding = if n < 256 { n } else { match Generation { GFX1250 => n, _ => None } },
         }
     }
     /// A vector register.
     reg VGPR[0..1024] {
-        parts(lo16 = VLO16[n], hi16 = VHI16[n]), asm = "v{n}", flags(VGPR, VECTOR),
+        parts(lo16 = VLO16[n], hi16 = VHI16[n]), asm = "v{n}", flags(vgpr),
         dwarf = match Wave {
             W64 => if n < 512 { 2560 + n } else { None },
             W32 => if n < 512 { 1536 + n } else { 3072 + n },
@@ -86,12 +89,12 @@ regdef::register_file! {
     }
     /// The low half of an accumulator.
     reg ALo[0..256] {
-        name = "AGPR{n}_LO16", bits = 16, asm = "a{n}.l", flags(AGPR, VECTOR),
+        name = "AGPR{n}_LO16", bits = 16, asm = "a{n}.l", flags(agpr),
         encoding = match Generation { GFX908 | GFX90A => n, _ => None },
     }
     /// An accumulator.
     reg AGPR[0..256] {
-        bits = 32, parts(lo16 = ALo[n]), asm = "a{n}", also = "acc{n}", flags(AGPR, VECTOR),
+        bits = 32, parts(lo16 = ALo[n]), asm = "a{n}", also = "acc{n}", flags(agpr),
         dwarf = match Wave { W64 => 3072 + n, W32 => 2048 + n },
     }
 
@@ -206,8 +209,8 @@ regdef::register_file! {
     /// Stands for the scratch descriptor.
     reg PRIVATE_RSRC_REG { bits = 128, asm = "private_rsrc", flags(SGPR) }
 
-    // Classes of 16 and 32 bits. A register's base class is the first here that holds it. Vector
-    // classes have 16 added to their priority, so that they come before those that allow both kinds.
+    // Classes of 16 and 32 bits. A register's base class is the first here that holds it. Classes
+    // of one vector kind have 16 added to their priority, to come before those that allow both.
     let halves = [i16, f16, bf16];
     let packed = [v2i16, v2f16, v2bf16];
     let words = [i32, f32, halves, packed];
@@ -217,9 +220,9 @@ regdef::register_file! {
         | APERTURE_Class.sub_reg(sub0) | SRC_POPS_EXITING_WAVE_ID | SRC_VCCZ | SRC_EXECZ | SRC_SCC;
     let flat_base = [SRC_FLAT_SCRATCH_BASE_LO, SRC_FLAT_SCRATCH_BASE_HI];
 
-    class VGPR_16 { regs = interleave(VLO16, VHI16), types(halves), priority = 18, flags(VGPR, VECTOR) }
-    class VGPR_16_Lo128 { regs = VGPR_16[..256], types(halves), allocatable = false, flags(VGPR, VECTOR) }
-    class AGPR_LO16 { regs = ALo, types(halves), allocatable = false, flags(AGPR, VECTOR) }
+    class VGPR_16_Lo128 { regs = VGPR_16[..256], types(halves), allocatable = false, flags(vgpr) }
+    class VGPR_16 { regs = interleave(VLO16, VHI16), types(halves), priority = 18, flags(vgpr) }
+    class AGPR_LO16 { regs = ALo, types(halves), allocatable = false, flags(agpr) }
     class SReg_LO16 {
         regs = (SGPR | specials | EXEC_LO | EXEC_HI | M0 | flat_base).sub_reg(lo16),
         types(halves), allocatable = false, flags(SGPR),
@@ -227,10 +230,10 @@ regdef::register_file! {
     class SGPR_LO16 { regs = SLo, types(halves), flags(SGPR) }
     class TTMP_LO16 { regs = TLo, types(halves), allocatable = false, flags(SGPR) }
 
-    for (vgprs, count, rank) in [(VGPR_32, 1024, 16), (VGPR_32_Lo256, 256, 19), (VGPR_32_Lo128, 128, 16)] {
-        class vgprs { regs = VGPR[..count], types(vector_words), priority = rank, flags(VGPR, VECTOR) }
-    }
-    class AGPR_32 { regs = AGPR, types(words), priority = 16, flags(AGPR, VECTOR) }
+    class VGPR_32 { regs = VGPR, types(vector_words), priority = 16, flags(vgpr) }
+    class VGPR_32_Lo256 { regs = VGPR[..256], types(vector_words), priority = 19, flags(vgpr) }
+    class VGPR_32_Lo128 { regs = VGPR[..128], types(vector_words), priority = 16, flags(vgpr) }
+    class AGPR_32 { regs = AGPR, types(words), priority = 16, flags(agpr) }
     class AV_32 { regs = VGPR | AGPR, types(vector_words), flags(VECTOR) }
     // An `X` in a name says what the class leaves out.
     for (scalars, more) in [
@@ -245,22 +248,22 @@ regdef::register_file! {
     class SGPR_32 { regs = SGPR, types(words), flags(SGPR) }
     class TTMP_32 { regs = TTMP, types(i32, f32, packed), allocatable = false, flags(SGPR) }
 
-    // Tuples. Scalar pairs start at an even register, and wider scalar tuples at a multiple of four.
-    let pairs = [i64, f64, v2i32, v2f32];
+    // Tuples. Scalar pairs start at an even register, and wider scalar ones at a multiple of four.
     let packed_pairs = [v4i16, v4f16, v4bf16];
+    let pairs = [i64, f64, v2i32, v2f32, packed_pairs];
+    let masks = [v2i32, i64, v2f32, f64, i1, packed_pairs];
     let quads = [v4i32, v4f32, v2i64, v2f64, v8i16, v8f16, v8bf16];
+    let special_pairs = VCC | FLAT_SCR | XNACK_MASK | T64 | TBA | TMA | SRC_FLAT_SCRATCH_BASE;
+    let apertures = [SRC_SHARED_BASE, SRC_SHARED_LIMIT, SRC_PRIVATE_BASE, SRC_PRIVATE_LIMIT];
     for (scalars, members) in [
         (SReg_64, SReg_64_XEXEC | EXEC),
         (SReg_64_XEXEC, SReg_64_XEXEC_XNULL | SGPR_NULL64),
-        (SReg_64_XEXEC_XNULL, S64 | VCC | FLAT_SCR | XNACK_MASK | T64 | TBA | TMA | SRC_FLAT_SCRATCH_BASE),
+        (SReg_64_XEXEC_XNULL, S64 | special_pairs),
     ] {
-        class scalars {
-            regs = members, align = 32, priority = 1, flags(SGPR),
-            types(v2i32, i64, v2f32, f64, i1, packed_pairs),
-        }
+        class scalars { regs = members, types(masks), align = 32, priority = 1, flags(SGPR) }
     }
     for (size, agpr_types, more_types) in [
-        (2, [pairs, v4f16, v4i16], []),
+        (2, [i64, f64, v2i32, v2f32, v4f16, v4i16], []),
         (3, [v3i32, v3f32], []),
         (4, quads, []),
         (5, [v5i32, v5f32], []),
@@ -275,24 +278,27 @@ regdef::register_file! {
         (32, [v32i32, v32f32, v16i64, v16f64], []),
     ] {
         let width = 32 * size;
-        let held = if size == 2 { [pairs, packed_pairs] } else { [agpr_types, more_types] };
-        let step = size.min(4) + if size == 3 { 1 } else { 0 };
-        tuple S~width { of = SGPR, size = size, stride = step, prefix = "s", index = sub, flags(SGPR) }
+        let held = if size == 2 { pairs } else { [agpr_types, more_types] };
+        let step = if size == 2 { 2 } else { 4 };
         #[allow(empty_tuple, reason = "there are too few TTMPs for the widest")]
-        tuple T~width { of = TTMP, size = size, stride = step, prefix = "ttmp", index = sub, flags(SGPR) }
-        tuple V~width { of = VGPR, size = size, prefix = "v", index = sub, flags(VGPR, VECTOR) }
-        tuple A~width { of = AGPR, size = size, prefix = "a", index = sub, flags(AGPR, VECTOR) }
+        for (scalars, bank, text) in [(S~width, SGPR, "s"), (T~width, TTMP, "ttmp")] {
+            tuple scalars {
+                of = bank, size = size, stride = step, prefix = text, index = sub, flags(SGPR),
+            }
+        }
+        tuple V~width { of = VGPR, size = size, prefix = "v", index = sub, flags(vgpr) }
+        tuple A~width { of = AGPR, size = size, prefix = "a", index = sub, flags(agpr) }
 
         // Wider classes are allocated first. An AGPR is copied through a VGPR.
         let rank = if size == 32 { 15 } else { (size - 1).min(14) };
         for (suffix, every, aligned) in [("_Align2", 2, [ALIGN2]), ("", 1, [])] {
             let (vgprs, agprs) = (V~width.step_by(every), A~width.step_by(every));
             class VReg_~width~suffix {
-                regs = vgprs, types(held), align = 32, flags(VGPR, VECTOR, aligned),
+                regs = vgprs, types(held), align = 32, flags(vgpr, aligned),
                 copy_cost = size, priority = 16 + rank,
             }
             class AReg_~width~suffix {
-                regs = agprs, types(agpr_types), align = 32, flags(AGPR, VECTOR, aligned),
+                regs = agprs, types(agpr_types), align = 32, flags(agpr, aligned),
                 copy_cost = 2 * size + 1, priority = 16 + rank,
             }
             class AV_~width~suffix {
@@ -302,18 +308,18 @@ regdef::register_file! {
         }
         class VReg_~width~_Lo256_Align2 {
             regs = V~width[..=256 - size].step_by(2), types(held), align = 32,
-            copy_cost = size, priority = 16 + rank, flags(VGPR, VECTOR, ALIGN2),
+            copy_cost = size, priority = 16 + rank, flags(vgpr, ALIGN2),
         }
 
         // Scalar tuples are copied two registers at a time.
         let (plain, trap) = ((SGPR_~width, S~width, true), (TTMP_~width, T~width, false));
-        let any = S~width | T~width;
+        let any = (SReg_~width, S~width | T~width, false);
+        let with_null = (SReg_~width, SReg_~width~_XNULL | SGPR_NULL~width, false);
+        let without_null = (SReg_~width~_XNULL, S~width | T~width, false);
         let scalar_classes = if size == 2 { [plain] }
-            else if size == 32 { [(SReg_~width, any, false), plain] }
-            else if size == 4 || size == 8 {
-                [(SReg_~width~_XNULL, any, false), (SReg_~width, any | SGPR_NULL~width, false), plain, trap]
-            }
-            else { [(SReg_~width, any, false), plain, trap] };
+            else if size == 4 || size == 8 { [with_null, without_null, plain, trap] }
+            else if size == 32 { [any, plain] }
+            else { [any, plain, trap] };
         for (scalars, members, is_allocatable) in scalar_classes {
             class scalars {
                 regs = members, types(held), align = 32, allocatable = is_allocatable, flags(SGPR),
@@ -321,26 +327,26 @@ regdef::register_file! {
             }
         }
     }
-    /// Where the address of a tail call can be: the pairs that a function need not restore.
-    class CCR_SGPR_64 { regs = S64[..15], types(pairs, packed_pairs), align = 32, priority = 1, flags(SGPR) }
-    /// The same, in the graphics calling convention.
-    class Gfx_CCR_SGPR_64 { regs = S64[18..32], types(pairs, packed_pairs), align = 32, priority = 1, flags(SGPR) }
+    for (targets, members) in [(CCR_SGPR_64, S64[..15]), (Gfx_CCR_SGPR_64, S64[18..32])] {
+        /// Where the address of a tail call can be: pairs that the convention does not restore.
+        class targets { regs = members, types(pairs), align = 32, priority = 1, flags(SGPR) }
+    }
 
     // Classes that only constrain an operand. `VS` ones take a VGPR or a scalar register.
     for (operand, members, width, held, kind) in [
-        (SReg_64_Encodable, SReg_64 | APERTURE_Class, 64, [v2i32, i64, v2f32, f64, i1, packed_pairs], [SGPR]),
-        (APERTURE_Class, [SRC_SHARED_BASE, SRC_SHARED_LIMIT, SRC_PRIVATE_BASE, SRC_PRIVATE_LIMIT], 64, [pairs, packed_pairs], [SGPR]),
+        (APERTURE_Class, apertures, 64, pairs, [SGPR]),
+        (SReg_64_Encodable, SReg_64 | apertures, 64, masks, [SGPR]),
         (TTMP_64, T64, 64, [v2i32, i64, f64, packed_pairs], [SGPR]),
         (SRegOrLds_32, SReg_32, 32, words, [SGPR]),
-        (VRegOrLds_32, VGPR, 32, words, [VGPR, VECTOR]),
+        (VRegOrLds_32, VGPR, 32, words, vgpr),
         (VS_16, VGPR_16 | SReg_32, 16, halves, []),
         (VS_16_Lo128, VGPR_16_Lo128 | SReg_32, 16, halves, []),
         (VS_32, VGPR | SReg_32, 32, words, []),
         (VS_32_Lo256, VGPR_32_Lo256 | SReg_32, 32, words, []),
         (VS_32_Lo128, VGPR_32_Lo128 | SReg_32, 32, words, []),
-        (VS_64, VReg_64 | SReg_64_Encodable, 64, [pairs, packed_pairs], []),
-        (VS_64_Align2, VReg_64_Align2 | SReg_64_Encodable, 64, [pairs, packed_pairs], []),
-        (VS_64_Lo256, VReg_64_Lo256_Align2 | SReg_64_Encodable, 64, [pairs, packed_pairs], []),
+        (VS_64, VReg_64 | SReg_64_Encodable, 64, pairs, []),
+        (VS_64_Align2, VReg_64_Align2 | SReg_64_Encodable, 64, pairs, []),
+        (VS_64_Lo256, VReg_64_Lo256_Align2 | SReg_64_Encodable, 64, pairs, []),
         (VS_128, VReg_128 | SReg_128, 128, quads, []),
         (VS_128_Align2, VReg_128_Align2 | SReg_128, 128, quads, []),
     ] {
