@@ -1,5 +1,6 @@
 //! Holds each shipped target against what LLVM 22 knows of it, through the generated API.
 
+mod checks;
 mod compare;
 mod facts;
 
