@@ -1,1 +1,9 @@
-//! Adapters to other crates, each behind the feature of that name.
+//! Adapters to other crates. Each is behind the cargo feature of its name, and works with any
+//! register file.
+
+#[cfg(feature = "gimli")]
+pub mod gimli;
+#[cfg(feature = "regalloc2")]
+pub mod regalloc2;
+#[cfg(feature = "serde")]
+pub mod serde;

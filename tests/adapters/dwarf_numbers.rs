@@ -1,0 +1,97 @@
+//! The targets' DWARF numbers against gimli's tables.
+
+use regdef::adapters::gimli::{from_gimli, pieces, to_gimli};
+use regdef::prelude::*;
+use regdef_targets::{aarch64, arm, riscv, x86_64};
+
+type NameOf = fn(gimli::Register) -> Option<&'static str>;
+
+/// Where a file and gimli disagree.
+struct Differences<R> {
+    /// Registers with a number that gimli gives to other storage.
+    apart: Vec<R>,
+    /// Registers with a number that gimli does not know.
+    only_ours: Vec<R>,
+    /// gimli's names for the numbers that no register has.
+    only_gimlis: Vec<&'static str>,
+}
+
+/// Goes through every number that either side has. `renamed` gives our spelling where gimli has
+/// another.
+fn differences<R: Register>(name_of: NameOf, renamed: &[(&str, &str)]) -> Differences<R> {
+    let mode = Default::default();
+    let (mut apart, mut only_ours) = (Vec::new(), Vec::new());
+    for &reg in R::all() {
+        let Ok(number) = to_gimli(reg, mode) else { continue };
+        let Some(name) = name_of(number) else {
+            only_ours.push(reg);
+            continue;
+        };
+        let spelling = renamed.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
+        let theirs: R = spelling.parse().unwrap_or_else(|_| panic!("{reg:?} is gimli's {name}"));
+        assert_eq!(to_gimli(theirs, mode), Ok(number), "{name}");
+        assert_eq!(
+            from_gimli::<R>(number, mode).map(|it| it.overlaps(theirs)),
+            Some(true),
+            "{name}"
+        );
+        if !reg.overlaps(theirs) {
+            apart.push(reg);
+        }
+    }
+    let unused =
+        (0..=u16::MAX).map(gimli::Register).filter(|it| from_gimli::<R>(*it, mode).is_none());
+    Differences { apart, only_ours, only_gimlis: unused.filter_map(name_of).collect() }
+}
+
+#[test]
+fn arm_agrees() {
+    let mut found = differences::<arm::Reg>(gimli::Arm::register_name, &[]);
+    // iWMMXt, banked and thread registers.
+    found.only_gimlis.retain(|name| !["w", "_", "TPID"].iter().any(|mark| name.contains(mark)));
+    assert_eq!((found.only_gimlis, found.only_ours), (vec!["SPSR"], vec![]));
+    // As in LLVM, `zr` has the number of `pc`, whose encoding it takes.
+    assert_eq!(found.apart, [arm::Reg::ZR]);
+}
+
+#[test]
+fn arms_singles_lie_in_the_doubles_that_gimli_gives_for_them() {
+    for (n, single) in arm::Class::SPR.members().iter().enumerate() {
+        let piece = pieces(*single, arm::Mode::DEFAULT).unwrap().next().unwrap();
+        let theirs = gimli::Arm::name_to_register(&format!("S{n}"));
+        assert_eq!((piece.register, piece.offset, piece.bits), (theirs, n as u32 % 2 * 32, 32));
+    }
+}
+
+#[test]
+fn aarch64_agrees() {
+    let mut found = differences::<aarch64::Reg>(gimli::AArch64::register_name, &[]);
+    found.only_gimlis.retain(|name| !name.starts_with("TPIDR"));
+    assert_eq!(found.only_gimlis, ["PC", "ELR_mode", "RA_SIGN_STATE"]);
+    assert_eq!((found.apart, found.only_ours), (vec![], vec![]));
+    assert_eq!(from_gimli(gimli::AArch64::P3, Default::default()), Some(aarch64::Reg::P3));
+}
+
+#[test]
+fn x86_64_agrees() {
+    let renamed = [("RA", "rip"), ("fcw", "fpcr"), ("fsw", "fpsr"), ("tilecfg", "tmmcfg")];
+    let found = differences::<x86_64::Reg>(gimli::X86_64::register_name, &renamed);
+    assert_eq!((found.only_gimlis, found.only_ours), (vec!["tr", "ldtr"], vec![]));
+    // These are tracked apart from `RFLAGS`.
+    assert_eq!(found.apart, [x86_64::Reg::EFLAGS, x86_64::Reg::_EFLAGS]);
+}
+
+#[test]
+fn riscv_agrees() {
+    let found = differences::<riscv::Reg>(gimli::RiscV::register_name, &[]);
+    assert_eq!((found.only_gimlis, found.apart), (vec!["afrc"], vec![]));
+    assert_eq!(found.only_ours, [riscv::Class::TR.members(), &[riscv::Reg::VLENB]].concat());
+}
+
+#[test]
+fn riscvs_abi_names_are_gimlis() {
+    for reg in [riscv::Class::GPR, riscv::Class::FPR64].iter().flat_map(|class| class.members()) {
+        let theirs = gimli::RiscV::name_to_register(&reg.to_string());
+        assert_eq!(to_gimli(*reg, riscv::Mode::DEFAULT).ok(), theirs, "{reg}");
+    }
+}

@@ -1,0 +1,10 @@
+//! Tests the adapters, and holds the shipped targets against sources other than LLVM.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod allocation;
+mod dwarf_numbers;
+mod dwarf_pieces;
+mod iced;
+mod stored;
