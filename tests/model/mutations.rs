@@ -3,7 +3,7 @@
 
 use crate::naive::{Coverage, Model};
 use crate::support;
-use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
+use proc_macro2::{Group, Literal, TokenStream, TokenTree};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use regdef::prelude::*;
@@ -35,18 +35,6 @@ fn mutation() -> impl Strategy<Value = Mutation> {
         2 => any::<(Index, Index)>().prop_map(|(at, other)| Mutation::Rename(at, other)),
         2 => (any::<Index>(), numbers).prop_map(|(at, number)| Mutation::Renumber(at, number)),
     ]
-}
-
-/// The inside of the block in a target's source, without its doc comments.
-fn block_of(source: &str) -> TokenStream {
-    let lines: Vec<_> =
-        source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    let tokens: TokenStream = lines.join("\n").parse().unwrap();
-    let braces = tokens.into_iter().find_map(|token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group.stream()),
-        _ => None,
-    });
-    braces.unwrap()
 }
 
 /// Every token, each group before those inside it.
@@ -145,6 +133,6 @@ proptest! {
     ) {
         let cut = |source: String, (large, small): &(&str, &str)| source.replace(large, small);
         let source = if name == "amdgpu" { SMALLER.iter().fold(source.into(), cut) } else { source.to_owned() };
-        check(mutate(block_of(&source), &mutation));
+        check(mutate(support::targets::block_in(&source), &mutation));
     }
 }

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test program uses only some of this")]
 
 pub mod random;
+pub mod targets;
 
 use regdef_compiler::{Compiled, runtime};
 

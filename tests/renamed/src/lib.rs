@@ -1,0 +1,99 @@
+//! Checks that generated code compiles in the strictest crate, under a renamed dependency, in a
+//! module and in a function, and among names that could shadow its own.
+
+#![cfg_attr(not(test), no_std)]
+#![forbid(unsafe_code)]
+#![deny(warnings, missing_docs, missing_debug_implementations, unreachable_pub, unused_results)]
+#![deny(clippy::pedantic)]
+
+macro_rules! gpu {
+    () => {
+        registers::register_file! {
+            /// A small GPU.
+            pub struct Gpu;
+
+            flags { SCALAR, VECTOR }
+            mode Wave { W64, W32 }                          // the first value is the default
+
+            index lo16 { bits = 16, offset = 0 }
+            index hi16 { bits = 16, offset = 16 }
+            index sub[0..4] { bits = 32, offset = 32 * n }  // sub0, sub1, sub2, sub3
+
+            reg SGPR[0..16] { bits = 32, asm = "s{n}", encoding = n, dwarf = 32 + n }
+            reg VLo[0..32] { name = "VGPR{n}_LO16", bits = 16, asm = "v{n}.l" }
+            reg VHi[0..32] { name = "VGPR{n}_HI16", bits = 16, asm = "v{n}.h" }
+            reg VGPR[0..32] {
+                parts(lo16 = VLo[n], hi16 = VHi[n]),
+                asm = "v{n}",
+                encoding = 256 + n,
+                dwarf = match Wave { W32 => 1536 + n, W64 => 2560 + n },
+            }
+            reg VCC_LO { bits = 32, encoding = 106 }
+            reg VCC_HI { bits = 32, encoding = 107 }
+            reg VCC { parts(sub0 = VCC_LO, sub1 = VCC_HI) }
+
+            // SGPR0_SGPR1 is "s[0:1]", SGPR2_SGPR3 is "s[2:3]", ...
+            tuple SPairs { of = SGPR, size = 2, stride = 2, prefix = "s", index = sub }
+
+            class SReg_32 { regs = SGPR | VCC_LO | VCC_HI, types(i32, f32), flags(SCALAR) }
+            class SReg_64 { regs = SPairs | VCC, types(i64), align = 32, flags(SCALAR) }
+            class VGPR_32 { regs = VGPR, flags(VECTOR) }
+
+            for size in [2, 3, 4] {
+                let width = 32 * size;
+                tuple V~width { of = VGPR, size = size, prefix = "v", index = sub }
+                class VReg_~width { regs = V~width, flags(VECTOR) }
+                class VReg_~width~_Align2 { regs = V~width.step_by(2), flags(VECTOR) }
+            }
+
+            set CalleeSaved { regs = SGPR[8..] | VGPR[16..24] }
+        }
+    };
+}
+
+gpu!();
+
+/// Queries run at compile time.
+pub const PAIR: Option<Reg> = Reg::VGPR0_VGPR1_VGPR2_VGPR3.sub_reg(SubIdx::sub2_sub3);
+
+/// A block whose items are private, and mostly unused.
+#[must_use]
+pub fn count_in_a_function() -> usize {
+    gpu!();
+    Reg::count()
+}
+
+/// A block among, and with, names that generated code might also use.
+#[expect(non_upper_case_globals, non_camel_case_types, dead_code)]
+pub mod hostile {
+    const i: u8 = 0;
+    const f: u8 = 0;
+    const reg: u8 = 0;
+    struct Option;
+    struct Some;
+    struct u16;
+    mod core {}
+
+    registers::register_file! {
+        pub struct Result;
+        flags { None, r#type }
+        mode Gen { Ok, Err }
+        mode Default { Yes }
+        reg r#in { bits = 8, asm = "</b>[`x`]\n<http://a>" }
+        reg ALL { bits = 8, also = "\u{202e}" }
+        reg Error { bits = 8 }
+        class Tables { regs = r#in | ALL, types(u16, bool) }
+        class From { regs = Error }
+        class other { regs = Error }
+    }
+}
+
+#[test]
+fn the_block_answers() {
+    assert_eq!(PAIR.unwrap().to_string(), "v[2:3]");
+    assert_eq!("s[2:3]".parse(), Ok(Reg::SGPR2_SGPR3));
+    assert_eq!(Reg::VGPR1.dwarf_in(Mode::DEFAULT.with_wave(Wave::W32)), Some(1537));
+    assert_eq!(count_in_a_function(), Reg::count());
+    assert_eq!(hostile::Mode::DEFAULT.with_gen(hostile::Gen::Err).r#gen(), hostile::Gen::Err);
+    assert_eq!(format!("{:?}", hostile::Reg::r#in), "in");
+}

@@ -1,0 +1,6 @@
+regdef::register_file! {
+    pub struct Machine;
+    reg A { bits = 32, asm = "" }
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+regdef::register_file! {
+    pub struct Machine;
+    reg R[0..4] { bits = 32 }
+    reg R[3..8] { bits = 32 }
+}
+
+fn main() {}

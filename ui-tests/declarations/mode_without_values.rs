@@ -1,0 +1,6 @@
+regdef::register_file! {
+    pub struct Machine;
+    mode Wave {}
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+regdef::register_file! {
+    pub struct Machine;
+    reg R[0..4] { bits = 32 }
+    set S { regs = R0 + R1 }
+    reg A { bits = 32, asm = "a" + "b" }
+}
+
+fn main() {}

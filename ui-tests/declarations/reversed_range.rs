@@ -1,0 +1,6 @@
+regdef::register_file! {
+    pub struct Machine;
+    reg R[8..0] { bits = 32 }
+}
+
+fn main() {}

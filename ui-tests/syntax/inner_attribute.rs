@@ -1,0 +1,6 @@
+regdef::register_file! {
+    #![allow(unused_index)]
+    pub struct Machine;
+}
+
+fn main() {}

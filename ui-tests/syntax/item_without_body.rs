@@ -1,0 +1,8 @@
+regdef::register_file! {
+    pub struct Machine;
+    reg R0;
+    flags (A, B);
+    mode Wave
+}
+
+fn main() {}

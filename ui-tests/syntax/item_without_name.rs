@@ -1,0 +1,6 @@
+regdef::register_file! {
+    pub struct Machine;
+    reg { bits = 32 }
+}
+
+fn main() {}

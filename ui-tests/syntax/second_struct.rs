@@ -1,0 +1,6 @@
+regdef::register_file! {
+    pub struct Machine;
+    pub struct Other;
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+regdef::register_file! {
+    pub struct Machine;
+    reg R[0..4] { bits = 32 };
+}
+
+fn main() {}

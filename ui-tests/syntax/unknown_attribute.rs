@@ -1,0 +1,9 @@
+regdef::register_file! {
+    pub struct Machine;
+    #[derive(Debug)]
+    reg R0 { bits = 32 }
+    #[cfg(feature = "wide")]
+    reg R1 { bits = 64 }
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+regdef::register_file! {
+    pub struct Machine;
+    flags { A = 1, B }
+}
+
+fn main() {}
