@@ -16,12 +16,33 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Report the macro's errors and lints, and sum up each block that has no errors
+    Check {
+        #[command(flatten)]
+        block: BlockChoice,
+    },
+    /// Describe a register file, or one register, class, index or set
+    Show {
+        #[command(flatten)]
+        view: View,
+        /// The name of a register, class, index or set, or a register's spelling
+        #[arg(value_name = "NAME")]
+        item: Option<String>,
+    },
     /// Print every register, index, class and set as JSON
     Dump {
         #[command(flatten)]
         view: View,
         #[command(flatten)]
         output: Output,
+    },
+    /// Draw a register file as one self-contained HTML page
+    Map {
+        #[command(flatten)]
+        view: View,
+        /// The page to write, or `-` for standard output. A failed run leaves it as it was
+        #[arg(short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
+        page: PathBuf,
     },
     /// Turn the output of `llvm-tblgen --dump-json` into a Rust file
     Import {

@@ -2,14 +2,19 @@
 //! reads every answer from the tables that the macro would emit.
 
 mod args;
+mod check;
 mod dump;
 mod export;
 mod failure;
+mod hierarchy;
 mod import;
+mod map;
 mod output;
+mod sheet;
+mod show;
 mod source;
 
-use args::{Cli, Command};
+use args::{Cli, Command, Output};
 use clap::{CommandFactory, Parser};
 use failure::{Failure, Result};
 use source::Opened;
@@ -38,6 +43,15 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
+        Command::Check { block } => check::run(&block),
+        Command::Show { view, item } => {
+            show::sheet(&Opened::open(&view)?, item.as_deref())?.print()
+        }
+        Command::Map { view, page } => {
+            let output = Output { path: Some(page) };
+            output.check_is_not(&view.block.source)?;
+            output.write(&map::page(&Opened::open(&view)?))
+        }
         Command::Dump { view, output } => {
             output.check_is_not(&view.block.source)?;
             output.write(&dump::json(&Opened::open(&view)?))

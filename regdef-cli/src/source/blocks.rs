@@ -4,7 +4,7 @@
 //! block may use any syntax, to any depth.
 
 use super::Source;
-use crate::failure::{Failure, Result};
+use crate::failure::{self, Failure, Result};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 const MACRO: &str = "register_file";
@@ -15,6 +15,7 @@ pub struct Block {
     pub call: Span,
     /// What is between its brackets.
     pub tokens: TokenStream,
+    is_in_macro_rules: bool,
 }
 
 impl Block {
@@ -34,9 +35,10 @@ impl Block {
         self.struct_name().is_some_and(|own| own == name) || name.parse() == Ok(self.line())
     }
 
-    /// Whether it has a `$`, which only an enclosing `macro_rules!` can fill in.
+    /// Whether it has a `$` for an enclosing `macro_rules!` to fill in.
     fn is_template(&self) -> bool {
-        sequences(self.tokens.clone()).flatten().any(|token| is_punct(&token, '$'))
+        let mut tokens = sequences(self.tokens.clone()).flat_map(|(sequence, _)| sequence);
+        self.is_in_macro_rules && tokens.any(|token| is_punct(&token, '$'))
     }
 }
 
@@ -82,53 +84,62 @@ fn find(source: &Source) -> Result<Vec<Block>> {
     let tokens = source.text.parse().map_err(|error| {
         source.other_language().unwrap_or_else(|| source.report_bad_token(&error))
     })?;
-    let (blocks, is_in_macro) = calls(&tokens);
     let (templates, blocks): (Vec<_>, Vec<_>) =
-        blocks.into_iter().partition(|block| is_in_macro && block.is_template());
-    match (templates.first(), blocks.is_empty()) {
-        (_, false) => Ok(blocks),
-        (None, true) => Err(no_block(elsewhere)),
-        (Some(template), true) => {
-            let place = format!("{}:{}", source.path, template.line());
-            Err(Failure::new(format!("the block at {place} has `$` variables of a `macro_rules!`"))
-                .help("only rustc can fill them in: use `for` and `let` inside the block instead"))
-        }
+        calls(tokens).into_iter().partition(Block::is_template);
+    let mut skipped = templates.iter().map(|template| {
+        format!(
+            "the block at {} has `$` variables of a `macro_rules!`",
+            source.place(template.call)
+        )
+    });
+    if blocks.is_empty() {
+        let help = "only rustc can fill them in: use `for` and `let` inside the block instead";
+        return Err(skipped
+            .next()
+            .map_or_else(|| no_block(elsewhere), |why| Failure::new(why).help(help)));
     }
+    skipped.for_each(|why| failure::warn(&format!("{why}, so it is skipped")));
+    Ok(blocks)
 }
 
-/// The calls of the macro in the order written, and whether the file defines any `macro_rules!`.
-fn calls(tokens: &TokenStream) -> (Vec<Block>, bool) {
+/// The calls of the macro, under any name that the file gives it, in the order written.
+fn calls(tokens: TokenStream) -> Vec<Block> {
     use TokenTree::{Group, Ident};
-    let (mut names, mut calls, mut defines_macros) = (vec![MACRO.to_owned()], Vec::new(), false);
-    for sequence in sequences(tokens.clone()) {
+    let (mut names, mut calls) = (vec![MACRO.to_owned()], Vec::new());
+    for (sequence, is_in_macro_rules) in sequences(tokens) {
         for window in sequence.windows(3) {
             match window {
                 [Ident(old), Ident(word), Ident(new)] if old == MACRO && word == "as" => {
                     names.push(unraw(new));
                 }
                 [Ident(name), bang, Group(body)] if is_punct(bang, '!') => {
-                    calls.push((unraw(name), Block { call: name.span(), tokens: body.stream() }));
+                    let block =
+                        Block { call: name.span(), tokens: body.stream(), is_in_macro_rules };
+                    calls.push((unraw(name), block));
                 }
-                [Ident(word), ..] => defines_macros |= word == "macro_rules",
                 _ => {}
             }
         }
     }
     calls.retain(|(name, _)| names.contains(name));
     calls.sort_by_key(|(_, block)| block.call.start());
-    (calls.into_iter().map(|(_, block)| block).collect(), defines_macros)
+    calls.into_iter().map(|(_, block)| block).collect()
 }
 
-/// The tokens at the top, and those directly inside each pair of brackets.
-fn sequences(tokens: TokenStream) -> impl Iterator<Item = Vec<TokenTree>> {
-    let mut pending = vec![tokens];
+/// The tokens at the top, and those directly inside each pair of brackets, with whether they are in
+/// the body of a `macro_rules!`.
+fn sequences(tokens: TokenStream) -> impl Iterator<Item = (Vec<TokenTree>, bool)> {
+    let mut pending = vec![(tokens, false)];
     std::iter::from_fn(move || {
-        let sequence: Vec<_> = pending.pop()?.into_iter().collect();
-        pending.extend(sequence.iter().filter_map(|token| match token {
-            TokenTree::Group(group) => Some(group.stream()),
-            _ => None,
-        }));
-        Some(sequence)
+        let (tokens, is_in_macro_rules) = pending.pop()?;
+        let sequence: Vec<_> = tokens.into_iter().collect();
+        for (at, token) in sequence.iter().enumerate() {
+            if let TokenTree::Group(group) = token {
+                let is_body = matches!(&sequence[..at], [.., TokenTree::Ident(word), _, _] if word == "macro_rules");
+                pending.push((group.stream(), is_in_macro_rules || is_body));
+            }
+        }
+        Some((sequence, is_in_macro_rules))
     })
 }
 

@@ -1,6 +1,6 @@
 //! From the SOURCE argument to a loaded register file.
 
-mod blocks;
+pub mod blocks;
 mod modes;
 mod report;
 mod text;
@@ -9,8 +9,8 @@ pub use text::{Source, target_names};
 
 use crate::args::View;
 use crate::failure::Result;
-use regdef_compiler::Compiled;
-use regdef_compiler::runtime::{self, Mode};
+use regdef_compiler::runtime::{self, Flags, Mode};
+use regdef_compiler::{Compiled, Variant};
 
 /// A block without errors. It is this thread's loaded file, so the runtime's types answer for it.
 pub struct Opened {
@@ -29,6 +29,18 @@ impl Opened {
         let mode = modes::choose(&compiled, &view.modes)?;
         Ok(Self { source, compiled, mode })
     }
+
+    /// The names of the flags that are set in `flags`.
+    pub fn flag_names(&self, flags: Flags) -> Vec<&str> {
+        let set = self.compiled.flags().iter().enumerate();
+        set.filter(|(bit, _)| flags.bits() >> bit & 1 != 0).map(|(_, flag)| &*flag.name).collect()
+    }
+}
+
+/// The text of an item's doc comment, in which an empty line parts paragraphs.
+pub fn docs(item: &Variant) -> String {
+    let lines = item.docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim);
+    lines.collect::<Vec<_>>().join("\n").trim().into()
 }
 
 /// Names for a message: `` `a`, `b` ``.

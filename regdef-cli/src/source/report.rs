@@ -3,6 +3,7 @@
 use super::Source;
 use super::blocks::Block;
 use crate::failure::{self, Failure, Result};
+use crate::sheet::counted;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use proc_macro2::LexError;
 use regdef_compiler::Compiled;
@@ -16,9 +17,8 @@ impl Source {
             let diagnostics = &rejected.diagnostics;
             diagnostics.iter().for_each(|diagnostic| self.report(diagnostic, block));
             let count = diagnostics.iter().filter(|diagnostic| diagnostic.lint.is_none()).count();
-            let errors = if count == 1 { "error" } else { "errors" };
-            let place = format!("{}:{}", self.path, block.call.start().line);
-            Failure::new(format!("the block at {place} has {count} {errors}"))
+            let place = self.place(block.call);
+            Failure::new(format!("the block at {place} has {}", counted(count, "error")))
         })
     }
 
@@ -38,9 +38,10 @@ impl Source {
             related.map(|(span, note)| AnnotationKind::Context.span(place(*span)).label(note)),
         );
         let level = if diagnostic.lint.is_some() { Level::WARNING } else { Level::ERROR };
-        let allow = diagnostic.lint.map(|lint| {
-            Level::NOTE.message(format!("`#[allow({})]` on the item silences this", lint.name()))
-        });
+        let allow = diagnostic.lint.map(|lint| format!("`#[allow({})]`", lint.name()));
+        let allow = allow
+            .filter(|allow| diagnostic.help.iter().all(|help| !help.contains(allow)))
+            .map(|allow| Level::NOTE.message(format!("{allow} on the item silences this")));
         render(
             Group::with_title(level.primary_title(&diagnostic.message))
                 .element(snippet)

@@ -66,6 +66,11 @@ impl Source {
         Ok(Self { path, text })
     }
 
+    /// The file and line of a token.
+    pub fn place(&self, token: proc_macro2::Span) -> String {
+        format!("{}:{}", self.path, token.start().line)
+    }
+
     /// The error to give if this is the wrong kind of file altogether.
     pub(super) fn other_language(&self) -> Option<Failure> {
         let starts_like_tablegen = |line: &str| line.starts_with("include \"");

@@ -1,0 +1,92 @@
+// The register file, and how its items relate.
+
+const file = JSON.parse(document.getElementById("data").textContent);
+const { registers, classes, sets } = file;
+
+/** The numbers in a list of runs. */
+const expand = (runs) =>
+  runs.flatMap(([first, count, step]) => Array.from({ length: count }, (_, k) => first + k * step));
+
+const inRuns = (runs, number) =>
+  runs.some(([first, count, step]) => {
+    const k = (number - first) / step;
+    return Number.isInteger(k) && k >= 0 && k < count;
+  });
+
+for (const [kind, list] of [["register", registers], ["class", classes], ["set", sets]]) {
+  list.forEach((item, id) => Object.assign(item, { kind, id }));
+}
+for (const register of registers) register.units = expand(register.units);
+
+const membersOf = (list) => expand(list.members).map((id) => registers[id]);
+
+/** Each sub-register, with the name of its index. */
+const partsOf = (whole) =>
+  new Map(file.shapes[whole.shape].map(([index, distance]) =>
+    [registers[whole.id + distance], file.indices[index]]));
+
+const holds = (whole, part) =>
+  file.shapes[whole.shape].some(([, distance]) => whole.id + distance === part.id);
+
+/** What each register and class is to `picked`, for those that are anything to it. */
+function rolesAround(picked) {
+  const roles = new Map();
+  if (picked.kind === "register") {
+    const [units, parts] = [new Set(picked.units), partsOf(picked)];
+    for (const other of registers.filter((other) => other.units.some((unit) => units.has(unit)))) {
+      roles.set(other, parts.has(other) ? "part" : holds(other, picked) ? "holder" : "overlap");
+    }
+    for (const list of [...classes, ...sets]) {
+      if (inRuns(list.members, picked.id)) roles.set(list, "holder");
+    }
+  } else {
+    for (const member of membersOf(picked)) roles.set(member, "member");
+  }
+  return roles.set(picked, "picked");
+}
+
+const catalogue = [...registers, ...classes, ...sets].map((item) => {
+  const words = [item.name, item.asm ?? item.name, ...(item.also ?? [])];
+  return { item, words, lower: words.map((word) => word.toLowerCase()) };
+});
+
+/** The items with a name or spelling that holds `text`, the closest matches first. */
+function find(text) {
+  const wanted = text.toLowerCase();
+  const tests = [
+    ({ words }) => words[0] === text,
+    ({ words }) => words.includes(text),
+    ({ lower }) => lower.includes(wanted),
+    ({ lower }) => lower.some((word) => word.startsWith(wanted)),
+    ({ lower }) => lower.some((word) => word.includes(wanted)),
+  ];
+  return [...new Set(tests.flatMap((test) => catalogue.filter(test)))].map(({ item }) => item);
+}
+
+/** Makes an element. Strings among `children` become text, never markup. */
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const counted = (count, one, many = `${one}s`) =>
+  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** What the picked item has lit, and the item that each button picks. */
+let roles = new Map();
+const itemOf = new WeakMap();
+
+function light(button) {
+  const role = roles.get(itemOf.get(button));
+  if (role) button.dataset.role = role;
+  else delete button.dataset.role;
+}
+
+function buttonFor(item, ...children) {
+  const button = element("button", { title: item.name }, ...children);
+  button.dataset.name = item.name;
+  itemOf.set(button, item);
+  light(button);
+  return button;
+}

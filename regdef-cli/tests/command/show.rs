@@ -1,0 +1,88 @@
+use crate::run::{piped, regdef, transcript};
+use crate::{list, random, seeded};
+use insta::assert_snapshot;
+use proptest::prelude::*;
+
+#[test]
+fn overview() {
+    assert_snapshot!(transcript(&["show gpu.rs --mode Wave=W32"]));
+}
+
+#[test]
+fn registers() {
+    assert_snapshot!(transcript(&[
+        "show gpu.rs VGPR9",
+        "show gpu.rs v[0:3]",
+        "show gpu.rs VGPR0_VGPR2",
+        "show gpu.rs VCC_LO_VCC_HI",
+        "show gpu.rs OFF",
+        "show gpu.rs %s4 --mode syntax=percent",
+        "show markup.rs B",
+    ]));
+}
+
+#[test]
+fn classes_indices_and_sets() {
+    assert_snapshot!(transcript(&[
+        "show gpu.rs VGPR_32",
+        "show gpu.rs VReg_64",
+        "show gpu.rs VReg_64_with_sub0_in_VGPR_Lo8",
+        "show gpu.rs flag",
+        "show gpu.rs sub1",
+        "show gpu.rs sub0_sub2",
+        "show gpu.rs CalleeSaved",
+        "show gpu.rs CalleeSaved --mode Wave=W32",
+    ]));
+}
+
+#[test]
+fn unknown_names() {
+    assert_snapshot!(transcript(&[
+        "show gpu.rs CaleeSaved",
+        "show gpu.rs SGPR",
+        "show gpu.rs v[3:2]",
+        "show gpu.rs v[0:2]",
+        "show gpu.rs %s4",
+        "show gpu.rs nothing_like_it",
+    ]));
+}
+
+#[test]
+fn a_name_of_both_a_register_and_an_index_shows_both() {
+    let block = "register_file! { struct F; index LO { bits = 1, offset = 0 }
+        reg LO { bits = 1 } reg W { bits = 4_000_000, parts(LO = LO) } }";
+    let shown = piped(block, &["show", "-", "LO"]).success();
+    assert!(shown.contains("LO: a register of 1 bit") && shown.contains("LO: an index of 1 bit"));
+    assert!(piped(block, &["show", "-", "W"]).success().contains("1..4000000"));
+}
+
+#[test]
+fn a_file_with_nothing_in_it_works_with_every_command() {
+    for args in [&["check", "-"][..], &["show", "-"], &["dump", "-"], &["map", "-", "-o", "-"]] {
+        assert!(piped("register_file! { struct Empty; }", args).success().contains("Empty"));
+    }
+}
+
+#[test]
+fn the_widest_register_of_amdgpu_is_drawn_whole() {
+    let shown = regdef(&["show", "amdgpu", "v[0:31]"]).success();
+    assert_eq!(shown.lines().filter(|line| line.contains("─VGPR")).count(), 96);
+    assert!(shown.lines().skip(1).all(|line| line.chars().count() <= 100), "{shown}");
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn anything_that_the_dump_names_can_be_shown(file in random::file(), at: prop::sample::Index) {
+        let source = format!("register_file! {{ {} }}", file.block());
+        let facts = piped(&source, &["dump", "-"]).json();
+        for entries in ["registers", "classes", "indices"].map(|kind| list(&facts[kind])) {
+            if !entries.is_empty() {
+                let name = at.get(entries)["name"].as_str().unwrap();
+                let shown = piped(&source, &["show", "-", name]).success();
+                prop_assert!(shown.starts_with(&format!("{name}: ")), "{}", shown);
+            }
+        }
+    }
+}
