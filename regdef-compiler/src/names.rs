@@ -56,7 +56,8 @@ impl Namespace {
                  parse parse_in bits spill_bits align types flags copy_cost priority \
                  is_allocatable is_inferred derivation lanes has_sub_class sub_classes \
                  super_classes common_sub_class allocatable_sub_class sub_class_with \
-                 sub_reg_class matching_super_class common_super_class bool",
+                 sub_reg_class matching_super_class common_super_class first_free first_free_in \
+                 free_regs free_regs_in weight pressure_sets bool",
             ),
             Self::SubIdx => {
                 ("`SubIdx`", "bits offset ranges lanes is_scalable is_inferred compose at")

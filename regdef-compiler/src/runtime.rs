@@ -5,7 +5,7 @@
 //! file, so each thread has one current file: the last that it [`load`]ed.
 
 use crate::{Compiled, Packed};
-use regdef_core::__private::bitflags;
+use regdef_core::__private::{Space, bitflags};
 use regdef_core::tables::{self, Column, FileTables, HasTables, Names};
 use regdef_core::{Enumerated, FileMode, RegisterFile};
 use std::cell::Cell;
@@ -79,6 +79,13 @@ impl RegisterFile for Loaded {
     type Flags = Flags;
     type Mode = Mode;
     type LaneWords = [u64; crate::limits::LANES.max / 64];
+    type RegWords = [u64; crate::limits::REGISTERS.max.div_ceil(64)];
+    type UnitWords = [u64; crate::limits::UNITS.max / 64];
+    type PartSpace = Heap;
+    type PieceSpace = Heap;
+    type StepSpace = Heap;
+    type PressureSpace = Heap;
+    type StateSpace = Heap;
 
     fn member_cells() -> &'static [Reg] {
         &current().member_cells
@@ -86,6 +93,18 @@ impl RegisterFile for Loaded {
 
     fn type_cells() -> &'static [ValueType] {
         &current().type_cells
+    }
+}
+
+/// Room for as many values as the current file needs.
+#[derive(Clone, Debug)]
+pub struct Heap;
+
+impl Space for Heap {
+    type Of<T: Copy> = Vec<T>;
+
+    fn filled<T: Copy>(len: usize, value: T) -> Vec<T> {
+        vec![value; len]
     }
 }
 

@@ -39,6 +39,33 @@ impl<W: Words> Bits<W> {
         unsafe { slice::from_raw_parts_mut((&raw mut self.0).cast(), size_of::<W>() / 8) }
     }
 
+    /// The word at `at`. Past the end, all are zero.
+    #[inline(always)]
+    pub(crate) const fn word(&self, at: usize) -> u64 {
+        let words = self.words();
+        if at < words.len() { words[at] } else { 0 }
+    }
+
+    #[inline]
+    pub(crate) const fn contains(&self, number: usize) -> bool {
+        self.word(number / 64) >> (number % 64) & 1 != 0
+    }
+
+    /// Sets whether `number` is a member, and tells whether it was.
+    #[inline]
+    pub(crate) const fn replace(&mut self, number: usize, is_member: bool) -> bool {
+        let was_member = self.contains(number);
+        self.words_mut()[number / 64] ^= ((was_member != is_member) as u64) << (number % 64);
+        was_member
+    }
+
+    /// The largest member.
+    #[inline]
+    pub(crate) fn last(&self) -> Option<usize> {
+        let at = self.words().iter().rposition(|word| *word != 0)?;
+        Some(64 * at + self.word(at).ilog2() as usize)
+    }
+
     #[inline]
     pub(crate) const fn count(&self) -> usize {
         let (mut count, mut words) = (0, self.words());

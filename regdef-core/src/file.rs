@@ -3,6 +3,7 @@
 //! Their queries come from the lists in `queries/`, as do the generated `const fn`s.
 
 use crate::bits::Words;
+use crate::space::Space;
 use crate::tables::HasTables;
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
@@ -32,6 +33,25 @@ pub trait RegisterFile:
 
     #[doc(hidden)]
     type LaneWords: Words;
+    #[doc(hidden)]
+    type RegWords: Words;
+    #[doc(hidden)]
+    type UnitWords: Words;
+    /// Room for any one register and all its sub-registers.
+    #[doc(hidden)]
+    type PartSpace: Space;
+    /// Room for the disjoint pieces of any one register.
+    #[doc(hidden)]
+    type PieceSpace: Space;
+    /// Twice that room.
+    #[doc(hidden)]
+    type StepSpace: Space;
+    /// Room for exactly the pressure sets.
+    #[doc(hidden)]
+    type PressureSpace: Space;
+    /// Room for exactly the bytes of a state.
+    #[doc(hidden)]
+    type StateSpace: Space;
 
     /// The cells of the table of members, as registers.
     #[doc(hidden)]

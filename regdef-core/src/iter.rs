@@ -6,6 +6,8 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::ops::Range;
 
+pub use crate::algorithms::{FreeRegs, Pieces, PressureSets, RegSetIter, Steps, UnitSetIter};
+
 /// Sub-registers with their indices: see [`Register::sub_regs`] and [`Register::parts`].
 #[derive(Clone, Debug)]
 #[must_use]

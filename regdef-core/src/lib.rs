@@ -6,6 +6,7 @@
 extern crate alloc;
 
 pub mod adapters;
+mod algorithms;
 mod answers;
 mod bits;
 mod file;
@@ -14,9 +15,14 @@ pub mod iter;
 mod lanes;
 mod parse;
 mod queries;
+mod space;
 #[doc(hidden)]
 pub mod tables;
 
+pub use algorithms::{
+    Copier, CopyError, Move, Piece, Pressure, PressureSet, RegSet, SizeError, SplitError, State,
+    Step, UnitSet, from_base_and_count, split, split_lanes, to_base_and_count,
+};
 pub use answers::{CommonSuperClass, Derivation, NotInClass, Spelling, Unit};
 pub use file::{
     Enumerated, FileMode, NamedSet, Register, RegisterClass, RegisterFile, SubRegIndex,
@@ -36,6 +42,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::generated::{Aligned, cast_id, cast_ids};
     pub use crate::parse::Parser;
+    pub use crate::space::{Inline, Space};
     pub use crate::{__declare_mode, __impl_enum, __impl_member, __impl_queries, tables};
     pub use bitflags;
 }

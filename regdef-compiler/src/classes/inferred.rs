@@ -37,6 +37,7 @@ pub(super) fn complete(
         groups,
         closure,
         best,
+        pressure: Default::default(),
     };
     let mut maker = Maker { classes, by_component, names: Set::default(), declarations, registers };
 

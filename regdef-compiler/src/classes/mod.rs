@@ -5,6 +5,7 @@ mod closure;
 mod declared;
 mod groups;
 mod inferred;
+mod pressure;
 
 pub(crate) use closure::{Closure, Question};
 pub(crate) use groups::Groups;
@@ -41,6 +42,7 @@ pub(crate) struct Classes {
     pub key_of: Vec<Option<usize>>,
     /// The class that stands for each key: an allocatable one, and then the first declared.
     pub best: Vec<ClassId>,
+    pub pressure: pressure::Pressure,
 }
 
 pub(crate) fn build(
@@ -54,7 +56,11 @@ pub(crate) fn build(
     }
     let groups = groups::find(&declared, registers);
     let closure = Closure::of(&declared, None, &groups, declarations, session)?;
-    inferred::complete(declared, groups, closure, declarations, registers)
+    let mut classes = inferred::complete(declared, groups, closure, declarations, registers)?;
+    if let Some(last) = declarations.classes.last() {
+        classes.pressure = pressure::find(&classes, registers, last.origin.span(), session)?;
+    }
+    Ok(classes)
 }
 
 impl Classes {

@@ -84,7 +84,7 @@ pub(crate) fn generate(
 
 fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let name = ident_of(&compiled.file);
-    let lane_words = number(compiled.registers.lanes.counts[1].div_ceil(64));
+    let sizes = sizes(compiled, regdef);
     quote! {
         impl Tables {
             #[inline(always)]
@@ -108,7 +108,7 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
             type ValueType = ValueType;
             type Flags = Flags;
             type Mode = Mode;
-            type LaneWords = [u64; #lane_words];
+            #sizes
 
             #[inline]
             fn member_cells() -> &'static [Reg] {
@@ -120,6 +120,33 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
                 Tables::type_cells()
             }
         }
+    }
+}
+
+/// The associated types that size the file's sets and the buffers of its algorithms.
+fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
+    let registers = &compiled.registers;
+    let [visible_lanes, lanes] = registers.lanes.counts;
+    let units = registers.layout.unit_count as usize + registers.overlap.pairs.len();
+    let [lane_words, reg_words, unit_words] =
+        [lanes, registers.list.len(), units].map(|count| number(count.div_ceil(64)));
+
+    let parts =
+        1 + registers.sub_regs.forms.iter().map(|form| form.indices.len()).max().unwrap_or(0);
+    // Disjoint pieces share no lane.
+    let pieces = parts.min(visible_lanes);
+    let state_bytes = registers.layout.state_bits.div_ceil(8) as usize;
+    let [parts, pieces, steps, pressure, state] =
+        [parts, pieces, 2 * pieces, compiled.classes.pressure.sets.len(), state_bytes].map(number);
+    quote! {
+        type LaneWords = [u64; #lane_words];
+        type RegWords = [u64; #reg_words];
+        type UnitWords = [u64; #unit_words];
+        type PartSpace = #regdef::__private::Inline<#parts>;
+        type PieceSpace = #regdef::__private::Inline<#pieces>;
+        type StepSpace = #regdef::__private::Inline<#steps>;
+        type PressureSpace = #regdef::__private::Inline<#pressure>;
+        type StateSpace = #regdef::__private::Inline<#state>;
     }
 }
 

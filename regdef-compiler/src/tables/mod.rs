@@ -5,6 +5,7 @@ mod lattice;
 mod members;
 mod names;
 mod packing;
+mod pressure;
 mod ranges;
 mod registers;
 mod structures;
@@ -55,6 +56,7 @@ pub(crate) fn build(
         membership: model.membership_table(&ranking),
         members: model.member_table(),
         lattice: model.lattice_table(&ranking),
+        pressure: model.pressure_table(),
         reg_names: names::with_further(registers.list.iter().map(|reg| &*reg.name), &further),
         class_names: names::plain(classes.list.iter().map(|class| &*class.name)),
         index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),

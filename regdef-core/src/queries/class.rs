@@ -21,6 +21,52 @@ macro_rules! __class_queries {
             <$Tables>::members().order(self.id(), mode.id()).of(<$Tables>::member_cells())
         }
 
+        /// The first register in the allocation order that does not overlap `taken`, in the default mode.
+        #[inline]
+        $($qualifier)* fn first_free(self, taken: &$crate::UnitSet<$File>) -> Option<$Reg> {
+            self.first_free_in(taken, <$Mode>::DEFAULT)
+        }
+
+        /// The first register in the allocation order of `mode` that does not overlap `taken`: the
+        /// storage that is live or reserved.
+        #[inline]
+        $($qualifier)* fn first_free_in(self, taken: &$crate::UnitSet<$File>, mode: $Mode) -> Option<$Reg> {
+            let (order, mut at) = (self.order_in(mode), 0);
+            while at < order.len() && taken.overlaps_id(<$Tables>::units(), order[at].id()) {
+                at += 1;
+            }
+            if at < order.len() { Some(order[at]) } else { None }
+        }
+
+        /// The registers in the allocation order that do not overlap `taken`, in the default mode.
+        #[inline]
+        $($qualifier)* fn free_regs(self, taken: &$crate::UnitSet<$File>) -> $crate::iter::FreeRegs<'_, $File> {
+            self.free_regs_in(taken, <$Mode>::DEFAULT)
+        }
+
+        /// The registers in the allocation order of `mode` that do not overlap `taken`.
+        #[inline]
+        $($qualifier)* fn free_regs_in(
+            self,
+            taken: &$crate::UnitSet<$File>,
+            mode: $Mode,
+        ) -> $crate::iter::FreeRegs<'_, $File> {
+            $crate::iter::FreeRegs::new(self.order_in(mode), taken)
+        }
+
+        /// What a value of this class adds to pressure: the most units with bits that any member has.
+        #[inline]
+        $($qualifier)* fn weight(self) -> u32 {
+            <$Tables>::pressure().weights.of(self.id())
+        }
+
+        /// The pressure sets that a value of this class counts against: those that hold every
+        /// member. An allocatable class with members has at least one.
+        #[inline]
+        $($qualifier)* fn pressure_sets(self) -> $crate::iter::PressureSets<$File> {
+            $crate::iter::PressureSets::new(<$Tables>::pressure().sets_of(self.id()))
+        }
+
         /// Whether `reg` is a member.
         #[inline]
         $($qualifier)* fn contains(self, reg: $Reg) -> bool {

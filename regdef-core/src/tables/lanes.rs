@@ -23,6 +23,12 @@ impl LaneTable {
         self.counts.get(0)
     }
 
+    /// The number of lanes that are ranges of bits.
+    #[inline]
+    pub const fn visible_count(&self) -> u32 {
+        self.counts.get(1)
+    }
+
     /// The lanes of `reg`.
     #[inline]
     pub const fn of_reg(&self, reg: u16) -> Row {

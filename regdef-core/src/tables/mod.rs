@@ -18,6 +18,7 @@ mod names;
 mod numbers;
 mod paged;
 mod perfect;
+mod pressure;
 mod ranges;
 mod registers;
 mod storage;
@@ -39,6 +40,7 @@ pub use names::Names;
 pub use numbers::Numbers;
 pub use paged::Paged;
 pub use perfect::PerfectMap;
+pub use pressure::PressureTable;
 pub(crate) use ranges::RangeRun;
 pub use ranges::RangeTable;
 pub use registers::RegisterTable;
@@ -149,6 +151,8 @@ macro_rules! __with_tables {
             members: MemberTable,
             /// How classes relate.
             lattice: LatticeTable,
+            /// What classes weigh, and what they compete for.
+            pressure: PressureTable,
             /// The names of registers.
             reg_names: Names,
             /// The names of classes.

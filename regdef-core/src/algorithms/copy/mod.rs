@@ -1,0 +1,203 @@
+//! Planning copies from the moves that a target has.
+//!
+//! `tile` cuts each copy into moves, `pending` knows which of those wait for which, and `schedule`
+//! puts them in order and breaks their cycles.
+
+mod error;
+mod pending;
+mod schedule;
+mod tile;
+
+pub use error::CopyError;
+
+use super::shape;
+use crate::space::{List, Queue, queue_iterator};
+use crate::{Register, RegisterClass, RegisterFile};
+use core::fmt;
+use pending::Transfer;
+
+/// A move that a target has: one instruction that copies all of any member of `src` to any member
+/// of `dst` of the same width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Move<F: RegisterFile> {
+    /// The registers that it can write.
+    pub dst: F::Class,
+    /// The registers that it can read.
+    pub src: F::Class,
+}
+
+impl<F: RegisterFile> Move<F> {
+    /// A move to a member of `dst` from a member of `src`.
+    #[inline]
+    pub const fn new<C: RegisterClass<File = F>>(dst: C, src: C) -> Self
+    where
+        F: RegisterFile<Class = C>,
+    {
+        Self { dst, src }
+    }
+
+    /// A move between two members of `class`.
+    #[inline]
+    pub const fn within<C: RegisterClass<File = F>>(class: C) -> Self
+    where
+        F: RegisterFile<Class = C>,
+    {
+        Self { dst: class, src: class }
+    }
+}
+
+/// One instruction of a planned copy. Its two registers never overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step<F: RegisterFile> {
+    /// Copy `src` to `dst`.
+    Move {
+        /// The register to write.
+        dst: F::Reg,
+        /// The register to read.
+        src: F::Reg,
+        /// The first of the target's moves that can do it.
+        by: Move<F>,
+    },
+    /// Exchange `a` and `b`.
+    Swap {
+        /// One of the two.
+        a: F::Reg,
+        /// The other.
+        b: F::Reg,
+        /// The first of the classes given to [`Copier::with_swaps`] that holds both.
+        class: F::Class,
+    },
+}
+
+/// Writes `d0 <- d1` or `d0 <-> d1`.
+impl<F: RegisterFile> fmt::Display for Step<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Move { dst, src, .. } => write!(f, "{dst} <- {src}"),
+            Self::Swap { a, b, .. } => write!(f, "{a} <-> {b}"),
+        }
+    }
+}
+
+/// The steps of one copy, in order: see [`Copier::copy`].
+#[derive(Clone)]
+#[must_use]
+pub struct Steps<F: RegisterFile> {
+    queue: Queue<F::StepSpace, Step<F>>,
+}
+
+queue_iterator!(Steps, Step);
+
+/// Plans copies from what a target offers: moves, and perhaps swaps or scratch registers.
+///
+/// A plan leaves each destination with the bits that its source had, and changes nothing else but
+/// scratch registers. Bits are paired in order, without the gaps of spaced tuples, so `D0_D2` can be
+/// copied from `Q3`. A copy is cut into the fewest moves, and into narrower ones only where a move
+/// would overlap its own source or a cycle cannot be broken otherwise.
+#[derive(Clone, Copy, Debug)]
+pub struct Copier<'a, F: RegisterFile> {
+    moves: &'a [Move<F>],
+    swaps: &'a [F::Class],
+    scratch: &'a [F::Reg],
+}
+
+impl<'a, F: RegisterFile> Copier<'a, F> {
+    /// A planner that has these moves, and no way to break a cycle.
+    #[inline]
+    pub const fn new(moves: &'a [Move<F>]) -> Self {
+        Self { moves, swaps: &[], scratch: &[] }
+    }
+
+    /// The same planner, which may break a cycle by swapping two members of one of `classes`.
+    ///
+    /// A swap stands in for a move that the target has, and is preferred to a scratch register.
+    #[inline]
+    #[must_use]
+    pub const fn with_swaps(self, classes: &'a [F::Class]) -> Self {
+        Self { swaps: classes, ..self }
+    }
+
+    /// The same planner, which may break a cycle by overwriting `regs` or their sub-registers.
+    ///
+    /// Any of those that is `constant`, or overlaps a source or a destination, is left alone.
+    #[inline]
+    #[must_use]
+    pub const fn with_scratch(self, regs: &'a [F::Reg]) -> Self {
+        Self { scratch: regs, ..self }
+    }
+
+    /// Plans `dst <- src`. The two may overlap.
+    ///
+    /// # Errors
+    ///
+    /// If they differ in width, no moves add up to the copy, or a cycle cannot be broken.
+    pub fn copy(&self, dst: F::Reg, src: F::Reg) -> Result<Steps<F>, CopyError<F>> {
+        let room = shape::part_count(dst);
+        // Each piece is moved once, and saved in a scratch register at most once.
+        let mut steps = Steps { queue: Queue::with_capacity(2 * room) };
+        List::lend::<F::PieceSpace, _>(room, Transfer::new(dst, src, 0), |transfers| {
+            self.plan(&[(dst, src)], transfers, &mut |step| steps.queue.push(step))
+        })?;
+        Ok(steps)
+    }
+
+    /// Plans all the `(dst, src)` copies as if at once: every source is read before any destination
+    /// is written. Their widths may differ from one another, and sources may overlap anything.
+    ///
+    /// # Errors
+    ///
+    /// If two destinations overlap, and as [`copy`](Self::copy) does.
+    #[cfg(feature = "alloc")]
+    pub fn parallel_copy(
+        &self,
+        copies: &[(F::Reg, F::Reg)],
+    ) -> Result<alloc::vec::Vec<Step<F>>, CopyError<F>> {
+        let (mut written, mut room) = (crate::UnitSet::<F>::EMPTY, 0);
+        for (at, &(second, _)) in copies.iter().enumerate() {
+            if written.overlaps(second)
+                && let Some(&(first, _)) = copies[..at].iter().find(|copy| copy.0.overlaps(second))
+            {
+                return Err(CopyError::DoubleWrite { first, second });
+            }
+            written.insert(second);
+            // Each piece has a unit to itself.
+            room += shape::weight(second) as usize;
+        }
+        let mut steps = alloc::vec::Vec::with_capacity(copies.len());
+        if let Some(&(dst, src)) = copies.first() {
+            let mut transfers = alloc::vec![Transfer::new(dst, src, 0); room];
+            self.plan(copies, List::new(&mut transfers), &mut |step| steps.push(step))?;
+        }
+        Ok(steps)
+    }
+
+    /// Plans `copies`, whose destinations are disjoint. `transfers` has room for all their pieces.
+    fn plan(
+        &self,
+        copies: &[(F::Reg, F::Reg)],
+        mut transfers: List<Transfer<F>>,
+        emit: &mut dyn FnMut(Step<F>),
+    ) -> Result<(), CopyError<F>> {
+        for &(dst, src) in copies {
+            if !shape::same_width(dst, src) {
+                return Err(CopyError::UnequalWidths { dst, src });
+            }
+            if !self.tile(dst, src, dst.bits(), &mut |transfer| transfers.push(transfer)) {
+                return Err(CopyError::NoMove { dst, src });
+            }
+        }
+        schedule::run(self, copies, transfers, emit)
+    }
+
+    /// The position of the first move that can do `dst <- src`, which are equally wide.
+    #[inline]
+    fn find_move(&self, dst: F::Reg, src: F::Reg) -> Option<usize> {
+        self.moves.iter().position(|by| by.dst.contains(dst) && by.src.contains(src))
+    }
+
+    #[inline]
+    fn step(&self, transfer: Transfer<F>) -> Step<F> {
+        Step::Move { dst: transfer.dst, src: transfer.src, by: self.moves[transfer.by] }
+    }
+}

@@ -1,0 +1,194 @@
+//! Orders moves so that none overwrites what another has yet to read, and breaks their cycles.
+
+use super::pending::{Pending, Transfer};
+use super::{Copier, CopyError, Step};
+use crate::algorithms::shape;
+use crate::space::List;
+use crate::{Register, RegisterClass, RegisterFile, UnitSet};
+
+/// Emits `transfers`, which add up to `copies`, in a safe order.
+pub(super) fn run<F: RegisterFile>(
+    copier: &Copier<'_, F>,
+    copies: &[(F::Reg, F::Reg)],
+    mut transfers: List<Transfer<F>>,
+    emit: &mut dyn FnMut(Step<F>),
+) -> Result<(), CopyError<F>> {
+    // Nearly every copy is safe either lowest first or highest first.
+    for _ in ["as they are", "reversed"] {
+        if is_safe(&transfers) {
+            transfers.iter().for_each(|transfer| emit(copier.step(*transfer)));
+            return Ok(());
+        }
+        transfers.reverse();
+    }
+    let operands = copies.iter().flat_map(|&(dst, src)| [dst, src]).collect();
+    Scheduler { copier, pending: Pending::new(transfers), operands, emit }.run()
+}
+
+#[inline]
+fn is_safe<F: RegisterFile>(transfers: &[Transfer<F>]) -> bool {
+    if let [only] = transfers {
+        return !only.dst.overlaps(only.src);
+    }
+    let mut written = UnitSet::<F>::EMPTY;
+    transfers.iter().all(|transfer| {
+        written.insert(transfer.dst);
+        !written.overlaps(transfer.src)
+    })
+}
+
+struct Scheduler<'a, 'list, F: RegisterFile> {
+    copier: &'a Copier<'a, F>,
+    pending: Pending<'list, F>,
+    /// Every source and destination of the request.
+    operands: UnitSet<F>,
+    emit: &'a mut dyn FnMut(Step<F>),
+}
+
+/// What becomes of a transfer when two registers are swapped.
+enum AfterSwap<R> {
+    Unchanged,
+    Done,
+    Reads { src: R, by: usize },
+}
+
+impl<F: RegisterFile> Scheduler<'_, '_, F> {
+    /// Each turn finishes a transfer, makes one narrower or saves one's source for good, so this ends.
+    fn run(mut self) -> Result<(), CopyError<F>> {
+        loop {
+            while let Some(transfer) = self.pending.take_ready() {
+                (self.emit)(self.copier.step(transfer));
+            }
+            // A scratch register is first spent only where it is sure to come free again.
+            if self.pending.is_empty() {
+                return Ok(());
+            } else if self.swap() || self.save(|pending, at| pending.resolves_by_saving(at)) {
+                continue;
+            }
+            let Transfer { dst, src, .. } = self.pending.mark_cycle();
+            if self.narrow() {
+                continue;
+            }
+            // Moves off the cycle may stand in the way of a swap, or share a source with it.
+            self.pending.mark_all(true);
+            if self.narrow() {
+                continue;
+            }
+            self.pending.mark_cycle();
+            if !self.save(|pending, at| pending[at].is_marked) {
+                return Err(CopyError::Cycle { dst, src });
+            }
+        }
+    }
+
+    /// Makes one transfer by a swap, if any can be.
+    fn swap(&mut self) -> bool {
+        if self.copier.swaps.is_empty() {
+            return false;
+        }
+        let doomed: UnitSet<F> = self.pending.iter().map(|transfer| transfer.dst).collect();
+        let found = self.pending.iter().find_map(|&Transfer { dst: a, src: b, .. }| {
+            let class =
+                self.copier.swaps.iter().find(|class| class.contains(a) && class.contains(b))?;
+            // A swap writes the source too, so that must be due for overwriting anyway.
+            let is_legal = !a.overlaps(b)
+                && b.units().all(|unit| doomed.contains(unit))
+                && self.pending.iter().all(|other| self.after_swap(other, a, b).is_some());
+            is_legal.then_some((a, b, *class))
+        });
+        let Some((a, b, class)) = found else { return false };
+        (self.emit)(Step::Swap { a, b, class });
+        for at in (0..self.pending.len()).rev() {
+            match self.after_swap(&self.pending[at], a, b) {
+                Some(AfterSwap::Done) => _ = self.pending.remove(at),
+                Some(AfterSwap::Reads { src, by }) => self.pending.redirect(at, src, by),
+                Some(AfterSwap::Unchanged) | None => {}
+            }
+        }
+        true
+    }
+
+    /// What a swap of `a` and `b` leaves of `transfer`, or `None` if no move could then make it.
+    fn after_swap(
+        &self,
+        transfer: &Transfer<F>,
+        a: F::Reg,
+        b: F::Reg,
+    ) -> Option<AfterSwap<F::Reg>> {
+        let Transfer { dst, src, .. } = *transfer;
+        let (from, to) = match (src.overlaps(a), src.overlaps(b)) {
+            (false, false) => return Some(AfterSwap::Unchanged),
+            (true, false) => (a, b),
+            (false, true) => (b, a),
+            (true, true) => return None,
+        };
+        let is_inside = shape::whole_and_subs(from).any(|part| shape::same_storage(part, src));
+        let offset = shape::offset_in(from, src).filter(|_| is_inside)?;
+        let mut places = shape::whole_and_subs(to).filter(|place| {
+            shape::same_width(*place, src) && shape::offset_in(to, *place) == Some(offset)
+        });
+        if places.clone().any(|place| shape::same_storage(place, dst)) {
+            return Some(AfterSwap::Done);
+        }
+        places.find_map(|src| Some(AfterSwap::Reads { src, by: self.copier.find_move(dst, src)? }))
+    }
+
+    /// Moves the source of one transfer that `is_worth` it to a scratch register, if any fits.
+    fn save(&mut self, mut is_worth: impl FnMut(&mut Pending<'_, F>, usize) -> bool) -> bool {
+        for at in 0..self.pending.len() {
+            let Transfer { dst, src, .. } = self.pending[at];
+            if let Some((save, by)) = self.find_scratch(dst, src)
+                && is_worth(&mut self.pending, at)
+            {
+                (self.emit)(self.copier.step(save));
+                self.pending.redirect(at, save.dst, by);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The move of `src` to a free scratch register, and the position of the move from there to `dst`.
+    fn find_scratch(&self, dst: F::Reg, src: F::Reg) -> Option<(Transfer<F>, usize)> {
+        // A source that is no operand has been saved already.
+        let offered = self.copier.scratch.iter().filter(|_| self.operands.overlaps(src));
+        let writable = offered.filter(|reg| !reg.is_constant());
+        writable.flat_map(|reg| shape::whole_and_subs(*reg)).find_map(|spare| {
+            if !shape::same_width(spare, src) || self.operands.overlaps(spare) {
+                return None;
+            }
+            let (save, restore) =
+                (self.copier.find_move(spare, src)?, self.copier.find_move(dst, spare)?);
+            let is_free = !shape::whole_and_subs(spare).any(|part| part.is_constant())
+                && !self.pending.iter().any(|transfer| transfer.src.overlaps(spare));
+            is_free.then_some((Transfer::new(spare, src, save), restore))
+        })
+    }
+
+    /// Cuts the widest of the marked transfers that can be cut into narrower ones.
+    fn narrow(&mut self) -> bool {
+        let mut tried = u32::MAX;
+        loop {
+            let marked = self.pending.iter().filter(|transfer| transfer.is_marked);
+            let widths = marked.map(|transfer| transfer.dst.bits());
+            let Some(bits) = widths.filter(|bits| *bits < tried).max() else { return false };
+            let mut is_cut = false;
+            for at in (0..self.pending.len()).rev() {
+                let Transfer { dst, src, is_marked, .. } = self.pending[at];
+                // The dry run lets the wide transfer leave before its pieces need its room.
+                if is_marked
+                    && dst.bits() == bits
+                    && self.copier.tile(dst, src, bits - 1, &mut |_| {})
+                {
+                    self.pending.remove(at);
+                    is_cut |=
+                        self.copier.tile(dst, src, bits - 1, &mut |piece| self.pending.push(piece));
+                }
+            }
+            if is_cut {
+                return true;
+            }
+            tried = bits;
+        }
+    }
+}

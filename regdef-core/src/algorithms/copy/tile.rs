@@ -1,0 +1,92 @@
+//! Cuts one copy into moves.
+
+use super::Copier;
+use super::pending::Transfer;
+use crate::algorithms::chain::{self, Span};
+use crate::algorithms::shape;
+use crate::space::List;
+use crate::{Register, RegisterClass, RegisterFile};
+
+/// What a move costs that overlaps its own source, and so needs a scratch register: more than any
+/// number of others, since a register has at most 4,096 sub-registers.
+const SELF_OVERLAP_COST: u32 = 1 << 13;
+
+impl<F: RegisterFile> Copier<'_, F> {
+    /// Gives `found`, lowest first, the fewest moves of at most `widest` bits that add up to
+    /// `dst <- src`. Bits that are in place already get none. Tells whether there are such moves.
+    pub(super) fn tile(
+        &self,
+        dst: F::Reg,
+        src: F::Reg,
+        widest: u32,
+        found: &mut dyn FnMut(Transfer<F>),
+    ) -> bool {
+        let (bits, overlap) = (dst.bits(), dst.overlaps(src));
+        if overlap && shape::same_storage(dst, src) {
+            return true;
+        }
+        if let (false, true, Some(by)) = (overlap, bits <= widest, self.find_move(dst, src)) {
+            found(Transfer::new(dst, src, by));
+            return true;
+        }
+        let is_shared = |piece| overlap && shape::holds(dst, piece) && shape::holds(src, piece);
+        let can_read =
+            |piece| self.moves.iter().any(|by| by.src.contains(piece)) || is_shared(piece);
+        let can_write =
+            |piece| self.moves.iter().any(|by| by.dst.contains(piece)) || is_shared(piece);
+
+        List::lend::<F::PartSpace, _>(shape::part_count(src), Span::blank(src), |mut sources| {
+            for_each_piece(src, widest, can_read, |span| sources.push(span));
+            chain::sort(&mut sources);
+            let blank = Span::blank((dst, src));
+            List::lend::<F::PartSpace, _>(shape::part_count(dst), blank, |mut pairs| {
+                for_each_piece(dst, widest, can_write, |Span { start, end, what: to, .. }| {
+                    let partners =
+                        chain::starting_at(&sources, start).filter(|from| from.end == end);
+                    let costs =
+                        partners.filter_map(|from| Some((self.cost(to, from.what)?, from.what)));
+                    if let Some((cost, from)) = costs.min() {
+                        pairs.push(Span { start, end, cost, what: (to, from) });
+                    }
+                });
+                chain::sort(&mut pairs);
+                let Some(chosen) = chain::cheapest(&mut pairs, 0, bits) else { return false };
+                for (to, from) in chosen.filter(|(to, from)| !shape::same_storage(*to, *from)) {
+                    self.find_move(to, from)
+                        .into_iter()
+                        .for_each(|by| found(Transfer::new(to, from, by)));
+                }
+                true
+            })
+        })
+    }
+
+    /// What it costs to do `dst <- src` in at most one move, if that can be done.
+    #[inline]
+    fn cost(&self, dst: F::Reg, src: F::Reg) -> Option<u32> {
+        if shape::same_storage(dst, src) {
+            return Some(0);
+        }
+        self.find_move(dst, src).filter(|_| dst.is_scalable() == src.is_scalable())?;
+        Some(if dst.overlaps(src) { SELF_OVERLAP_COST } else { 1 })
+    }
+}
+
+/// Visits each wanted register of at most `widest` bits that is one stretch of the bits of `whole`.
+#[inline]
+fn for_each_piece<R: Register>(
+    whole: R,
+    widest: u32,
+    is_wanted: impl Fn(R) -> bool,
+    mut visit: impl FnMut(Span<R>),
+) {
+    shape::whole_and_subs(whole).filter(|piece| is_wanted(*piece)).for_each(|piece| {
+        let bits = piece.bits();
+        if bits <= widest
+            && !shape::strands_hidden_bits(whole, piece)
+            && let Some(start) = shape::offset_in(whole, piece)
+        {
+            visit(Span { start, end: start + bits, cost: 0, what: piece });
+        }
+    });
+}

@@ -1,0 +1,94 @@
+//! How registers lie in one another.
+//!
+//! Offsets here are *packed*: they count a register's own bits, and not the gaps between the
+//! indices of a spaced tuple.
+
+use super::unit_set::UnitWords;
+use crate::{Register, Unit};
+use core::iter;
+
+/// `reg` and all its sub-registers.
+#[inline]
+pub(super) fn whole_and_subs<R: Register>(reg: R) -> impl Iterator<Item = R> + Clone {
+    iter::once(reg).chain(reg.sub_regs().map(|(_, sub)| sub))
+}
+
+/// How many registers [`whole_and_subs`] gives.
+#[inline]
+pub(super) fn part_count<R: Register>(reg: R) -> usize {
+    reg.sub_regs().len() + 1
+}
+
+/// The offset of `part` in `whole`, if its bits are one stretch of those, in the same order.
+#[inline]
+pub(super) fn offset_in<R: Register>(whole: R, part: R) -> Option<u32> {
+    let (mut outers, mut inners) = (whole.storage(), part.storage());
+    let (mut inner, mut offset) = (inners.next()?, 0);
+    let mut outer = outers.next()?;
+    while !outer.contains(&inner.start) {
+        offset += outer.end - outer.start;
+        outer = outers.next()?;
+    }
+    offset += inner.start - outer.start;
+    // Neighbouring ranges are always joined, so the two must break off and go on together.
+    for next in inners {
+        if inner.end != outer.end {
+            return None;
+        }
+        (inner, outer) = (next, outers.next()?);
+        if inner.start != outer.start {
+            return None;
+        }
+    }
+    (inner.end <= outer.end).then_some(offset)
+}
+
+/// Whether a value of one fills the other exactly.
+#[inline]
+pub(super) fn same_width<R: Register>(one: R, other: R) -> bool {
+    one.bits() == other.bits() && one.is_scalable() == other.is_scalable()
+}
+
+/// Whether the two are the same bits in the same order, as a `distinct` tuple and its twin are.
+#[inline]
+pub(super) fn same_storage<R: Register>(one: R, other: R) -> bool {
+    one == other
+        || one.overlaps(other)
+            && one.storage().eq(other.storage())
+            && UnitWords::holding_bits(one).eq(UnitWords::holding_bits(other))
+}
+
+/// The number of units of `reg` that hold bits.
+#[inline]
+pub(super) fn weight<R: Register>(reg: R) -> u32 {
+    UnitWords::holding_bits(reg).map(|(_, mask)| mask.count_ones()).sum()
+}
+
+/// The unit for those bits of `reg`, visible or hidden, that are in none of its parts.
+pub(super) fn own_unit<R: Register>(reg: R) -> Option<Unit> {
+    // A register's unit is numbered after those of its parts.
+    let (at, mask) = UnitWords::holding_bits(reg).last()?;
+    let in_parts: u32 = reg.parts().map(|(_, part)| weight(part)).sum();
+    (in_parts < weight(reg)).then(|| Unit(64 * at as u32 + mask.ilog2()))
+}
+
+/// Whether `reg` has hidden bits that none of its parts has, so that it can only be moved whole.
+#[inline]
+pub(super) fn has_hidden_bits<R: Register>(reg: R) -> bool {
+    reg.is_scalable() && own_unit(reg).is_some()
+}
+
+/// Whether `inner` is `outer` or one of its sub-registers.
+#[inline]
+pub(super) fn holds<R: Register>(outer: R, inner: R) -> bool {
+    outer == inner || outer.has_sub_reg(inner)
+}
+
+/// Whether `piece` of `whole` takes visible bits away from the hidden bits that go with them, as
+/// `Q0` does in `Z0`. No set of pieces that has it can cover `whole`.
+#[inline]
+pub(super) fn strands_hidden_bits<R: Register>(whole: R, piece: R) -> bool {
+    whole.is_scalable()
+        && whole_and_subs(whole)
+            .any(|sub| sub.overlaps(piece) && !holds(piece, sub) && has_hidden_bits(sub))
+}

@@ -1,0 +1,198 @@
+//! Sets of storage, and what they mean as reserved or preserved.
+
+use super::{collection, shape};
+use crate::bits::{Bits, set_operations};
+use crate::tables::{HasTables, Row, UnitTable};
+use crate::{Enumerated, RegSet, Register, RegisterFile, Unit};
+use core::fmt;
+
+/// A set of storage, with one bit for each [`Unit`] of the file: what is live, reserved or preserved.
+///
+/// Registers go in and out as their units. So with `D0` and `D1` in it, it covers `Q0` and `S1`,
+/// and overlaps `D1_D2`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct UnitSet<F: RegisterFile>(pub(super) Bits<F::UnitWords>);
+
+set_operations!(UnitSet);
+collection!(UnitSet, UnitSetIter, Unit, |id| Some(Unit(id as u32)));
+
+impl<F: RegisterFile> UnitSet<F> {
+    /// Every unit of the file.
+    #[inline]
+    pub fn all() -> Self {
+        Self(Bits::below(F::units().count() as usize))
+    }
+
+    /// Whether `unit` is a member.
+    #[inline]
+    pub const fn contains(&self, unit: Unit) -> bool {
+        self.0.contains(unit.0 as usize)
+    }
+
+    /// Adds all the units of `reg`.
+    #[inline]
+    pub fn insert(&mut self, reg: F::Reg) {
+        UnitWords::of(reg).for_each(|(at, mask)| self.0.words_mut()[at] |= mask);
+    }
+
+    /// Takes out all the units of `reg`, whichever register put them in.
+    #[inline]
+    pub fn remove(&mut self, reg: F::Reg) {
+        UnitWords::of(reg).for_each(|(at, mask)| self.0.words_mut()[at] &= !mask);
+    }
+
+    /// Whether any unit of `reg` is a member.
+    #[inline]
+    pub fn overlaps(&self, reg: F::Reg) -> bool {
+        self.overlaps_id(F::units(), reg.id())
+    }
+
+    /// Whether every bit of `reg` is in the set, the hidden bits of a scalable register too.
+    ///
+    /// The unit of a declared alias pair holds no bits, so it need not be a member.
+    #[inline]
+    pub fn covers(&self, reg: F::Reg) -> bool {
+        UnitWords::holding_bits(reg).all(|(at, mask)| mask & !self.0.word(at) == 0)
+    }
+
+    /// Every register that the set [`overlaps`](Self::overlaps). If the set is reserved, these are
+    /// the registers that it makes unusable.
+    pub fn overlapping_regs(&self) -> RegSet<F> {
+        F::Reg::all().iter().copied().filter(|reg| self.overlaps(*reg)).collect()
+    }
+
+    /// Every register that the set [`covers`](Self::covers).
+    pub fn covered_regs(&self) -> RegSet<F> {
+        F::Reg::all().iter().copied().filter(|reg| self.covers(*reg)).collect()
+    }
+
+    /// The storage that a call may change if it preserves this set: all other bits, but those of
+    /// `constant` registers. A register survives the call unless it overlaps the result.
+    #[must_use]
+    pub fn clobbered_units(&self) -> Self {
+        let mut clobbered = Self(Bits::below(F::units().bit_holding_count() as usize)) - *self;
+        F::Reg::all().iter().filter(|reg| reg.is_constant()).for_each(|reg| clobbered.remove(*reg));
+        clobbered
+    }
+
+    /// Every register that a call may change if it preserves this set. A register that is only
+    /// partly preserved is among them.
+    pub fn clobbered_regs(&self) -> RegSet<F> {
+        self.clobbered_units().overlapping_regs()
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn overlaps_id(&self, units: &UnitTable, reg: u16) -> bool {
+        let (first, mask) = units.mask(reg);
+        if mask == 0 {
+            return self.overlaps_words(UnitWords::new(units, reg, u32::MAX));
+        }
+        let at = first as usize / 64;
+        let window = self.0.word(at) as u128 | (self.0.word(at + 1) as u128) << 64;
+        (window >> (first % 64)) as u64 & mask != 0
+    }
+
+    #[cold]
+    const fn overlaps_words(&self, mut words: UnitWords) -> bool {
+        while let Some((at, mask)) = words.advance() {
+            if self.0.word(at) & mask != 0 {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Leaves out any unit that this file does not have.
+impl<F: RegisterFile> Extend<Unit> for UnitSet<F> {
+    fn extend<I: IntoIterator<Item = Unit>>(&mut self, units: I) {
+        for unit in units.into_iter().filter(|unit| unit.0 < F::units().count()) {
+            self.0.replace(unit.0 as usize, true);
+        }
+    }
+}
+
+impl<F: RegisterFile> FromIterator<Unit> for UnitSet<F> {
+    fn from_iter<I: IntoIterator<Item = Unit>>(units: I) -> Self {
+        let mut set = Self::EMPTY;
+        set.extend(units);
+        set
+    }
+}
+
+/// Names each unit for its register: `{W0, rest of X0, FPSCR/FPSCR_RM}`. The last is an alias pair.
+impl<F: RegisterFile> fmt::Debug for UnitSet<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut list = f.debug_set();
+        let regs = F::Reg::all().iter().copied().filter(|reg| self.overlaps(*reg));
+        for reg in regs.clone() {
+            if shape::own_unit(reg).is_some_and(|unit| self.contains(unit)) {
+                let rest = if reg.parts().len() == 0 { "" } else { "rest of " };
+                list.entry(&format_args!("{rest}{reg:?}"));
+            }
+        }
+        for unit in self.iter().filter(|unit| unit.0 >= F::units().bit_holding_count()) {
+            let holds = |reg: F::Reg| reg.units().any(|held| held == unit);
+            let mut pair =
+                regs.clone().filter(|reg| holds(*reg) && !reg.sub_regs().any(|sub| holds(sub.1)));
+            match (pair.next(), pair.next()) {
+                (Some(one), Some(other)) => list.entry(&format_args!("{one:?}/{other:?}")),
+                _ => list.entry(&unit),
+            };
+        }
+        list.finish()
+    }
+}
+
+/// A register's units, as masks for the words of a [`UnitSet`], each with its word's position.
+pub(super) struct UnitWords {
+    first: u32,
+    runs: Row,
+    /// Units from this one on are left out.
+    limit: u32,
+    start: u32,
+    end: u32,
+}
+
+impl UnitWords {
+    #[inline]
+    const fn new(units: &UnitTable, reg: u16, limit: u32) -> Self {
+        let (first, runs) = units.runs(reg);
+        Self { first, runs, limit, start: 0, end: 0 }
+    }
+
+    #[inline]
+    fn of<R: Register>(reg: R) -> Self {
+        Self::new(R::File::units(), reg.id(), u32::MAX)
+    }
+
+    /// Without the units of alias pairs.
+    #[inline]
+    pub(super) fn holding_bits<R: Register>(reg: R) -> Self {
+        let units = R::File::units();
+        Self::new(units, reg.id(), units.bit_holding_count())
+    }
+
+    #[inline]
+    const fn advance(&mut self) -> Option<(usize, u64)> {
+        while self.start >= self.end {
+            let Some([distance, len]) = self.runs.take() else { return None };
+            self.start = self.first + distance;
+            self.end = if self.start + len < self.limit { self.start + len } else { self.limit };
+        }
+        let at = self.start / 64;
+        let mask = u64::MAX << (self.start % 64) & !u64::MAX.unbounded_shl(self.end - 64 * at);
+        self.start = 64 * (at + 1);
+        Some((at as usize, mask))
+    }
+}
+
+impl Iterator for UnitWords {
+    type Item = (usize, u64);
+
+    #[inline]
+    fn next(&mut self) -> Option<(usize, u64)> {
+        self.advance()
+    }
+}

@@ -1,0 +1,204 @@
+//! Buffers whose size a register file chooses, so that the algorithms need no heap.
+
+use core::ops::{Deref, DerefMut};
+
+/// Room for some number of values of any type.
+pub trait Space: Clone + 'static {
+    /// That room, for values of type `T`.
+    type Of<T: Copy>: AsRef<[T]> + AsMut<[T]> + Clone;
+
+    /// `len` copies of `value`, or as many as there always are in a room of fixed size.
+    fn filled<T: Copy>(len: usize, value: T) -> Self::Of<T>;
+}
+
+/// Room for `N` values, in an array.
+#[derive(Clone, Debug)]
+pub struct Inline<const N: usize>;
+
+impl<const N: usize> Space for Inline<N> {
+    type Of<T: Copy> = [T; N];
+
+    #[inline]
+    fn filled<T: Copy>(_: usize, value: T) -> [T; N] {
+        [value; N]
+    }
+}
+
+/// A slice that lives in a [`Space`].
+pub(crate) struct Buffer<S: Space, T: Copy>(S::Of<T>);
+
+impl<S: Space, T: Copy> Buffer<S, T> {
+    #[inline]
+    pub(crate) fn filled(len: usize, value: T) -> Self {
+        Self(S::filled(len, value))
+    }
+}
+
+impl<S: Space, T: Copy> Clone for Buffer<S, T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<S: Space, T: Copy> Deref for Buffer<S, T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        self.0.as_ref()
+    }
+}
+
+impl<S: Space, T: Copy> DerefMut for Buffer<S, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.0.as_mut()
+    }
+}
+
+/// A list that grows inside a slice. Whoever makes it knows a bound on its length.
+pub(crate) struct List<'a, T> {
+    room: &'a mut [T],
+    len: usize,
+}
+
+impl<'a, T: Copy> List<'a, T> {
+    #[inline]
+    pub(crate) fn new(room: &'a mut [T]) -> Self {
+        Self { room, len: 0 }
+    }
+
+    /// Lends `work` an empty list with room for `len` values, or for all that `S` has room for.
+    #[inline]
+    pub(crate) fn lend<S: Space, R>(len: usize, blank: T, work: impl FnOnce(List<T>) -> R) -> R {
+        // A file's room suits its widest register, and filling it would cost the usual ones dearly.
+        const USUAL: usize = 24;
+        let (mut small, mut large);
+        let room: &mut [T] = if len <= USUAL {
+            small = [blank; USUAL];
+            &mut small
+        } else {
+            large = S::filled(len, blank);
+            large.as_mut()
+        };
+        work(List::new(room))
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: T) {
+        self.room[self.len] = value;
+        self.len += 1;
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Takes out the value at `at`, and keeps the others in order.
+    #[inline]
+    pub(crate) fn remove(&mut self, at: usize) -> T {
+        let value = self[at];
+        self.copy_within(at + 1.., at);
+        self.len -= 1;
+        value
+    }
+}
+
+impl<T> Deref for List<'_, T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.room[..self.len]
+    }
+}
+
+impl<T> DerefMut for List<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.room[..self.len]
+    }
+}
+
+/// Values that are pushed once and then handed out by an iterator.
+pub(crate) struct Queue<S: Space, T: Copy> {
+    room: Buffer<S, Option<T>>,
+    start: usize,
+    end: usize,
+}
+
+impl<S: Space, T: Copy> Queue<S, T> {
+    #[inline]
+    pub(crate) fn with_capacity(len: usize) -> Self {
+        Self { room: Buffer::filled(len, None), start: 0, end: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: T) {
+        self.room[self.end] = Some(value);
+        self.end += 1;
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.end - self.start
+    }
+
+    #[inline]
+    pub(crate) fn pop_front(&mut self) -> Option<T> {
+        let value = *self.room[self.start..self.end].first()?;
+        self.start += 1;
+        value
+    }
+
+    #[inline]
+    pub(crate) fn pop_back(&mut self) -> Option<T> {
+        let value = *self.room[self.start..self.end].last()?;
+        self.end -= 1;
+        value
+    }
+}
+
+impl<S: Space, T: Copy> Clone for Queue<S, T> {
+    fn clone(&self) -> Self {
+        Self { room: self.room.clone(), ..*self }
+    }
+}
+
+/// Makes `$name<F>` an iterator over the [`Queue`] in its field `queue`.
+macro_rules! queue_iterator {
+    ($name:ident, $item:ident) => {
+        impl<F: $crate::RegisterFile> Iterator for $name<F> {
+            type Item = $item<F>;
+
+            #[inline]
+            fn next(&mut self) -> Option<$item<F>> {
+                self.queue.pop_front()
+            }
+
+            #[inline]
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                (self.queue.len(), Some(self.queue.len()))
+            }
+        }
+
+        impl<F: $crate::RegisterFile> DoubleEndedIterator for $name<F> {
+            #[inline]
+            fn next_back(&mut self) -> Option<$item<F>> {
+                self.queue.pop_back()
+            }
+        }
+
+        impl<F: $crate::RegisterFile> ExactSizeIterator for $name<F> {}
+        impl<F: $crate::RegisterFile> core::iter::FusedIterator for $name<F> {}
+
+        /// Lists what is still to come.
+        impl<F: $crate::RegisterFile> core::fmt::Debug for $name<F> {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_list().entries(self.clone()).finish()
+            }
+        }
+    };
+}
+pub(crate) use queue_iterator;
