@@ -124,10 +124,11 @@ macro_rules! __impl_queries {
         $crate::__impl_queries!($qualifiers $File, SubIdx: SubRegIndex, __index_queries);
         $crate::__impl_queries!($qualifiers $File, Set: NamedSet, __set_queries);
         $crate::__impl_serde!(Reg, "register");
-        $crate::__impl_serde!(class Class);
+        $crate::__impl_serde!(Class, write_class, read_class);
         $crate::__impl_serde!(SubIdx, "sub-register index");
         $crate::__impl_serde!(Set, "set");
         $crate::__impl_serde!(ValueType, "value type");
+        $crate::__impl_serde!(Flags, write_flags, read_flags);
 
         /// Writes the assembly spelling of the default mode.
         impl ::core::fmt::Display for Reg {
@@ -214,7 +215,7 @@ macro_rules! __declare_mode {
             }
         }
 
-        $($crate::__impl_serde!($Enum, $label);)*
+        $crate::__impl_serde!(@modes $($Enum, $label, $get, $with;)*);
 
         impl ::core::fmt::Debug for Mode {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -286,60 +287,12 @@ macro_rules! __impl_member {
             }
         }
 
-        $crate::__impl_serde!(member $Member);
+        $crate::__impl_serde!(@member $Member);
     };
 }
 
-/// Implements `Serialize` and `Deserialize`. The choice between this version and the empty one is
-/// made here, so that no `cfg` reaches the user's crate.
-#[cfg(feature = "serde")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __impl_serde {
-    (member $Member:ty) => {
-        $crate::__impl_serde! {
-            impl $Member,
-            |member: &Self, to| $crate::adapters::serde::__private::write(&member.reg, to),
-            |from| $crate::adapters::serde::__private::read_member(Self::CLASS, from).map(|reg| Self { reg })
-        }
-    };
-    (impl $Type:ty, $write:expr, $read:expr) => {
-        impl $crate::adapters::serde::__private::Serialize for $Type {
-            #[inline]
-            fn serialize<S: $crate::adapters::serde::__private::Serializer>(
-                &self,
-                serializer: S,
-            ) -> Result<S::Ok, S::Error> {
-                ($write)(self, serializer)
-            }
-        }
-
-        impl<'de> $crate::adapters::serde::__private::Deserialize<'de> for $Type {
-            #[inline]
-            fn deserialize<D: $crate::adapters::serde::__private::Deserializer<'de>>(
-                deserializer: D,
-            ) -> Result<Self, D::Error> {
-                ($read)(deserializer)
-            }
-        }
-    };
-    (class $Class:ty) => {
-        $crate::__impl_serde! {
-            impl $Class,
-            $crate::adapters::serde::__private::write_class,
-            $crate::adapters::serde::__private::read_class
-        }
-    };
-    ($Enum:ty, $noun:literal) => {
-        $crate::__impl_serde! {
-            impl $Enum,
-            $crate::adapters::serde::__private::write,
-            |from| $crate::adapters::serde::__private::read($noun, from)
-        }
-    };
-}
-
-/// Implements nothing: the feature `serde` is off.
+/// Implements nothing. With the feature `serde`, the adapter defines this macro instead, so that no
+/// `cfg` reaches the user's crate.
 #[cfg(not(feature = "serde"))]
 #[doc(hidden)]
 #[macro_export]

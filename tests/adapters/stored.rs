@@ -1,7 +1,7 @@
 //! The serde adapter.
 
 use regdef::Enumerated;
-use regdef_targets::arm::{Class, Isa, Reg, Set, SubIdx, ValueType, class};
+use regdef_targets::arm::{Class, Flags, Isa, Reg, Set, SubIdx, ValueType, class};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{from_str, to_string};
@@ -61,6 +61,8 @@ fn what_was_stored_opens_after_the_file_has_grown() {
     mod before {
         regdef::register_file! {
             pub struct Cpu;
+            flags { LOW, FAST }
+            mode Isa { Old, New }
             reg R[0..2] { bits = 32 }
             class Gpr { regs = R }
         }
@@ -68,6 +70,9 @@ fn what_was_stored_opens_after_the_file_has_grown() {
     mod after {
         regdef::register_file! {
             pub struct Cpu;
+            flags { SLOW, FAST, LOW }
+            mode ByteOrder { Little, Big }
+            mode Isa { Oldest, Old, New }
             reg PC { bits = 32 }
             reg R[0..4] { bits = 32 }
             class Any { regs = PC | R }
@@ -78,4 +83,28 @@ fn what_was_stored_opens_after_the_file_has_grown() {
     let stored = std::collections::BTreeMap::from([(before::Reg::R1, before::Class::Gpr)]);
     let opened: std::collections::BTreeMap<_, _> = from_str(&to_string(&stored).unwrap()).unwrap();
     assert_eq!(opened, [(after::Reg::R1, after::Class::Gpr)].into());
+
+    let stored = to_string(&(before::Flags::all(), before::Mode::DEFAULT)).unwrap();
+    assert_eq!(stored, r#"["LOW | FAST",{"isa":"Old"}]"#);
+    let flags = after::Flags::LOW | after::Flags::FAST;
+    let mode = after::Mode::DEFAULT.with_isa(after::Isa::Old);
+    assert_eq!(from_str::<(after::Flags, after::Mode)>(&stored).unwrap(), (flags, mode));
+}
+
+#[test]
+fn every_choice_of_modes_is_stored() {
+    use regdef_targets::x86_64::Mode;
+    for mode in Mode::all() {
+        assert_eq!(from_str::<Mode>(&to_string(mode).unwrap()).unwrap(), *mode);
+    }
+    assert_eq!(refusal::<Mode>(r#"{"isa": "A32"}"#), "unknown mode `isa`");
+    assert_eq!(refusal::<Mode>(r#"{"abi": "Apx"}"#), "unknown abi `Apx`");
+}
+
+#[test]
+fn flags_without_a_name_are_refused() {
+    assert_eq!(from_str::<Flags>(&to_string(&Flags::empty()).unwrap()).unwrap(), Flags::empty());
+    let error = to_string(&Flags::from_bits_retain(4)).unwrap_err();
+    assert_eq!(error.to_string(), "a bit of these flags has no name");
+    assert_eq!(refusal::<Flags>(r#""0x4""#), "unknown flags `0x4`");
 }
