@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .class(RegClass::Float, Class::FPR64)
         .class(RegClass::Vector, Class::VR)
         .reserve(Set::Reserved.members())
-        .reserve(&[Reg::X1]) // `call` itself writes the return address
+        .reserve([Reg::X1]) // `call` itself writes the return address
         .avoid(Set::CalleeSaved.members())
         .build()?;
 

@@ -62,7 +62,7 @@ fn a_class_of_65_registers_is_refused() {
 fn the_last_integer_number_is_not_given_out_since_it_means_invalid() {
     let error = with::<Many>(Int, Class::First64).build().unwrap_err();
     assert_eq!(error, Error::TooManyRegisters { class: Class::First64, count: 64, limit: 63 });
-    let env = with::<Many>(Int, Class::First64).reserve(&[Reg::R0]).build().unwrap();
+    let env = with::<Many>(Int, Class::First64).reserve([Reg::R0]).build().unwrap();
     assert_eq!((env.reg(PReg::invalid()), env.preg(Reg::R0)), (None, None));
 }
 
@@ -80,7 +80,7 @@ fn riscv_allocates_all_but_its_reserved_registers() {
     use riscv::{Class, Reg, RiscV, Set};
     let builder =
         with::<RiscV>(Int, Class::GPR).class(Float, Class::FPR64).class(Vector, Class::VRM4);
-    let env = builder.reserve(Set::Reserved.members()).reserve(&[Reg::V0]).build().unwrap();
+    let env = builder.reserve(Set::Reserved.members()).reserve([Reg::V0]).build().unwrap();
     let unused = |kind, class: Class| {
         let used = crowd(&env, kind);
         class.members().iter().copied().filter(|reg| !used.contains(reg)).collect::<Vec<_>>()
@@ -113,7 +113,7 @@ fn classes_that_regalloc2_cannot_use_are_refused() {
     assert_eq!(error(Environment::builder(Mode::DEFAULT)), Error::NoClass);
     assert_eq!(error(with(Float, Class::RST)), Error::NotAllocatable(Class::RST));
     assert_eq!(error(with(Vector, Class::TILE)), Error::NotCopyable(Class::TILE));
-    let emptied = with(Int, Class::GR64_A).reserve(&[Reg::AH]);
+    let emptied = with(Int, Class::GR64_A).reserve([Reg::AH]);
     assert_eq!(error(emptied), Error::NothingToAllocate(Class::GR64_A));
 }
 
@@ -153,7 +153,7 @@ fn what_holds_a_constant_is_never_allocated() {
 #[test]
 fn scratch_and_avoided_registers_leave_the_preferred_ones() {
     use arm::{Arm, Class, Reg::*};
-    let builder = with::<Arm>(Int, Class::tGPR).reserve(&[R3]).avoid(&[R4_R5, R6_R7]);
+    let builder = with::<Arm>(Int, Class::tGPR).reserve([R3]).avoid([R4_R5, R6_R7]);
     for (scratch, preferred) in [(R3, &[R0, R1, R2][..]), (R1, &[R0, R2])] {
         let env = builder.clone().scratch(Int, scratch).build().unwrap();
         let machine = env.machine_env();
@@ -171,7 +171,7 @@ fn a_call_clobbers_a_register_of_which_it_keeps_only_a_part() {
     for (class, count) in [(Class::FPR32, 24), (Class::FPR64, 24), (Class::FPR128, 32)] {
         let env = with::<AArch64>(Float, class).build().unwrap();
         assert_eq!(env.clobbers(Set::CalleeSaved.members()).len(), count);
-        assert_eq!(regs(&env, env.overlapping(&[Reg::Z1_Z2, Reg::X0])), class.members()[1..3]);
+        assert_eq!(regs(&env, env.overlapping([Reg::Z1_Z2, Reg::X0])), class.members()[1..3]);
     }
 }
 
@@ -192,7 +192,7 @@ proptest! {
             let are_apart = |regs: &[runtime::Reg]| {
                 (0..regs.len()).all(|at| regs[..at].iter().all(|other| !other.overlaps(regs[at])))
             };
-            let builder = Environment::<Loaded>::builder(Default::default()).reserve(&[reserved]);
+            let builder = Environment::<Loaded>::builder(Default::default()).reserve([reserved]);
             let kinds = classes.iter().zip([Int, Float]);
             match kinds.fold(builder, |it, (class, kind)| it.class(kind, *class)).build() {
                 Ok(env) => {

@@ -1,7 +1,7 @@
 //! The serde adapter.
 
-use regdef::Enumerated;
-use regdef_targets::arm::{Class, Flags, Isa, Reg, Set, SubIdx, ValueType, class};
+use regdef::{Enumerated, RegSet};
+use regdef_targets::arm::{Arm, Class, Flags, Isa, Reg, Set, SubIdx, ValueType, class};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{from_str, to_string};
@@ -46,6 +46,17 @@ fn a_member_of_a_class_is_stored_as_its_register_and_checked() {
     assert_eq!(to_string(&low).unwrap(), r#""R7""#);
     assert_eq!(from_str::<class::tGPR>(r#""R7""#).unwrap(), low);
     assert_eq!(refusal::<class::tGPR>(r#""R8""#), "`r8` is not in class tGPR");
+}
+
+#[test]
+fn a_set_of_registers_is_a_list_of_names() {
+    let set = RegSet::from([Reg::Q1, Reg::R2]);
+    assert_eq!(to_string(&set).unwrap(), r#"["R2","Q1"]"#);
+    assert_eq!(from_str::<RegSet<Arm>>(r#"["Q1", "R2", "D2_D3"]"#).unwrap(), set);
+    for set in [RegSet::<Arm>::EMPTY, RegSet::all()] {
+        assert_eq!(from_str::<RegSet<Arm>>(&to_string(&set).unwrap()).unwrap(), set);
+    }
+    assert_eq!(refusal::<RegSet<Arm>>(r#"["R2", "R99"]"#), "unknown register `R99`");
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use crate::compare::{Difference, Kind, assert_differences};
 use crate::facts::Facts;
+use regdef::UnitSet;
 use regdef::prelude::*;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 /// Asserts that `found` differs in exactly these subjects of each kind.
 #[track_caller]
@@ -19,18 +20,17 @@ pub fn names<R: Register>(regs: impl IntoIterator<Item = R>) -> Vec<String> {
 /// Asserts that saving `saved` keeps what LLVM's `convention` does. LLVM lists constants too.
 #[track_caller]
 pub fn assert_preserves<R: Register>(facts: &Facts, convention: &str, saved: &[R]) {
-    let units: HashSet<_> = saved.iter().flat_map(|reg| reg.units()).collect();
-    let ours = R::all().iter().copied().filter(|reg| reg.units().all(|unit| units.contains(&unit)));
+    let ours = UnitSet::from(saved).covered_regs();
     let theirs = facts.regs::<R>(&facts.preserved[convention]);
     let theirs = theirs.into_iter().filter(|reg| !reg.is_constant());
-    assert_eq!(ours.collect::<BTreeSet<_>>(), theirs.collect(), "{convention}");
+    assert_eq!(ours, theirs.collect(), "{convention}");
 }
 
 /// Asserts that what overlaps `reserved` is what LLVM reserves.
 #[track_caller]
 pub fn assert_reserves<R: Register>(facts: &Facts, reserved: &[R]) {
-    let ours = reserved.iter().flat_map(|reg| reg.aliases().chain([*reg]));
-    assert_eq!(ours.collect::<BTreeSet<_>>(), facts.regs(&facts.reserved).into_iter().collect());
+    let ours = UnitSet::from(reserved).overlapping_regs();
+    assert_eq!(ours, facts.regs::<R>(&facts.reserved).into_iter().collect());
 }
 
 /// Asserts that every part of a part is reached in one step by the composed index.

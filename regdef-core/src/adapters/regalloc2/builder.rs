@@ -1,5 +1,5 @@
-use super::{Environment, Error, overlaps_any};
-use crate::{Register, RegisterClass, RegisterFile};
+use super::{Environment, Error};
+use crate::{Register, RegisterClass, RegisterFile, UnitSet};
 use ::regalloc2::{MachineEnv, PReg, PRegSet, RegClass};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -13,8 +13,8 @@ pub struct Builder<F: RegisterFile> {
     mode: F::Mode,
     classes: [Option<F::Class>; 3],
     scratch: [Option<F::Reg>; 3],
-    reserved: Vec<F::Reg>,
-    avoided: Vec<F::Reg>,
+    reserved: UnitSet<F>,
+    avoided: UnitSet<F>,
 }
 
 /// One of regalloc2's classes.
@@ -27,7 +27,8 @@ struct Bank<F: RegisterFile> {
 
 impl<F: RegisterFile> Builder<F> {
     pub(super) fn new(mode: F::Mode) -> Self {
-        Self { mode, classes: [None; 3], scratch: [None; 3], reserved: vec![], avoided: vec![] }
+        let (reserved, avoided) = (UnitSet::EMPTY, UnitSet::EMPTY);
+        Self { mode, classes: [None; 3], scratch: [None; 3], reserved, avoided }
     }
 
     /// Allocates values of `kind` from the order of `class`, in place of any class given before.
@@ -38,15 +39,15 @@ impl<F: RegisterFile> Builder<F> {
     }
 
     /// Allocates nothing that overlaps one of `regs`. A constant register is never allocated.
-    pub fn reserve(mut self, regs: &[F::Reg]) -> Self {
-        self.reserved.extend(regs);
+    pub fn reserve(mut self, regs: impl Into<UnitSet<F>>) -> Self {
+        self.reserved |= regs.into();
         self
     }
 
     /// Allocates what overlaps one of `regs` only when nothing else is free. These are usually the
     /// callee-saved registers.
-    pub fn avoid(mut self, regs: &[F::Reg]) -> Self {
-        self.avoided.extend(regs);
+    pub fn avoid(mut self, regs: impl Into<UnitSet<F>>) -> Self {
+        self.avoided |= regs.into();
         self
     }
 
@@ -68,13 +69,13 @@ impl<F: RegisterFile> Builder<F> {
         if banks.is_empty() {
             return Err(Error::NoClass);
         }
-        let mut taken: Vec<F::Reg> = Vec::new();
-        for &reg in banks.iter().flat_map(|bank| &bank.used) {
-            if let Some(other) = taken.iter().find(|other| reg.overlaps(**other)) {
-                return Err(Error::Overlap(*other, reg));
+        let used = banks.iter().flat_map(|bank| &bank.used).copied();
+        for (at, reg) in used.clone().enumerate() {
+            if let Some(earlier) = used.clone().take(at).find(|earlier| earlier.overlaps(reg)) {
+                return Err(Error::Overlap(earlier, reg));
             }
-            taken.push(reg);
         }
+        let mut taken: UnitSet<F> = used.collect();
 
         let mut machine_env = MachineEnv {
             preferred_regs_by_class: [PRegSet::empty(); 3],
@@ -91,7 +92,7 @@ impl<F: RegisterFile> Builder<F> {
                 pregs.push((reg, preg));
                 if self.scratch[at] == Some(reg) {
                     machine_env.scratch_by_class[at] = Some(preg);
-                } else if bank.used.contains(&reg) && overlaps_any(reg, &self.avoided) {
+                } else if bank.used.contains(&reg) && self.avoided.overlaps(reg) {
                     machine_env.non_preferred_regs_by_class[at].add(preg);
                 } else if bank.used.contains(&reg) {
                     machine_env.preferred_regs_by_class[at].add(preg);
@@ -119,7 +120,7 @@ impl<F: RegisterFile> Builder<F> {
         }
         let is_free = |reg: &F::Reg| {
             !holds_constant(*reg)
-                && !overlaps_any(*reg, &self.reserved)
+                && !self.reserved.overlaps(*reg)
                 && !self.scratch.iter().flatten().any(|scratch| reg.overlaps(*scratch))
         };
         let mut used: Vec<_> = class.order_in(self.mode).iter().copied().filter(is_free).collect();
@@ -135,20 +136,23 @@ impl<F: RegisterFile> Builder<F> {
 
     /// Numbers the used registers of `bank`, and as many other members as fit and overlap nothing
     /// `taken`. Those are added to it.
-    fn number(&self, bank: &Bank<F>, taken: &mut Vec<F::Reg>) -> Vec<(F::Reg, usize)> {
+    fn number(&self, bank: &Bank<F>, taken: &mut UnitSet<F>) -> Vec<(F::Reg, usize)> {
         let mut slots = vec![None; limit(bank.kind)];
         let mut members = bank.used.clone();
         for &reg in bank.class.members() {
-            if members.len() < slots.len() && !overlaps_any(reg, taken) {
+            if members.len() < slots.len() && !taken.overlaps(reg) {
                 members.push(reg);
-                taken.push(reg);
+                taken.insert(reg);
             }
         }
-        members.retain(|reg| {
-            let slot = reg.encoding_in(self.mode).and_then(|code| slots.get_mut(code as usize));
-            slot.filter(|slot| slot.is_none()).map(|slot| *slot = Some(*reg)).is_none()
-        });
-        for (slot, reg) in slots.iter_mut().filter(|slot| slot.is_none()).zip(members) {
+        let mut displaced = Vec::new();
+        for reg in members {
+            match reg.encoding_in(self.mode).and_then(|code| slots.get_mut(code as usize)) {
+                Some(slot @ None) => *slot = Some(reg),
+                _ => displaced.push(reg),
+            }
+        }
+        for (slot, reg) in slots.iter_mut().filter(|slot| slot.is_none()).zip(displaced) {
             *slot = Some(reg);
         }
         slots.into_iter().enumerate().filter_map(|(number, reg)| Some((reg?, number))).collect()

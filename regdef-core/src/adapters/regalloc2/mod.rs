@@ -17,7 +17,7 @@
 //! }
 //!
 //! let builder = Environment::<Cpu>::builder(Mode::DEFAULT).class(RegClass::Int, Class::Gpr);
-//! let env = builder.clone().reserve(&[Reg::R6_R7]).build()?;
+//! let env = builder.clone().reserve([Reg::R6_R7]).build()?;
 //! assert_eq!(env.machine_env().preferred_regs_by_class[0].len(), 6);
 //! assert_eq!(env.preg(Reg::R5), Some(PReg::new(5, RegClass::Int)));
 //! assert_eq!(env.reg(PReg::new(2, RegClass::Int)), Some(Reg::R2));
@@ -33,9 +33,8 @@ mod error;
 pub use builder::Builder;
 pub use error::Error;
 
-use crate::{Register, RegisterFile, Unit};
+use crate::{RegisterFile, UnitSet};
 use ::regalloc2::{MachineEnv, PReg, PRegSet};
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 /// A [`MachineEnv`], and the register that each of its [`PReg`]s stands for.
@@ -78,23 +77,14 @@ impl<F: RegisterFile> Environment<F> {
     }
 
     /// The allocated registers that a write to `regs` changes, in whole or in part.
-    pub fn overlapping(&self, regs: &[F::Reg]) -> PRegSet {
-        self.allocated_where(|reg| overlaps_any(reg, regs))
+    pub fn overlapping(&self, regs: impl Into<UnitSet<F>>) -> PRegSet {
+        let (units, allocated) = (regs.into(), PRegSet::from(&self.machine_env).into_iter());
+        allocated.filter(|preg| self.reg(*preg).is_some_and(|reg| units.overlaps(reg))).collect()
     }
 
     /// The allocated registers that a call may change, if it keeps only `preserved`. A register is
     /// among them unless all of it is kept.
-    pub fn clobbers(&self, preserved: &[F::Reg]) -> PRegSet {
-        let kept: BTreeSet<Unit> = preserved.iter().flat_map(|reg| reg.units()).collect();
-        self.allocated_where(|reg| !reg.units().all(|unit| kept.contains(&unit)))
+    pub fn clobbers(&self, preserved: impl Into<UnitSet<F>>) -> PRegSet {
+        self.overlapping(preserved.into().clobbered_units())
     }
-
-    fn allocated_where(&self, is_wanted: impl Fn(F::Reg) -> bool) -> PRegSet {
-        let allocated = PRegSet::from(&self.machine_env).into_iter();
-        allocated.filter(|preg| self.reg(*preg).is_some_and(&is_wanted)).collect()
-    }
-}
-
-fn overlaps_any<R: Register>(reg: R, others: &[R]) -> bool {
-    others.iter().any(|other| reg.overlaps(*other))
 }

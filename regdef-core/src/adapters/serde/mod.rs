@@ -3,7 +3,8 @@
 //! With this feature, `Reg`, `Class`, `SubIdx`, `Set`, `ValueType`, the enum of each mode and the
 //! types in `class` implement `Serialize` and `Deserialize`. Each value is its name, in binary
 //! formats too, since ids change when a file gains a register. So `Flags` is `"SCALAR | VECTOR"`,
-//! and `Mode` is a map such as `{"wave": "W32"}`, in which a missing mode has its default.
+//! and `Mode` is a map such as `{"wave": "W32"}`, in which a missing mode has its default. A
+//! [`RegSet`](crate::RegSet) is a list of names.
 //!
 //! An inferred class is refused both ways: its name may stand for another class in a later release.
 //! Declare a class with the same members, and store that.
@@ -27,6 +28,7 @@
 mod impls;
 mod modes;
 mod names;
+mod sets;
 
 /// What the generated impls call. It is no part of the public API.
 #[doc(hidden)]
