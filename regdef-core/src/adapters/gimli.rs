@@ -1,4 +1,4 @@
-//! Converts registers to and from [gimli](::gimli)'s, and finds those that have no DWARF number in
+//! Converts registers to and from [gimli]'s, and finds those that have no DWARF number in
 //! those that have one.
 //!
 //! ```

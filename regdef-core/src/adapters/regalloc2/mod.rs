@@ -1,4 +1,4 @@
-//! Describes a register file to [regalloc2](::regalloc2).
+//! Describes a register file to [regalloc2].
 //!
 //! regalloc2 has three classes of at most 64 registers, and takes no two registers to overlap. An
 //! [`Environment`] is a choice of classes that has been checked against those rules.

@@ -1,4 +1,4 @@
-//! Stores registers, classes and sets with [serde](::serde).
+//! Stores registers, classes and sets with [serde].
 //!
 //! With this feature, `Reg`, `Class`, `SubIdx`, `Set`, `ValueType`, the enum of each mode and the
 //! types in `class` implement `Serialize` and `Deserialize`. Each value is its name, in binary
