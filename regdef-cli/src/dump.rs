@@ -5,8 +5,9 @@
 
 use crate::source::Opened;
 use regdef_compiler::Compiled;
-use regdef_compiler::runtime::{Class, Mode, Reg, Set, SubIdx};
+use regdef_compiler::runtime::{Class, Loaded, Mode, Reg, Set, SubIdx};
 use regdef_core::prelude::*;
+use regdef_core::{PressureSet, UnitSet};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -75,6 +76,8 @@ struct ClassFacts {
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<Vec<u16>>,
     subclasses: Vec<u16>,
+    weight: u32,
+    pressure_sets: Vec<u16>,
 }
 
 #[derive(Serialize)]
@@ -99,7 +102,7 @@ pub fn json(file: &Opened) -> String {
         indices: SubIdx::all().iter().copied().map(index).collect(),
         registers,
         classes: Class::all().iter().map(|each| class(*each, compiled, mode)).collect(),
-        pressure_sets: Vec::new(),
+        pressure_sets: PressureSet::all().map(pressure_set).collect(),
         sets: Set::all().iter().map(set).collect(),
     };
     serde_json::to_string(&facts).expect("every key is a string") + "\n"
@@ -164,5 +167,12 @@ fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
         members: ids(members),
         order: (order != members).then(|| ids(order)),
         subclasses: class.sub_classes().filter(|sub| *sub != class).map(Class::id).collect(),
+        weight: class.weight(),
+        pressure_sets: class.pressure_sets().map(PressureSet::id).collect(),
     }
+}
+
+/// No set of a file has a fixed meaning, so the limit is that with nothing reserved.
+fn pressure_set(set: PressureSet<Loaded>) -> PressureSetFacts {
+    PressureSetFacts { name: format!("{:?}", set.class()), limit: set.limit(&UnitSet::default()) }
 }

@@ -28,6 +28,8 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
     let copy_cost = class.copy_cost().map(|cost| cost.to_string());
     sheet.fact("copy cost", copy_cost.as_deref().unwrap_or("cannot be copied"));
     sheet.optional("priority", Some(class.priority()).filter(|priority| *priority != 0));
+    sheet.fact("weight", class.weight());
+    sheet.list("pressure sets", class.pressure_sets().map(|set| name(set.class())));
 
     let (hierarchy, is_other) = (Hierarchy::new(), |other: &Class| *other != class);
     sheet.list("same key as", hierarchy::equals(class).map(name));

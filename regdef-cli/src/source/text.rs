@@ -58,6 +58,12 @@ impl Source {
             let line = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
             not_utf8(&format!("is not UTF-8: line {line} has a byte of another encoding"))
         })?;
+        // To rustc such a file is one line, which its first comment would swallow.
+        if text.trim_end().contains('\r') && !text.contains('\n') {
+            let failure =
+                Failure::new(format!("`{path}` ends its lines with a carriage return alone"));
+            return Err(failure.help("save it with LF or CRLF line ends, which Rust requires"));
+        }
         let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         // A script's first line need not be made of Rust's tokens. `#![..]` is an attribute.
         if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {

@@ -16,12 +16,11 @@ function hit(target) {
 }
 
 /** Scrolls to the button for `name` and clicks on that spot, so a covered button fails. */
-async function click(within, name) {
+function click(within, name) {
   const button = document.querySelector(`${within} [data-name="${name}"]`);
   const target = button.querySelector("span") ?? button;
   target.scrollIntoView({ block: "center", inline: "center" });
   hit(target).click();
-  await settle();
 }
 
 function type(words) {

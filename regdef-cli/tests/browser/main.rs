@@ -62,7 +62,7 @@ fn picking_any_register_of_arm_lights_up_its_parts_and_overlaps() {
     let steps = r##"
         const found = {};
         for (const name of names(".bar")) {
-            await click("main", name);
+            click("main", name);
             found[name] = lit();
         }
         return found;"##;
@@ -100,7 +100,7 @@ fn the_hierarchy_lists_every_class_and_lights_up_members() {
         document.getElementById("inferred").click();
         const members = {};
         for (const name of names("nav button")) {
-            await click("nav", name);
+            click("nav", name);
             members[name] = lit().member;
         }
         return { declared, isNested, members };"##;
@@ -119,7 +119,7 @@ fn an_address_picks_a_register_and_the_panel_leads_on() {
     let facts = Facts::of("gpu.rs");
     let steps = r##"
         const first = lit();
-        await click("#details", "VCC_HI");
+        click("#details", "VCC_HI");
         return [first, lit(), text("#details h2")];"##;
     let expected = json!([facts.lit_by("VCC"), facts.lit_by("VCC_HI"), "vcc_hi"]);
     assert_eq!(visit("gpu.rs", "VCC", steps), expected);

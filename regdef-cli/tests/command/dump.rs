@@ -44,6 +44,7 @@ fn values() {
         ("classes", "VGPR_32"),
         ("classes", "SReg_64"),
         ("classes", "Flag"),
+        ("pressure_sets", "VGPR_32"),
     ];
     let lines = entries.map(|(kind, name)| named(&facts, kind, name).to_string());
     assert_snapshot!(lines.join("\n"));

@@ -56,11 +56,12 @@ fn name_picks_a_block_by_its_struct_or_its_line() {
 #[test]
 fn the_wrong_kind_of_file_is_named() {
     let utf16: Vec<_> = sample("gpu.rs").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let cases: [(&[u8], _); 12] = [
+    let cases: [(&[u8], _); 13] = [
         (b"", "has no `register_file!` block"),
         (b"mod registers; // register_file!", "`mod` items are not followed"),
         (b"include \"llvm/Target/Target.td\"\ndef R0 : Register<\"r0\">;", "is TableGen"),
         (b"{\n  \"!instanceof\": {} }", "is JSON"),
+        (b"// Old.\rregister_file! { struct F; }\r", "a carriage return alone"),
         (&utf16, "is UTF-16"),
         (b"\xfe\xff\0r", "is UTF-16"),
         (b"\n// Gr\xf6\xdfe", "line 2 has a byte of another encoding"),
