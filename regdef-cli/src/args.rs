@@ -72,7 +72,8 @@ pub enum Command {
 #[derive(Args)]
 pub struct BlockChoice {
     #[arg(value_hint = ValueHint::FilePath, help = format!(
-        "A Rust file with a `register_file!` block, `-` for standard input, or a shipped target: {}",
+        "A Rust file with a `register_file!` block, `-` for standard input, or a shipped \
+         target: {}",
         crate::source::target_names().join(", "),
     ))]
     pub source: PathBuf,

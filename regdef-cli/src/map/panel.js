@@ -75,7 +75,8 @@ function show(item) {
     details.replaceChildren(element("h2", {}, label(item)), ...describe(item));
   } else {
     const hint = "Pick a register to light up its parts and overlaps, or a class for its members.";
-    details.replaceChildren(element("p", {}, file.docs), element("p", {}, hint), ...chips("Sets", sets));
+    const paragraphs = [file.docs, hint].map((text) => element("p", {}, text));
+    details.replaceChildren(...paragraphs, ...chips("Sets", sets));
   }
   details.scrollTop = 0;
   document.querySelectorAll("button[data-name]").forEach(light);

@@ -135,7 +135,9 @@ fn sequences(tokens: TokenStream) -> impl Iterator<Item = (Vec<TokenTree>, bool)
         let sequence: Vec<_> = tokens.into_iter().collect();
         for (at, token) in sequence.iter().enumerate() {
             if let TokenTree::Group(group) = token {
-                let is_body = matches!(&sequence[..at], [.., TokenTree::Ident(word), _, _] if word == "macro_rules");
+                let keyword = at.checked_sub(3).map(|before| &sequence[before]);
+                let is_body =
+                    matches!(keyword, Some(TokenTree::Ident(word)) if word == "macro_rules");
                 pending.push((group.stream(), is_in_macro_rules || is_body));
             }
         }

@@ -2,7 +2,7 @@
 
 const problems = [];
 addEventListener("error", (event) => problems.push(event.message));
-addEventListener("securitypolicyviolation", (event) => problems.push(`asked for ${event.blockedURI}`));
+addEventListener("securitypolicyviolation", (event) => problems.push(event.blockedURI));
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const names = (selector) => all(selector).map((button) => button.dataset.name).sort();
@@ -46,7 +46,7 @@ function report(steps) {
     const found = await steps().catch((error) => void problems.push(error.stack));
     problems.push(...performance.getEntriesByType("resource").map(({ name }) => `loaded ${name}`));
     const json = JSON.stringify({ found, problems });
-    const safe = json.replace(/[<>&\u00a0]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    const safe = json.replace(/[<>&\u00a0]/g, (c) => `\\u00${c.charCodeAt(0).toString(16)}`);
     document.documentElement.innerHTML = `<output>${safe}</output>`;
   });
 }

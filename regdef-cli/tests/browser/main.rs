@@ -142,16 +142,24 @@ fn markup_stays_text() {
 }
 
 #[test]
-fn amdgpu_draws_only_what_is_in_sight_and_scrolls_to_a_result() {
+fn amdgpu_draws_only_what_is_in_sight() {
     let steps = r##"
-        const before = names(".bar");
+        const isDrawn = (name) => names(".bar").includes(name);
+        const drawn = [isDrawn("VGPR0"), isDrawn("VGPR200"), isDrawn("VGPR1023")];
         type("v[200:203]");
         await press("Enter");
         const bar = all(".bar[data-role=picked]")[0];
-        const counts = [before.length, all(".bar").length];
-        return { counts, drawn: before.includes("VGPR200"), seen: hit(bar) === bar, lit: lit() };"##;
+        const found = { drawn, isSeen: hit(bar) === bar, count: all(".bar").length, lit: lit() };
+
+        // The browser sends this event with its next frame, which virtual time may never draw.
+        const frame = bar.closest(".window");
+        frame.scrollLeft = frame.scrollWidth;
+        frame.dispatchEvent(new Event("scroll"));
+        drawn.push(isDrawn("VGPR200"), isDrawn("VGPR1023"));
+        return found;"##;
     let found = visit("amdgpu", "", steps);
-    assert_eq!((&found["drawn"], &found["seen"]), (&json!(false), &json!(true)));
-    assert!(found["counts"].as_array().unwrap().iter().all(|count| count.as_u64().unwrap() < 5000));
+    assert_eq!(found["drawn"], json!([true, false, false, false, true]));
+    assert_eq!(found["isSeen"], true);
+    assert!(found["count"].as_u64().unwrap() < 5000);
     assert_eq!(found["lit"], Facts::of("amdgpu").lit_by("VGPR200_VGPR201_VGPR202_VGPR203"));
 }
