@@ -78,6 +78,11 @@ pub(super) fn has_hidden_bits<R: Register>(reg: R) -> bool {
     reg.is_scalable() && own_unit(reg).is_some()
 }
 
+/// Whether all of `reg` keeps what is written to it.
+pub(super) fn is_writable<R: Register>(reg: R) -> bool {
+    !whole_and_subs(reg).any(R::is_constant)
+}
+
 /// Whether `inner` is `outer` or one of its sub-registers.
 #[inline]
 pub(super) fn holds<R: Register>(outer: R, inner: R) -> bool {

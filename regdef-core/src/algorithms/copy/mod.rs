@@ -112,6 +112,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     /// The same planner, which may break a cycle by swapping two members of one of `classes`.
     ///
     /// A swap stands in for a move that the target has, and is preferred to a scratch register.
+    /// A `constant` register is never swapped.
     #[inline]
     #[must_use]
     pub const fn with_swaps(self, classes: &'a [F::Class]) -> Self {

@@ -92,6 +92,8 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
                 self.copier.swaps.iter().find(|class| class.contains(a) && class.contains(b))?;
             // A swap writes the source too, so that must be due for overwriting anyway.
             let is_legal = !a.overlaps(b)
+                && shape::is_writable(a)
+                && shape::is_writable(b)
                 && b.units().all(|unit| doomed.contains(unit))
                 && self.pending.iter().all(|other| self.after_swap(other, a, b).is_some());
             is_legal.then_some((a, b, *class))
@@ -159,7 +161,7 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             }
             let (save, restore) =
                 (self.copier.find_move(spare, src)?, self.copier.find_move(dst, spare)?);
-            let is_free = !shape::whole_and_subs(spare).any(|part| part.is_constant())
+            let is_free = shape::is_writable(spare)
                 && !self.pending.iter().any(|transfer| transfer.src.overlaps(spare));
             is_free.then_some((Transfer::new(spare, src, save), restore))
         })

@@ -1,0 +1,286 @@
+//! Runs planned copies on states in which every bit can be told from every other.
+
+use crate::dice::Dice;
+use crate::{addresses, declared_classes, family, support, with_whole_classes};
+use proptest::prelude::*;
+use regdef::prelude::*;
+use regdef::{Copier, CopyError, Move, State, Step, UnitSet};
+use regdef_compiler::runtime::{self, Loaded};
+use regdef_targets::{amdgpu, arm};
+
+type Copies<F> = [(<F as RegisterFile>::Reg, <F as RegisterFile>::Reg)];
+
+/// What a target offers.
+#[derive(Debug)]
+struct Offer<F: RegisterFile> {
+    moves: Vec<Move<F>>,
+    swaps: Vec<F::Class>,
+    scratch: Vec<F::Reg>,
+}
+
+/// Between them, these states spell out each bit's address: state `k` has digit `k` of it.
+struct Machine<F: RegisterFile>(Vec<State<F>>);
+
+fn read<F: RegisterFile>(state: &State<F>, reg: F::Reg) -> Vec<u8> {
+    let mut bytes = vec![0; reg.bits().div_ceil(8) as usize];
+    state.read(reg, &mut bytes).unwrap();
+    bytes
+}
+
+impl<F: RegisterFile> Machine<F> {
+    fn new() -> Self {
+        let digits = (8 * State::<F>::new().as_bytes().len()).ilog2() + 1;
+        let states = (0..digits).map(|digit| {
+            let mut state = State::<F>::new();
+            for (at, byte) in state.as_bytes_mut().iter_mut().enumerate() {
+                *byte = (0..8).map(|bit| (((8 * at + bit) >> digit) as u8 & 1) << bit).sum();
+            }
+            state
+        });
+        Self(states.collect())
+    }
+
+    /// Plans `copies`, and checks the plan if there is one.
+    fn check(&self, offer: &Offer<F>, copies: &Copies<F>) -> Result<Vec<Step<F>>, CopyError<F>> {
+        let copier =
+            Copier::new(&offer.moves).with_swaps(&offer.swaps).with_scratch(&offer.scratch);
+        let plan = copier.parallel_copy(copies);
+        if let [(dst, src)] = *copies {
+            assert_eq!(copier.copy(dst, src).map(Vec::from_iter), plan);
+        }
+        let steps = plan?;
+        let context = || format!("{copies:?} by {steps:?} with {offer:?}");
+        let operands: UnitSet<F> = copies.iter().flat_map(|&(dst, src)| [dst, src]).collect();
+        let dsts: UnitSet<F> = copies.iter().map(|copy| copy.0).collect();
+        let spare = UnitSet::from(&offer.scratch[..]) - operands;
+
+        let mut written = Vec::new();
+        for step in &steps {
+            let (a, b, is_offered) = match *step {
+                Step::Move { dst, src, by } => {
+                    let fits = by.dst.contains(dst) && by.src.contains(src);
+                    (dst, src, fits && offer.moves.contains(&by))
+                }
+                Step::Swap { a, b, class } => {
+                    written.push(b);
+                    (a, b, class.contains(a) && class.contains(b) && offer.swaps.contains(&class))
+                }
+            };
+            written.push(a);
+            assert!(is_offered && !a.overlaps(b), "{}", context());
+            assert_eq!(a.is_scalable(), b.is_scalable(), "{}", context());
+        }
+        // A state lacks hidden bits, but their units show whether they were moved.
+        assert!(written.iter().all(|reg| dsts.covers(*reg) || spare.covers(*reg)), "{}", context());
+        for &(dst, src) in copies {
+            let settled: UnitSet<F> = written.iter().copied().chain([src]).collect();
+            assert!(settled.covers(dst), "{}", context());
+        }
+
+        for before in &self.0 {
+            let (mut after, mut expected) = (before.clone(), before.clone());
+            steps.iter().for_each(|step| execute(&mut after, *step));
+            for &(dst, src) in copies {
+                expected.write(dst, &read(before, src)).unwrap();
+            }
+            for &reg in written.iter().filter(|reg| spare.covers(**reg)) {
+                expected.write(reg, &read(&after, reg)).unwrap();
+            }
+            assert!(after == expected, "{}", context());
+        }
+        Ok(steps)
+    }
+}
+
+fn execute<F: RegisterFile>(state: &mut State<F>, step: Step<F>) {
+    match step {
+        Step::Move { dst, src, .. } => state.write(dst, &read(state, src)).unwrap(),
+        Step::Swap { a, b, .. } => {
+            let (in_a, in_b) = (read(state, a), read(state, b));
+            state.write(a, &in_b).unwrap();
+            state.write(b, &in_a).unwrap();
+        }
+    }
+}
+
+/// Up to `most` copies among `regs`, to disjoint destinations. Many sources overlap destinations.
+fn draw<R: Register>(dice: &mut Dice, regs: &[R], most: usize) -> Vec<(R, R)> {
+    let mut dsts = Vec::<R>::new();
+    for _ in 0..=dice.below(most) {
+        let dst = dice.pick(regs);
+        dsts.extend(dsts.iter().all(|other| !other.overlaps(dst)).then_some(dst));
+    }
+    let source = |&dst: &R| {
+        let fits = |src: &R| (src.bits(), src.is_scalable()) == (dst.bits(), dst.is_scalable());
+        let mut srcs: Vec<R> = regs.iter().copied().filter(fits).collect();
+        if dice.chance(70) {
+            srcs.retain(|src| dsts.iter().any(|other| other.overlaps(*src)));
+        }
+        (dst, dice.pick(&srcs))
+    };
+    dsts.iter().map(source).collect()
+}
+
+/// The fewest moves for `dst <- src`, where the two do not overlap.
+fn fewest_moves<F: RegisterFile>(offer: &Offer<F>, dst: F::Reg, src: F::Reg) -> Option<usize> {
+    // In a random file, every bit of a scalable register has hidden bits that must go with it.
+    let pieces = |whole: F::Reg| {
+        let bits = addresses(whole);
+        let place = |piece: F::Reg| {
+            let own = addresses(piece);
+            let start = bits.windows(own.len()).position(|window| window == own)?;
+            Some((piece, start..start + own.len()))
+        };
+        let whole_pieces =
+            family(whole).into_iter().filter(|it| it.is_scalable() == whole.is_scalable());
+        whole_pieces.filter_map(place).collect::<Vec<_>>()
+    };
+    let (dsts, srcs) = (pieces(dst), pieces(src));
+    let mut fewest = vec![None::<usize>; dst.bits() as usize + 1];
+    fewest[0] = Some(0);
+    for done in 0..dst.bits() as usize {
+        let Some(count) = fewest[done] else { continue };
+        for (to, range) in dsts.iter().filter(|(_, range)| range.start == done) {
+            let can_move =
+                |from| offer.moves.iter().any(|by| by.dst.contains(*to) && by.src.contains(from));
+            if srcs.iter().any(|(from, other)| other == range && can_move(*from)) {
+                fewest[range.end] = Some(fewest[range.end].map_or(count + 1, |n| n.min(count + 1)));
+            }
+        }
+    }
+    fewest[dst.bits() as usize]
+}
+
+fn all_pairs<F: RegisterFile>(classes: &[F::Class]) -> Vec<Move<F>> {
+    classes.iter().flat_map(|dst| classes.iter().map(|src| Move::new(*dst, *src))).collect()
+}
+
+/// Copies among `regs`, whose smallest parts are in `narrow`: one way out of a cycle always suffices.
+fn check_target<F: RegisterFile>(
+    regs: &[F::Reg],
+    narrow: F::Class,
+    wide: &[F::Class],
+    scratch: [F::Reg; 2],
+) {
+    let (machine, mut dice) = (Machine::<F>::new(), Dice(1));
+    let (mut swapped, mut saved, mut stuck) = (0, 0, 0);
+    for _ in 0..600 {
+        let copies = draw(&mut dice, regs, 8);
+        let classes = [dice.some(wide, 60), vec![narrow]].concat();
+        let moves = classes.iter().map(|class| Move::within(*class)).collect();
+        let mut offer = Offer { moves, swaps: vec![], scratch: vec![] };
+        match machine.check(&offer, &copies) {
+            Err(CopyError::Cycle { .. }) => stuck += 1,
+            plan => assert!(plan.is_ok(), "{copies:?}: {plan:?}"),
+        }
+        offer.scratch = vec![dice.pick(&scratch)];
+        let steps = machine.check(&offer, &copies).unwrap();
+        let is_save =
+            |step: &Step<F>| matches!(step, Step::Move { dst, .. } if !regs.contains(dst));
+        saved += usize::from(steps.iter().any(is_save));
+
+        offer.swaps = [dice.some(wide, 50), vec![narrow]].concat();
+        offer.scratch = dice.some(&scratch, 15);
+        let steps = machine.check(&offer, &copies).unwrap();
+        swapped += usize::from(steps.iter().any(|step| matches!(step, Step::Swap { .. })));
+    }
+    assert!(swapped.min(saved).min(stuck) > 30, "too few cycles: {swapped}, {saved}, {stuck}");
+}
+
+#[test]
+fn arm_copies_move_the_right_bits() {
+    use arm::{Class, Reg};
+    let bank = UnitSet::from([Reg::Q0, Reg::Q1, Reg::Q2, Reg::Q3]).covered_regs();
+    let wide = [Class::QPR, Class::DPR, Class::DPairSpc, Class::DTriple];
+    check_target::<arm::Arm>(&Vec::from_iter(bank), Class::SPR, &wide, [Reg::S31, Reg::Q6]);
+}
+
+#[test]
+fn amdgpu_copies_move_the_right_bits() {
+    use amdgpu::{Class, Reg};
+    let reg = |text: &str| text.parse::<Reg>().unwrap();
+    let bank = UnitSet::from([reg("v[26:37]")]).covered_regs();
+    let wide = [Class::VGPR_32, Class::VReg_64_Align2, Class::VReg_96];
+    let scratch = [reg("v100.h"), reg("v[200:203]")];
+    check_target::<amdgpu::Amdgpu>(&Vec::from_iter(bank), Class::VGPR_16, &wide, scratch);
+}
+
+#[test]
+fn amdgpu_tuples_of_every_width_shift_and_change_banks_in_the_fewest_moves() {
+    use amdgpu::{Amdgpu, Class, Reg};
+    let moves = vec![
+        Move::within(Class::VReg_64_Align2),
+        Move::within(Class::VGPR_32),
+        Move::new(Class::VGPR_32, Class::SReg_32),
+    ];
+    let (machine, offer) =
+        (Machine::<Amdgpu>::new(), Offer { moves, swaps: vec![], scratch: vec![] });
+    for size in (2..=12).chain([16, 32]) {
+        let tuple = |bank, first: usize| format!("{bank}[{first}:{}]", first + size - 1);
+        let count = |dst: String, src: String| {
+            let copy = (dst.parse::<Reg>().unwrap(), src.parse().unwrap());
+            machine.check(&offer, &[copy]).unwrap().len()
+        };
+        for (dst, src) in (0..5).flat_map(|dst| (0..5).map(move |src| (dst, src))) {
+            let pairs = if dst % 2 == src % 2 { (size - dst % 2) / 2 } else { 0 };
+            let expected = if dst == src { 0 } else { size - pairs };
+            assert_eq!(count(tuple("v", dst), tuple("v", src)), expected);
+        }
+        assert_eq!(count(tuple("v", 2), tuple("s", 4)), size);
+    }
+}
+
+#[test]
+fn a_long_permutation_takes_one_extra_move_for_each_cycle() {
+    use amdgpu::{Amdgpu, Class, Reg};
+    let (regs, mut order) = (&Class::VGPR_32.members()[..300], Vec::from_iter(0..300));
+    Dice(2).shuffle(&mut order);
+    let cycles = order.chunks(100).flat_map(|cycle| {
+        (0..cycle.len()).map(|at| (regs[cycle[at]], regs[cycle[(at + 1) % cycle.len()]]))
+    });
+    let (copies, moves) = (Vec::from_iter(cycles), vec![Move::within(Class::VGPR_32)]);
+    let offer = Offer { moves, swaps: vec![], scratch: vec![Reg::VGPR999] };
+    assert_eq!(Machine::<Amdgpu>::new().check(&offer, &copies).unwrap().len(), 303);
+}
+
+/// Scratch registers of every width that a random file has.
+const SPARES: &str = "for k in 1..=8 {
+    reg Spare~k~_[0..4] { bits = 16 * k }
+    reg SpareZ~k~_[0..4] { bits = 16 * k, scalable }
+    class Spares~k { regs = Spare~k~_ | SpareZ~k~_ }
+}";
+
+proptest! {
+    #![proptest_config(support::seeded(80))]
+
+    #[test]
+    fn copies_in_random_files_move_the_right_bits(file in support::random::file(), seed: u64) {
+        support::load(&(with_whole_classes(&file) + SPARES));
+        let is_spare = |name: String| name.starts_with("Spare");
+        let (spares, regs): (Vec<_>, Vec<_>) =
+            runtime::Reg::all().iter().partition(|reg| is_spare(format!("{reg:?}")));
+        let (spare_classes, classes): (Vec<_>, Vec<_>) =
+            declared_classes::<Loaded>().into_iter().partition(|it| is_spare(format!("{it:?}")));
+        let (machine, mut dice) = (Machine::<Loaded>::new(), Dice(seed));
+        for _ in 0..20 {
+            let (copies, usable) = (draw(&mut dice, &regs, 6), dice.some(&classes, 70));
+            let (swaps, scratch) = (dice.some(&classes, 30), dice.some(&regs, 10));
+            let mut offer = Offer { moves: all_pairs(&usable), swaps, scratch };
+            let plan = machine.check(&offer, &copies);
+
+            let (dst, src) = copies[0];
+            if !dst.overlaps(src) {
+                let count = machine.check(&offer, &[(dst, src)]).ok().map(|steps| steps.len());
+                prop_assert_eq!(count, fewest_moves(&offer, dst, src), "{:?} <- {:?}", dst, src);
+            }
+            if let Err(CopyError::Cycle { .. }) = plan {
+                offer.moves.extend(usable.iter().flat_map(|class| {
+                    spare_classes.iter().flat_map(|it| [Move::new(*class, *it), Move::new(*it, *class)])
+                }));
+                offer.scratch = spares.clone();
+                let plan = machine.check(&offer, &copies);
+                prop_assert!(plan.is_ok(), "{:?}: {:?}", copies, plan);
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Weights, pressure sets and the tracker.
+
+use crate::dice::Dice;
+use crate::{bit_units, support};
+use proptest::prelude::*;
+use regdef::prelude::*;
+use regdef::{Pressure, PressureSet, UnitSet};
+use regdef_compiler::runtime::Loaded;
+use regdef_targets::{amdgpu, arm};
+use std::collections::BTreeSet;
+
+regdef::register_file! {
+    pub struct Toy;
+
+    index sub[0..3] { bits = 32, offset = 32 * n }
+    reg R[0..8] { bits = 32 }
+    tuple Pairs { of = R, size = 2, index = sub }
+    tuple Triples { of = R, size = 3, stride = 3, index = sub }
+
+    class Single { regs = R }
+    class Pair { regs = Pairs }
+    class Triple { regs = Triples }
+}
+
+fn only_set() -> PressureSet<Toy> {
+    let sets = Vec::from_iter(PressureSet::<Toy>::all());
+    assert_eq!(format!("{sets:?}"), "[Single]");
+    sets[0]
+}
+
+#[test]
+fn a_limit_drops_by_the_units_reserved_and_never_wraps() {
+    let regs = Class::Single.members();
+    for (at, one) in regs.iter().enumerate() {
+        for other in &regs[at + 1..] {
+            assert_eq!(only_set().limit(&UnitSet::from([*one, *other])), 6);
+        }
+    }
+    assert_eq!(only_set().limit(&UnitSet::from(regs)), 0);
+    assert_eq!(only_set().limit(&UnitSet::from(Class::Pair.members())), 0);
+    assert!(!Pressure::<Toy>::new(&UnitSet::all()).fits(Class::Single));
+}
+
+#[test]
+fn the_tracker_counts_values_by_weight_and_shared_storage_once() {
+    let (set, mut pressure) = (only_set(), Pressure::new(&UnitSet::from([Reg::R7])));
+    [Reg::R0_R1, Reg::R1_R2, Reg::R7].into_iter().for_each(|reg| pressure.add_reg(reg));
+    assert_eq!(format!("{pressure:?}"), "{Single: 3/7}");
+    pressure.add_value(Class::Triple);
+    assert!(pressure.fits(Class::Single) && !pressure.fits(Class::Pair));
+    pressure.remove_reg(Reg::R2_R3);
+    pressure.remove_value(Class::Triple);
+    assert_eq!((pressure.current(set), pressure.peak(set)), (2, 6));
+    pressure.remove_value(Class::Triple);
+    assert_eq!(pressure.current(set), 0);
+}
+
+#[test]
+fn the_pressure_table_is_small() {
+    let sizes = support::load(&support::targets::block("arm").to_string()).table_sizes();
+    let (_, bytes) = sizes.iter().find(|(name, _)| *name == "pressure").unwrap();
+    assert!(*bytes < 1024, "{bytes}");
+}
+
+/// Holds every `step`th class, and a tracker, against plain sets of units.
+fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
+    let ids = |units: UnitSet<F>| BTreeSet::from_iter(units.iter().map(|unit| unit.id()));
+    let sets = Vec::from_iter(PressureSet::<F>::all().map(|set| (set, ids(set.units()))));
+    let units_of = |class: F::Class| {
+        let mut units = ids(UnitSet::from(class.members()));
+        units.retain(|unit| *unit < F::units().bit_holding_count());
+        units
+    };
+    for (id, (set, units)) in sets.iter().enumerate() {
+        assert!(usize::from(set.id()) == id && set.class().is_allocatable());
+        assert_eq!(*units, units_of(set.class()));
+        assert!(sets[..id].iter().all(|(_, earlier)| earlier != units));
+    }
+    for &class in F::Class::all().iter().step_by(step) {
+        let heaviest = class.members().iter().map(|reg| bit_units::<F>(*reg).len()).max();
+        assert_eq!(class.weight() as usize, heaviest.unwrap_or(0), "{class:?}");
+        let units = units_of(class);
+        let holders = sets.iter().filter(|(_, set)| !units.is_empty() && units.is_subset(set));
+        assert!(class.pressure_sets().eq(holders.map(|(set, _)| *set)), "{class:?}");
+        let needs_one = class.is_allocatable() && !units.is_empty();
+        assert!(class.pressure_sets().len() >= needs_one.into(), "{class:?}");
+    }
+
+    let reserved = UnitSet::from([(); 2].map(|()| dice.pick(F::Reg::all())));
+    let (mut pressure, mut live) = (Pressure::<F>::new(&reserved), UnitSet::EMPTY);
+    for _ in 0..40 {
+        let reg = dice.pick(F::Reg::all());
+        if dice.chance(70) {
+            pressure.add_reg(reg);
+            live.insert(reg);
+        } else {
+            pressure.remove_reg(reg);
+            live.remove(reg);
+        }
+    }
+    let (live, reserved) = (ids(live), ids(reserved));
+    for (set, units) in &sets {
+        assert_eq!(pressure.limit(*set) as usize, (units - &reserved).len());
+        assert_eq!(pressure.current(*set) as usize, (&(units - &reserved) & &live).len());
+    }
+}
+
+#[test]
+fn pressure_on_arm_and_amdgpu_agrees_with_plain_sets() {
+    check::<arm::Arm>(&mut Dice(6), 1);
+    check::<amdgpu::Amdgpu>(&mut Dice(7), 13);
+}
+
+proptest! {
+    #![proptest_config(support::seeded(60))]
+
+    #[test]
+    fn pressure_in_random_files_agrees_with_plain_sets(file in support::random::file(), seed: u64) {
+        support::load(&file.block());
+        check::<Loaded>(&mut Dice(seed), 1);
+    }
+}
