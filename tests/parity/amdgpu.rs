@@ -1,7 +1,7 @@
 use crate::compare::{Kind, Options, assert_differences, assert_spellings_parse, differences};
 use crate::facts::Facts;
 use regdef_targets::amdgpu::Generation::{self, *};
-use regdef_targets::amdgpu::{Amdgpu, Class, Flags, Mode, Reg, Set};
+use regdef_targets::amdgpu::{Amdgpu, Class, Flags, Function, Mode, Reg, Set, Subtarget};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
@@ -145,6 +145,17 @@ fn callee_saved_registers_are_llvms() {
             "{convention}"
         );
     }
+}
+
+#[test]
+fn reserved_registers_are_llvms() {
+    // The facts are those of an empty function with no attributes, on gfx90a.
+    let mut function = Function::callable(4);
+    function.uses_agprs = true;
+    let ours = "gfx90a".parse::<Subtarget>().unwrap().reserved(function).unwrap();
+    let theirs: BTreeSet<Reg> = FACTS.regs(&FACTS.reserved).into_iter().collect();
+    let differing = Reg::all().iter().filter(|reg| ours.contains(**reg) != theirs.contains(reg));
+    assert_eq!(differing.collect::<Vec<_>>(), Vec::<&Reg>::new());
 }
 
 #[test]

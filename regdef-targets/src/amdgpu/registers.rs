@@ -366,6 +366,13 @@ regdef::register_file! {
         }
     }
 
+    /// These are never allocated. `Subtarget::reserved` adds what depends on the function.
+    set Reserved {
+        regs = [EXEC, M0, FLAT_SCR, XNACK_MASK, TBA, TMA, MODE, ASYNCcnt, TENSORcnt, SGPR_NULL64]
+            | TTMP | apertures | SRC_FLAT_SCRATCH_BASE
+            | [SRC_POPS_EXITING_WAVE_ID, SRC_VCCZ, SRC_EXECZ, SRC_SCC],
+    }
+
     // What a function must restore. Saved and free registers alternate in stripes of eight, so
     // that a function with a small budget has some of each.
     let stripes = interleave(
