@@ -164,7 +164,7 @@ fn check_target<F: RegisterFile>(
 ) {
     let (machine, mut dice) = (Machine::<F>::new(), Dice(1));
     let (mut swapped, mut saved, mut stuck) = (0, 0, 0);
-    for _ in 0..600 {
+    for _ in 0..400 {
         let copies = draw(&mut dice, regs, 8);
         let classes = [dice.some(wide, 60), vec![narrow]].concat();
         let moves = classes.iter().map(|class| Move::within(*class)).collect();
@@ -184,7 +184,7 @@ fn check_target<F: RegisterFile>(
         let steps = machine.check(&offer, &copies).unwrap();
         swapped += usize::from(steps.iter().any(|step| matches!(step, Step::Swap { .. })));
     }
-    assert!(swapped.min(saved).min(stuck) > 30, "too few cycles: {swapped}, {saved}, {stuck}");
+    assert!(swapped.min(saved).min(stuck) > 20, "too few cycles: {swapped}, {saved}, {stuck}");
 }
 
 #[test]

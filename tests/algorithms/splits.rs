@@ -5,7 +5,7 @@ use crate::{addresses, bit_units, declared_classes, family, support, with_whole_
 use proptest::prelude::*;
 use regdef::prelude::*;
 use regdef::{LaneMask, SplitError, State, split, split_lanes};
-use regdef_compiler::runtime::{self, Loaded};
+use regdef_compiler::runtime::Loaded;
 use regdef_targets::{amdgpu, arm};
 use std::collections::{BTreeSet, HashMap};
 
@@ -222,16 +222,28 @@ fn amdgpu_splits_are_the_shortest() {
     }
 }
 
+/// Splits every register that has parts, into some of the declared classes.
+fn check_file<F: RegisterFile>(mut dice: Dice, percent: usize) {
+    let classes = declared_classes::<F>();
+    for &reg in F::Reg::all().iter().filter(|reg| reg.parts().len() > 0) {
+        let classes = dice.some(&classes, percent);
+        check::<F>(&mut dice, reg, &classes);
+    }
+}
+
+#[test]
+fn splits_of_scalable_and_partly_named_registers_are_the_shortest() {
+    check_file::<regdef_targets::aarch64::AArch64>(Dice(9), 20);
+    check_file::<regdef_targets::riscv::RiscV>(Dice(10), 20);
+    check_file::<regdef_targets::x86_64::X86_64>(Dice(11), 20);
+}
+
 proptest! {
     #![proptest_config(support::seeded(80))]
 
     #[test]
     fn splits_in_random_files_are_the_shortest(file in support::random::file(), seed: u64) {
         support::load(&with_whole_classes(&file));
-        let (mut dice, classes) = (Dice(seed), declared_classes::<Loaded>());
-        for &reg in runtime::Reg::all().iter().filter(|reg| reg.parts().len() > 0) {
-            let classes = dice.some(&classes, 50);
-            check::<Loaded>(&mut dice, reg, &classes);
-        }
+        check_file::<Loaded>(Dice(seed), 50);
     }
 }

@@ -58,6 +58,23 @@ pub(super) fn same_storage<R: Register>(one: R, other: R) -> bool {
             && UnitWords::holding_bits(one).eq(UnitWords::holding_bits(other))
 }
 
+/// Whether some bit lies at the same offset in both.
+#[inline]
+pub(super) fn share_a_place<R: Register>(one: R, other: R) -> bool {
+    // A range that holds such a bit, drawn back to offset 0, starts at the same address in both.
+    let origins = |reg: R| {
+        reg.storage().scan(0u32, |offset, range| {
+            let origin = range.start.wrapping_sub(*offset);
+            *offset += range.end - range.start;
+            Some((origin, range))
+        })
+    };
+    origins(one).any(|(origin, range)| {
+        origins(other)
+            .any(|(at, its)| at == origin && its.start < range.end && range.start < its.end)
+    })
+}
+
 /// The number of units of `reg` that hold bits.
 #[inline]
 pub(super) fn weight<R: Register>(reg: R) -> u32 {

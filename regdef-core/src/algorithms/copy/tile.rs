@@ -22,14 +22,15 @@ impl<F: RegisterFile> Copier<'_, F> {
         found: &mut dyn FnMut(Transfer<F>),
     ) -> bool {
         let (bits, overlap) = (dst.bits(), dst.overlaps(src));
-        if overlap && shape::same_storage(dst, src) {
+        let partly_done = overlap && shape::share_a_place(dst, src);
+        if partly_done && shape::same_storage(dst, src) {
             return true;
         }
         if let (false, true, Some(by)) = (overlap, bits <= widest, self.find_move(dst, src)) {
             found(Transfer::new(dst, src, by));
             return true;
         }
-        let is_shared = |piece| overlap && shape::holds(dst, piece) && shape::holds(src, piece);
+        let is_shared = |piece| partly_done && shape::holds(dst, piece) && shape::holds(src, piece);
         let can_read =
             |piece| self.moves.iter().any(|by| by.src.contains(piece)) || is_shared(piece);
         let can_write =
