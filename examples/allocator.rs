@@ -108,7 +108,7 @@ impl<F: RegisterFile> Allocator<'_, F> {
         if let Some(reg) = self.homes.get(&value) {
             return Ok(*reg);
         }
-        // The new register may split in another way than the old, but the slot's layout is the same.
+        // The new register may split differently from the old, but the slot's layout is the same.
         let reg = self.assign(value)?;
         let pieces = split(reg, &self.target.movable)?;
         self.code.extend(pieces.map(|piece| Inst::Load(piece.reg, (value, piece.offset))));

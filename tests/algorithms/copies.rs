@@ -155,7 +155,7 @@ fn all_pairs<F: RegisterFile>(classes: &[F::Class]) -> Vec<Move<F>> {
     classes.iter().flat_map(|dst| classes.iter().map(|src| Move::new(*dst, *src))).collect()
 }
 
-/// Copies among `regs`, whose smallest parts are in `narrow`: one way out of a cycle always suffices.
+/// Copies among `regs`, whose smallest parts are in `narrow`: any way out of a cycle will do.
 fn check_target<F: RegisterFile>(
     regs: &[F::Reg],
     narrow: F::Class,
@@ -275,7 +275,8 @@ proptest! {
             }
             if let Err(CopyError::Cycle { .. }) = plan {
                 offer.moves.extend(usable.iter().flat_map(|class| {
-                    spare_classes.iter().flat_map(|it| [Move::new(*class, *it), Move::new(*it, *class)])
+                    let both_ways = |it: &_| [Move::new(*class, *it), Move::new(*it, *class)];
+                    spare_classes.iter().flat_map(both_ways)
                 }));
                 offer.scratch = spares.clone();
                 let plan = machine.check(&offer, &copies);

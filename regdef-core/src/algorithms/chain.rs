@@ -1,4 +1,4 @@
-//! The cheapest way to fill a stretch with spans laid end to end, which both splits and copies need.
+//! The cheapest way to fill a stretch with spans laid end to end, for splits and copies.
 
 use core::cmp::Reverse;
 use core::iter;

@@ -7,7 +7,7 @@ use crate::{Enumerated, RegisterClass, RegisterFile, UnitSet};
 use core::fmt;
 use core::iter::FusedIterator;
 
-/// Storage that values compete for: the units of some allocatable class. It goes by that class's name.
+/// Storage that values compete for: the units of some allocatable class, whose name it goes by.
 ///
 /// Each allocatable declared class has one. Classes with the same units share theirs, and so does
 /// a class whose units a larger set exceeds by less than one value's weight.

@@ -78,7 +78,7 @@ impl<F: RegisterFile> Pieces<F> {
     }
 
     /// Whether each piece's offset is that of its bits in the register, with the gaps of a spaced
-    /// tuple closed. Any two such splits of a register agree, so one can reload what another spilled.
+    /// tuple closed. Any two such splits agree, so one can reload what another spilled.
     ///
     /// This is so unless a piece is scattered, or starts inside a byte. Then the pieces lie end to
     /// end, each from a new byte, and only the same split reads them back.

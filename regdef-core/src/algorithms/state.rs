@@ -93,7 +93,7 @@ fn byte_count<R: Register>(reg: R) -> usize {
     reg.bits().div_ceil(8) as usize
 }
 
-/// Calls `visit` with the address, the position in `reg` and the length of each stretch of its bits.
+/// Calls `visit` with the address, the position and the length of each stretch of `reg`.
 #[inline]
 fn stretches<R: Register>(reg: R, mut visit: impl FnMut(usize, usize, usize)) {
     let mut position = 0;

@@ -6,7 +6,7 @@ use crate::tables::{HasTables, Row, UnitTable};
 use crate::{Enumerated, RegSet, Register, RegisterFile, Unit};
 use core::fmt;
 
-/// A set of storage, with one bit for each [`Unit`] of the file: what is live, reserved or preserved.
+/// A set of storage, with one bit for each [`Unit`]: what is live, reserved or preserved.
 ///
 /// Registers go in and out as their units. So with `D0` and `D1` in it, it covers `Q0` and `S1`,
 /// and overlaps `D1_D2`.

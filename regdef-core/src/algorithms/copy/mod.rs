@@ -92,9 +92,9 @@ queue_iterator!(Steps, Step);
 /// Plans copies from what a target offers: moves, and perhaps swaps or scratch registers.
 ///
 /// A plan leaves each destination with the bits that its source had, and changes nothing else but
-/// scratch registers. Bits are paired in order, without the gaps of spaced tuples, so `D0_D2` can be
-/// copied from `Q3`. A copy is cut into the fewest moves, and into narrower ones only where a move
-/// would overlap its own source or a cycle cannot be broken otherwise.
+/// scratch registers. Bits are paired in order, without the gaps of spaced tuples, so `D0_D2` can
+/// be copied from `Q3`. A copy is cut into the fewest moves, and into narrower ones only where a
+/// move would overlap its own source or a cycle cannot be broken otherwise.
 #[derive(Clone, Copy, Debug)]
 pub struct Copier<'a, F: RegisterFile> {
     moves: &'a [Move<F>],

@@ -53,7 +53,7 @@ enum AfterSwap<R> {
 }
 
 impl<F: RegisterFile> Scheduler<'_, '_, F> {
-    /// Each turn finishes a transfer, makes one narrower or saves one's source for good, so this ends.
+    /// Each turn finishes a transfer, narrows one or saves one's source for good, so this ends.
     fn run(mut self) -> Result<(), CopyError<F>> {
         loop {
             while let Some(transfer) = self.pending.take_ready() {
@@ -150,7 +150,7 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         false
     }
 
-    /// The move of `src` to a free scratch register, and the position of the move from there to `dst`.
+    /// The move of `src` to a free scratch register, and the position of the move on to `dst`.
     fn find_scratch(&self, dst: F::Reg, src: F::Reg) -> Option<(Transfer<F>, usize)> {
         // A source that is no operand has been saved already.
         let offered = self.copier.scratch.iter().filter(|_| self.operands.overlaps(src));
