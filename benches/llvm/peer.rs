@@ -14,7 +14,9 @@ pub fn scratch(name: &str) -> PathBuf {
 
 /// The standard output and standard error of a command that must succeed.
 pub fn output(command: &mut Command) -> (String, String) {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}\ntry: {PACKAGES}"));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}\ntry: {PACKAGES}"));
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     assert!(output.status.success(), "{command:?} failed:\n{}", text(&output.stderr));
     (text(&output.stdout), text(&output.stderr))

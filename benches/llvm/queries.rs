@@ -22,7 +22,11 @@ struct Case<F: RegisterFile> {
 }
 
 fn cases<F: RegisterFile>() -> Vec<Case<F>> {
-    let classes: Vec<_> = F::Class::all().iter().copied().filter(|class| class.is_allocatable() && !class.members().is_empty()).collect();
+    let classes: Vec<_> = F::Class::all()
+        .iter()
+        .copied()
+        .filter(|class| class.is_allocatable() && !class.members().is_empty())
+        .collect();
     let (mut random, mut cases) = (Random::default(), Vec::new());
     while cases.len() < CALLS {
         let (class, other_class) = (random.pick(&classes), random.pick(&classes));
@@ -30,7 +34,14 @@ fn cases<F: RegisterFile>() -> Vec<Case<F>> {
         let parts: Vec<_> = reg.sub_regs().collect();
         if !parts.is_empty() {
             let (idx, part) = random.pick(&parts);
-            cases.push(Case { class, other_class, reg, part, other: random.pick(other_class.members()), idx });
+            cases.push(Case {
+                class,
+                other_class,
+                reg,
+                part,
+                other: random.pick(other_class.members()),
+                idx,
+            });
         }
     }
     cases
@@ -45,13 +56,27 @@ fn measure<F: RegisterFile>(cases: &[Case<F>]) -> [(&'static str, f64); 10] {
         ("sub_reg", nanoseconds(cases, |c| id(c.reg.sub_reg(c.idx)))),
         ("sub_reg_index", nanoseconds(cases, |c| id(c.reg.sub_reg_index(c.part)))),
         ("is_sub_reg", nanoseconds(cases, |c| c.reg.has_sub_reg(c.part).into())),
-        ("matching_super_reg", nanoseconds(cases, |c| id(c.part.matching_super_reg(c.idx, c.class)))),
+        (
+            "matching_super_reg",
+            nanoseconds(cases, |c| id(c.part.matching_super_reg(c.idx, c.class))),
+        ),
         ("overlaps", nanoseconds(cases, |c| c.reg.overlaps(c.other).into())),
-        ("aliases", nanoseconds(cases, |c| c.reg.aliases().map(|alias| u64::from(alias.id())).sum())),
+        (
+            "aliases",
+            nanoseconds(cases, |c| c.reg.aliases().map(|alias| u64::from(alias.id())).sum()),
+        ),
         ("class_contains", nanoseconds(cases, |c| c.other_class.contains(c.reg).into())),
         ("minimal_class", nanoseconds(cases, |c| id(c.reg.minimal_class()))),
-        ("common_sub_class", nanoseconds(cases, |c| c.class.common_sub_class(c.other_class).is_some().into())),
-        ("matching_super_class", nanoseconds(cases, |c| c.class.matching_super_class(c.other_class, c.idx).is_some().into())),
+        (
+            "common_sub_class",
+            nanoseconds(cases, |c| c.class.common_sub_class(c.other_class).is_some().into()),
+        ),
+        (
+            "matching_super_class",
+            nanoseconds(cases, |c| {
+                c.class.matching_super_class(c.other_class, c.idx).is_some().into()
+            }),
+        ),
     ]
 }
 
@@ -64,11 +89,18 @@ fn compare<F: RegisterFile>(subtarget: [&str; 3]) {
             (*theirs, *ours) = (theirs.min(llvm[*name]), ours.min(measured));
         }
     }
-    println!("\n{:<22} {:>9} {:>9} {:>7}", format!("{:?}, ns a call", F::default()), "LLVM", "regdef", "ratio");
+    println!(
+        "\n{:<22} {:>9} {:>9} {:>7}",
+        format!("{:?}, ns a call", F::default()),
+        "LLVM",
+        "regdef",
+        "ratio"
+    );
     for (name, theirs, ours) in rows {
         println!("{name:<22} {theirs:>9.1} {ours:>9.1} {:>7.1}", theirs / ours);
     }
-    let mean = rows.iter().map(|(_, theirs, ours)| (theirs / ours).ln()).sum::<f64>() / rows.len() as f64;
+    let mean =
+        rows.iter().map(|(_, theirs, ours)| (theirs / ours).ln()).sum::<f64>() / rows.len() as f64;
     println!("{:<42} {:>7.1}", "geometric mean", mean.exp());
 }
 

@@ -14,11 +14,27 @@ fn llvm_bytes(library: &str, register_info: &str) -> u64 {
     let mut bytes = 0;
     for (suffix, object) in [("Desc", "MCTargetDesc"), ("CodeGen", register_info)] {
         let archive = format!("{folder}/libLLVM{library}{suffix}.a");
-        let (symbols, _) = peer::output(Command::new("nm").args(["--print-file-name", "--print-size", "--demangle", &archive]));
-        for line in symbols.lines().filter(|line| line.contains(&format!("{object}.cpp.o:")) && !line.contains("R600")) {
-            let [_, size, "r" | "R" | "d" | "D", name] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else { continue };
-            let is_about_registers = suffix == "CodeGen" || ["Reg", "(anonymous namespace)", "Dwarf", "Lane"].iter().any(|part| name.contains(part));
-            bytes += if is_about_registers { u64::from_str_radix(size, 16).unwrap_or(0) } else { 0 };
+        let (symbols, _) = peer::output(Command::new("nm").args([
+            "--print-file-name",
+            "--print-size",
+            "--demangle",
+            &archive,
+        ]));
+        for line in symbols
+            .lines()
+            .filter(|line| line.contains(&format!("{object}.cpp.o:")) && !line.contains("R600"))
+        {
+            let [_, size, "r" | "R" | "d" | "D", name] =
+                line.splitn(4, ' ').collect::<Vec<_>>()[..]
+            else {
+                continue;
+            };
+            let is_about_registers = suffix == "CodeGen"
+                || ["Reg", "(anonymous namespace)", "Dwarf", "Lane"]
+                    .iter()
+                    .any(|part| name.contains(part));
+            bytes +=
+                if is_about_registers { u64::from_str_radix(size, 16).unwrap_or(0) } else { 0 };
         }
     }
     bytes
@@ -26,9 +42,12 @@ fn llvm_bytes(library: &str, register_info: &str) -> u64 {
 
 pub fn run() {
     println!("\n{:<22} {:>9} {:>9} {:>7}", "Tables, bytes", "LLVM", "regdef", "ratio");
-    for (target, library, register_info) in [("amdgpu", "AMDGPU", "SIRegisterInfo"), ("arm", "ARM", "ARMBaseRegisterInfo")] {
+    for (target, library, register_info) in
+        [("amdgpu", "AMDGPU", "SIRegisterInfo"), ("arm", "ARM", "ARMBaseRegisterInfo")]
+    {
         let sizes = regdef_compiler::compile(targets::block(target)).ok().unwrap().table_sizes();
-        let (theirs, ours) = (llvm_bytes(library, register_info), sizes.iter().map(|(_, size)| size).sum::<usize>());
+        let (theirs, ours) =
+            (llvm_bytes(library, register_info), sizes.iter().map(|(_, size)| size).sum::<usize>());
         println!("{target:<22} {theirs:>9} {ours:>9} {:>7.1}", theirs as f64 / ours as f64);
         for (table, size) in sizes {
             println!("  {table:<30} {size:>9}");

@@ -62,7 +62,7 @@ impl<R: Register> FusedIterator for SubRegs<R> {}
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Aliases<R> {
-    run: Range<u16>,
+    run: Range<usize>,
     rest: AliasRuns,
     reg: PhantomData<R>,
 }
@@ -81,34 +81,35 @@ impl<R: Register> Iterator for Aliases<R> {
     #[inline]
     fn next(&mut self) -> Option<R> {
         if self.run.is_empty() {
-            let (start, end) = self.rest.take()?;
-            self.run = start..end;
+            let (start, len) = self.rest.take()?;
+            self.run = start..start + len;
         }
-        R::from_id(self.run.next()?)
+        R::from_id(self.run.next()? as u16)
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (mut len, mut rest) = (self.run.len(), self.rest);
-        while let Some((start, end)) = rest.take() {
-            len += (start..end).len();
+        while let Some((_, more)) = rest.take() {
+            len += more;
         }
         (len, Some(len))
     }
 
     #[inline]
     fn fold<B, G: FnMut(B, R) -> B>(mut self, mut folded: B, mut fold: G) -> B {
-        let (mut start, mut end) = (self.run.start, self.run.end);
-        loop {
-            // With this bound the check in `from_id` goes, and a run is a plain counted loop.
-            for id in usize::from(start)..usize::from(end).min(R::count()) {
-                if let Some(reg) = R::from_id(id as u16) {
+        folded = self.run.filter_map(|id| R::from_id(id as u16)).fold(folded, &mut fold);
+        // Written so, the check in `from_id` is optimised away, and a run is a plain counted loop.
+        while let Some((start, len)) = self.rest.take()
+            && start + len <= R::count()
+        {
+            for step in 0..len as u16 {
+                if let Some(reg) = R::from_id(start as u16 + step) {
                     folded = fold(folded, reg);
                 }
             }
-            let Some(run) = self.rest.take() else { return folded };
-            (start, end) = run;
         }
+        folded
     }
 }
 

@@ -12,7 +12,8 @@ pub fn block(target: &str) -> TokenStream {
 
 /// The inside of the block in a target's source, without its doc comments.
 pub fn block_in(source: &str) -> TokenStream {
-    let lines: Vec<_> = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let lines: Vec<_> =
+        source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let tokens: TokenStream = lines.join("\n").parse().unwrap();
     let braces = tokens.into_iter().find_map(|token| match token {
         TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group.stream()),

@@ -7,7 +7,7 @@ regdef::register_file! {
     tuple Wide { of = R, size = 16, index = sub }
     class Any { regs = R }
     class Wides { regs = Wide }
-    class Odd { regs = R.step_by(19) }
+    class Odd { regs = R.step_by(7) | R.step_by(11) }
 }
 
 fn main() {}

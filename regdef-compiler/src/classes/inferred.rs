@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 /// Past this length, a name tells only the class's nearest declared super-class and its size.
-const LONGEST_DERIVED_NAME: usize = 48;
+const LONGEST_DERIVED_NAME: usize = 40;
 
 pub(super) fn complete(
     declared: Vec<Class>,

@@ -74,6 +74,12 @@ impl Classes {
         })
     }
 
+    /// The position among the roots of one that has `class` as a sub-class, unless it is empty.
+    pub fn root_of(&self, class: ClassId) -> Option<usize> {
+        let key = self.key_of[class]?;
+        self.closure.roots.iter().position(|root| self.closure.is_within(key, *root))
+    }
+
     /// How many classes would be inferred if the declared class `left_out` were not there.
     pub fn inferred_without(
         &self,

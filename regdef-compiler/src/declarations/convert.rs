@@ -21,6 +21,9 @@ impl Evaluator<'_> {
             "first" | "last" | "first.asm" | "last.asm" => {
                 format!("`{name}` exists only in the register keys of a tuple")
             }
+            _ if wanted == "a list or a range" => format!(
+                "to run over a family, run over its numbers: `for k in 0..8`, with `{name}[k]`"
+            ),
             _ if wanted == "a string" => format!("write a string in quotes: \"{name}\""),
             _ => "a variable is bound by an earlier `let`, or by a `for` around the item".into(),
         };

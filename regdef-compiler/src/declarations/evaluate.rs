@@ -185,6 +185,7 @@ impl<'a> Evaluator<'a> {
                 let missed = listed(missed.map(|(value, _)| &value.name));
                 Diagnostic::error(span, format!("this `match` misses {missed}"))
                     .help("add an arm, or `_ => None` if there is no value there")
+                    .for_all_turns()
                     .fail()
             }
         }

@@ -2,7 +2,7 @@
 
 use super::value::SetExpr;
 use super::{Attributes, Keys, Origin};
-use crate::diagnostics::{Diagnostic, Failure, Result, Span, counted};
+use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use crate::syntax::ast::Expr;
 use crate::syntax::keys::{Parts, RegKeys, TupleKeys};
 use std::rc::Rc;
@@ -131,10 +131,10 @@ impl Keys<'_> {
         let indices = self.check(evaluator.set_key(index).and_then(|list| self.index_list(&list)));
         let (mut indices, size) = (indices?, size?);
         if indices.len() < size {
-            let has = counted(indices.len(), "index", "indices");
+            let has = indices.len();
             let error = Diagnostic::error(
                 index.span,
-                format!("a tuple of {size} needs {size} indices, but this is {has}"),
+                format!("a tuple of {size} needs {size} indices, but has only {has}"),
             );
             return self.check(Err(Failure::from(error.help("each member lies at its own index"))));
         }

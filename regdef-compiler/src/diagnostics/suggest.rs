@@ -9,7 +9,7 @@ pub(super) fn closest<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let allowed = (name.len() + 1) / 3;
+    let allowed = name.len() / 3;
     candidates
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len() <= MAX_LEN)

@@ -29,7 +29,7 @@ pub(super) fn warning(warning: &Diagnostic) -> TokenStream {
 
 /// The errors of a block, and stand-ins for its types.
 ///
-/// Each stand-in is an alias of a type that failed to expand. rustc says nothing more about such a
+/// Each stand-in is an array whose length failed to expand. rustc says nothing more about such a
 /// type, so `Reg::R0.bits()` elsewhere adds no noise, whatever registers the block would have had.
 pub(crate) fn stubs(rejected: &Rejected) -> TokenStream {
     let mut errors = Vec::new();
@@ -42,16 +42,18 @@ pub(crate) fn stubs(rejected: &Rejected) -> TokenStream {
     let failed = (0..errors.len()).map(|nth| format_ident!("Failed{nth}"));
     let Rejected { visibility, types, classes, .. } = rejected;
     let module = format_ident!("__regdef_{}", types.first().map_or("", |file| &*file.name));
+    let file = types.iter().take(1).map(ident_of);
     let generated = GENERATED_TYPES.iter().map(|name| ident(name, proc_macro2::Span::call_site()));
     let (types, classes): (Vec<_>, _) =
         (generated.chain(types.iter().map(ident_of)).collect(), classes.iter().map(ident_of));
     quote! {
         #[doc(hidden)]
         mod #module {
-            #(pub type #failed = #errors;)*
+            #(pub type #failed = [(); #errors];)*
 
             pub mod named {
                 #(#[doc = "Not generated."] pub type #types = super::Failed0;)*
+                #(#[doc = "Not generated."] pub const #file: super::Failed0 = [];)*
             }
 
             /// Not generated.

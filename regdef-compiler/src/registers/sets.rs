@@ -6,16 +6,32 @@ use crate::declarations::{Declared, ItemKind, Meaning, ModeMask, SetBase, SetExp
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use std::rc::Rc;
 
-/// The mode that a set is resolved in, if it may depend on one.
+/// What one resolution works in, and has found.
+#[derive(Default)]
 struct Context {
+    /// The mode, if the set may depend on one.
     choice: Option<usize>,
     consulted: ModeMask,
+    /// A set that has a mistake counts as empty, so that one try finds every mistake.
+    failures: Vec<Failure>,
+}
+
+impl Context {
+    fn or_empty(&mut self, regs: Result<Vec<RegId>>) -> Result<Vec<RegId>> {
+        regs.or_else(|failure| match failure {
+            Failure::New(error) if error.is_fatal() => Err(Failure::New(error)),
+            failure => {
+                self.failures.push(failure);
+                Ok(Vec::new())
+            }
+        })
+    }
 }
 
 impl Builder<'_> {
     /// The registers of a set that may not depend on a mode.
     pub fn resolve(&mut self, set: &SetExpr) -> Result<Vec<RegId>> {
-        self.evaluate(set, &mut Context { choice: None, consulted: 0 })
+        self.resolve_with(set, &mut Context::default())
     }
 
     /// The registers of a set in the mode `choice`.
@@ -25,16 +41,29 @@ impl Builder<'_> {
         choice: usize,
         consulted: &mut ModeMask,
     ) -> Result<Vec<RegId>> {
-        let mut context = Context { choice: Some(choice), consulted: 0 };
-        let regs = self.evaluate(set, &mut context);
+        let mut context = Context { choice: Some(choice), ..Context::default() };
+        let regs = self.resolve_with(set, &mut context);
         *consulted |= context.consulted;
         regs
     }
 
+    fn resolve_with(&mut self, set: &SetExpr, context: &mut Context) -> Result<Vec<RegId>> {
+        let regs = self.evaluate(set, context)?;
+        if !context.failures.is_empty() {
+            context.failures.sort_by_key(|failure| matches!(failure, Failure::Reported));
+            self.all_of::<()>(context.failures.drain(..).map(Err).collect())?;
+        }
+        Ok(regs)
+    }
+
+    /// Fails only at a limit. Other mistakes go to `context`.
     fn evaluate(&mut self, set: &SetExpr, context: &mut Context) -> Result<Vec<RegId>> {
         let mut steps = &set.steps[..];
         let mut regs = match &set.base {
-            SetBase::Name(name) => self.named(name, set.span, &mut steps, context)?,
+            SetBase::Name(name) => {
+                let regs = self.named(name, set.span, &mut steps, context);
+                context.or_empty(regs)?
+            }
             SetBase::Union(sets) => self.union(Vec::new(), sets.iter(), context)?,
             SetBase::Interleave(sets) => {
                 let lists = sets
@@ -69,40 +98,33 @@ impl Builder<'_> {
                     });
                 }
                 // What is not ready counts as empty, so that one try finds all that is needed.
-                _ if self.ready().is_err() => {}
-                Step::Select(selection) => regs = selection.apply(&regs, "set", *span)?,
-                Step::SubReg(index) => regs = self.parts_at(&regs, index, *span)?,
+                _ if self.ready().is_err() || !context.failures.is_empty() => {}
+                Step::Select(selection) => {
+                    regs = context.or_empty(selection.apply(&regs, "set", *span))?
+                }
+                Step::SubReg(index) => {
+                    regs = context.or_empty(self.parts_at(&regs, index, *span))?
+                }
             }
             steps = rest;
         }
         Ok(regs)
     }
 
-    /// `regs` and the registers of `sets`. Each operand's mistake is reported on its own.
+    /// `regs` and the registers of `sets`.
     fn union<'s>(
         &mut self,
         mut regs: Vec<RegId>,
         sets: impl Iterator<Item = &'s Rc<SetExpr>>,
         context: &mut Context,
     ) -> Result<Vec<RegId>> {
-        let mut failure = None;
         for set in sets {
-            match self.evaluate(set, context) {
-                Ok(more) => regs.extend(more),
-                Err(Failure::New(error)) if error.is_fatal() => return Err(Failure::New(error)),
-                Err(Failure::New(error))
-                    if matches!(failure, Some(Failure::New(_))) && self.ready().is_ok() =>
-                {
-                    self.session.report(*error)
-                }
-                Err(Failure::Reported) if failure.is_some() => {}
-                Err(new) => failure = Some(new),
-            }
+            regs.extend(self.evaluate(set, context)?);
             if regs.len() > 2 * self.regs.len() {
                 regs = self.without_repeats(regs);
             }
         }
-        failure.map_or_else(|| Ok(self.without_repeats(regs)), Err)
+        Ok(self.without_repeats(regs))
     }
 
     fn without_repeats(&mut self, mut regs: Vec<RegId>) -> Vec<RegId> {
@@ -184,7 +206,7 @@ impl Builder<'_> {
                     &mut context.consulted,
                 );
                 regs.extend_from_slice(list);
-                return self.session.spend(10 + 3 * list.len(), span);
+                return self.session.spend(10 + 10 * list.len(), span);
             }
         }
         self.session.spend(10, span)

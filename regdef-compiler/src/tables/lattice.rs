@@ -50,19 +50,13 @@ impl Model<'_> {
     pub(super) fn lattice_table(&self, ranking: &Ranking) -> LatticeTable<Cells> {
         let (classes, closure) = (self.classes, &self.classes.closure);
         let index_count = self.registers.sub_regs.indices.len();
-        // An empty class gets a rank and a root past the last, where every answer is none.
+        // An empty class gets a rank past the last, where every answer is none.
         let (mut ranks, mut ranks_of_key) =
             (vec![ranking.by_rank.len(); classes.list.len()], vec![Vec::new(); closure.keys.len()]);
         for (rank, class) in ranking.by_rank.iter().enumerate() {
             ranks[*class] = rank;
             classes.key_of[*class].iter().for_each(|key| ranks_of_key[*key].push(rank));
         }
-        let root_of = classes.key_of.iter().map(|key| {
-            let root = key.and_then(|key| {
-                closure.roots.iter().position(|root| closure.is_within(key, *root))
-            });
-            root.unwrap_or(closure.roots.len())
-        });
         let common = classes.key_of.iter().enumerate().map(|(class, key)| {
             let Some(key) = *key else { return (0, Vec::new()) };
             let row = ranking
@@ -72,11 +66,15 @@ impl Model<'_> {
             (ranking.starts[closure.keys[key].component], row.collect())
         });
 
-        let mut with = vec![0; closure.roots.len() * index_count];
-        let mut matching = vec![(0, Vec::new()); with.len()];
+        let rank_cell = |key: usize| ranks[classes.best[key]] as u32 + 1;
+        let (mut with, mut matching, mut first_rows) =
+            (Vec::new(), Vec::new(), vec![None; closure.roots.len()]);
         for parts in &closure.root_parts {
-            let at = parts.root * index_count + parts.index;
-            with[at] = optional(Some(classes.best[parts.with]));
+            let first = *first_rows[parts.root].get_or_insert(with.len());
+            with.resize(first + index_count, 0);
+            matching.resize(with.len(), (0, Vec::new()));
+            let at = first + parts.index;
+            with[at] = rank_cell(parts.with);
             let (mut low, mut end) = (usize::MAX, 0);
             for (part_key, _) in &parts.matching {
                 let component = closure.keys[*part_key].component;
@@ -87,7 +85,7 @@ impl Model<'_> {
             for (part_key, answer) in &parts.matching {
                 ranks_of_key[*part_key]
                     .iter()
-                    .for_each(|rank| row[rank - low] = optional(Some(classes.best[*answer])));
+                    .for_each(|rank| row[rank - low] = rank_cell(*answer));
             }
             matching[at] = (low, row);
         }
@@ -96,7 +94,9 @@ impl Model<'_> {
             ranks: cells(ranks),
             by_rank: cells(ranking.by_rank.iter().copied()),
             common: structures::bands(common),
-            root_of: cells(root_of),
+            rows: cells((0..classes.list.len()).map(|class| {
+                classes.root_of(class).and_then(|root| first_rows[root]).unwrap_or(with.len())
+            })),
             roots: cells(closure.roots.iter().map(|root| classes.best[*root])),
             with,
             matching: structures::bands(matching),

@@ -10,6 +10,7 @@ mod ranges;
 mod registers;
 mod structures;
 mod sub_regs;
+mod super_regs;
 
 pub use packing::Packed;
 
@@ -43,6 +44,7 @@ pub(crate) fn build(
     let tables = FileTables {
         registers: model.register_table(),
         sub_regs: model.sub_reg_table(),
+        super_regs: model.super_reg_table(whole, session)?,
         units: model.unit_table(),
         aliases: model.alias_table(),
         storage: model.storage_table(),

@@ -11,18 +11,16 @@ pub struct Packed {
 }
 
 impl Packed {
-    /// Packs `cells` as tightly as it can. Zeros at the end go, since they read as zero anyway.
-    pub(super) fn narrowest(mut cells: &[u32]) -> Self {
-        while let [rest @ .., 0] = cells {
-            cells = rest;
-        }
+    /// Packs `cells` as tightly as it can. A column of zeros takes no bytes, since it reads so anyway.
+    pub(super) fn narrowest(cells: &[u32]) -> Self {
         let (mut all_bits, mut rest) = (0, cells);
         while let [cell, tail @ ..] = rest {
             all_bits |= *cell;
             rest = tail;
         }
         let (width, size) = match all_bits {
-            0..=0xff => (Width::One, 1),
+            0 => (Width::One, 0),
+            1..=0xff => (Width::One, 1),
             0x100..=0xffff => (Width::Two, 2),
             _ => (Width::Four, 4),
         };

@@ -106,38 +106,46 @@ impl Model<'_> {
             counts: vec![bit_holding + self.registers.overlap.pairs.len() as u32, bit_holding],
             firsts: units.iter().map(|runs| runs[0].start).collect(),
             pattern_of,
-            masks: patterns.lists().flat_map(mask).collect(),
+            low_masks: patterns.lists().map(|pattern| mask(pattern)[0]).collect(),
+            high_masks: patterns.lists().map(|pattern| mask(pattern)[1]).collect(),
             patterns: structures::interned(patterns),
         }
     }
 
     pub(super) fn alias_table(&self) -> AliasTable<Cells> {
+        // A row is its origin, and then for each run its length less one above its gap.
         let (mut rows, mut row) = (Interner::default(), Vec::new());
-        let row_of = cells((0..).zip(&self.registers.overlap.overlapping).map(
-            |(reg, runs): (u32, &Vec<Run>)| {
-                row.clear();
-                // A cell holds a run's length above its distance. The register's own run is cut in two.
-                let mut push = |start: u32, end: u32| {
-                    if start < end {
-                        row.push((end - start) << 16 | (start + 0x1_0000 - reg) & 0xffff);
-                    }
-                };
-                let mut rest = runs.as_slice();
-                while let [Run { start, end }, tail @ ..] = rest {
-                    if *start <= reg && reg < *end {
-                        push(*start, reg);
-                        push(reg + 1, *end);
-                    } else {
-                        push(*start, *end);
-                    }
-                    rest = tail;
+        let mut row_of = Vec::new();
+        for (reg, runs) in (0..).zip(&self.registers.overlap.overlapping) {
+            let (mut position, mut rest) = (runs[0].start, runs.as_slice());
+            row.clear();
+            row.push((position + 0x1_0000 - reg) & 0xffff);
+            let mut push = |start: u32, end: u32| {
+                if start < end {
+                    row.push((end - start - 1) << 16 | (start - position));
+                    position = end;
                 }
-                rows.intern(&row)
-            },
-        ));
-        let runs = structures::interned(rows);
+            };
+            while let [Run { start, end }, tail @ ..] = rest {
+                // The register itself cuts its run in two.
+                if *start <= reg && reg < *end {
+                    push(*start, reg);
+                    push(reg + 1, *end);
+                } else {
+                    push(*start, *end);
+                }
+                rest = tail;
+            }
+            row_of.push(rows.intern(&row) as u32);
+        }
+        let runs = structures::lists(rows.lists().map(|row| &row[1..]));
         let (lens, cells) = runs.cells.iter().map(|cell| (cell >> 16, cell & 0xffff)).unzip();
-        AliasTable { row_of, runs: Lists { cells, ..runs }, lens }
+        AliasTable {
+            row_of,
+            origins: rows.lists().map(|row| row[0]).collect(),
+            gaps: Lists { cells, ..runs },
+            lens,
+        }
     }
 
     pub(super) fn storage_table(&self) -> StorageTable<Cells> {

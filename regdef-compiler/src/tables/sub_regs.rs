@@ -1,7 +1,7 @@
 //! The tables of sub-registers, indices and lanes.
 
 use super::{Cells, Model, cells, optional, structures};
-use crate::collections::{Interner, Marks};
+use crate::collections::Interner;
 use crate::registers::{Composition, Index};
 use regdef_core::tables::{IndexTable, LaneTable, SubRegTable};
 
@@ -45,23 +45,10 @@ impl Model<'_> {
                 (SubRegTable::<Cells>::key(id, *distance as u16), *index)
             }));
         }
-        let (row_count, starts) = (rows.len(), cells((0..rows.len()).map(|row| rows.start(row))));
+        let starts = cells((0..rows.len()).map(|row| rows.start(row)));
         let mut distances = rows.cells;
         starts.iter().for_each(|start| distances[*start as usize] = 0);
 
-        let mut seen = Marks::default();
-        let class_rows = structures::lists(self.classes.list.iter().map(|class| {
-            seen.reset(row_count);
-            let (mut found, mut members, row_of) =
-                (Vec::new(), class.members.as_slice(), row_of.as_slice());
-            while let [member, rest @ ..] = members {
-                if seen.insert(row_of[*member] as usize) && !sub_regs.of(*member).is_empty() {
-                    found.push(row_of[*member]);
-                }
-                members = rest;
-            }
-            found
-        }));
         SubRegTable {
             index_count: vec![index_count as u32],
             row_of,
@@ -72,7 +59,6 @@ impl Model<'_> {
             indices: structures::lists(examples.iter().map(|(indices, _)| indices)),
             parts: structures::lists(examples.iter().map(|(_, parts)| parts)),
             by_distance: structures::perfect_map(&entries),
-            class_rows,
         }
     }
 

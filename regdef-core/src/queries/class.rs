@@ -96,9 +96,9 @@ macro_rules! __class_queries {
         /// The member that is `reg`, or else has `reg` as its lowest part. Of several, the first declared.
         #[inline]
         $($qualifier)* fn starting_at(self, reg: $Reg) -> Option<$Reg> {
-            let (indices, sub_regs) = (<$Tables>::indices(), <$Tables>::sub_regs());
-            let membership = <$Tables>::membership();
-            <$Reg>::from_id(indices.starting_at(self.id(), reg.id(), reg.bits(), sub_regs, membership))
+            let (indices, membership) = (<$Tables>::indices(), <$Tables>::membership());
+            let nesting = (<$Tables>::sub_regs(), <$Tables>::super_regs());
+            <$Reg>::from_id(indices.starting_at(self.id(), reg.id(), reg.bits(), nesting, membership))
         }
 
         /// Reads the spelling of a member, in any mode. Of several with that spelling, the first.

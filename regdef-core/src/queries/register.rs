@@ -106,7 +106,10 @@ macro_rules! __register_queries {
         /// Whether `part` is a sub-register. No register is its own.
         #[inline]
         $($qualifier)* fn has_sub_reg(self, part: Self) -> bool {
-            self.sub_reg_index(part).is_some()
+            match <$Tables>::units().holds(self.id(), part.id()) {
+                Some(answer) => answer,
+                None => self.sub_reg_index(part).is_some(),
+            }
         }
 
         /// Every sub-register, at any depth, with its index.
@@ -131,7 +134,8 @@ macro_rules! __register_queries {
         #[inline]
         $($qualifier)* fn matching_super_reg(self, idx: $SubIdx, class: $Class) -> Option<Self> {
             let (sub_regs, membership) = (<$Tables>::sub_regs(), <$Tables>::membership());
-            Self::from_id(sub_regs.matching_super_reg(self.id(), idx.id(), class.id(), membership))
+            let super_regs = <$Tables>::super_regs();
+            Self::from_id(super_regs.find(self.id(), idx.id(), class.id(), sub_regs, membership))
         }
 
         /// Whether the two share a unit. Every register overlaps itself.

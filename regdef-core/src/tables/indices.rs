@@ -1,4 +1,6 @@
-use super::{Bands, Lists, MembershipTable, NONE, Row, SubRegTable, optional, table};
+use super::{
+    Bands, Lists, MembershipTable, NONE, Row, SubRegTable, SuperRegTable, optional, table,
+};
 
 table! {
     /// What each index is, and how indices compose.
@@ -72,7 +74,7 @@ impl IndexTable {
         class: u16,
         reg: u16,
         bits: u32,
-        sub_regs: &SubRegTable,
+        (sub_regs, super_regs): (&SubRegTable, &SuperRegTable),
         membership: &MembershipTable,
     ) -> u16 {
         if membership.contains(class, reg) {
@@ -82,7 +84,7 @@ impl IndexTable {
         let mut leading = self.selections.row(1);
         while let Some([index]) = leading.take() {
             if self.bits.get(index as usize) == bits {
-                let member = sub_regs.matching_super_reg(reg, index as u16, class, membership);
+                let member = super_regs.find(reg, index as u16, class, sub_regs, membership);
                 if member < found {
                     found = member;
                 }

@@ -10,8 +10,8 @@ table! {
     ///
     /// ```text
     /// common(a, b)       = common[a][ranks[b]]
-    /// with(a, i)         = common(a, with[root_of[a] * index_count + i])
-    /// matching(a, b, i)  = common(a, matching[root_of[a] * index_count + i][ranks[b]])
+    /// with(a, i)         = common[a][with[rows[a] + i] - 1]
+    /// matching(a, b, i)  = common[a][matching[rows[a] + i][ranks[b]] - 1]
     /// ```
     LatticeTable {
         /// The number of indices, then the number of roots.
@@ -22,13 +22,13 @@ table! {
         by_rank,
         /// For two classes, what they share, plus one.
         common: Bands,
-        /// Each class's root.
-        root_of,
+        /// For each class, the first of its root's rows. They are past the end if it has no parts.
+        rows,
         /// Each root's class.
         roots,
-        /// For a root and an index, the class of its members that have the index, plus one.
+        /// For a root and an index, the rank of its members that have the index, plus one.
         with,
-        /// For a root and an index, and a class, the class of the root's members whose part lies in
+        /// For a root and an index, and a class, the rank of the root's members whose part lies in
         /// that class, plus one.
         matching: Bands,
     }
@@ -41,16 +41,15 @@ impl LatticeTable {
         optional(self.common.get(a as usize, self.ranks.of(b)))
     }
 
-    /// What `class` shares with the class in `cell`, if that holds one.
+    /// What `class` shares with the class whose rank plus one is `cell`. 0 is outside every band.
     #[inline(always)]
     const fn narrow(&self, class: u16, cell: u32) -> u16 {
-        let shared = self.common(class, optional(cell));
-        if cell == 0 { NONE } else { shared }
+        optional(self.common.get(class as usize, cell.wrapping_sub(1)))
     }
 
     #[inline(always)]
     const fn row(&self, class: u16, index: u16) -> usize {
-        self.root_of.of(class) as usize * self.counts.get(0) as usize + index as usize
+        self.rows.of(class) as usize + index as usize
     }
 
     /// Whether `sub` is a sub-class of `class`.

@@ -23,6 +23,7 @@ mod ranges;
 mod registers;
 mod storage;
 mod sub_regs;
+mod super_regs;
 mod texts;
 mod units;
 
@@ -46,6 +47,7 @@ pub use ranges::RangeTable;
 pub use registers::RegisterTable;
 pub use storage::StorageTable;
 pub use sub_regs::SubRegTable;
+pub use super_regs::SuperRegTable;
 pub use texts::{Likeness, Texts};
 pub use units::UnitTable;
 
@@ -125,6 +127,8 @@ macro_rules! __with_tables {
             registers: RegisterTable,
             /// Each register's sub-registers.
             sub_regs: SubRegTable,
+            /// The registers that hold each register, by class.
+            super_regs: SuperRegTable,
             /// Each register's units.
             units: UnitTable,
             /// What each register overlaps.

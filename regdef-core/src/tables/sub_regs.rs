@@ -30,8 +30,6 @@ table! {
         parts: Lists,
         /// The index at a row and a distance.
         by_distance: PerfectMap,
-        /// For each class, the rows of its members.
-        class_rows: Lists,
     }
 }
 
@@ -76,31 +74,5 @@ impl SubRegTable {
     #[inline]
     pub const fn part_indices(&self, reg: u16) -> Row {
         self.parts.row(self.shape_of.get(self.row_of.of(reg) as usize) as usize)
-    }
-
-    /// The first declared member of `class` that has `part` at `index`.
-    #[inline(always)]
-    pub const fn matching_super_reg(
-        &self,
-        part: u16,
-        index: u16,
-        class: u16,
-        membership: &super::MembershipTable,
-    ) -> u16 {
-        let mut found = NONE;
-        let mut rows = self.class_rows.row(class as usize);
-        // Each row has at most one register at the right distance from `part`.
-        while let Some([row]) = rows.take() {
-            let distance = self.distance(row, index);
-            let reg = part.wrapping_add(distance);
-            if self.row_of.of(reg) == row
-                && distance != 0
-                && reg < found
-                && membership.contains(class, reg)
-            {
-                found = reg;
-            }
-        }
-        found
     }
 }

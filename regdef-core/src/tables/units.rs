@@ -15,8 +15,10 @@ table! {
         pattern_of,
         /// The patterns: ascending pairs of a distance from the lowest unit and a length.
         patterns: Lists,
-        /// Each pattern as a 64-bit mask, or 0 if it does not fit one.
-        masks,
+        /// The low half of each pattern as a 64-bit mask, which is 0 if the pattern does not fit one.
+        low_masks,
+        /// The high half.
+        high_masks,
     }
 }
 
@@ -42,7 +44,11 @@ impl UnitTable {
     /// The lowest unit of `reg`, and a mask of its units from there on; 0 if they do not fit one.
     #[inline(always)]
     pub const fn mask(&self, reg: u16) -> (u32, u64) {
-        (self.firsts.of(reg), self.masks.wide(self.pattern_of.of(reg) as usize))
+        let pattern = self.pattern_of.of(reg) as usize;
+        (
+            self.firsts.of(reg),
+            self.low_masks.get(pattern) as u64 | (self.high_masks.get(pattern) as u64) << 32,
+        )
     }
 
     /// Whether `a` and `b` share a unit.
@@ -56,6 +62,17 @@ impl UnitTable {
         let b_above = mask_a.unbounded_shr(first_b.wrapping_sub(first_a)) & mask_b;
         let a_above = mask_b.unbounded_shr(first_a.wrapping_sub(first_b)) & mask_a;
         b_above | a_above != 0
+    }
+
+    /// Whether `part` is a sub-register of `reg`, if their masks can tell.
+    #[inline(always)]
+    pub const fn holds(&self, reg: u16, part: u16) -> Option<bool> {
+        let (outer, inner) = (self.mask(reg), self.mask(part));
+        // Registers with the very same units nest only if they are declared to.
+        if outer.1 == 0 || inner.1 == 0 || (outer.0 == inner.0) & (outer.1 == inner.1) {
+            return None;
+        }
+        Some(inner.1 & !outer.1.unbounded_shr(inner.0.wrapping_sub(outer.0)) == 0)
     }
 
     #[cold]
