@@ -62,7 +62,7 @@ impl<R: Register> FusedIterator for SubRegs<R> {}
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Aliases<R> {
-    run: Range<usize>,
+    run: Range<u16>,
     rest: AliasRuns,
     reg: PhantomData<R>,
 }
@@ -81,35 +81,29 @@ impl<R: Register> Iterator for Aliases<R> {
     #[inline]
     fn next(&mut self) -> Option<R> {
         if self.run.is_empty() {
-            let (start, len) = self.rest.take()?;
-            self.run = start..start + len;
+            let (start, end) = self.rest.take()?;
+            self.run = start..end;
         }
-        R::from_id(self.run.next()? as u16)
+        R::from_id(self.run.next()?)
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (mut len, mut rest) = (self.run.len(), self.rest);
-        while let Some((_, more)) = rest.take() {
-            len += more;
+        while let Some((start, end)) = rest.take() {
+            len += (start..end).len();
         }
         (len, Some(len))
     }
 
-    #[inline]
-    fn fold<B, G: FnMut(B, R) -> B>(mut self, mut folded: B, mut fold: G) -> B {
-        folded = self.run.filter_map(|id| R::from_id(id as u16)).fold(folded, &mut fold);
-        // Written so, the check in `from_id` is optimised away, and a run is a plain counted loop.
-        while let Some((start, len)) = self.rest.take()
-            && start + len <= R::count()
-        {
-            for step in 0..len as u16 {
-                if let Some(reg) = R::from_id(start as u16 + step) {
-                    folded = fold(folded, reg);
-                }
-            }
-        }
-        folded
+    #[inline(always)]
+    fn fold<B, G: FnMut(B, R) -> B>(self, folded: B, mut fold: G) -> B {
+        let mut fold_id = |folded, id| match R::from_id(id) {
+            Some(reg) => fold(folded, reg),
+            None => folded,
+        };
+        let folded = self.run.fold(folded, &mut fold_id);
+        self.rest.fold(R::count() as u16, folded, fold_id)
     }
 }
 

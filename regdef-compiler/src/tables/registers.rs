@@ -9,6 +9,10 @@ use regdef_core::tables::{
 };
 use std::cmp::Reverse;
 
+/// Runs of aliases that average no more than this are listed singly. A loop for each would spend its
+/// time on mispredicted exits.
+const SHORT_RUN: usize = 4;
+
 /// One of a register's numbers.
 type NumberKey = fn(&Values) -> &Modal<Option<u32>>;
 
@@ -113,17 +117,16 @@ impl Model<'_> {
     }
 
     pub(super) fn alias_table(&self) -> AliasTable<Cells> {
-        // A row is its origin, and then for each run its length less one above its gap.
+        // A row is its origin, and then for each run its length less one above its start.
         let (mut rows, mut row) = (Interner::default(), Vec::new());
         let mut row_of = Vec::new();
         for (reg, runs) in (0..).zip(&self.registers.overlap.overlapping) {
-            let (mut position, mut rest) = (runs[0].start, runs.as_slice());
+            let (origin, mut rest) = (runs[0].start, runs.as_slice());
             row.clear();
-            row.push((position + 0x1_0000 - reg) & 0xffff);
+            row.push((origin + 0x1_0000 - reg) & 0xffff);
             let mut push = |start: u32, end: u32| {
                 if start < end {
-                    row.push((end - start - 1) << 16 | (start - position));
-                    position = end;
+                    row.push((end - start - 1) << 16 | (start - origin));
                 }
             };
             while let [Run { start, end }, tail @ ..] = rest {
@@ -138,12 +141,20 @@ impl Model<'_> {
             }
             row_of.push(rows.intern(&row) as u32);
         }
-        let runs = structures::lists(rows.lists().map(|row| &row[1..]));
+        let entries: usize = rows.cells.iter().map(|cell| 1 + (cell >> 16) as usize).sum();
+        let runs = if entries <= SHORT_RUN * rows.cells.len() {
+            let singly = |cell: &u32| (cell & 0xffff..).take(1 + (cell >> 16) as usize);
+            structures::lists(
+                rows.lists().map(|row| row[1..].iter().flat_map(singly).collect::<Cells>()),
+            )
+        } else {
+            structures::lists(rows.lists().map(|row| &row[1..]))
+        };
         let (lens, cells) = runs.cells.iter().map(|cell| (cell >> 16, cell & 0xffff)).unzip();
         AliasTable {
             row_of,
             origins: rows.lists().map(|row| row[0]).collect(),
-            gaps: Lists { cells, ..runs },
+            starts: Lists { cells, ..runs },
             lens,
         }
     }

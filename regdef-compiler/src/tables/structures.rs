@@ -117,7 +117,7 @@ pub(super) fn buckets(entries: &[(u64, u32)]) -> Buckets<Cells> {
 pub(super) fn perfect_map(entries: &[(u32, u32)]) -> PerfectMap<Cells> {
     type Map = PerfectMap<Cells>;
     let (bucket_count, slot_count) =
-        (entries.len() as u32 / 3 + 1, entries.len() as u32 * 6 / 5 + 1);
+        (entries.len() as u32 / 3 + 1, entries.len() as u32 * 5 / 4 + 1);
     let mut buckets = vec![Vec::new(); bucket_count as usize];
     for (key, value) in entries {
         let (hash, bucket) = Map::bucket(*key, bucket_count);

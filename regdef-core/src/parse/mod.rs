@@ -201,8 +201,7 @@ impl Parser {
         }
         let mut best = Best::NOTHING;
         let mut runs = self.aliases.runs(last);
-        while let Some((start, len)) = runs.take() {
-            let (mut reg, end) = (start as u16, (start + len) as u16);
+        while let Some((mut reg, end)) = runs.take() {
             while reg < end {
                 if self.registers.bits(reg) == bits
                     && self.registers.is_scalable(reg) == scalable

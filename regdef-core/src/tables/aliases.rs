@@ -3,19 +3,21 @@ use super::{Column, Lists, Row, table};
 table! {
     /// The other registers that each register overlaps, as ascending runs of consecutive ids.
     ///
-    /// The runs are relative to the register, so most of a family shares one row.
+    /// The runs are relative to the register, so most of a family shares one row. Where runs would
+    /// be short, each has one register: `lens` then takes no bytes, and a row is one plain loop.
     ///
     /// ```text
-    /// start at reg + origins[row], in 16 bits; then for each cell, skip its gap and take its length
+    /// origin = reg + origins[row], in 16 bits
+    /// run k  = origin + starts[row][k] .. + 1 + lens[the same cell]
     /// ```
     AliasTable {
         /// Each register's row.
         row_of,
         /// For each row, the distance from the register to its first run.
         origins,
-        /// For each row, the gap before each run.
-        gaps: Lists,
-        /// The length, less one, of the run in each cell of `gaps`.
+        /// For each row, the distance from there to each run.
+        starts: Lists,
+        /// The length, less one, of the run in each cell of `starts`.
         lens,
     }
 }
@@ -25,28 +27,50 @@ impl AliasTable {
     #[inline(always)]
     pub const fn runs(&self, reg: u16) -> AliasRuns {
         let row = self.row_of.of(reg) as usize;
-        let end = reg.wrapping_add(self.origins.get(row) as u16);
-        AliasRuns { end: end as usize, gaps: self.gaps.row(row), lens: self.lens }
+        let origin = reg.wrapping_add(self.origins.get(row) as u16);
+        AliasRuns { origin, starts: self.starts.row(row), lens: self.lens }
     }
 }
 
 /// The runs of one register that are still to come.
 #[derive(Clone, Copy, Debug)]
 pub struct AliasRuns {
-    /// Where the last run ended.
-    end: usize,
-    gaps: Row,
+    origin: u16,
+    starts: Row,
     lens: Column,
 }
 
 impl AliasRuns {
-    /// Takes the next run, as its first id and its length.
+    /// Takes the next run, as its first id and the id after its last.
     #[inline(always)]
-    pub const fn take(&mut self) -> Option<(usize, usize)> {
-        let len = self.lens.get(self.gaps.start) as usize + 1;
-        let Some([gap]) = self.gaps.take() else { return None };
-        let start = self.end + gap as usize;
-        self.end = start + len;
-        Some((start, len))
+    pub const fn take(&mut self) -> Option<(u16, u16)> {
+        let more = self.lens.get(self.starts.start) as u16;
+        let Some([distance]) = self.starts.take() else { return None };
+        let start = self.origin.wrapping_add(distance as u16);
+        Some((start, start.wrapping_add(more).wrapping_add(1)))
+    }
+
+    /// Folds the ids of the remaining runs, all of which are below `count`.
+    #[inline(always)]
+    pub(crate) fn fold<B>(
+        mut self,
+        count: u16,
+        mut folded: B,
+        mut fold: impl FnMut(B, u16) -> B,
+    ) -> B {
+        if self.lens.bytes.is_empty() {
+            return self.starts.fold(folded, |folded, distance| {
+                fold(folded, self.origin.wrapping_add(distance as u16))
+            });
+        }
+        while let Some((start, end)) = self.take() {
+            // This check of a whole run lets the optimiser drop the caller's check of each id.
+            if end <= count {
+                for id in start..end {
+                    folded = fold(folded, id);
+                }
+            }
+        }
+        folded
     }
 }

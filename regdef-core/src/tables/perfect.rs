@@ -1,4 +1,4 @@
-use super::{reduce, scramble, table};
+use super::{reduce, table};
 
 table! {
     /// A perfect hash map without keys: a key that is not in it gives some other key's value.
@@ -23,7 +23,7 @@ impl<C> PerfectMap<C> {
     /// The hash of `key`, and its bucket among `buckets`.
     #[inline(always)]
     pub const fn bucket(key: u32, buckets: u32) -> (u64, usize) {
-        let hash = scramble(key as u64);
+        let hash = (key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (hash, reduce(hash, buckets))
     }
 

@@ -68,8 +68,8 @@ impl UnitTable {
     #[inline(always)]
     pub const fn holds(&self, reg: u16, part: u16) -> Option<bool> {
         let (outer, inner) = (self.mask(reg), self.mask(part));
-        // Registers with the very same units nest only if they are declared to.
-        if outer.1 == 0 || inner.1 == 0 || (outer.0 == inner.0) & (outer.1 == inner.1) {
+        // Equal masks may be the very same units, and such registers nest only if they are declared to.
+        if outer.1 == 0 || inner.1 == 0 || outer.1 == inner.1 {
             return None;
         }
         Some(inner.1 & !outer.1.unbounded_shr(inner.0.wrapping_sub(outer.0)) == 0)

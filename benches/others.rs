@@ -1,0 +1,55 @@
+//! Times what LLVM has no like query for. See `docs/performance.md`.
+
+mod timing;
+
+use regdef::prelude::*;
+use regdef::{Copier, UnitSet};
+use regdef_targets::{amdgpu, arm};
+use std::fmt::Write;
+use timing::{CALLS, Random, nanoseconds};
+
+/// `wide` is a class of tuples, and `moves` are the classes that one instruction can copy.
+fn measure<F: RegisterFile>(wide: F::Class, moves: &[F::Class]) {
+    let report = |name: &str, time: f64| println!("{name:<42} {time:>9.1}");
+    let mut random = Random::default();
+    let regs: Vec<F::Reg> = (0..CALLS).map(|_| random.pick(F::Reg::all())).collect();
+    println!("\n{:?}, ns a call", F::default());
+
+    let texts: Vec<String> = regs.iter().map(ToString::to_string).collect();
+    report("parse", nanoseconds(&texts, |text| text.parse::<F::Reg>().is_ok().into()));
+    let names: Vec<String> = regs.iter().map(|reg| format!("{reg:?}")).collect();
+    report("from_name", nanoseconds(&names, |name| F::Reg::from_name(name).is_some().into()));
+    let mut text = String::new();
+    let display = |reg: &F::Reg| {
+        text.clear();
+        write!(text, "{reg}").map_or(0, |()| text.len() as u64)
+    };
+    report("Display", nanoseconds(&regs, display));
+
+    let mut marks = vec![false; F::Reg::count()];
+    let mark = |reg: &F::Reg| {
+        reg.aliases().for_each(|alias| marks[usize::from(alias.id())] = true);
+        marks[0].into()
+    };
+    report("aliases, marking each in an array", nanoseconds(&regs, mark));
+
+    // Only the last register in the order is free.
+    let last = wide.order()[wide.order().len() - 1];
+    let busy = !UnitSet::<F>::from_iter([last]);
+    let name = format!("first free of {} in {wide:?}", wide.order().len());
+    report(&name, nanoseconds(&[&busy; 256], |busy| wide.first_free(busy).is_some().into()));
+
+    let copier = Copier::<F>::new(moves);
+    let pairs: Vec<_> = (0..CALLS / 16)
+        .map(|_| (random.pick(wide.members()), random.pick(wide.members())))
+        .collect();
+    let copy =
+        |(to, from): &(F::Reg, F::Reg)| copier.copy(*to, *from).map_or(0, |plan| plan.len() as u64);
+    report(&format!("planning a copy in {wide:?}"), nanoseconds(&pairs, copy));
+}
+
+fn main() {
+    use amdgpu::Class::{VGPR_32, VReg_64_Align2, VReg_128};
+    measure::<amdgpu::Amdgpu>(VReg_128, &[VReg_64_Align2, VGPR_32]);
+    measure::<arm::Arm>(arm::Class::DQuad, &[arm::Class::QPR, arm::Class::DPR]);
+}
