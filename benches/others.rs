@@ -3,7 +3,7 @@
 mod timing;
 
 use regdef::prelude::*;
-use regdef::{Copier, UnitSet};
+use regdef::{Copier, Move, UnitSet};
 use regdef_targets::{amdgpu, arm};
 use std::fmt::Write;
 use timing::{CALLS, Random, nanoseconds};
@@ -39,12 +39,14 @@ fn measure<F: RegisterFile>(wide: F::Class, moves: &[F::Class]) {
     let name = format!("first free of {} in {wide:?}", wide.order().len());
     report(&name, nanoseconds(&[&busy; 256], |busy| wide.first_free(busy).is_some().into()));
 
-    let copier = Copier::<F>::new(moves);
+    let moves: Vec<_> = moves.iter().map(|class| Move::within(*class)).collect();
+    let copier = Copier::<F>::new(&moves);
     let pairs: Vec<_> = (0..CALLS / 16)
         .map(|_| (random.pick(wide.members()), random.pick(wide.members())))
         .collect();
-    let copy =
-        |(to, from): &(F::Reg, F::Reg)| copier.copy(*to, *from).map_or(0, |plan| plan.len() as u64);
+    let copy = |(to, from): &(F::Reg, F::Reg)| {
+        copier.copy(*to, *from).map_or(0, |plan| plan.count() as u64)
+    };
     report(&format!("planning a copy in {wide:?}"), nanoseconds(&pairs, copy));
 }
 

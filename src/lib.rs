@@ -1,7 +1,36 @@
-//! Declare a machine's registers once, and get enums, constant tables and correct algorithms over
+//! Describe a machine's registers once, and get enums, constant tables and correct algorithms over
 //! overlapping registers.
+//!
+//! ```
+//! regdef::register_file! {
+//!     pub struct Gpu;
+//!
+//!     index sub[0..2] { bits = 32, offset = 32 * n }
+//!     reg V[0..16] { bits = 32, encoding = 256 + n }
+//!     tuple Pairs { of = V, size = 2, prefix = "v", index = sub }
+//!     class VReg_64 { regs = Pairs }
+//! }
+//!
+//! assert_eq!("v[3:4]".parse(), Ok(Reg::V3_V4));
+//! assert_eq!(Reg::V3_V4.sub_reg(SubIdx::sub1), Some(Reg::V4));
+//! assert!(Reg::V3_V4.overlaps(Reg::V4_V5));
+//! ```
+//!
+//! - [`register_file!`] has the language.
+//! - [`example`] shows what a block generates, with every query.
+//! - [`RegisterFile`] and the other traits in [`prelude`] serve code that is generic over the file.
+//! - [`RegSet`], [`UnitSet`], [`split`], [`Copier`], [`Pressure`] and [`State`] are the algorithms.
+//! - The crate `regdef-targets` has real machines.
+//!
+//! This crate is `no_std`. The feature `alloc` adds the parallel copy, and `gimli`, `regalloc2` and
+//! `serde` add the [`adapters`] to those crates.
 
 #![no_std]
+
+#[cfg(doc)]
+pub mod example;
+#[cfg(doctest)]
+mod manual;
 
 #[doc(inline)]
 pub use regdef_core::*;
@@ -9,7 +38,9 @@ pub use regdef_core::*;
 #[doc(hidden)]
 pub use regdef_macros::register_file as __register_file;
 
-/// Declares a register file.
+/// Declares a register file. [`example`] shows what it generates.
+///
+#[doc = include_str!("../docs/language.md")]
 #[macro_export]
 macro_rules! register_file {
     ($($block:tt)*) => {

@@ -1,6 +1,5 @@
 //! Small inputs that other tools got wrong, each with its right answer.
 
-#[path = "support/mod.rs"]
 mod support;
 
 /// The errors of a block: each message, and the source text that it points at.

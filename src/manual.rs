@@ -1,0 +1,20 @@
+//! Runs the manual's examples as doctests. Those of the language run with the macro's docs.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {
+        $(#[doc = include_str!($path)] mod $name {})*
+    };
+}
+
+pages! {
+    readme "../README.md"
+    adapters "../docs/adapters.md"
+    algorithms "../docs/algorithms.md"
+    command "../docs/command.md"
+    errors "../docs/errors.md"
+    llvm "../docs/llvm.md"
+    queries "../docs/queries.md"
+    tablegen "../docs/tablegen.md"
+    targets "../docs/targets.md"
+    tutorial "../docs/tutorial.md"
+}

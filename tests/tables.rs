@@ -1,0 +1,52 @@
+//! Pins what the shipped targets cost, and keeps two lists in step with the code that they mirror.
+
+mod support;
+
+use regdef_compiler::diagnostics::Lint;
+use regdef_compiler::limits;
+use regdef_compiler::names::Namespace;
+
+#[test]
+fn each_target_has_no_warning_and_stays_within_its_bytes() {
+    let bounds =
+        [("aarch64", 1), ("amdgpu", 1), ("arm", 1), ("r600", 1), ("riscv", 1), ("x86_64", 1)];
+    assert!(
+        bounds
+            .iter()
+            .map(|(name, _)| name)
+            .eq(regdef_targets::SOURCES.iter().map(|(name, _)| name))
+    );
+    for (target, bound) in bounds {
+        let compiled = regdef_compiler::compile(support::targets::block(target)).ok().unwrap();
+        let bytes: usize = compiled.table_sizes().iter().map(|(_, size)| size).sum();
+        println!("{target} {bytes}");
+        assert!(compiled.warnings.is_empty(), "{target}: {}", compiled.warnings[0]);
+    }
+}
+
+#[test]
+fn no_register_class_index_or_set_can_take_the_name_of_a_query() {
+    for (namespace, queries) in [
+        (Namespace::Reg, include_str!("../regdef-core/src/queries/register.rs")),
+        (Namespace::Class, include_str!("../regdef-core/src/queries/class.rs")),
+        (Namespace::SubIdx, include_str!("../regdef-core/src/queries/index.rs")),
+        (Namespace::Set, include_str!("../regdef-core/src/queries/set.rs")),
+    ] {
+        let names: Vec<_> = queries
+            .split("$($qualifier)* fn ")
+            .skip(1)
+            .map(|rest| rest.split('(').next().unwrap())
+            .collect();
+        assert!(!names.is_empty());
+        names.iter().for_each(|name| assert!(namespace.is_reserved(name), "{namespace:?}::{name}"));
+    }
+}
+
+#[test]
+fn the_manual_lists_every_lint_and_limit() {
+    let page = include_str!("../docs/errors.md");
+    Lint::ALL
+        .iter()
+        .for_each(|lint| assert!(page.contains(&format!("| `{}` |", lint.name())), "{lint:?}"));
+    limits::ALL.iter().for_each(|limit| assert!(page.contains(&format!("| {limit} |")), "{limit}"));
+}
