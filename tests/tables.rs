@@ -8,8 +8,14 @@ use regdef_compiler::names::Namespace;
 
 #[test]
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
-    let bounds =
-        [("aarch64", 1), ("amdgpu", 1), ("arm", 1), ("r600", 1), ("riscv", 1), ("x86_64", 1)];
+    let bounds = [
+        ("aarch64", 245_000),
+        ("amdgpu", 1_420_000),
+        ("arm", 54_000),
+        ("r600", 52_500),
+        ("riscv", 93_000),
+        ("x86_64", 35_500),
+    ];
     assert!(
         bounds
             .iter()
@@ -19,7 +25,7 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
     for (target, bound) in bounds {
         let compiled = regdef_compiler::compile(support::targets::block(target)).ok().unwrap();
         let bytes: usize = compiled.table_sizes().iter().map(|(_, size)| size).sum();
-        println!("{target} {bytes}");
+        assert!(bytes <= bound, "{target} has {bytes} bytes of tables");
         assert!(compiled.warnings.is_empty(), "{target}: {}", compiled.warnings[0]);
     }
 }

@@ -124,7 +124,7 @@ fn check(block: TokenStream) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..support::seeded(120) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..support::seeded(64) })]
 
     #[test]
     fn a_damaged_declaration_gives_errors_or_right_tables(

@@ -50,8 +50,6 @@ pub(super) struct Builder<'a> {
     pub marks: Marks,
 }
 
-const KINDS: [ItemKind; 4] = [ItemKind::Reg, ItemKind::Tuple, ItemKind::Class, ItemKind::Set];
-
 fn slot(kind: ItemKind) -> usize {
     match kind {
         ItemKind::Reg => 0,
@@ -113,7 +111,7 @@ impl<'a> Builder<'a> {
         self.declarations.origin(self.regs[reg].owner).span()
     }
 
-    /// Numbers the registers in the order written, and no longer in the order built.
+    /// Numbers the registers in the order written, not the order built.
     pub fn renumber(&mut self) {
         let keys: Vec<_> = self.regs.iter().map(|reg| self.written_order(reg)).collect();
         let mut old_ids: Vec<RegId> = (0..keys.len()).collect();
@@ -162,9 +160,9 @@ impl<'a> Builder<'a> {
         self.sub_regs = Some(sub_regs);
     }
 
-    /// The lists of the classes and of the sets.
-    pub fn resolve_lists(&mut self) -> Result<(Vec<ClassLists>, Vec<Modal<Vec<RegId>>>)> {
-        self.run_each(&self.all(&KINDS[2..]))?;
+    /// The lists of each class.
+    pub fn resolve_classes(&mut self) -> Result<Vec<ClassLists>> {
+        self.run_each(&self.all(&[ItemKind::Class, ItemKind::Set]))?;
         let mut classes = Vec::new();
         for class in self.all(&[ItemKind::Class]) {
             let declaration = &self.declarations.classes[class.id];
@@ -182,8 +180,13 @@ impl<'a> Builder<'a> {
                 order,
             });
         }
+        Ok(classes)
+    }
+
+    /// The registers of each set, once the classes are resolved. One with a mistake is empty.
+    pub fn resolved_sets(&self) -> Vec<Modal<Vec<RegId>>> {
         let set = |set| self.done(set).cloned().unwrap_or(Modal::Fixed(Vec::new()));
-        Ok((classes, self.all(&[ItemKind::Set]).into_iter().map(set).collect()))
+        self.all(&[ItemKind::Set]).into_iter().map(set).collect()
     }
 
     /// The declared alias pairs, each once, the lower id first.

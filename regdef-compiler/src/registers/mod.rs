@@ -104,7 +104,7 @@ pub(crate) fn build(
     let layout = layout::lay_out(&builder.regs, whole)?;
     builder.close(sub_regs::find(&builder, &layout)?);
 
-    let (classes, sets) = builder.resolve_lists()?;
+    let (classes, sets) = (builder.resolve_classes()?, builder.resolved_sets());
     let alias_pairs = builder.alias_pairs()?;
     let (list, tuples, sub_regs) = builder.finish()?;
     let values = attributes::evaluate(&list, &tuples, &layout, declarations, session)?;

@@ -2,7 +2,7 @@
 //!
 //! One register is in another if its units are fewer and all the other's, or if it is declared to
 //! be the whole of the other. Registers that look the same from the inside have the same *form*,
-//! and indices are worked out once for each form: AMDGPU has 20,000 registers, but 60 forms.
+//! and indices are worked out once for each form. A family of thousands has only a few.
 
 use super::builder::Builder;
 use super::layout::Segment;

@@ -154,7 +154,7 @@ impl PatternFinder {
 #[inline(always)]
 fn read_number(text: &[u8], start: usize) -> (usize, Option<u32>) {
     let (mut end, mut value) = (start, 0);
-    while end < text.len() && matches!(text[end], b'0'..=b'9') {
+    while end < text.len() && text[end].is_ascii_digit() {
         if value <= 0xffff {
             value = 10 * value + (text[end] - b'0') as u32;
         }

@@ -271,9 +271,11 @@ macro_rules! __class_queries {
                 <$Tables>::indices(),
                 <$Tables>::classes(),
             );
-            let Some(class) = Self::from_id(class) else { return None };
             let (idx, other_idx) = (<$SubIdx>::from_id(outer), <$SubIdx>::from_id(other_outer));
-            Some($crate::CommonSuperClass { class, idx, other_idx })
+            match Self::from_id(class) {
+                Some(class) => Some($crate::CommonSuperClass { class, idx, other_idx }),
+                None => None,
+            }
         }
     };
 }

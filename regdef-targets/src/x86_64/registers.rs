@@ -95,7 +95,7 @@ regdef::register_file! {
     /// An AVX-512 mask.
     reg K[0..8] { bits = 64, encoding = n, dwarf = 118 + n, also = "%{asm}" }
     /// The two masks that `vp2intersect` writes.
-    tuple KPairs { of = K, size = 2, stride = 2, index = sub_mask_ }
+    tuple KPairs { of = K, size = 2, stride = 2, index = sub_mask_, asm = "K{first}_K{last}" }
     /// An AMX tile.
     reg TMM[0..8] { bits = 8192, encoding = n, dwarf = 146 + n, also = "%{asm}" }
 
