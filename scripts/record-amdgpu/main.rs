@@ -1,8 +1,7 @@
 //! Records what `llvm-mc-22` and `llc-22` say about every AMDGPU processor, for `tests/amdgpu`.
 //!
 //! ```sh
-//! rustc --edition 2024 scripts/record-amdgpu/main.rs -o target/record-amdgpu
-//! target/record-amdgpu tests/amdgpu/llvm-22 [TOPIC...]
+//! cargo run --example record-amdgpu -- tests/amdgpu/llvm-22 [TOPIC...]
 //! ```
 //!
 //! Each topic becomes a file. In it, a line that starts with `#` lists subtargets, and the lines

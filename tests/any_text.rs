@@ -1,0 +1,67 @@
+//! No text makes a parser panic, and the ways of parsing agree on it.
+
+mod support;
+
+use proptest::prelude::*;
+use regdef::ParseErrorKind::{Malformed, NoSuchTuple, NotInClass, NotInMode, OutOfRange, Unknown};
+use regdef_targets::amdgpu::{Class, Mode, Reg};
+use regdef_targets::riscv;
+
+const PIECES: &[&str] = &[
+    "s",
+    "V",
+    "ttmp",
+    "vcc",
+    "[",
+    "]",
+    ":",
+    ",",
+    " ",
+    ".l",
+    "0",
+    "2",
+    "3",
+    "4294967295",
+    "-",
+    "é",
+    "\0",
+];
+
+proptest! {
+    #![proptest_config(support::seeded(5_000))]
+
+    #[test]
+    fn parsers_agree(pieces in proptest::collection::vec(proptest::sample::select(PIECES), 0..8), pick: usize) {
+        let (text, class, mode) = (pieces.concat(), Class::all()[pick % Class::count()], Mode::all()[pick % Mode::all().len()]);
+        match text.parse::<Reg>() {
+            Ok(reg) => prop_assert_eq!(class.parse(&text).is_ok(), class.contains(reg)),
+            Err(error) => prop_assert!(class.parse_in(&text, mode).is_err() && !error.to_string().is_empty()),
+        }
+    }
+}
+
+#[test]
+fn each_sort_of_bad_text_has_its_kind() {
+    let kind = |text: &str| text.parse::<Reg>().unwrap_err().kind();
+    assert_eq!(["", "x1", "q[0:1]", "[s0, x]"].map(kind), [Unknown; 4]);
+    assert_eq!(
+        ["s[", "s[2:]", "s[-1]", "s[0:1", "[s0, s1", "[]", "[s0,,s1]"].map(kind),
+        [Malformed; 7]
+    );
+    assert_eq!(["[s1, s0]", "[s0, s0]", "[s0, v1]"].map(kind), [NoSuchTuple; 3]);
+    assert_eq!(["s[106]", "v[4294967295:0]"].map(kind), [OutOfRange; 2]);
+    assert_eq!(Class::VGPR_32.parse(" s0 ").unwrap_err().kind(), NotInClass);
+    let parse_in =
+        |mode: &riscv::Mode| riscv::Reg::parse_in("a0", *mode).map_err(|error| error.kind());
+    assert!(riscv::Mode::all().iter().map(parse_in).any(|result| result == Err(NotInMode)));
+}
+
+#[test]
+fn display_pads_and_writes_long_names() {
+    let widest = Class::VReg_1024.members()[0];
+    assert_eq!(format!("{:>8}|{:<4}|", Reg::SGPR2_SGPR3, Reg::VCC), "  s[2:3]|vcc |");
+    assert_eq!(
+        format!("{widest:?}"),
+        (0..32).map(|n| format!("VGPR{n}")).collect::<Vec<_>>().join("_")
+    );
+}
