@@ -3,15 +3,18 @@
 //! Only what was declared is written, so that `llvm-tblgen` infers the rest for itself.
 
 mod names;
+mod text;
+mod weights;
 
 use names::Names;
 use regdef_compiler::Compiled;
 use regdef_compiler::runtime::{Class, Mode, Reg, Set, SubIdx};
 use regdef_core::{Enumerated, FileMode, NamedSet, Register, RegisterClass, SubRegIndex};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Debug;
+use text::{def, fill, quoted};
 
-const WIDTH: usize = 100;
 /// How many subjects a warning names.
 const SHOWN: usize = 6;
 /// The bits of LLVM's lane masks.
@@ -39,13 +42,11 @@ struct Exporter<'a> {
 
 /// Writes `compiled`, which must be the loaded file, as it is in `mode`.
 pub fn export(compiled: &Compiled, mode: Mode) -> Result<Exported, String> {
+    if Reg::count() == 0 {
+        return Err("this file has no registers, so there is nothing to export".into());
+    }
     let classes = Class::all().iter().copied().filter(|class| !class.is_inferred());
     let (classes, empty): (Vec<_>, Vec<_>) = classes.partition(|class| !class.members().is_empty());
-    if classes.is_empty() {
-        return Err("TableGen needs a register class, and this file has none with a member\n\
-                    help: add one, such as `class All { regs = R }`"
-            .into());
-    }
     let indices: Vec<SubIdx> =
         SubIdx::all().iter().copied().filter(|it| !it.is_inferred()).collect();
     let own = (Reg::all().iter().map(name).chain(indices.iter().map(name)))
@@ -116,11 +117,18 @@ impl Exporter<'_> {
         let class_names: Vec<String> =
             classes.iter().map(|it| self.names.keep(&name(it))).collect();
         let (indices, registers) = (self.indices(indices), self.registers());
-        let class = |(class, name): (&Class, &String)| self.class(*class, name);
-        let classes: String = classes.iter().zip(&class_names).map(class).collect();
+        let allocatable = self.allocatable(classes);
+        let class = |(class, name): (&Class, &String)| {
+            self.class(*class, name, allocatable.contains(class))
+        };
+        let mut classes: String = classes.iter().zip(&class_names).map(class).collect();
         let sets: String = Set::all().iter().map(|set| self.set(*set)).collect();
         let instructions = self.names.invent(&format!("{}InstrInfo", self.target));
-        let (target, pointers) = (&self.target, &class_names[0]);
+        let pointers = match class_names.first().filter(|_| !allocatable.is_empty()) {
+            Some(first) => first.clone(),
+            None => self.add_placeholder(&mut classes),
+        };
+        let target = &self.target;
         format!(
             "include \"llvm/Target/Target.td\"\n\n\
              let Namespace = \"{target}\" in {{\n{indices}\n{registers}}}\n\n\
@@ -130,6 +138,32 @@ impl Exporter<'_> {
              def {instructions} : InstrInfo;\n\
              def {target} : Target {{ let InstructionSet = {instructions}; }}\n"
         )
+    }
+
+    /// The classes to write as allocatable: the file's, as far as `llvm-tblgen` can bear them.
+    fn allocatable(&mut self, classes: &[Class]) -> Vec<Class> {
+        let pairs = self.compiled.alias_pairs();
+        let mut allocatable: Vec<Class> =
+            classes.iter().copied().filter(|it| it.is_allocatable()).collect();
+        for class in weights::unweighable(&allocatable, pairs) {
+            allocatable.retain(|other| *other != class);
+            let cause = "`llvm-tblgen` hangs if allocatable classes link a register with its own \
+                         part, so these are written as not allocatable";
+            self.lose(cause, name(&class));
+        }
+        allocatable
+    }
+
+    /// Adds an allocatable class that touches no other, and gives its name.
+    fn add_placeholder(&mut self, classes: &mut String) -> String {
+        let (reg, class) = (self.names.invent("Placeholder"), self.names.invent("Placeholders"));
+        self.lose("`llvm-tblgen` needs an allocatable class, so one was added", class.clone());
+        let target = &self.target;
+        *classes +=
+            &def(&format!("{reg} : Register<\"\">"), &[format!("Namespace = \"{target}\"")]);
+        *classes +=
+            &def(&format!("{class} : RegisterClass<\"{target}\", [i32], 32, (add {reg})>"), &[]);
+        class
     }
 
     /// The indices that some register has, each after those that it is composed of.
@@ -146,7 +180,7 @@ impl Exporter<'_> {
             self.lose(&cause, format!("it has {}", of_leaves.len()));
         }
         indices.retain(|index| used.contains(index));
-        indices.sort_by_key(|index| (std::cmp::Reverse(index.bits()), index.offset()));
+        indices.sort_by_key(|index| (Reverse((index.bits(), index.is_scalable())), index.offset()));
 
         let mut text = String::new();
         for (at, index) in indices.iter().enumerate() {
@@ -175,10 +209,27 @@ impl Exporter<'_> {
             let (earlier, later) = if ranks[a] < ranks[b] { (a, b) } else { (b, a) };
             aliases[later].push(Reg::all()[earlier]);
         }
-        regs.into_iter().map(|reg| self.register(reg, &aliases[usize::from(reg.id())])).collect()
+        let mut covered = HashSet::new();
+        let register = |reg: Reg| self.register(reg, &aliases[usize::from(reg.id())], &mut covered);
+        regs.into_iter().map(register).collect()
     }
 
-    fn register(&mut self, reg: Reg, aliases: &[Reg]) -> String {
+    /// Whether to say that its parts cover `reg`. `covered` holds the storage of those that did.
+    fn is_covered(&mut self, reg: Reg, covered: &mut HashSet<Vec<Reg>>) -> bool {
+        if has_own_storage(reg) {
+            return false;
+        }
+        // LLVM would make two such registers parts of each other, and then fail.
+        let is_first = reg.parts().count() == 1 || covered.insert(pieces(reg));
+        if !is_first {
+            let cause = "of registers with the same storage only one can be `CoveredBySubRegs`, so \
+                         LLVM will not find these inside others";
+            self.lose(cause, name(&reg));
+        }
+        is_first
+    }
+
+    fn register(&mut self, reg: Reg, aliases: &[Reg], covered: &mut HashSet<Vec<Reg>>) -> String {
         let mut fields = Vec::new();
         let (indices, parts): (Vec<SubIdx>, Vec<Reg>) = reg.parts().unzip();
         if !parts.is_empty() {
@@ -186,9 +237,7 @@ impl Exporter<'_> {
                 indices.iter().map(|it| &*self.indices[usize::from(it.id())]).collect();
             fields.push(format!("SubRegs = [{}]", self.listed(&parts)));
             fields.push(format!("SubRegIndices = [{}]", indices.join(", ")));
-            let fills = parts.iter().map(|part| part.bits()).sum::<u32>() == reg.bits();
-            let hides_bits = reg.is_scalable() && !parts.iter().any(|part| part.is_scalable());
-            fields.extend((fills && !hides_bits).then(|| "CoveredBySubRegs = true".into()));
+            fields.extend(self.is_covered(reg, covered).then(|| "CoveredBySubRegs = true".into()));
         }
         fields
             .extend((!aliases.is_empty()).then(|| format!("Aliases = [{}]", self.listed(aliases))));
@@ -210,7 +259,7 @@ impl Exporter<'_> {
         def(&format!("{} : Register<{asm}>", self.regs[usize::from(reg.id())]), &fields)
     }
 
-    fn class(&mut self, class: Class, own_name: &str) -> String {
+    fn class(&mut self, class: Class, own_name: &str, is_allocatable: bool) -> String {
         let (mut types, unknown): (Vec<_>, Vec<_>) =
             class.types().iter().map(name).partition(|name| names::is_value_type(name));
         unknown.into_iter().for_each(|it| self.lose("types that LLVM lacks are left out", it));
@@ -237,7 +286,7 @@ impl Exporter<'_> {
             let priority = self.at_most(31, "AllocationPriority", priority, &class);
             fields.push(format!("AllocationPriority = {priority}"));
         }
-        fields.extend((!class.is_allocatable()).then(|| "isAllocatable = false".into()));
+        fields.extend((!is_allocatable).then(|| "isAllocatable = false".into()));
         let flags = class.flags().bits();
         fields.extend((flags & 0xff != 0).then(|| format!("TSFlags = {:#x}", flags & 0xff)));
         if flags > 0xff {
@@ -268,36 +317,16 @@ impl Exporter<'_> {
     }
 }
 
-/// A record, on one line if it fits and else with a line for each field.
-fn def(head: &str, fields: &[String]) -> String {
-    let lets: Vec<String> = fields.iter().map(|field| format!("let {field};")).collect();
-    let line = match fields {
-        [] => format!("def {head};"),
-        _ => format!("def {head} {{ {} }}", lets.join(" ")),
-    };
-    if line.len() <= WIDTH || fields.is_empty() {
-        return line + "\n";
-    }
-    let body: String = lets.iter().map(|line| fill(&format!("  {line}"), "    ")).collect();
-    fill(&format!("def {head} {{"), "    ") + &body + "}\n"
+/// The sub-registers that no parts add up to, in order of id. Equal lists are the same storage.
+fn pieces(reg: Reg) -> Vec<Reg> {
+    let mut pieces: Vec<Reg> = reg.sub_regs().map(|(_, part)| part).collect();
+    pieces.retain(|piece| has_own_storage(*piece));
+    pieces.sort_unstable();
+    pieces
 }
 
-/// Breaks `line` after commas, but not before the end of its last string.
-fn fill(line: &str, indent: &str) -> String {
-    let (fixed, rest) = line.split_at(line.rfind('"').unwrap_or(0));
-    let (mut text, mut line_start) = (String::from(fixed), 0);
-    for piece in rest.split_inclusive(", ") {
-        if text.ends_with(", ") && text.len() - line_start + piece.trim_end().len() > WIDTH {
-            text.pop();
-            line_start = text.len() + 1;
-            text += &format!("\n{indent}");
-        }
-        text += piece;
-    }
-    text + "\n"
-}
-
-fn quoted(text: &str) -> String {
-    let escaped = text.replace('\\', r"\\").replace('"', "\\\"").replace(['\n', '\r'], r"\n");
-    format!("\"{escaped}\"")
+fn has_own_storage(reg: Reg) -> bool {
+    let parts = || reg.parts().map(|(_, part)| part);
+    let hides_bits = reg.is_scalable() && !parts().any(|part| part.is_scalable());
+    hides_bits || parts().map(|part| part.bits()).sum::<u32>() < reg.bits()
 }

@@ -17,6 +17,7 @@ mod widths;
 mod write;
 
 use notes::Notes;
+use regdef_compiler::diagnostics::Lint;
 
 /// The flags of `regdef import`.
 #[derive(clap::Args)]
@@ -45,7 +46,8 @@ pub fn import(input: impl std::io::Read, options: &Options) -> Result<Imported, 
     let mut compiled = check::compile(&block.text())?;
     if !compiled.warnings.is_empty() {
         for warning in &compiled.warnings {
-            notes.add("these lints are allowed, so check them in TableGen", &warning.message);
+            let lint = warning.lint.map(Lint::name).unwrap_or_default();
+            notes.add(&format!("`{lint}` is allowed, since"), &warning.message);
             block.allow(warning.lint);
         }
         compiled = check::compile(&block.text())?;

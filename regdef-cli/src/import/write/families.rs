@@ -55,12 +55,16 @@ impl<'a> Writer<'a> {
                 groups.entry((before, after)).or_default().push((number, *id));
             }
         }
-        groups.retain(|_, members| members.len() > 1);
+        groups.retain(|_, members| {
+            members.sort_unstable();
+            // Of `R1` and `R01`, one stays alone.
+            members.dedup_by_key(|(number, _)| *number);
+            members.len() > 1
+        });
         groups
     }
 
-    fn add_family(&mut self, (before, after): Affixes, mut members: Vec<(i64, RegId)>) {
-        members.sort_unstable();
+    fn add_family(&mut self, (before, after): Affixes, members: Vec<(i64, RegId)>) {
         let (mut numbers, regs): (Vec<i64>, Vec<RegId>) = members.into_iter().unzip();
         let step = numbers[1] - numbers[0];
         if step > 1 && numbers.len() == 2 {

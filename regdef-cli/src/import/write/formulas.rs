@@ -48,15 +48,15 @@ fn escaped(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }
 
-/// The text around the numbers of `text`, and those numbers.
-pub fn skeleton(text: &str) -> (Vec<&str>, Vec<i64>) {
-    let (mut words, mut numbers, mut rest) = (Vec::new(), Vec::new(), text);
-    for (before, number, after) in numbers_in(text) {
-        words.push(&before[text.len() - rest.len()..]);
-        numbers.push(number);
-        rest = after;
+/// The text around the numbers of `text`, and the digits of those.
+pub fn skeleton(text: &str) -> (Vec<&str>, Vec<&str>) {
+    let (mut words, mut numbers, mut done) = (Vec::new(), Vec::new(), 0);
+    for (before, _, after) in numbers_in(text) {
+        words.push(&before[done..]);
+        done = text.len() - after.len();
+        numbers.push(&text[before.len()..done]);
     }
-    words.push(rest);
+    words.push(&text[done..]);
     (words, numbers)
 }
 
@@ -69,11 +69,26 @@ fn template(first: i64, values: &[&str]) -> Option<String> {
     }
     let mut text = escaped(words[0]);
     for (at, word) in words[1..].iter().enumerate() {
-        let number = linear(first, &split.iter().map(|(_, all)| all[at]).collect::<Vec<_>>())?;
-        text += &if number.contains('n') { format!("{{{number}}}") } else { number };
+        text += &placeholder(first, &split.iter().map(|(_, all)| all[at]).collect::<Vec<_>>())?;
         text += &escaped(word);
     }
     Some(format!("{text:?}"))
+}
+
+/// What stands in a template for numbers written with these `digits`.
+fn placeholder(first: i64, digits: &[&str]) -> Option<String> {
+    if digits.iter().all(|other| *other == digits[0]) {
+        return Some(digits[0].into());
+    }
+    let numbers: Vec<i64> = digits.iter().map(|it| it.parse().ok()).collect::<Option<_>>()?;
+    let formula = linear(first, &numbers)?;
+    let is_padded_to = |width: usize| {
+        numbers.iter().zip(digits).all(|(number, digits)| format!("{number:0width$}") == *digits)
+    };
+    match [1, digits[0].len().min(16)].into_iter().find(|width| is_padded_to(*width))? {
+        1 => Some(format!("{{{formula}}}")),
+        width => Some(format!("{{{formula}:0{width}}}")),
+    }
 }
 
 /// One formula if `fit` finds it, or else a few under an `if`, or else a list.

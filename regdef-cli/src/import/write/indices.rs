@@ -37,7 +37,9 @@ impl Indices {
     fn form_families(&mut self, target: &Target, names: &mut Names) {
         let mut by_stem = BTreeMap::<&str, Vec<(i64, usize)>>::new();
         for (id, index) in target.indices.iter().enumerate() {
-            if let Some((stem, number, "")) = numbers_in(&index.name).last() {
+            if let Some((stem, number, "")) = numbers_in(&index.name).last()
+                && index.name == format!("{stem}{number}")
+            {
                 by_stem.entry(stem).or_default().push((number, id));
             }
         }

@@ -88,15 +88,14 @@ pub fn ident(name: &str) -> String {
     if is_keyword(name) { format!("r#{name}") } else { name.into() }
 }
 
-/// Each number in `text`, with what comes before and after it. `007` is no number.
+/// Each number in `text`, with what comes before and after it.
 pub fn numbers_in(text: &str) -> impl Iterator<Item = (&str, i64, &str)> {
     let mut end = 0;
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.filter_map(move |run| {
         let start = end;
         end += run.len();
-        let is_number = run[0].is_ascii_digit() && (run[0] != b'0' || run.len() == 1);
-        let number: i32 = is_number.then(|| text[start..end].parse().ok())??;
+        let number: i32 = run[0].is_ascii_digit().then(|| text[start..end].parse().ok())??;
         Some((&text[..start], number.into(), &text[end..]))
     })
 }
