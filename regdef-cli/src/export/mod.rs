@@ -6,17 +6,16 @@ mod names;
 mod text;
 mod weights;
 
+use crate::import::Notes;
 use names::Names;
 use regdef_compiler::Compiled;
 use regdef_compiler::runtime::{Class, Mode, Reg, Set, SubIdx};
 use regdef_core::{Enumerated, FileMode, NamedSet, Register, RegisterClass, SubRegIndex};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use text::{def, fill, quoted};
 
-/// How many subjects a warning names.
-const SHOWN: usize = 6;
 /// The bits of LLVM's lane masks.
 const MAX_LANES: usize = 64;
 
@@ -36,8 +35,7 @@ struct Exporter<'a> {
     regs: Vec<String>,
     indices: Vec<String>,
     names: Names,
-    /// For each kind of loss, what it befell.
-    losses: BTreeMap<String, Vec<String>>,
+    notes: Notes,
 }
 
 /// Writes `compiled`, which must be the loaded file, as it is in `mode`.
@@ -59,7 +57,7 @@ pub fn export(compiled: &Compiled, mode: Mode) -> Result<Exported, String> {
         indices: indices.iter().map(|index| names.keep(&name(index))).collect(),
         target: names.invent(&compiled.file.name),
         names,
-        losses: BTreeMap::new(),
+        notes: Notes::default(),
     };
     empty.iter().for_each(|class| exporter.lose("empty classes are left out", name(class)));
     let body = exporter.body(indices, &classes);
@@ -75,10 +73,7 @@ fn name(item: &impl Debug) -> String {
 
 impl Exporter<'_> {
     fn lose(&mut self, cause: &str, subject: String) {
-        let subjects = self.losses.entry(cause.into()).or_default();
-        if !subjects.contains(&subject) {
-            subjects.push(subject);
-        }
+        self.notes.add(cause, &subject);
     }
 
     fn warnings(mut self) -> Vec<String> {
@@ -93,13 +88,7 @@ impl Exporter<'_> {
                 self.lose(cause, format!("{}={value}", mode.variant.name));
             }
         }
-        let warning = |(cause, subjects): (String, Vec<String>)| {
-            let (shown, rest) = subjects.split_at(SHOWN.min(subjects.len()));
-            let more =
-                if rest.is_empty() { "".into() } else { format!(" and {} more", rest.len()) };
-            format!("{cause}: {}{more}", shown.join(", "))
-        };
-        self.losses.into_iter().map(warning).collect()
+        self.notes.brief()
     }
 
     /// `number`, if LLVM's `field` can hold it, and else the most that it can.
@@ -209,27 +198,40 @@ impl Exporter<'_> {
             let (earlier, later) = if ranks[a] < ranks[b] { (a, b) } else { (b, a) };
             aliases[later].push(Reg::all()[earlier]);
         }
-        let mut covered = HashSet::new();
-        let register = |reg: Reg| self.register(reg, &aliases[usize::from(reg.id())], &mut covered);
+        let covered = self.covered();
+        let register =
+            |reg: Reg| self.register(reg, &aliases[usize::from(reg.id())], covered.contains(&reg));
         regs.into_iter().map(register).collect()
     }
 
-    /// Whether to say that its parts cover `reg`. `covered` holds the storage of those that did.
-    fn is_covered(&mut self, reg: Reg, covered: &mut HashSet<Vec<Reg>>) -> bool {
-        if has_own_storage(reg) {
-            return false;
+    /// The registers to write as `CoveredBySubRegs`.
+    ///
+    /// LLVM would make two with the same storage parts of each other, and then fail. It copes if
+    /// that with the most parts is the covered one, as in its own RISC-V.
+    fn covered(&mut self) -> HashSet<Reg> {
+        let has_own_storage: Vec<bool> = Reg::all().iter().copied().map(has_own_storage).collect();
+        let is_piece = |reg: &Reg| has_own_storage[usize::from(reg.id())];
+        let (mut covered, mut by_storage) = (HashSet::new(), HashMap::new());
+        for &reg in Reg::all().iter().filter(|reg| !is_piece(reg)) {
+            covered.insert(reg);
+            let mut pieces: Vec<Reg> =
+                reg.sub_regs().map(|(_, sub)| sub).filter(is_piece).collect();
+            pieces.sort_unstable();
+            let rank = (reg.parts().count(), reg);
+            let best = by_storage.entry(pieces).or_insert(rank);
+            let (part_count, loser) = rank.min(*best);
+            *best = rank.max(*best);
+            if loser != best.1 && part_count > 1 {
+                covered.remove(&loser);
+                let cause = "of registers with the same storage only one can be \
+                             `CoveredBySubRegs`, so LLVM will not find these inside others";
+                self.lose(cause, name(&loser));
+            }
         }
-        // LLVM would make two such registers parts of each other, and then fail.
-        let is_first = reg.parts().count() == 1 || covered.insert(pieces(reg));
-        if !is_first {
-            let cause = "of registers with the same storage only one can be `CoveredBySubRegs`, so \
-                         LLVM will not find these inside others";
-            self.lose(cause, name(&reg));
-        }
-        is_first
+        covered
     }
 
-    fn register(&mut self, reg: Reg, aliases: &[Reg], covered: &mut HashSet<Vec<Reg>>) -> String {
+    fn register(&mut self, reg: Reg, aliases: &[Reg], is_covered: bool) -> String {
         let mut fields = Vec::new();
         let (indices, parts): (Vec<SubIdx>, Vec<Reg>) = reg.parts().unzip();
         if !parts.is_empty() {
@@ -237,7 +239,7 @@ impl Exporter<'_> {
                 indices.iter().map(|it| &*self.indices[usize::from(it.id())]).collect();
             fields.push(format!("SubRegs = [{}]", self.listed(&parts)));
             fields.push(format!("SubRegIndices = [{}]", indices.join(", ")));
-            fields.extend(self.is_covered(reg, covered).then(|| "CoveredBySubRegs = true".into()));
+            fields.extend(is_covered.then(|| "CoveredBySubRegs = true".into()));
         }
         fields
             .extend((!aliases.is_empty()).then(|| format!("Aliases = [{}]", self.listed(aliases))));
@@ -252,6 +254,9 @@ impl Exporter<'_> {
             fields.push(format!("CostPerUse = [{}]", self.at_most(255, "CostPerUse", cost, &reg)));
         }
         fields.extend(reg.is_constant().then(|| "isConstant = true".into()));
+        if reg.is_scalable() && has_own_storage(reg) {
+            self.lose("scalable registers are written at their minimum size", name(&reg));
+        }
         if !reg.flags().is_empty() {
             self.lose("registers have no flags in TableGen", name(&reg));
         }
@@ -315,14 +320,6 @@ impl Exporter<'_> {
     fn dag(&self, regs: &[Reg]) -> String {
         if regs.is_empty() { "(add)".into() } else { format!("(add {})", self.listed(regs)) }
     }
-}
-
-/// The sub-registers that no parts add up to, in order of id. Equal lists are the same storage.
-fn pieces(reg: Reg) -> Vec<Reg> {
-    let mut pieces: Vec<Reg> = reg.sub_regs().map(|(_, part)| part).collect();
-    pieces.retain(|piece| has_own_storage(*piece));
-    pieces.sort_unstable();
-    pieces
 }
 
 fn has_own_storage(reg: Reg) -> bool {

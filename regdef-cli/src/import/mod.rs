@@ -16,7 +16,7 @@ mod target;
 mod widths;
 mod write;
 
-use notes::Notes;
+pub use notes::Notes;
 use regdef_compiler::diagnostics::Lint;
 
 /// The flags of `regdef import`.

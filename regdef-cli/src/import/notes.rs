@@ -1,18 +1,26 @@
 //! What was changed or left out on the way, grouped by cause.
 
-/// How many subjects a warning names. The comment in the file names them all.
+use std::collections::HashSet;
+
+/// How many subjects a warning names.
 const SHOWN: usize = 6;
 
+/// Causes in the order first met, each with its subjects.
 #[derive(Default)]
-pub struct Notes(Vec<(String, Vec<String>)>);
+pub struct Notes {
+    causes: Vec<(String, Vec<String>)>,
+    seen: HashSet<(String, String)>,
+}
 
 impl Notes {
     /// Records that `cause` holds for `subject`.
     pub fn add(&mut self, cause: &str, subject: &str) {
-        match self.0.iter_mut().find(|(known, _)| known == cause) {
-            Some((_, subjects)) if subjects.iter().any(|known| known == subject) => {}
+        if !self.seen.insert((cause.into(), subject.into())) {
+            return;
+        }
+        match self.causes.iter_mut().find(|(known, _)| known == cause) {
             Some((_, subjects)) => subjects.push(subject.into()),
-            None => self.0.push((cause.into(), vec![subject.into()])),
+            None => self.causes.push((cause.into(), vec![subject.into()])),
         }
     }
 
@@ -33,6 +41,6 @@ impl Notes {
                 if rest.is_empty() { "".into() } else { format!(" and {} more", rest.len()) };
             format!("{cause}: {}{more}", shown.join(", "))
         };
-        self.0.iter().map(sentence).collect()
+        self.causes.iter().map(sentence).collect()
     }
 }

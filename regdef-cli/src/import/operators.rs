@@ -156,8 +156,12 @@ impl<'a> Evaluator<'a> {
             let part = |(&index, list): (_, &Vec<_>)| Part { index, reg: list[row] };
             let parts: Vec<Part> = indices.iter().zip(&lists).map(part).collect();
             let name = self.target.joined_name(&parts);
-            if self.reg_ids.contains_key(&name) {
-                return Err(format!("the tuple `{name}` has the name of another register"));
+            // Lists that overlap make some tuples twice. Any other clash of names is settled later.
+            if let Some(&known) = self.reg_ids.get(&name)
+                && self.target.regs[known].parts == parts
+            {
+                made.push(known);
+                continue;
             }
             let first = &self.target.regs[parts[0].reg];
             let spelling = spellings.get(row).and_then(Value::text).unwrap_or_default();
@@ -192,7 +196,7 @@ impl<'a> Evaluator<'a> {
         if id == REGISTERS.max {
             return Err(format!("the target is past the limit of {REGISTERS}"));
         }
-        self.reg_ids.insert(reg.name.clone(), id);
+        self.reg_ids.entry(reg.name.clone()).or_insert(id);
         self.target.regs.push(reg);
         Ok(id)
     }

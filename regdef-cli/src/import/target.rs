@@ -26,7 +26,7 @@ pub struct Index {
     pub composed_of: Option<[usize; 2]>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Part {
     pub index: usize,
     pub reg: RegId,

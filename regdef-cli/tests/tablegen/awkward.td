@@ -61,7 +61,7 @@ def Named : Of<Word, (add type, K)> {
 }
 def Longs : Of<i64, (add ACC, Product, L0, L1, KK, Outer)>;
 def Huge : Of<i128, (add LL)>;
-def Vectors : Of<nxv1i32, (add Z)>;
+def Vectors : Of<nxv1i32, (add Z)> { let Size = 32; }
 def Halves : Of<i16, (add A0_LO, A0_HI, A1_LO)>;
 def Dummies : Of<i16, (add A1_HI)> { let isAllocatable = false; }
 

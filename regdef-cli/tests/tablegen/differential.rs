@@ -97,8 +97,10 @@ fn random_files_come_back_from_tablegen() {
     for source in random_sources().take(FILES / 4) {
         workshop.write("random.rs", &source);
         workshop.regdef(&["export", "random.rs", "-o", "exported.td"]);
-        let found =
-            structural_differences(&workshop.dump("random.rs"), &workshop.import("exported.td"));
+        let found = structural_differences(
+            &workshop.infer("exported.td").unwrap(),
+            &workshop.import("exported.td"),
+        );
         assert!(found.is_empty(), "{found:?} in {source}");
     }
 }
@@ -106,7 +108,7 @@ fn random_files_come_back_from_tablegen() {
 #[test]
 fn llvm_infers_the_same_from_shipped_targets() {
     let workshop = Workshop::without_intrinsics();
-    for target in ["arm", "r600", "riscv", "x86_64"] {
+    for target in ["aarch64", "arm", "r600", "riscv", "x86_64"] {
         assert_eq!(compare(&workshop, target).1, [""; 0], "in {target}");
     }
 }

@@ -110,6 +110,9 @@ fn artificial_registers_go_and_their_overlaps_stay() {
 fn names_that_a_block_cannot_have_are_changed() {
     let mut records = eight_registers();
     records.regs("R type self n count count_ 7up a.b").set("type", "AsmName", "{\"\\}");
+    records.index("lo", 32, 0).index("hi", 32, 32).regs("R0_R1");
+    records.tuples("Pairs", "lo hi", &["(add R0 R2)", "(add R1 R3)"]);
+    records.tuples("Again", "lo hi", &["R2", "R3"]).class("Wide", 64, "(add Again Pairs)");
     records.class("bits", 32, "(add R type self n count count_ 7up a.b)");
     assert_snapshot!(import(records.add("Target", "Reg", json!({})), &[]).0);
 }
@@ -187,7 +190,7 @@ fn mistakes_in_the_records_name_the_record() {
         |it| it.class("C", i64::MAX, "GPR"),
         |it| it.whole("W", "", "R0"),
         |it| it.index("lo", 32, 0).whole("W", "lo", "W"),
-        |it| it.index("lo", 32, 0).tuples("T", "lo", &["GPR"]),
+        |it| it.index("lo", 32, 0).tuples("T", "lo", &["GPR", "T"]),
     ];
     let errors = mistakes.map(|mistake| error(&mistake(&mut eight_registers()).json(), &[]));
     assert_snapshot!(errors.join("\n"));

@@ -65,9 +65,8 @@ impl Block {
 
     pub fn text(&self) -> String {
         let allowed: String = self.allowed.iter().map(|lint| text::allow(*lint)).collect();
-        let (name, items) = (&self.name, self.sections.join("\n"));
-        let ident = names::ident(name);
-        format!("    /// The registers of {name}.\n{allowed}    pub struct {ident};\n\n{items}")
+        let (ident, items) = (names::ident(&self.name), self.sections.join("\n"));
+        format!("    /// The registers of the target.\n{allowed}    pub struct {ident};\n\n{items}")
     }
 
     /// The whole Rust file, with the notes as comments.
