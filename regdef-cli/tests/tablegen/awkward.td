@@ -7,7 +7,10 @@ class Whole<list<Register> parts, list<SubRegIndex> at, bit covered = true> : Re
   let SubRegIndices = at;
   let CoveredBySubRegs = covered;
 }
-class Of<ValueType type, dag members> : RegisterClass<"Odd", [type], 32, members>;
+// llvm-tblgen never ends if it must weigh these registers for pressure.
+class Of<ValueType type, dag members> : RegisterClass<"Odd", [type], 32, members> {
+  let isAllocatable = false;
+}
 
 let Namespace = "Odd" in {
   def lo : SubRegIndex<32>;
@@ -57,13 +60,14 @@ let Namespace = "Odd" in {
 def Word : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
 def Words : Of<i32, (add LO, HI, A0, A1, East, West, Flags, Both)>;
 def Named : Of<Word, (add type, K)> {
+  let isAllocatable = true;
   let RegInfos = RegInfoByHwMode<[DefaultMode, Wide], [RegInfo<32, 64, 64>, RegInfo<64, 64, 64>]>;
 }
 def Longs : Of<i64, (add ACC, Product, L0, L1, KK, Outer)>;
 def Huge : Of<i128, (add LL)>;
 def Vectors : Of<nxv1i32, (add Z)> { let Size = 32; }
 def Halves : Of<i16, (add A0_LO, A0_HI, A1_LO)>;
-def Dummies : Of<i16, (add A1_HI)> { let isAllocatable = false; }
+def Dummies : Of<i16, (add A1_HI)>;
 
 def OddInstrInfo : InstrInfo;
 def Odd : Target { let InstructionSet = OddInstrInfo; }
