@@ -32,6 +32,7 @@ pub(crate) fn check(
     linter.check_tuples_in_no_class();
     linter.check_empty_classes();
     linter.check_class_widths();
+    linter.check_spill_sizes();
     linter.check_inferred_classes();
 }
 
@@ -178,6 +179,26 @@ impl Linter<'_> {
                     span,
                     message,
                     "check its `regs`, use `spill_bits` for a larger slot",
+                );
+            }
+        }
+    }
+
+    /// A spill would lose bits. Most likely the size was given in bytes.
+    fn check_spill_sizes(&self) {
+        for (declaration, class) in self.declarations.classes.iter().zip(&self.classes.list) {
+            if class.spill_bits < class.bits {
+                let origin = &declaration.origin;
+                let message = format!(
+                    "the class `{}` is {} bits wide, but spills only {}",
+                    class.name, class.bits, class.spill_bits
+                );
+                self.warn(
+                    Lint::SpillNarrowerThanClass,
+                    origin,
+                    origin.span(),
+                    message,
+                    "give `spill_bits` in bits",
                 );
             }
         }

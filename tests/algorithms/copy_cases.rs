@@ -152,3 +152,14 @@ fn a_cycle_stays_as_wide_as_its_way_out() {
     assert_eq!(plan(copier.with_swaps(&[Class::QPR])), "q5 <- q0; q0 <-> q1");
     assert_eq!(plan(copier.with_swaps(&[Class::DPR])), "q5 <- q0; d2 <-> d0; d3 <-> d1");
 }
+
+#[test]
+fn a_swap_may_be_wider_than_every_move() {
+    use regdef_targets::arm::{Class, Reg};
+    let moves = [regdef::Move::within(Class::DPR)];
+    let copier = regdef::Copier::new(&moves).with_swaps(&[Class::QPR]);
+    let plan = copier
+        .parallel_copy(&[(Reg::Q1, Reg::Q0), (Reg::D9, Reg::D1), (Reg::Q0, Reg::Q1)])
+        .unwrap();
+    assert_eq!(plan.iter().map(ToString::to_string).collect::<Vec<_>>(), ["d9 <- d1", "q0 <-> q1"]);
+}

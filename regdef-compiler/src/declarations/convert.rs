@@ -24,8 +24,8 @@ impl Evaluator<'_> {
             _ if wanted == "a list or a range" => format!(
                 "to run over a family, run over its numbers: `for k in 0..8`, with `{name}[k]`"
             ),
-            _ if wanted == "a string" => format!("write a string in quotes: \"{name}\""),
-            _ => "a variable is bound by an earlier `let`, or by a `for` around the item".into(),
+            _ if wanted == "a string" => "write a string in quotes, with a variable in braces: \"r\", \"{x}\"".into(),
+            _ => "a variable is bound by an earlier `let` or a `for` in the block, which cannot see Rust's constants".into(),
         };
         Diagnostic::error(
             value.span,

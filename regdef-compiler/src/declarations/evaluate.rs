@@ -86,7 +86,8 @@ impl<'a> Evaluator<'a> {
             Value { kind: ValueKind::List(entries), span } => {
                 check(entries.len(), span).map(|()| entries[position].clone())
             }
-            value => Ok(value),
+            // The mistake in `asm = x` is here, and not wherever each turn's `x` is written.
+            value => Ok(Value { span: expr.span, ..value }),
         }
     }
 
@@ -281,6 +282,14 @@ impl<'a> Evaluator<'a> {
         is_inclusive: bool,
         span: Span,
     ) -> Result<ValueKind> {
+        if [start, end].iter().all(|end| end.as_ref().is_some_and(|end| self.is_bare_name(end))) {
+            return Diagnostic::error(
+                span,
+                "a range is of integers, and neither end is a variable",
+            )
+            .help("registers are listed as `[A, B, C]`, or taken from a family as `R[2..=5]`")
+            .fail();
+        }
         let bound = |bound: &Option<Box<Expr>>| {
             bound.as_ref().map(|bound| self.integer(&self.evaluate(bound)?)).transpose()
         };

@@ -109,7 +109,11 @@ impl Evaluator<'_> {
             }
             (Bool(a), Bool(b)) if operator == "&" => Ok(Bool(a & b)),
             (Bool(a), Bool(b)) if operator == "|" => Ok(Bool(a | b)),
-            (Text(a), Text(b)) | (Name(a), Name(b)) if is_equality => {
+            // A misspelled identifier would silently be unequal.
+            (Name(_), Name(_)) if is_equality => Diagnostic::error(span, "identifiers cannot be compared")
+                .help("choose by a mode with `match`; in a loop, list the value beside the name: `for (x, code) in [(A, 1), (B, 2)]`")
+                .fail(),
+            (Text(a), Text(b)) if is_equality => {
                 Ok(Bool((a == b) == (operator == "==")))
             }
             _ if operator == "|" => self.extend(left, Step::Union(self.set(right)?), span),

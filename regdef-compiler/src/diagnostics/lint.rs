@@ -3,6 +3,8 @@
 pub enum Lint {
     /// A class is wider than all its members.
     ClassWiderThanMembers,
+    /// A class's spill slot is narrower than its values.
+    SpillNarrowerThanClass,
     /// None of a tuple's registers is in a class.
     TupleInNoClass,
     /// A tuple makes no registers.
@@ -19,8 +21,9 @@ pub enum Lint {
 
 impl Lint {
     /// Every lint.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::ClassWiderThanMembers,
+        Self::SpillNarrowerThanClass,
         Self::TupleInNoClass,
         Self::EmptyTuple,
         Self::EmptyClass,
@@ -33,6 +36,7 @@ impl Lint {
     pub fn name(self) -> &'static str {
         match self {
             Self::ClassWiderThanMembers => "class_wider_than_members",
+            Self::SpillNarrowerThanClass => "spill_narrower_than_class",
             Self::TupleInNoClass => "tuple_in_no_class",
             Self::EmptyTuple => "empty_tuple",
             Self::EmptyClass => "empty_class",

@@ -165,6 +165,7 @@ fn check_key(kind: ItemKind, entry: &[TokenTree], given: &mut Vec<(String, Span)
         return Diagnostic::error(span, format!("`{}` has no key `{key}`", kind.keyword()))
             .help(format!("its keys are {}", listed(&known)))
             .prefer_help(did_you_mean(&key, known))
+            .prefer_help(key_hint(kind, &key, entry.len() == 1))
             .prefer_help(tablegen::key_hint(&key))
             .prefer_help(after_let.and_then(|field| tablegen::key_hint(&field)))
             .fail();
@@ -184,6 +185,22 @@ fn check_key(kind: ItemKind, entry: &[TokenTree], given: &mut Vec<(String, Span)
             let error = Diagnostic::error(Span::of(other.span()), message);
             error.help(format!("write `{key}{}`", example(&key))).fail()
         }
+    }
+}
+
+/// Help for a key that is unknown, but no slip of the finger.
+fn key_hint(kind: ItemKind, key: &str, is_word: bool) -> Option<&'static str> {
+    match (kind, key) {
+        (ItemKind::Index | ItemKind::Reg | ItemKind::Class, "size" | "width") => {
+            Some("did you mean `bits`?")
+        }
+        (ItemKind::Class, "encoding") => {
+            Some("an encoding belongs to a register; make it a `match` on a mode if it varies")
+        }
+        (ItemKind::Class | ItemKind::Set, _) if is_word && key.starts_with(char::is_uppercase) => {
+            Some("list registers in brackets: `regs = [A, B]`")
+        }
+        _ => None,
     }
 }
 

@@ -55,8 +55,8 @@ impl<F: RegisterFile> fmt::Display for CopyError<F> {
             }
             Self::Cycle { dst, src } => write!(
                 f,
-                "the move of `{src}` to `{dst}` is in a cycle: it needs a swap or a free scratch \
-                 register that fits"
+                "the move of `{src}` to `{dst}` is in a cycle: it needs a swap of those two, or a \
+                 scratch register that fits and that the copy does not use"
             ),
             Self::DoubleWrite { first, second } => {
                 write!(f, "cannot write both `{first}` and `{second}` at once: they overlap")

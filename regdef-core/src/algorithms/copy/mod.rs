@@ -111,7 +111,8 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
 
     /// The same planner, which may break a cycle by swapping two members of one of `classes`.
     ///
-    /// A swap stands in for a move that the target has, and is preferred to a scratch register.
+    /// A swap is preferred to a scratch register. It stands in for a move that the target has, or
+    /// for two entries of a parallel copy that exchange its registers.
     /// A `constant` register is never swapped.
     #[inline]
     #[must_use]
@@ -138,13 +139,15 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
         // Each piece is moved once, and saved in a scratch register at most once.
         let mut steps = Steps { queue: Queue::with_capacity(2 * room) };
         List::lend::<F::PieceSpace, _>(room, Transfer::new(dst, src, 0), |transfers| {
-            self.plan(&[(dst, src)], transfers, &mut |step| steps.queue.push(step))
+            self.plan(&[(dst, src)], &[(dst, src)], transfers, &mut |step| steps.queue.push(step))
         })?;
         Ok(steps)
     }
 
     /// Plans all the `(dst, src)` copies as if at once: every source is read before any destination
     /// is written. Their widths may differ from one another, and sources may overlap anything.
+    ///
+    /// This needs the feature `alloc`.
     ///
     /// # Errors
     ///
@@ -166,17 +169,37 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
             room += shape::weight(second) as usize;
         }
         let mut steps = alloc::vec::Vec::with_capacity(copies.len());
-        if let Some(&(dst, src)) = copies.first() {
+        // Only these two copies write the two registers, so their swap can wait until the rest is done.
+        let exchange =
+            |&(a, b): &(F::Reg, F::Reg)| self.wide_swap(a, b).filter(|_| copies.contains(&(b, a)));
+        let moved: alloc::vec::Vec<_> =
+            copies.iter().copied().filter(|copy| exchange(copy).is_none()).collect();
+        if let Some(&(dst, src)) = moved.first() {
             let mut transfers = alloc::vec![Transfer::new(dst, src, 0); room];
-            self.plan(copies, List::new(&mut transfers), &mut |step| steps.push(step))?;
+            self.plan(&moved, copies, List::new(&mut transfers), &mut |step| steps.push(step))?;
         }
+        steps.extend(copies.iter().filter(|(a, b)| a < b).filter_map(exchange));
         Ok(steps)
     }
 
-    /// Plans `copies`, whose destinations are disjoint. `transfers` has room for all their pieces.
+    /// The swap of `a` and `b`, if the target has that but no single move between them.
+    #[cfg(feature = "alloc")]
+    fn wide_swap(&self, a: F::Reg, b: F::Reg) -> Option<Step<F>> {
+        let class = *self.swaps.iter().find(|class| class.contains(a) && class.contains(b))?;
+        let is_legal = !a.overlaps(b)
+            && shape::same_width(a, b)
+            && shape::is_writable(a)
+            && shape::is_writable(b);
+        let has_moves = self.find_move(a, b).is_some() && self.find_move(b, a).is_some();
+        (is_legal && !has_moves).then_some(Step::Swap { a, b, class })
+    }
+
+    /// Plans `copies`, whose destinations are disjoint, using no register of `all` as scratch.
+    /// `transfers` has room for all their pieces.
     fn plan(
         &self,
         copies: &[(F::Reg, F::Reg)],
+        all: &[(F::Reg, F::Reg)],
         mut transfers: List<Transfer<F>>,
         emit: &mut dyn FnMut(Step<F>),
     ) -> Result<(), CopyError<F>> {
@@ -188,7 +211,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
                 return Err(CopyError::NoMove { dst, src });
             }
         }
-        schedule::run(self, copies, transfers, emit)
+        schedule::run(self, all, transfers, emit)
     }
 
     /// The position of the first move that can do `dst <- src`, which are equally wide.
