@@ -65,3 +65,13 @@ fn display_pads_and_writes_long_names() {
         (0..32).map(|n| format!("VGPR{n}")).collect::<Vec<_>>().join("_")
     );
 }
+
+#[test]
+fn a_list_must_name_all_the_hidden_bits_too() {
+    use regdef_targets::aarch64::Reg;
+    assert_eq!(["[z0, z1]".parse(), "[q0, q1]".parse()], [Ok(Reg::Z0_Z1), Ok(Reg::Q0_Q1)]);
+    assert_eq!(
+        ["[q0, z1]", "[z0, q1]"].map(|text| text.parse::<Reg>().unwrap_err().kind()),
+        [NoSuchTuple; 2]
+    );
+}

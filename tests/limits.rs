@@ -150,6 +150,15 @@ fn alias_pairs() {
 
 #[test]
 fn work_that_no_other_limit_bounds() {
+    assert_refused(
+        "reg R[0..20_000] { bits = 8 } class A { regs = R } class C[0..11] { regs = R - R[n] }",
+        limits::STEPS,
+    );
+    let long = format!("let s = {:?};", "s".repeat(4000));
+    assert_refused(
+        &format!("{long} reg R[0..65_535] {{ bits = 8, also = \"{{s}}{{n}}\" }}"),
+        limits::STEPS,
+    );
     assert_refused(&format!("let a = [R]; {}", "let a = [a, a, a, a];".repeat(40)), limits::STEPS);
     assert_refused("reg R[0..30_000] { bits = 8 } set S[0..60_000] { regs = R }", limits::STEPS);
 }

@@ -1,1 +1,152 @@
-pub fn run() {}
+//! Build time and memory: of the AMDGPU target, of its users, and as a file grows.
+
+#[expect(dead_code, reason = "only the structs are needed here")]
+#[path = "../../regdef-cli/tests/tablegen/facts.rs"]
+mod facts;
+#[path = "../../regdef-cli/tests/tablegen/rebuild.rs"]
+mod rebuild;
+
+use crate::peer::{self, ROOT};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ROUNDS: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    megabytes: f64,
+    /// The part of `seconds` that rustc spent expanding macros, if it was asked.
+    expansion: f64,
+}
+
+/// Runs a command under GNU time.
+fn cost(folder: &Path, arguments: &[&str]) -> Cost {
+    let mut command = Command::new("time");
+    // rustc tells the time of each pass only to nightly, or to the crates named here.
+    command
+        .current_dir(folder)
+        .env("RUSTC_BOOTSTRAP", "regdef_targets,user")
+        .env("CARGO_TARGET_DIR", peer::scratch("builds"));
+    let (_, report) = peer::output(command.args(["-f", "%e %M"]).args(arguments));
+    let numbers: Vec<f64> =
+        report.lines().last().unwrap().split(' ').map(|number| number.parse().unwrap()).collect();
+    let pass = report.lines().find(|line| line.ends_with("macro_expand_crate"));
+    let expansion =
+        pass.and_then(|line| line.strip_prefix("time:")?.split(';').next()?.trim().parse().ok());
+    Cost {
+        seconds: numbers[0],
+        megabytes: numbers[1] / 1e3,
+        expansion: expansion.unwrap_or(f64::NAN),
+    }
+}
+
+/// A new program with no profile settings, that depends on regdef and on this target.
+fn program(target: &str, main: &str) -> PathBuf {
+    let folder = peer::scratch("user");
+    let manifest = format!(
+        "[package]\nname = 'user'\nedition = '2024'\n[workspace]\n[dependencies]\nregdef.path = '{ROOT}'\n\
+         regdef-targets = {{ path = '{ROOT}/regdef-targets', features = ['{target}'] }}"
+    );
+    fs::create_dir_all(folder.join("src")).unwrap();
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    fs::write(folder.join("src/main.rs"), main).unwrap();
+    cost(&folder, &["cargo", "build"]);
+    folder
+}
+
+/// The fastest of some builds of `package` alone, from nothing.
+fn rebuild(folder: &Path, package: &str) -> Cost {
+    let build = |_| {
+        cost(folder, &["cargo", "clean", "-p", package]);
+        cost(folder, &["cargo", "rustc", "-p", package, "--", "-Ztime-passes"])
+    };
+    (0..ROUNDS).map(build).min_by(|one, other| one.seconds.total_cmp(&other.seconds)).unwrap()
+}
+
+fn tablegen() -> Cost {
+    let mut json = Vec::new();
+    lzma_rs::xz_decompress(
+        &mut &include_bytes!("../../tests/parity/llvm-22/amdgpu.json.xz")[..],
+        &mut json,
+    )
+    .unwrap();
+    fs::write(
+        peer::scratch("amdgpu.td"),
+        rebuild::tablegen(&serde_json::from_slice(&json).unwrap()),
+    )
+    .unwrap();
+    let include = format!("-I{}", peer::llvm_config(&["--includedir"])[0]);
+    cost(
+        &peer::scratch(""),
+        &["llvm-tblgen-22", &include, "-gen-register-info", "amdgpu.td", "-o", "amdgpu.inc"],
+    )
+}
+
+/// A program that asks `query` of a register that the optimiser cannot see.
+fn user_of(target: &str, query: &str) -> PathBuf {
+    let reg = "Reg::from_id(std::env::args().count() as u16).unwrap()";
+    program(
+        target,
+        &format!(
+            "use regdef_targets::{target}::*;\nfn main() {{ let reg = {reg}; std::hint::black_box({query}); }}"
+        ),
+    )
+}
+
+/// The code and data of the program that was built last, in kilobytes.
+fn linked_kilobytes() -> f64 {
+    let (sizes, _) = peer::output(Command::new("size").arg(peer::scratch("builds/debug/user")));
+    sizes.lines().nth(1).unwrap().split_whitespace().nth(3).unwrap().parse::<f64>().unwrap() / 1e3
+}
+
+/// A file of about six times `count` registers.
+fn growing(count: usize) -> Cost {
+    let main = format!(
+        "regdef::register_file! {{
+            struct File;
+            index sub[0..16] {{ bits = 32, offset = 32 * n }}
+            reg V[0..{count}] {{ bits = 32, encoding = n }}
+            class C1 {{ regs = V }}
+            for size in [2, 3, 4, 8, 16] {{
+                tuple T~size {{ of = V, size = size, index = sub, prefix = \"v\" }}
+                class C~size {{ regs = T~size }}
+                class Even~size {{ regs = T~size.step_by(2) }}
+            }}
+        }}
+        fn main() {{ println!(\"{{}}\", Reg::V0); }}"
+    );
+    rebuild(&program("arm", &main), "user")
+}
+
+fn heading(title: &str, [one, other]: [&str; 2]) {
+    println!("\n{title:<34} {one:>9} {other:>9} {:>7}", "ratio");
+}
+
+fn row(name: &str, one: f64, other: f64) {
+    println!("{name:<34} {one:>9.2} {other:>9.2} {:>7.1}", one / other);
+}
+
+pub fn run() {
+    let sub_reg = "reg.sub_reg(SubIdx::all()[0])";
+    let folder = user_of("amdgpu", sub_reg);
+    let (with_sub_reg, amdgpu_user) = (linked_kilobytes(), rebuild(&folder, "user"));
+    let (llvm, ours) = (tablegen(), rebuild(&folder, "regdef-targets"));
+    heading("Building AMDGPU", ["LLVM", "regdef"]);
+    row("expansion, s", llvm.seconds, ours.expansion);
+    row("cargo build, s", llvm.seconds, ours.seconds);
+    row("peak memory, MB", llvm.megabytes, ours.megabytes);
+
+    user_of("amdgpu", "reg");
+    println!("a program links for sub_reg, KB {:>22.0}", with_sub_reg - linked_kilobytes());
+
+    heading("A program that uses a target", ["AMDGPU", "ARM"]);
+    row("cargo build, s", amdgpu_user.seconds, rebuild(&user_of("arm", sub_reg), "user").seconds);
+
+    let (large, small) = (growing(5_000), growing(500));
+    heading("Registers", ["30,000", "3,000"]);
+    row("expansion, s", large.expansion, small.expansion);
+    row("cargo build, s", large.seconds, small.seconds);
+    row("peak memory, MB", large.megabytes, small.megabytes);
+}

@@ -6,10 +6,17 @@ use regdef::prelude::*;
 use regdef_targets::{amdgpu::Amdgpu, arm::Arm, r600::R600, riscv::RiscV};
 
 fn check<F: RegisterFile>(pick: usize, text: &str) {
-    let (class, mode) = (F::Class::all()[pick % F::Class::count()], F::Mode::all()[pick % F::Mode::all().len()]);
+    let (class, mode) =
+        (F::Class::all()[pick % F::Class::count()], F::Mode::all()[pick % F::Mode::all().len()]);
     let anywhere = text.parse::<F::Reg>();
     match anywhere {
-        Ok(reg) => assert_eq!(reg.to_string().parse::<F::Reg>().map(|again| again.to_string()).unwrap_or(format!("{reg:?}")), reg.to_string()),
+        Ok(reg) => assert_eq!(
+            reg.to_string()
+                .parse::<F::Reg>()
+                .map(|again| again.to_string())
+                .unwrap_or(format!("{reg:?}")),
+            reg.to_string()
+        ),
         Err(error) => assert!(!error.to_string().is_empty()),
     }
     assert!(anywhere.is_ok() || F::Reg::parse_in(text, mode).is_err());

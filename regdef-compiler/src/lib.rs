@@ -32,7 +32,8 @@ use diagnostics::{Diagnostic, Failure, Session, Span};
 use names::Namespace;
 use proc_macro2::TokenStream;
 use regdef_core::tables::{FileTables, Visitor};
-use syntax::ast::Header;
+use std::rc::Rc;
+use syntax::ast::{Block, Header, Item, Statement};
 
 /// A block without errors.
 pub struct Compiled {
@@ -77,7 +78,7 @@ pub fn compile(block: TokenStream) -> Result<Compiled, Box<Rejected>> {
     let unrolled = declarations::unroll(&block, &session);
     match session.check(run_stages(block.header.as_ref(), &unrolled, &session)) {
         Some(compiled) => Ok(Compiled { warnings: session.into_diagnostics(), ..compiled }),
-        None => Err(Box::new(Rejected::new(block.header.as_ref(), &unrolled, session))),
+        None => Err(Box::new(Rejected::new(&block, &unrolled, session))),
     }
 }
 
@@ -168,25 +169,34 @@ impl Compiled {
 }
 
 impl Rejected {
-    fn new(header: Option<&Header>, unrolled: &Unrolled, session: Session) -> Self {
+    fn new(block: &Block, unrolled: &Unrolled, session: Session) -> Self {
+        let header = block.header.as_ref();
         let (mut types, mut classes) = (Vec::from_iter(header.map(Header::variant)), Vec::new());
-        for instance in &unrolled.instances {
-            let (names, namespace) = match instance.item.kind {
+        let mut add = |item: &Item, name: Rc<str>| {
+            let (names, namespace) = match item.kind {
                 ItemKind::Mode => (&mut types, Namespace::Type),
                 ItemKind::Class => (&mut classes, Namespace::Class),
-                _ => continue,
+                _ => return,
             };
-            let numbered = instance
-                .numbers
-                .clone()
-                .map(|numbers| numbers.map(|n| format!("{}{n}", instance.name).into()).collect());
-            for name in numbered.unwrap_or_else(|| vec![instance.name.clone()]) {
-                let span = instance.item.name.span;
-                if namespace.check(&name, span).is_ok()
-                    && names.iter().all(|known: &Variant| known.name != name)
-                {
-                    names.push(Variant { name, span, docs: [].into() });
-                }
+            if namespace.check(&name, item.name.span).is_ok()
+                && names.iter().all(|known: &Variant| known.name != name)
+            {
+                names.push(Variant { name, span: item.name.span, docs: [].into() });
+            }
+        };
+        for instance in
+            unrolled.instances.iter().filter(|instance| instance.item.kind != ItemKind::Reg)
+        {
+            match instance.numbers.clone() {
+                Some(numbers) => numbers
+                    .for_each(|n| add(&instance.item, format!("{}{n}", instance.name).into())),
+                None => add(&instance.item, instance.name.clone()),
+            }
+        }
+        // A limit may have stopped the loops before they reached these.
+        for statement in &block.statements {
+            if let Statement::Item(item) = statement {
+                add(item, item.name.segments.concat().into());
             }
         }
         let visibility =

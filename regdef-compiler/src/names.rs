@@ -73,7 +73,7 @@ impl Namespace {
             Self::Type => {
                 ("the generated code", "Reg Class SubIdx Set ValueType Flags Mode class bool")
             }
-            Self::Mode => ("`Mode`", "all id"),
+            Self::Mode => ("`Mode`", "all id default"),
         }
     }
 

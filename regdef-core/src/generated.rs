@@ -142,7 +142,7 @@ macro_rules! __impl_queries {
         impl ::core::str::FromStr for Reg {
             type Err = $crate::ParseError;
 
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
+            fn from_str(text: &str) -> Result<Self, $crate::ParseError> {
                 $crate::__parse!(Tables, Self, text, None, None)
             }
         }
@@ -219,7 +219,7 @@ macro_rules! __declare_mode {
 
         impl ::core::fmt::Debug for Mode {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                f.debug_struct("Mode")$(.field($label, &self.$get()))*.finish()
+                f.debug_struct("Mode")$(.field($label, &Self::$get(*self)))*.finish()
             }
         }
     };
@@ -268,7 +268,7 @@ macro_rules! __impl_member {
             type Err = $crate::ParseError;
 
             #[inline]
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
+            fn from_str(text: &str) -> Result<Self, $crate::ParseError> {
                 Self::CLASS.parse(text).map(|reg| Self { reg })
             }
         }

@@ -58,8 +58,8 @@ fn wrapping_tuples_make_a_cycle_that_needs_a_swap_or_a_scratch_register() {
     assert_eq!(SINGLE.copy(dst, src).unwrap_err(), CopyError::Cycle { dst: Reg::P1, src: Reg::P3 });
     assert_eq!(
         text(SINGLE.copy(dst, src)),
-        "the move of `p3` to `p1` is in a cycle: it needs a swap or a free scratch register \
-         that fits"
+        "the move of `p3` to `p1` is in a cycle: it needs a swap of those two, or a scratch \
+         register that fits and that the copy does not use"
     );
 }
 

@@ -52,13 +52,14 @@ fn signatures(html: &str) -> BTreeSet<String> {
     let between = |html: &str, open: &str, close: &str| -> Vec<String> {
         html.split(open).skip(1).map(|rest| plain(rest.split_once(close).unwrap().0)).collect()
     };
-    let heads =
-        between(own, "<pre class=\"rust item-decl\">", "</pre>").into_iter().map(|item| match item
-            .split_once(" {")
-        {
-            Some((head, _)) if head.contains("enum ") || head.contains("trait ") => head.into(),
-            _ => item,
-        });
+    // A generated enum's variants and a trait's methods are not listed with its head.
+    let head = |item: String| match item.split_once('{') {
+        Some((head, _)) if head.contains("#[repr(u16)]") || head.contains("trait ") => {
+            head.trim().into()
+        }
+        _ => item,
+    };
+    let heads = between(own, "<pre class=\"rust item-decl\">", "</pre>").into_iter().map(head);
     let members = [
         between(own, "<h3 class=\"code-header\">", "</h3>"),
         between(own, "<h4 class=\"code-header\">", "</h4>"),

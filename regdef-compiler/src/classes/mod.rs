@@ -10,6 +10,7 @@ mod pressure;
 pub(crate) use closure::{Closure, Question};
 pub(crate) use groups::Groups;
 
+use crate::collections::bits;
 use crate::declarations::{ClassProperties, Declarations, Modal};
 use crate::diagnostics::{Failure, Result, Session};
 use crate::registers::{RegId, Registers};
@@ -56,6 +57,22 @@ pub(crate) fn build(
     }
     let groups = groups::find(&declared, registers);
     let closure = Closure::of(&declared, None, &groups, declarations, session)?;
+    let most_orders = declared
+        .iter()
+        .filter_map(|class| Some(class.order.as_ref()?.values().len()))
+        .max()
+        .unwrap_or(0);
+    for (id, key) in closure.keys.iter().enumerate().filter(|(_, key)| key.question.is_some()) {
+        // Each inferred class lists its members, and its orders.
+        let members = (0..)
+            .zip(&groups.components[key.component])
+            .filter(|(position, _)| bits::has(closure.group_bits(id), *position));
+        let size: usize = members.map(|(_, group)| groups.list[*group].size).sum();
+        session.spend(
+            10 * size * (1 + most_orders),
+            declarations.classes[key.latest_class].origin.span(),
+        )?;
+    }
     let mut classes = inferred::complete(declared, groups, closure, declarations, registers)?;
     if let Some(last) = declarations.classes.last() {
         classes.pressure = pressure::find(&classes, registers, last.origin.span(), session)?;

@@ -18,8 +18,9 @@ impl Evaluator<'_> {
                 "`n` is the number in a family, such as `reg R[0..8]`, or the position of a tuple"
                     .into()
             }
-            "first" | "last" | "first.asm" | "last.asm" => {
-                format!("`{name}` exists only in the register keys of a tuple")
+            "first" | "last" => format!("`{name}` exists only in the register keys of a tuple"),
+"first.asm" | "last.asm" => {
+                format!("`{name}` exists only in the register keys of a tuple other than `name`")
             }
             _ if wanted == "a list or a range" => format!(
                 "to run over a family, run over its numbers: `for k in 0..8`, with `{name}[k]`"

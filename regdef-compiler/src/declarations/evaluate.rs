@@ -3,14 +3,14 @@
 use super::modes::{ModeMask, Modes};
 use super::scope::Scope;
 use super::value::{Binding, SetBase, SetExpr, Value, ValueKind};
-use crate::diagnostics::{Diagnostic, Failure, Result, Session, Span, counted, listed};
+use crate::diagnostics::{Diagnostic, Failure, Result, Session, Span, counted};
 use crate::limits;
-use crate::syntax::ast::{Arm, Case, Expr, ExprKind, Format, Name, Piece};
+use crate::syntax::ast::{Expr, ExprKind, Format, Name, Piece};
 use std::cell::Cell;
 use std::rc::Rc;
 
 /// About how many of the compiler's cheapest steps one expression node takes.
-const STEPS_PER_NODE: usize = 25;
+pub(super) const STEPS_PER_NODE: usize = 25;
 
 pub(super) struct Evaluator<'a> {
     pub session: &'a Session,
@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Negate(inner) => self.negate(self.evaluate(inner)?, expr.span)?,
             ExprKind::Not(inner) => self.not(self.evaluate(inner)?)?,
             ExprKind::Chain(first, links) => self.chain(first, links)?,
-            ExprKind::If { .. } | ExprKind::Match { .. } => {
+            ExprKind::If { .. } | ExprKind::Match(_) => {
                 return self.evaluate(self.branch(expr)?);
             }
             ExprKind::Interleave(sets) => {
@@ -105,90 +105,9 @@ impl<'a> Evaluator<'a> {
                     }
                     taken
                 }
-                ExprKind::Match { mode, arms } => self.arm(mode, arms, expr.span)?,
+                ExprKind::Match(matched) => self.arm(matched, expr.span)?,
                 _ => return Ok(expr),
             };
-        }
-    }
-
-    /// Checks a `match`, and gives the arm of the current choice.
-    fn arm<'e>(&self, mode: &Name, arms: &'e [Arm], span: Span) -> Result<&'e Expr> {
-        let Some((modes, choice)) = self.choice else {
-            return Diagnostic::error(span, "this value cannot depend on a mode")
-                .help("only `asm`, `encoding`, `dwarf`, `cost`, `order` and a set's `regs` can; other widths or members make another register file")
-                .fail();
-        };
-        let name = self.identifier(mode)?;
-        let Some(at) = modes.list.iter().position(|mode| mode.variant.name == name) else {
-            let known = modes.list.iter().map(|mode| &*mode.variant.name);
-            let error = Diagnostic::error(mode.span, format!("unknown mode `{name}`"))
-                .help(format!("declare it: `mode {name} {{ A, B }}`"))
-                .prefer_help(self.session.did_you_mean(mode.span, &name, known));
-            return Err(if self.modes_are_incomplete { Failure::Reported } else { error.into() });
-        };
-        self.consulted.set(self.consulted.get() | 1 << at);
-        let values = &modes.list[at].values;
-        self.session.spend(STEPS_PER_NODE * values.len() * arms.len().max(1), span)?;
-        let position = |value: &Name| {
-            let wanted = self.identifier(value)?;
-            values.iter().position(|known| known.name == wanted).ok_or_else(|| {
-                let known = values.iter().map(|known| &*known.name);
-                let error = Diagnostic::error(
-                    value.span,
-                    format!("the mode `{name}` has no value `{wanted}`"),
-                )
-                .help(format!("its values are {}", listed(known.clone())));
-                Failure::from(
-                    error.prefer_help(self.session.did_you_mean(value.span, &wanted, known)),
-                )
-            })
-        };
-        let mut chosen: Vec<Option<&Expr>> = vec![None; values.len()];
-        for arm in arms {
-            let mut is_reached = false;
-            for case in &arm.cases {
-                let (start, end) = match case {
-                    Case::One(value) => position(value).map(|at| (at, at + 1))?,
-                    Case::Range { start, end, is_inclusive } => {
-                        let last = end.as_ref().map(position).transpose()?;
-                        let end =
-                            last.map_or(values.len(), |last| last + usize::from(*is_inclusive));
-                        (start.as_ref().map_or(Ok(0), position)?, end)
-                    }
-                };
-                if start >= end {
-                    let error = Diagnostic::error(
-                        arm.span,
-                        format!("this range holds no value of `{name}`"),
-                    );
-                    return error
-                        .help(format!(
-                            "its values are, in order, {}",
-                            listed(values.iter().map(|value| &value.name))
-                        ))
-                        .fail();
-                }
-                // A spare `_` is harmless, and in a loop some turns may need it.
-                is_reached |= matches!(case, Case::Range { start: None, end: None, .. });
-                for slot in chosen[start..end].iter_mut().filter(|slot| slot.is_none()) {
-                    (*slot, is_reached) = (Some(&arm.value), true);
-                }
-            }
-            if !is_reached {
-                let error = Diagnostic::error(arm.span, "this arm is never reached");
-                return error.help("the arms above it cover all its values").fail();
-            }
-        }
-        match chosen[modes.value(choice, at)] {
-            Some(value) if chosen.iter().all(Option::is_some) => Ok(value),
-            _ => {
-                let missed = values.iter().zip(&chosen).filter(|(_, arm)| arm.is_none());
-                let missed = listed(missed.map(|(value, _)| &value.name));
-                Diagnostic::error(span, format!("this `match` misses {missed}"))
-                    .help("add an arm, or `_ => None` if there is no value there")
-                    .for_all_turns()
-                    .fail()
-            }
         }
     }
 
@@ -197,6 +116,7 @@ impl<'a> Evaluator<'a> {
         let [only] = &name.segments[..] else {
             return Ok(Value { kind: ValueKind::Name(self.identifier(name)?), span });
         };
+        self.session.spend(2 * self.scope.depth(), span)?;
         let kind = match self.scope.get(only) {
             None => ValueKind::Name(only.clone()),
             Some(Binding::Value(value)) => value.clone(),
@@ -244,6 +164,7 @@ impl<'a> Evaluator<'a> {
             }
             limits::STRING_BYTES.check(pasted.len(), name.span)?;
         }
+        self.session.spend(5 * pasted.len(), name.span)?;
         Ok(pasted.into())
     }
 
@@ -267,12 +188,18 @@ impl<'a> Evaluator<'a> {
             }
             limits::STRING_BYTES.check(text.len(), span)?;
         }
+        self.session.spend(5 * text.len(), span)?;
         Ok(ValueKind::Text(text.into()))
     }
 
-    /// Whether `expr` is a single identifier that is no variable.
+    /// Whether `name` is a single identifier that is no variable.
+    pub fn is_bare(&self, name: &Name) -> bool {
+        matches!(&name.segments[..], [only] if self.scope.get(only).is_none())
+    }
+
+    /// Whether `expr` comes down to such a name.
     pub fn is_bare_name(&self, expr: &Expr) -> bool {
-        matches!(&expr.kind, ExprKind::Name(name) if name.segments.len() == 1 && self.scope.get(&name.segments[0]).is_none())
+        matches!(self.branch(expr), Ok(Expr { kind: ExprKind::Name(name), .. }) if self.is_bare(name))
     }
 
     fn range(

@@ -8,6 +8,7 @@ mod classes;
 mod convert;
 mod evaluate;
 mod indices;
+mod matches;
 mod modes;
 mod namespace;
 mod operators;
@@ -26,7 +27,7 @@ pub(crate) use namespace::{Declared, Meaning, Names, declared_twice};
 pub(crate) use registers::{IndexUse, RegDef, TupleDef, TupleShape, Windows};
 pub(crate) use scope::Scope;
 pub(crate) use unroll::{Instance, Unrolled, unroll};
-pub(crate) use value::{SetBase, SetExpr, Step};
+pub(crate) use value::{Selection, SetBase, SetExpr, Step};
 
 use crate::diagnostics::{Failure, Lint, Result, Session, Span};
 use crate::names::Namespace;
@@ -315,7 +316,15 @@ impl<'a> Keys<'a> {
                 modes_are_incomplete,
                 ..self.evaluator()
             };
-            let value = evaluate(&evaluator)?;
+            let value = evaluate(&evaluator).map_err(|mut failure| {
+                // What fails in the default choice mostly fails in all.
+                if let Failure::New(error) = &mut failure
+                    && choice != 0
+                {
+                    error.message += &modes.describe(choice, evaluator.consulted.get());
+                }
+                failure
+            })?;
             *consulted |= evaluator.consulted.get();
             Ok(value)
         })

@@ -101,6 +101,9 @@ impl Evaluator<'_> {
         let right = self.evaluate(right)?;
         let is_equality = matches!(operator, "==" | "!=");
         match (&left.kind, &right.kind) {
+            (ValueKind::None, other) | (other, ValueKind::None) if is_equality && !matches!(other, Name(_)) => {
+                Ok(Bool(matches!(other, ValueKind::None) == (operator == "==")))
+            }
             (Int(_), _) | (_, Int(_)) => {
                 arithmetic(self.integer(&left)?, operator, self.integer(&right)?, span)
             }
@@ -110,7 +113,7 @@ impl Evaluator<'_> {
             (Bool(a), Bool(b)) if operator == "&" => Ok(Bool(a & b)),
             (Bool(a), Bool(b)) if operator == "|" => Ok(Bool(a | b)),
             // A misspelled identifier would silently be unequal.
-            (Name(_), Name(_)) if is_equality => Diagnostic::error(span, "identifiers cannot be compared")
+            (Name(_), _) | (_, Name(_)) if is_equality => Diagnostic::error(span, "identifiers cannot be compared")
                 .help("choose by a mode with `match`; in a loop, list the value beside the name: `for (x, code) in [(A, 1), (B, 2)]`")
                 .fail(),
             (Text(a), Text(b)) if is_equality => {

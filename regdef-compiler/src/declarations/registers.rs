@@ -63,8 +63,7 @@ impl Keys<'_> {
         let (position, count) = origin.place();
         let attributes = self
             .attributes(&keys.register, position, count, || Ok(origin.name.to_lowercase().into()));
-        // `None` in place of a part leaves it out.
-        let parts = parts?.into_iter().filter(|part| !part.regs.is_nothing()).collect();
+        let parts = parts?;
         // Mistakes in the other keys leave the structure sound, so what uses it is still checked.
         let (aliases, is_constant) = (aliases.flatten(), is_constant.unwrap_or(false));
         Some(RegDef {
@@ -77,13 +76,20 @@ impl Keys<'_> {
         })
     }
 
+    /// `None` in the place of a part leaves it out.
     fn parts(&self, Parts(parts): &Parts) -> Option<Vec<PartDef>> {
+        let evaluator = self.evaluator();
         let part = |(index, regs): &(_, Expr)| {
-            let (index, set) =
-                (self.check(self.part_index(index)), self.check(self.evaluator().set_key(regs)));
-            Some(PartDef { index: index?, regs: set?, span: regs.span })
+            let set = evaluator
+                .evaluate(regs)
+                .and_then(|value| value.unless_none(|value| evaluator.set(value.clone())));
+            let (index, set, span) =
+                (self.check(self.part_index(index)), self.check(set), regs.span);
+            index.zip(set).map(|(index, set)| set.map(|regs| PartDef { index, regs, span }))
         };
-        parts.iter().map(part).collect::<Vec<_>>().into_iter().collect()
+        let parts: Option<Vec<_>> =
+            parts.iter().map(part).collect::<Vec<_>>().into_iter().collect();
+        Some(parts?.into_iter().flatten().collect())
     }
 
     pub(super) fn tuple(&self, keys: &TupleKeys) -> Option<TupleDef> {

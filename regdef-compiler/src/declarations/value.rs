@@ -104,11 +104,6 @@ impl SetExpr {
         Self { base, steps: Vec::new(), span }
     }
 
-    /// Whether this is `[]` or `None`.
-    pub fn is_nothing(&self) -> bool {
-        matches!(&self.base, SetBase::Union(sets) if sets.is_empty()) && self.steps.is_empty()
-    }
-
     fn operands(&self) -> impl Iterator<Item = &Rc<SetExpr>> {
         let inner = match &self.base {
             SetBase::Name(_) => &[][..],

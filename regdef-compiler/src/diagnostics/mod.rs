@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Past this many errors, the rest would only scroll the first ones away.
 const MAX_ERRORS: usize = 100;
+const STEPS_PER_MESSAGE: usize = 1_000;
 
 /// A stretch of the user's tokens.
 #[derive(Clone, Copy, Debug)]
@@ -151,6 +152,8 @@ impl Session {
     /// Records a diagnostic, unless its place already has one of its sort.
     pub fn report(&self, diagnostic: Diagnostic) {
         let is_new = self.reported.borrow_mut().insert((diagnostic.span.id, diagnostic.lint));
+        // Making a message that a loop then repeats is work too.
+        self.steps.set(self.steps.get().saturating_add(STEPS_PER_MESSAGE));
         if self.is_stopped() {
             return;
         }
@@ -173,6 +176,11 @@ impl Session {
 
     pub fn has_errors(&self) -> bool {
         self.errors.get() > 0
+    }
+
+    /// Whether `span` has an error already.
+    pub fn has_reported(&self, span: Span) -> bool {
+        self.reported.borrow().contains(&(span.id, None))
     }
 
     /// Whether a limit was passed, so that no more work should be done.
@@ -200,7 +208,7 @@ impl Session {
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Option<String> {
         // A family would search once for each of its registers, only to be reported once.
-        let is_wanted = !self.is_stopped() && !self.reported.borrow().contains(&(span.id, None));
+        let is_wanted = !self.is_stopped() && !self.has_reported(span);
         is_wanted.then(|| did_you_mean(name, candidates)).flatten()
     }
 

@@ -44,8 +44,11 @@ pub(super) struct Builder<'a> {
     pub is_blocked: bool,
     /// Whether no tuple will make further names, so that an unknown name is an error.
     pub names_are_final: bool,
-    /// An unknown name that some failed tuple may have been meant to make.
-    pub doubtful_error: Option<Diagnostic>,
+    /// Whether what needs a tuple must wait, since a `reg` that some tuple equals may not be built yet.
+    pub tuples_must_wait: bool,
+    /// The declaration being tried.
+    pub current: Option<Declared>,
+    pub doubts: Vec<super::unknown::Doubt>,
     pub identities: super::parts::Identities,
     pub marks: Marks,
 }
@@ -75,7 +78,9 @@ impl<'a> Builder<'a> {
             needs: Vec::new(),
             is_blocked: false,
             names_are_final: false,
-            doubtful_error: None,
+            tuples_must_wait: true,
+            current: None,
+            doubts: Vec::new(),
             identities: super::parts::Identities::default(),
             marks: Marks::default(),
         }
@@ -223,12 +228,8 @@ impl<'a> Builder<'a> {
         Ok(pairs)
     }
 
-    pub fn finish(self) -> Result<(Vec<Register>, Vec<Tuple>, SubRegs)> {
-        if let Some(error) = self.doubtful_error
-            && !self.session.has_errors()
-        {
-            self.session.report(error);
-        }
+    pub fn finish(mut self) -> Result<(Vec<Register>, Vec<Tuple>, SubRegs)> {
+        self.report_doubts();
         Ok((self.regs, self.tuples, self.sub_regs.ok_or(Failure::Reported)?))
     }
 }

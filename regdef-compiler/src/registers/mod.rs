@@ -13,6 +13,7 @@ mod schedule;
 mod sets;
 mod sub_regs;
 mod tuples;
+mod unknown;
 
 pub(crate) use aliases::Overlap;
 pub(crate) use attributes::Values;

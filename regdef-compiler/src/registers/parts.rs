@@ -126,7 +126,11 @@ impl Builder<'_> {
         self.ready()?;
         let mut results = results.into_iter();
         let values = results.by_ref().collect();
-        results.for_each(|result| drop(self.session.check(result)));
+        let scope = self
+            .current
+            .map(|current| self.declarations.origin(current).scope.clone())
+            .unwrap_or_default();
+        results.for_each(|result| drop(self.session.check(scope.blame(result))));
         values
     }
 

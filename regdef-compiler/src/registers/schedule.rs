@@ -13,23 +13,29 @@ impl Builder<'_> {
     pub fn build_all_registers(&mut self) -> Result<()> {
         // A name that nothing declares may be one that a later tuple makes, such as `R0_R1`. So
         // what uses one waits for another round, until a round builds nothing new.
-        let mut waiting = self.all(&[ItemKind::Reg, ItemKind::Tuple]);
+        let mut waiting = self.round(self.all(&[ItemKind::Reg]))?;
+        self.tuples_must_wait = false;
+        waiting.extend(self.all(&[ItemKind::Tuple]));
         while !waiting.is_empty() {
             let before = waiting.len();
-            self.run_each(&waiting)?;
-            waiting.retain(|declared| matches!(self.state(*declared), State::Blocked));
-            for declared in
-                waiting.iter().copied().chain(self.all(&[ItemKind::Class, ItemKind::Set]))
-            {
-                self.session.spend(10, self.declarations.origin(declared).span())?;
-                if matches!(self.state(declared), State::Blocked) {
-                    self.set_state(declared, State::Pending);
-                }
-            }
+            waiting = self.round(waiting)?;
             self.names_are_final = waiting.len() == before;
         }
         self.names_are_final = true;
         Ok(())
+    }
+
+    /// Tries each of `waiting`, and gives those that must wait for another round.
+    fn round(&mut self, mut waiting: Vec<Declared>) -> Result<Vec<Declared>> {
+        self.run_each(&waiting)?;
+        waiting.retain(|declared| matches!(self.state(*declared), State::Blocked));
+        for declared in waiting.iter().copied().chain(self.all(&[ItemKind::Class, ItemKind::Set])) {
+            self.session.spend(100, self.declarations.origin(declared).span())?;
+            if matches!(self.state(declared), State::Blocked) {
+                self.set_state(declared, State::Pending);
+            }
+        }
+        Ok(waiting)
     }
 
     pub fn run_each(&mut self, all: &[Declared]) -> Result<()> {
@@ -55,7 +61,9 @@ impl Builder<'_> {
                 }
             }
             self.set_state(current, State::Active);
+            self.current = Some(current);
             let mut outcome = self.attempt(current);
+            self.current = None;
             let (needs, is_blocked) = (mem::take(&mut self.needs), mem::take(&mut self.is_blocked));
             let is_fatal = matches!(&outcome, Err(Failure::New(error)) if error.is_fatal());
             match needs.iter().find(|(need, _)| matches!(self.state(*need), State::Active)) {

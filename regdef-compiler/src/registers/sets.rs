@@ -2,7 +2,9 @@
 
 use super::RegId;
 use super::builder::{Builder, EarlyAnswer, State};
-use crate::declarations::{Declared, ItemKind, Meaning, ModeMask, SetBase, SetExpr, Step};
+use crate::declarations::{
+    Declared, ItemKind, Meaning, Modal, ModeMask, Selection, SetBase, SetExpr, Step,
+};
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use std::rc::Rc;
 
@@ -144,6 +146,13 @@ impl Builder<'_> {
         let (names, mut regs) = (&self.declarations.names, Vec::new());
         match names.get(name) {
             Some((Meaning::One(declared), _)) => {
+                // A family may pick from a long tuple once for each of its own registers.
+                if let [(Step::Select(at @ Selection::At(_)), at_span), rest @ ..] = steps
+                    && let Some(Modal::Fixed(list)) = self.done(declared)
+                {
+                    *steps = rest;
+                    return at.apply(list, "set", *at_span);
+                }
                 self.add_registers(declared, span, context, &mut regs)?
             }
             Some((Meaning::Family(family), _)) => {
@@ -187,6 +196,9 @@ impl Builder<'_> {
         regs: &mut Vec<RegId>,
     ) -> Result<()> {
         match self.state(declared) {
+            State::Pending if declared.kind == ItemKind::Tuple && self.tuples_must_wait => {
+                self.is_blocked = true
+            }
             State::Pending | State::Active => self.needs.push((declared, span)),
             State::Blocked => self.is_blocked = true,
             State::Failed => return Err(Failure::Reported),
@@ -212,33 +224,19 @@ impl Builder<'_> {
         self.session.spend(10, span)
     }
 
-    fn unknown(&mut self, name: &str, span: Span) -> Failure {
-        let declarations = self.declarations;
-        let known = declarations.names.all().chain(self.tuple_names.keys().map(|name| &**name));
-        let index = declarations.index_names.get(name).map(|_| {
-            format!("`{name}` is an index; take the parts of a set with `.sub_reg({name})`")
-        });
-        let error = Diagnostic::error(
-            span,
-            format!("there is no register, family, tuple, class or set `{name}`"),
-        )
-        .prefer_help(index)
-        .prefer_help(self.session.did_you_mean(span, name, known));
-
-        let looks_joined =
-            name.match_indices('_').any(|(at, _)| declarations.names.get(&name[..at]).is_some());
-        let may_make_it = |tuple: Declared| {
-            self.done(tuple).is_none()
-                && (looks_joined || declarations.origin(tuple).has_name_key())
-        };
-        let kinds = [ItemKind::Reg, ItemKind::Tuple, ItemKind::Class, ItemKind::Set];
-        if kinds.iter().any(|kind| declarations.is_incomplete(*kind))
-            || self.all(&[ItemKind::Tuple]).into_iter().any(may_make_it)
-        {
-            self.doubtful_error.get_or_insert(error);
-            return Failure::Reported;
+    /// The declared index that a `.sub_reg` names, where no inferred one has that name.
+    fn declared_index(&self, name: &str, span: Span) -> Result<usize> {
+        let looks_inferred = name
+            .match_indices('_')
+            .any(|(at, _)| self.declarations.index_names.get(&name[..at]).is_some());
+        match self.declarations.index(name, span, self.session) {
+            Err(Failure::New(error)) if looks_inferred && self.sub_regs.is_none() => {
+                error.help("indices are inferred from all registers, so no `reg` or `tuple` can depend on one; declare it").fail()
+            }
+            // A register that has a mistake may be what it would have been inferred from.
+            Err(_) if looks_inferred && self.session.has_errors() => Err(Failure::Reported),
+            index => index,
         }
-        error.into()
     }
 
     /// The sub-register at `index` of each of `regs`.
@@ -247,7 +245,7 @@ impl Builder<'_> {
             .sub_regs
             .as_ref()
             .and_then(|all| all.indices.iter().position(|known| &*known.name == index));
-        let id = inferred.map_or_else(|| self.declarations.index(index, span, self.session), Ok)?;
+        let id = inferred.map_or_else(|| self.declared_index(index, span), Ok)?;
         self.session.spend(200 * regs.len(), span)?;
         let mut parts = Vec::new();
         for &reg in regs {
@@ -257,6 +255,11 @@ impl Builder<'_> {
                     self.early_answers.push(EarlyAnswer { reg, index: id, part, span })
                 }),
             };
+            if part.is_none() && !self.names_are_final {
+                // A later tuple may make it.
+                self.is_blocked = true;
+                return Ok(Vec::new());
+            }
             parts.push(part.ok_or_else(|| {
                 Diagnostic::error(
                     span,

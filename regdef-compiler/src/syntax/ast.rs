@@ -3,6 +3,7 @@
 use super::keys::{ClassKeys, IndexKeys, RegKeys, SetKeys, TupleKeys};
 use crate::diagnostics::{Lint, Span};
 use proc_macro2::TokenStream;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub(crate) struct Block {
@@ -125,10 +126,7 @@ pub(crate) enum ExprKind {
         branches: Vec<(Expr, Expr)>,
         otherwise: Box<Expr>,
     },
-    Match {
-        mode: Name,
-        arms: Vec<Arm>,
-    },
+    Match(Match),
     Interleave(Vec<Expr>),
 }
 
@@ -148,6 +146,13 @@ pub(crate) enum LinkKind {
     SubReg(Expr),
     Min(Expr),
     Max(Expr),
+}
+
+pub(crate) struct Match {
+    pub mode: Name,
+    pub arms: Vec<Arm>,
+    /// The mode's position and the arm for each of its values, once the next stage has checked them.
+    pub checked: OnceCell<(usize, Vec<usize>)>,
 }
 
 pub(crate) struct Arm {

@@ -1,6 +1,6 @@
 //! syn's expressions to ours.
 
-use super::ast::{Arm, Case, Expr, ExprKind, Link, LinkKind, Name};
+use super::ast::{Arm, Case, Expr, ExprKind, Link, LinkKind, Match, Name};
 use super::{from_syn, paste, tablegen, template};
 use crate::diagnostics::{Diagnostic, Result, Span, did_you_mean, listed};
 use proc_macro2::TokenTree;
@@ -273,7 +273,7 @@ fn mode_match(matched: &syn::ExprMatch) -> Result<Expr> {
     };
     let arms = matched.arms.iter().map(arm).collect::<Result<_>>()?;
     let span = Span::of(matched.match_token.span).to(mode.span);
-    Ok(Expr { span, kind: ExprKind::Match { mode, arms } })
+    Ok(Expr { span, kind: ExprKind::Match(Match { mode, arms, checked: Default::default() }) })
 }
 
 fn add_cases(pattern: &Pat, cases: &mut Vec<Case>) -> Result<()> {

@@ -175,19 +175,40 @@ impl Parser<'_> {
         variants.into_iter().collect::<Option<_>>().map(Body::Variants)
     }
 
+    /// Once its pattern is read, a `let` binds it whatever follows, so that its uses stay quiet.
     fn binding(&self, rest: &mut &[TokenTree]) -> Result<Statement> {
-        let (pattern, equals) = pattern_and(rest, "=")?;
-        let Some(end) = rest.iter().position(|token| is_punct(token, ';')) else {
-            return Diagnostic::error(Span::of(equals.span()), "this `let` has no closing `;`")
-                .fail();
+        let (pattern, target) = take_pattern(rest)?;
+        let starts_statement = |at: &usize| {
+            let is_keyword = |keyword| is_word(&rest[*at], keyword);
+            let follows_operand = *at > 0
+                && !matches!(rest[at - 1], TokenTree::Punct(_))
+                && !is_word(&rest[at - 1], "if");
+            follows_operand
+                && ItemKind::ALL
+                    .map(ItemKind::keyword)
+                    .into_iter()
+                    .chain(["let", "for"])
+                    .any(is_keyword)
         };
-        let value = self.expression(&rest[..end], &equals);
-        *rest = &rest[end + 1..];
-        Ok(Statement::Let { pattern, value })
+        let end = (0..rest.len())
+            .find(|at| is_punct(&rest[*at], ';') || starts_statement(at))
+            .unwrap_or(rest.len());
+        let (mut tokens, after) = rest.split_at(end);
+        let is_closed = after.first().is_some_and(|token| is_punct(token, ';'));
+        *rest = &after[usize::from(is_closed)..];
+        let value = take_word(&mut tokens, "=", &target).and_then(|equals| match is_closed {
+            true => Ok(self.expression(tokens, &equals)),
+            false => {
+                Diagnostic::error(Span::of(equals.span()), "this `let` has no closing `;`").fail()
+            }
+        });
+        let invalid = Expr { kind: ExprKind::Invalid, span: Span::of(target.span()) };
+        Ok(Statement::Let { pattern, value: self.session.check(value).unwrap_or(invalid) })
     }
 
     fn for_loop(&mut self, attributes: Attributes, rest: &mut &[TokenTree]) -> Result<Statement> {
-        let (pattern, keyword) = pattern_and(rest, "in")?;
+        let (pattern, target) = take_pattern(rest)?;
+        let keyword = take_word(rest, "in", &target)?;
         // The body is the first pair of braces that belongs to no `if` or `else`.
         let mut owed = 0usize;
         let body = rest.iter().enumerate().find_map(|(at, token)| {
@@ -257,14 +278,18 @@ fn visibility(tokens: &[TokenTree]) -> &[TokenTree] {
     }
 }
 
-/// Takes `let pattern =` or `for pattern in`, and gives the pattern and that last token.
-fn pattern_and(rest: &mut &[TokenTree], separator: &str) -> Result<(Pattern, TokenTree)> {
+/// Takes `let pattern` or `for pattern`, and gives the pattern and its token.
+fn take_pattern(rest: &mut &[TokenTree]) -> Result<(Pattern, TokenTree)> {
     let keyword = take(rest, "an item", None)?;
     let target = take(rest, "a variable", Some(&keyword))?;
-    let pattern = pattern(&target)?;
-    match take(rest, &format!("`{separator}`"), Some(&target))? {
-        token if token.to_string() == separator => Ok((pattern, token)),
-        other => expected(&format!("`{separator}`"), &other).fail(),
+    Ok((pattern(&target)?, target))
+}
+
+/// Takes the next token, which must be `word`.
+fn take_word(rest: &mut &[TokenTree], word: &str, previous: &TokenTree) -> Result<TokenTree> {
+    match take(rest, &format!("`{word}`"), Some(previous))? {
+        token if token.to_string() == word => Ok(token),
+        other => expected(&format!("`{word}`"), &other).fail(),
     }
 }
 

@@ -6,7 +6,7 @@ pub use error::{ParseError, ParseErrorKind};
 
 use crate::tables::{
     AliasTable, IndexTable, Likeness, MemberTable, MembershipTable, NONE, Names, RangeRun,
-    RangeTable, RegisterTable, SubRegTable,
+    RangeTable, RegisterTable, SubRegTable, UnitTable,
 };
 use ParseErrorKind as Kind;
 
@@ -20,6 +20,7 @@ macro_rules! __parse {
             ranges: <$Tables>::ranges(),
             registers: <$Tables>::registers(),
             sub_regs: <$Tables>::sub_regs(),
+            units: <$Tables>::units(),
             aliases: <$Tables>::aliases(),
             indices: <$Tables>::indices(),
             mode: $mode,
@@ -43,6 +44,7 @@ pub struct Parser {
     pub ranges: &'static RangeTable,
     pub registers: &'static RegisterTable,
     pub sub_regs: &'static SubRegTable,
+    pub units: &'static UnitTable,
     pub aliases: &'static AliasTable,
     pub indices: &'static IndexTable,
     /// The mode whose spellings count, or `None` for all.
@@ -182,7 +184,7 @@ impl Parser {
     /// Finds the register that consists of the comma-separated `items`, lowest first.
     const fn read_list(&self, items: &[u8]) -> Result<u16, ParseError> {
         let anywhere = Self { within: None, ..*self };
-        let (mut rest, mut last, mut bits, mut scalable) = (Some(items), NONE, 0u32, false);
+        let (mut rest, mut last, mut bits, mut units) = (Some(items), NONE, 0u32, 0u32);
         while let Some(items) = rest {
             let item;
             (item, rest) = split_once(items, b',');
@@ -197,14 +199,15 @@ impl Parser {
                 error => return error,
             };
             bits = bits.saturating_add(self.registers.bits(last));
-            scalable |= self.registers.is_scalable(last);
+            units = units.saturating_add(self.units.bit_holding(last));
         }
         let mut best = Best::NOTHING;
         let mut runs = self.aliases.runs(last);
         while let Some((mut reg, end)) = runs.take() {
             while reg < end {
                 if self.registers.bits(reg) == bits
-                    && self.registers.is_scalable(reg) == scalable
+                    // Equal widths can still leave hidden bits out.
+                    && self.units.bit_holding(reg) == units
                     && self.is_spelled(reg)
                     && anywhere.holds_in_order(reg, items)
                 {

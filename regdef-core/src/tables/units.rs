@@ -41,6 +41,16 @@ impl UnitTable {
         (self.firsts.of(reg), self.patterns.row(self.pattern_of.of(reg) as usize))
     }
 
+    /// How many of the units of `reg` hold bits.
+    pub const fn bit_holding(&self, reg: u16) -> u32 {
+        let ((first, mut runs), mut count) = (self.runs(reg), 0);
+        while let Some([start, len]) = runs.take() {
+            let room = self.bit_holding_count().saturating_sub(first + start);
+            count += if len < room { len } else { room };
+        }
+        count
+    }
+
     /// The lowest unit of `reg`, and a mask of its units from there on; 0 if they do not fit one.
     #[inline(always)]
     pub const fn mask(&self, reg: u16) -> (u32, u64) {

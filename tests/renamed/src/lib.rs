@@ -78,9 +78,10 @@ pub mod hostile {
         pub struct Result;
         flags { None, r#type }
         mode Gen { Ok, Err }
-        mode Default { Yes }
+        mode Cmp { Yes }
         reg r#in { bits = 8, asm = "</b>[`x`]\n<http://a>" }
         reg ALL { bits = 8, also = "\u{202e}" }
+        reg Err { bits = 8 }
         reg Error { bits = 8 }
         class Tables { regs = r#in | ALL, types(u16, bool) }
         class From { regs = Error }
