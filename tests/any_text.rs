@@ -75,3 +75,11 @@ fn a_list_must_name_all_the_hidden_bits_too() {
         [NoSuchTuple; 2]
     );
 }
+
+#[test]
+fn any_string_can_be_a_spelling() {
+    for asm in ["\0", "007", "65536", "é9ÿ", " a"] {
+        support::load(&format!("struct F; reg R {{ bits = 8, asm = {asm:?} }}"));
+        assert_eq!(asm.parse::<regdef_compiler::runtime::Reg>().unwrap().to_string(), asm);
+    }
+}

@@ -1,12 +1,7 @@
 //! Build time and memory: of the AMDGPU target, of its users, and as a file grows.
 
-#[expect(dead_code, reason = "only the structs are needed here")]
-#[path = "../../regdef-cli/tests/tablegen/facts.rs"]
-mod facts;
-#[path = "../../regdef-cli/tests/tablegen/rebuild.rs"]
-mod rebuild;
-
 use crate::peer::{self, ROOT};
+use crate::rebuild;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

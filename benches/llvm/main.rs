@@ -7,6 +7,12 @@ mod peer;
 mod queries;
 mod tables;
 
+#[expect(dead_code, reason = "only the structs are needed here")]
+#[path = "../../regdef-cli/tests/tablegen/facts.rs"]
+mod facts;
+#[path = "../../regdef-cli/tests/tablegen/rebuild.rs"]
+mod rebuild;
+
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

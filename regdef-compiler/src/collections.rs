@@ -194,7 +194,8 @@ pub struct Run {
 }
 
 impl Run {
-    /// Adds this run to `runs`, none of which starts after it, joining it to the last if they touch.
+    /// Adds this run to `runs`, none of which starts after it, joining it to the last if they
+    /// touch.
     #[inline(always)]
     pub(crate) fn append_to(self, runs: &mut Vec<Run>) {
         match runs.as_mut_slice() {

@@ -1,6 +1,7 @@
 //! What the `regdef` command shows of a block, beyond its tables.
 //!
-//! The registers, classes, indices and sets here are those of the loaded file, which must be `self`.
+//! The registers, classes, indices and sets here are those of the loaded file, which must be
+//! `self`.
 
 use crate::runtime::{Class, Reg, Set, SubIdx};
 use crate::{Compiled, Variant};

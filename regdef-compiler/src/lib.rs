@@ -62,7 +62,7 @@ pub struct Rejected {
 /// Expands a block. `regdef` is the path of the `regdef` crate.
 pub fn expand(regdef: &TokenStream, block: TokenStream) -> TokenStream {
     match compile(block) {
-        Ok(compiled) => items::generate(&compiled, &compiled.warnings, regdef),
+        Ok(compiled) => items::generate(&compiled, regdef),
         Err(rejected) => items::stubs(&rejected),
     }
 }

@@ -6,7 +6,8 @@ use core::fmt;
 
 /// A piece of storage. Two registers overlap exactly when they share one.
 ///
-/// There is a unit for each register that has bits of its own, and one for each declared alias pair.
+/// There is a unit for each register that has bits of its own, and one for each declared alias
+/// pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Unit(pub(crate) u32);
 

@@ -137,7 +137,8 @@ impl<R: Register> Iterator for SuperRegs<R> {
 
 impl<R: Register> FusedIterator for SuperRegs<R> {}
 
-/// Ranges of bits: see [`SubRegIndex::ranges`](crate::SubRegIndex::ranges) and [`Register::storage`].
+/// Ranges of bits: see [`SubRegIndex::ranges`](crate::SubRegIndex::ranges) and
+/// [`Register::storage`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BitRanges {

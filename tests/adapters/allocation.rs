@@ -31,7 +31,8 @@ fn regs<F: RegisterFile>(env: &Environment<F>, set: impl Into<PRegSet>) -> Vec<F
     set.into().into_iter().map(|preg| env.reg(preg).unwrap()).collect()
 }
 
-/// Allocates a function with more live values than registers, and returns the registers that it uses.
+/// Allocates a function with more live values than registers, and returns the registers that it
+/// uses.
 fn crowd<F: RegisterFile>(env: &Environment<F>, kind: RegClass) -> BTreeSet<F::Reg> {
     let mut function = Function::default();
     let values = [kind; 80].map(|kind| function.new_value(kind));

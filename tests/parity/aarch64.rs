@@ -20,7 +20,8 @@ fn differs_from_llvm_only_in_the_places_of_doubles_and_the_number_of_zero() {
     assert!(found.iter().all(|it| it.kind != Kind::Index || is_of_double(&it.detail)));
 }
 
-/// LLVM calls the second `D` of any list `dsub1`, though it lies at bit 64 of one and 128 of another.
+/// LLVM calls the second `D` of any list `dsub1`, though it lies at bit 64 of one and 128 of
+/// another.
 #[test]
 fn an_index_of_a_double_is_one_place() {
     assert_eq!(Reg::D0_D1_D2.sub_reg(SubIdx::dsub2), Some(Reg::D2));

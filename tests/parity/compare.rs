@@ -193,13 +193,15 @@ impl<'a, F: RegisterFile> Comparison<'a, F> {
                             (sub, indices[index].unwrap_or(found)),
                         );
                     }
-                    // LLVM nests some registers that have the very same storage; regdef keeps them side by side.
+                    // LLVM nests some registers that have the very same storage; regdef keeps them
+                    // side by side.
                     None if ours.units().eq(sub.units())
                         && theirs.units == registers[position].units => {}
                     None => self.differ(Kind::SubRegs, &theirs.name, format!("lacks {sub:?}")),
                 }
             }
-            // LLVM misses some true sub-registers, so an extra one is wrong only if it is not inside.
+            // LLVM misses some true sub-registers, so an extra one is wrong only if it is not
+            // inside.
             for (_, sub) in ours.sub_regs().filter(|_| ours.sub_regs().len() != expected) {
                 let Some(position) = self.positions[usize::from(sub.id())] else { continue };
                 if !registers[position]

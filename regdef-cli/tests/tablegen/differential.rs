@@ -15,8 +15,8 @@ enum Agreement {
     /// Two registers have the same storage. LLVM refuses that unless one is not `CoveredBySubRegs`,
     /// and then misses it as a sub-register. It must find nothing that regdef does not.
     Structure,
-    /// Of two classes that meet, one spills more and the other is more aligned. LLVM gives what they
-    /// share the slot of one, and regdef a slot that suits both. The rest must be the same.
+    /// Of two classes that meet, one spills more and the other is more aligned. LLVM gives what
+    /// they share the slot of one, and regdef a slot that suits both. The rest must be the same.
     Members,
     /// Sub-registers, and the members and spill slots of all classes.
     Everything,
@@ -120,7 +120,8 @@ fn no_exported_name_clashes_with_one_of_llvms() {
     let json = workshop.tblgen(&["--dump-json", "empty.td"]).unwrap().stdout;
     let records: std::collections::BTreeMap<String, serde::de::IgnoredAny> =
         serde_json::from_slice(&json).unwrap();
-    // Of the thousands of intrinsics and nameless records, which go by their prefixes, a few will do.
+    // Of the thousands of intrinsics and nameless records, which go by their prefixes, a few will
+    // do.
     let is_plain = |name: &&String| !name.starts_with("int_") && !name.starts_with("anonymous_");
     let names = records.keys().filter(is_plain).filter(|name| !name.starts_with('!'));
     let names = names.map(String::as_str).chain(["int_trap", "anonymous_1", "def", "größe"]);

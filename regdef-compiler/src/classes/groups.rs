@@ -1,7 +1,8 @@
 //! Sorts registers into groups that no class, declared or inferred, can tell apart.
 //!
 //! Registers are in one group if they are in the same declared classes and have, at each index,
-//! sub-registers of one group. Inference then works on hundreds of groups, not thousands of registers.
+//! sub-registers of one group. Inference then works on hundreds of groups, not thousands of
+//! registers.
 
 use super::Class;
 use crate::collections::{Interner, UnionFind};

@@ -1,4 +1,5 @@
-//! Makes a class for each key that no declared class has, and an allocatable copy where one is needed.
+//! Makes a class for each key that no declared class has, and an allocatable copy where one is
+//! needed.
 
 use super::{Class, ClassId, Classes, Closure, Groups, Question};
 use crate::collections::{Set, bits};
@@ -46,7 +47,8 @@ pub(super) fn complete(
             maker.add(key, question);
         }
     }
-    // What two allocatable classes share must be allocatable. A copy may make another one necessary.
+    // What two allocatable classes share must be allocatable. A copy may make another one
+    // necessary.
     let mut lacking: Vec<usize> =
         (0..maker.classes.best.len()).filter(|key| !maker.is_allocatable(*key)).collect();
     lacking.retain(|key| maker.declared_supers(*key).any(|class| class.properties.is_allocatable));

@@ -10,7 +10,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 impl Evaluator<'_> {
-    /// The error for a value that is not `wanted`. A name there is most likely a misspelled variable.
+    /// The error for a value that is not `wanted`. A name there is most likely a misspelled
+    /// variable.
     fn mismatch<T>(&self, value: &Value, wanted: &str) -> Result<T> {
         let ValueKind::Name(name) = &value.kind else { return value.expected(wanted) };
         let help = match &**name {

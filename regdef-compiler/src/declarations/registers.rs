@@ -63,12 +63,11 @@ impl Keys<'_> {
         let (position, count) = origin.place();
         let attributes = self
             .attributes(&keys.register, position, count, || Ok(origin.name.to_lowercase().into()));
-        let parts = parts?;
         // Mistakes in the other keys leave the structure sound, so what uses it is still checked.
         let (aliases, is_constant) = (aliases.flatten(), is_constant.unwrap_or(false));
         Some(RegDef {
             bits: bits?,
-            parts,
+            parts: parts?,
             aliases,
             is_constant,
             is_scalable: is_scalable?,

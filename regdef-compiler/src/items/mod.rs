@@ -14,7 +14,6 @@ pub(crate) use diagnostics::stubs;
 
 use crate::Compiled;
 use crate::declarations::Variant;
-use crate::diagnostics::Diagnostic;
 use crate::names::{is_keyword, snake_case};
 use crate::tables::name_table;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -39,11 +38,7 @@ fn number(number: usize) -> Literal {
 }
 
 /// The items of a compiled block. `regdef` is the path of the `regdef` crate.
-pub(crate) fn generate(
-    compiled: &Compiled,
-    warnings: &[Diagnostic],
-    regdef: &TokenStream,
-) -> TokenStream {
+pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let Compiled { file, visibility, declarations, .. } = compiled;
     let (module, name) = (format_ident!("__regdef_{}", *file.name), ident_of(file));
     let types = GENERATED_TYPES.map(|name| Ident::new(name, Span::call_site()));
@@ -58,7 +53,7 @@ pub(crate) fn generate(
         (enums::all(compiled, regdef), class_types(compiled, regdef), flags(compiled, regdef));
     let file_impl = file_impl(compiled, regdef);
     let statics = statics.finish(compiled.largest_count());
-    let warnings = warnings.iter().map(diagnostics::warning);
+    let warnings = compiled.warnings.iter().map(diagnostics::warning);
     quote! {
         #[doc(hidden)]
         mod #module {
@@ -89,7 +84,8 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
         impl Tables {
             #[inline(always)]
             const fn member_cells() -> &'static [Reg] {
-                // SAFETY: this column is aligned, in the target's byte order, and holds ids of registers.
+                // SAFETY: this column is aligned, in the target's byte order, and holds ids of
+                // registers.
                 unsafe { #regdef::__private::cast_ids(Self::members().lists.cells.bytes, usize::MAX) }
             }
 

@@ -56,8 +56,8 @@ pub(super) fn find(
         }
     }
 
-    // `levels[k][u]` lists who holds any of the 2^k units from `u`, so any run of units is the union
-    // of two entries.
+    // `levels[k][u]` lists who holds any of the 2^k units from `u`, so any run of units is the
+    // union of two entries.
     let mut levels = vec![holders];
     let mut overlapping = Vec::with_capacity(units.len());
     for runs in &units {

@@ -1,4 +1,5 @@
-//! Gives each register its spellings, numbers and flags: its own keys, or else what its parts imply.
+//! Gives each register its spellings, numbers and flags: its own keys, or else what its parts
+//! imply.
 
 use super::{Layout, RegId, Register, Tuple};
 use crate::declarations::{Attributes, Declarations, End, ItemKind, Modal, Modes};

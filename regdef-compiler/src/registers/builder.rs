@@ -1,5 +1,7 @@
 //! The state of the stage while registers are still being made.
 
+use super::parts::Identities;
+use super::unknown::Doubt;
 use super::{ClassLists, RegId, Register, SubRegs, Tuple};
 use crate::collections::{Map, Marks, Set};
 use crate::declarations::{Declarations, Declared, ItemKind, Modal};
@@ -44,12 +46,13 @@ pub(super) struct Builder<'a> {
     pub is_blocked: bool,
     /// Whether no tuple will make further names, so that an unknown name is an error.
     pub names_are_final: bool,
-    /// Whether what needs a tuple must wait, since a `reg` that some tuple equals may not be built yet.
+    /// Whether what needs a tuple must wait, since a `reg` that some tuple equals may not be built
+    /// yet.
     pub tuples_must_wait: bool,
     /// The declaration being tried.
     pub current: Option<Declared>,
-    pub doubts: Vec<super::unknown::Doubt>,
-    pub identities: super::parts::Identities,
+    pub doubts: Vec<Doubt>,
+    pub identities: Identities,
     pub marks: Marks,
 }
 
@@ -81,7 +84,7 @@ impl<'a> Builder<'a> {
             tuples_must_wait: true,
             current: None,
             doubts: Vec::new(),
-            identities: super::parts::Identities::default(),
+            identities: Identities::default(),
             marks: Marks::default(),
         }
     }

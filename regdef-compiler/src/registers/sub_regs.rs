@@ -16,7 +16,8 @@ use std::rc::Rc;
 /// A declared or inferred index.
 pub(crate) struct Index {
     pub name: Rc<str>,
-    /// Where the part's bits lie: each `position` is one in the part, each `address` one in the whole.
+    /// Where the part's bits lie: each `position` is one in the part, each `address` one in the
+    /// whole.
     pub map: Vec<Segment>,
     pub is_scalable: bool,
 }

@@ -151,7 +151,8 @@ pub(crate) enum LinkKind {
 pub(crate) struct Match {
     pub mode: Name,
     pub arms: Vec<Arm>,
-    /// The mode's position and the arm for each of its values, once the next stage has checked them.
+    /// The mode's position and the arm for each of its values, once the next stage has checked
+    /// them.
     pub checked: OnceCell<(usize, Vec<usize>)>,
 }
 

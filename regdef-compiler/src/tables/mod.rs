@@ -69,6 +69,8 @@ pub(crate) fn build(
     // Generated code reads these two as slices of its enums.
     packed.members.lists.cells = Packed::native(&tables.members.lists.cells);
     packed.classes.types.cells = Packed::native(&tables.classes.types.cells);
+    // Patterns are read as bytes, which they must have even if all are zero.
+    packed.spellings.texts.bytes.cells.bytes.resize(tables.spellings.texts.bytes.cells.len(), 0);
     Ok(packed)
 }
 

@@ -11,7 +11,8 @@ pub struct Packed {
 }
 
 impl Packed {
-    /// Packs `cells` as tightly as it can. A column of zeros takes no bytes, since it reads so anyway.
+    /// Packs `cells` as tightly as it can. A column of zeros takes no bytes, since it reads so
+    /// anyway.
     pub(super) fn narrowest(cells: &[u32]) -> Self {
         let (mut all_bits, mut rest) = (0, cells);
         while let [cell, tail @ ..] = rest {

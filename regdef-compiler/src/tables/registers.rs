@@ -9,8 +9,8 @@ use regdef_core::tables::{
 };
 use std::cmp::Reverse;
 
-/// Runs of aliases that average no more than this are listed singly. A loop for each would spend its
-/// time on mispredicted exits.
+/// Runs of aliases that average no more than this are listed singly. A loop for each would spend
+/// its time on mispredicted exits.
 const SHORT_RUN: usize = 4;
 
 /// One of a register's numbers.

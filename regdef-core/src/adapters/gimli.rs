@@ -37,7 +37,8 @@ type ModeOf<R> = <<R as Register>::File as RegisterFile>::Mode;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Error<R> {
-    /// It has no number in the mode. For [`pieces`], neither has any register that holds a bit of it.
+    /// It has no number in the mode. For [`pieces`], neither has any register that holds a bit of
+    /// it.
     NoNumber(R),
     /// This register's number does not fit gimli's 16 bits.
     TooLarge(R, u32),

@@ -22,7 +22,8 @@ pub enum ParseErrorKind {
     Reversed,
     /// No tuple is as wide as the range: `s[0:2]`, where there are only pairs.
     NoSuchWidth,
-    /// Tuples of that width exist, but none starts there: `s[1:2]`, where pairs start at even numbers.
+    /// Tuples of that width exist, but none starts there: `s[1:2]`, where pairs start at even
+    /// numbers.
     Misaligned,
     /// A list names registers that make up no tuple: `[s0, s5]`.
     NoSuchTuple,

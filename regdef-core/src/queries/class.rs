@@ -21,7 +21,8 @@ macro_rules! __class_queries {
             <$Tables>::members().order(self.id(), mode.id()).of(<$Tables>::member_cells())
         }
 
-        /// The first register in the allocation order that does not overlap `taken`, in the default mode.
+        /// The first register in the allocation order that does not overlap `taken`, in the default
+        /// mode.
         #[inline]
         $($qualifier)* fn first_free(self, taken: &$crate::UnitSet<$File>) -> Option<$Reg> {
             self.first_free_in(taken, <$Mode>::DEFAULT)
@@ -54,7 +55,8 @@ macro_rules! __class_queries {
             $crate::iter::FreeRegs::new(self.order_in(mode), taken)
         }
 
-        /// What a value of this class adds to pressure: the most units with bits that any member has.
+        /// What a value of this class adds to pressure: the most units with bits that any member
+        /// has.
         #[inline]
         $($qualifier)* fn weight(self) -> u32 {
             <$Tables>::pressure().weights.of(self.id())
@@ -93,7 +95,8 @@ macro_rules! __class_queries {
             <$Reg>::from_id(encodings.find_in_class(encoding, mode.id(), self.id(), membership, members))
         }
 
-        /// The member that is `reg`, or else has `reg` as its lowest part. Of several, the first declared.
+        /// The member that is `reg`, or else has `reg` as its lowest part. Of several, the first
+        /// declared.
         #[inline]
         $($qualifier)* fn starting_at(self, reg: $Reg) -> Option<$Reg> {
             let (indices, membership) = (<$Tables>::indices(), <$Tables>::membership());
@@ -203,8 +206,9 @@ macro_rules! __class_queries {
             $crate::LaneMask::from_table(<$Tables>::lanes().of_class(self.id()))
         }
 
-        /// Whether `other` is a sub-class: its members are this class's, its spill size is at least as
-        /// large, and its alignment is a multiple of this class's. Every class is its own sub-class.
+        /// Whether `other` is a sub-class: its members are this class's, its spill size is at least
+        /// as large, and its alignment is a multiple of this class's. Every class is its own
+        /// sub-class.
         #[inline]
         $($qualifier)* fn has_sub_class(self, other: Self) -> bool {
             <$Tables>::lattice().has_sub_class(self.id(), other.id(), <$Tables>::classes())
@@ -229,7 +233,8 @@ macro_rules! __class_queries {
             Self::from_id(<$Tables>::lattice().common(self.id(), other.id()))
         }
 
-        /// This class if it is allocatable, or else its largest allocatable sub-class that has members.
+        /// This class if it is allocatable, or else its largest allocatable sub-class that has
+        /// members.
         #[inline]
         $($qualifier)* fn allocatable_sub_class(self) -> Option<Self> {
             Self::from_id(<$Tables>::classes().allocatable_sub_class(self.id()))
@@ -254,8 +259,8 @@ macro_rules! __class_queries {
             Self::from_id(lattice.matching_super_class(self.id(), part_class.id(), idx.id()))
         }
 
-        /// The narrowest class of registers that hold a member of this class and one of `other`, placed
-        /// so that the part of the first at `idx` is the part of the second at `other_idx`.
+        /// The narrowest class of registers that hold a member of this class and one of `other`,
+        /// placed so that the part of the first at `idx` is the part of the second at `other_idx`.
         ///
         /// This is what a coalescer asks to remove a copy between those two parts.
         #[inline]

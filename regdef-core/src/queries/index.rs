@@ -41,8 +41,8 @@ macro_rules! __index_queries {
 
         /// The index that reaches in one step what this one and then `inner` reach in two.
         ///
-        /// It is `None` if no register has such a part of a part, or if those that do disagree on its
-        /// index, which takes two declared indices at one place.
+        /// It is `None` if no register has such a part of a part, or if those that do disagree on
+        /// its index, which takes two declared indices at one place.
         #[inline]
         $($qualifier)* fn compose(self, inner: Self) -> Option<Self> {
             Self::from_id(<$Tables>::indices().compose(self.id(), inner.id()))

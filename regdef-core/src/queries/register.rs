@@ -156,8 +156,9 @@ macro_rules! __register_queries {
             $crate::iter::Units::new(<$Tables>::units().runs(self.id()))
         }
 
-        /// Where the register's bits lie in one flat state that holds the whole file, as ranges of bit
-        /// addresses, the register's lowest bit first. A scalable register has its minimum size there.
+        /// Where the register's bits lie in one flat state that holds the whole file, as ranges of
+        /// bit addresses, the register's lowest bit first. A scalable register has its minimum size
+        /// there.
         #[inline]
         $($qualifier)* fn storage(self) -> $crate::iter::BitRanges {
             $crate::iter::BitRanges::new(<$Tables>::storage().stretches(self.id()))

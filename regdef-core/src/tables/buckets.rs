@@ -1,7 +1,8 @@
 use super::{Row, reduce, scramble, table};
 
 table! {
-    /// A hash table without keys: it gives the few values that a key may have, for the caller to check.
+    /// A hash table without keys: it gives the few values that a key may have, for the caller to
+    /// check.
     ///
     /// ```text
     /// bucket b = values[starts[b]..starts[b + 1]], each beside the tag of its key

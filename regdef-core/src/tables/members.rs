@@ -1,7 +1,8 @@
 use super::{Lists, Row, table};
 
 table! {
-    /// The ordered members of classes and sets. A list that is a stretch of another shares its cells.
+    /// The ordered members of classes and sets. A list that is a stretch of another shares its
+    /// cells.
     ///
     /// ```text
     /// members of a class  = lists[class]

@@ -41,7 +41,7 @@ impl Names {
     }
 
     /// Writes the string of `id` in `mode`, if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, id: u16, mode: u16, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
         Some(self.texts.get(id.into(), mode)?.write(f))
     }

@@ -25,7 +25,7 @@ impl RegisterTable {
     }
 
     /// The width of `reg`.
-    #[inline]
+    #[inline(always)]
     pub const fn bits(&self, reg: u16) -> u32 {
         self.bits.get(self.profile(reg))
     }

@@ -1,7 +1,8 @@
 use super::{Lists, Paged, Row, table};
 
 table! {
-    /// Where each register's bits lie in one flat state, in which every bit of storage appears once.
+    /// Where each register's bits lie in one flat state, in which every bit of storage appears
+    /// once.
     ///
     /// ```text
     /// stretch k of a register = address + layout[2k] .. + layout[2k + 1], lowest position first
@@ -20,7 +21,7 @@ table! {
 
 impl StorageTable {
     /// The address and the layout of `reg`.
-    #[inline]
+    #[inline(always)]
     pub const fn stretches(&self, reg: u16) -> (u32, Row) {
         (self.addresses.of(reg), self.layouts.row(self.layout_of.of(reg) as usize))
     }

@@ -4,8 +4,8 @@ table! {
     /// The way from a part to the member of a class that holds it.
     ///
     /// A register's *place* is its address in the flat state, in coarse steps. The members of a
-    /// class stand on a few *shelves*, each an array by place, and on one shelf a part at some index
-    /// is nearly always the same distance from its register. That gives a guess to check.
+    /// class stand on a few *shelves*, each an array by place, and on one shelf a part at some
+    /// index is nearly always the same distance from its register. That gives a guess to check.
     ///
     /// ```text
     /// [start, first, shift] = shelves[shelf]

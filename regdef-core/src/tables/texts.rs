@@ -1,4 +1,4 @@
-use super::{Lists, Paged, Row, table};
+use super::{Lists, Paged, table};
 use core::fmt;
 
 table! {
@@ -53,9 +53,13 @@ impl<C> Texts<C> {
     /// A hash of `text` that ignores the case of ASCII letters.
     #[inline]
     pub const fn hash(mut text: &[u8]) -> u64 {
-        let mut hash = 0u64;
+        let mut hash = text.len() as u64;
+        while let Some((word, rest)) = text.split_first_chunk() {
+            hash = super::scramble(hash ^ (u64::from_le_bytes(*word) | 0x2020_2020_2020_2020));
+            text = rest;
+        }
         while let [byte, rest @ ..] = text {
-            hash = (hash ^ (*byte | 0x20) as u64).wrapping_mul(0x0100_0000_01b3);
+            hash = hash.rotate_left(8) ^ (*byte | 0x20) as u64;
             text = rest;
         }
         hash
@@ -64,10 +68,10 @@ impl<C> Texts<C> {
 
 impl Texts {
     /// The string of `entry` in `mode`.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn get(&self, entry: u32, mode: u16) -> Option<Text> {
         let Some(pattern) = self.patterns.get(entry, mode) else { return None };
-        let pattern = self.bytes.row(pattern as usize);
+        let pattern = self.bytes.row(pattern as usize).of(self.bytes.cells.bytes);
         Some(Text { pattern, base: self.bases.or_zero(entry, mode), digits: 0 })
     }
 }
@@ -75,7 +79,7 @@ impl Texts {
 /// The bytes of one stored string.
 #[derive(Clone, Copy)]
 pub(crate) struct Text {
-    pattern: Row,
+    pattern: &'static [u8],
     base: u32,
     /// The ASCII digits of the current number that are still to come, the next one lowest.
     digits: u64,
@@ -85,12 +89,18 @@ impl Text {
     #[inline(always)]
     const fn next(&mut self) -> Option<u8> {
         if self.digits == 0 {
-            let Some([byte]) = self.pattern.take() else { return None };
-            if byte as u8 != <Texts>::NUMBER {
-                return Some(byte as u8);
-            }
-            let Some([low, high]) = self.pattern.take() else { return None };
-            let mut number = self.base.wrapping_add(low | high << 8);
+            let distance = match self.pattern {
+                [] => return None,
+                [<Texts>::NUMBER, low, high, rest @ ..] => {
+                    self.pattern = rest;
+                    u16::from_le_bytes([*low, *high])
+                }
+                [byte, rest @ ..] => {
+                    self.pattern = rest;
+                    return Some(*byte);
+                }
+            };
+            let mut number = self.base.wrapping_add(distance as u32);
             loop {
                 self.digits = self.digits << 8 | (b'0' as u32 + number % 10) as u64;
                 number /= 10;

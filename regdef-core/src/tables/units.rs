@@ -15,7 +15,8 @@ table! {
         pattern_of,
         /// The patterns: ascending pairs of a distance from the lowest unit and a length.
         patterns: Lists,
-        /// The low half of each pattern as a 64-bit mask, which is 0 if the pattern does not fit one.
+        /// The low half of each pattern as a 64-bit mask, which is 0 if the pattern does not fit
+        /// one.
         low_masks,
         /// The high half.
         high_masks,
@@ -78,7 +79,8 @@ impl UnitTable {
     #[inline(always)]
     pub const fn holds(&self, reg: u16, part: u16) -> Option<bool> {
         let (outer, inner) = (self.mask(reg), self.mask(part));
-        // Equal masks may be the very same units, and such registers nest only if they are declared to.
+        // Equal masks may be the very same units, and such registers nest only if they are declared
+        // to.
         if outer.1 == 0 || inner.1 == 0 || outer.1 == inner.1 {
             return None;
         }

@@ -17,10 +17,9 @@ regdef::register_file! {
     reg R[0..4] { bits = 32, encoding = n, dwarf = n, also = "a{n + 1}" }
     /// A general-purpose register.
     reg R[4..8] { bits = 32, encoding = n, dwarf = n, also = "v{n - 3}" }
-    for (k, roles) in [(8, ["v5"]), (9, ["v6", "sb"]), (10, ["v7", "sl"]), (11, ["v8", "fp"]), (12, ["ip"])] {
-        /// A general-purpose register.
-        reg R[k..=k] { bits = 32, encoding = n, dwarf = n, cost = 1, also = roles }
-    }
+    let roles = [["v5"], ["v6", "sb"], ["v7", "sl"], ["v8", "fp"], ["ip"]];
+    /// A general-purpose register.
+    reg R[8..13] { bits = 32, encoding = n, dwarf = n, cost = 1, also = roles[n - 8] }
     /// The stack pointer.
     reg SP { bits = 32, encoding = 13, dwarf = 13, cost = 1, also = "r13" }
     /// The link register.
@@ -89,7 +88,11 @@ regdef::register_file! {
         (tGPROdd, R[1..].step_by(2)),
         (tcGPR, R[..4] | R12), // free at a tail call
     ] {
-        class core { regs = members, types(i32), order = match Isa { Thumb1 => core & tGPR, _ => core } }
+        class core {
+            regs = members,
+            types(i32),
+            order = match Isa { A32 | Thumb2 => core, Thumb1 => core & tGPR },
+        }
     }
     /// The low registers, which every Thumb instruction can name.
     class tGPR { regs = R[..8], types(i32) }
@@ -145,7 +148,8 @@ regdef::register_file! {
 
     /// The AAPCS passes integer arguments in these.
     set Arguments { regs = R[..4] }
-    /// Its hard-float variant passes floating-point arguments in these, or in their halves or pairs.
+    /// Its hard-float variant passes floating-point arguments in these, or in their halves or
+    /// pairs.
     set FloatArguments { regs = D[..8] }
     /// A function must restore these before it returns; `lr`, if it makes calls.
     set CalleeSaved { regs = R[4..12] | LR | D[8..16] }

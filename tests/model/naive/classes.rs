@@ -282,7 +282,8 @@ impl<F: RegisterFile> Classes<'_, F> {
         }
     }
 
-    /// Four arguments are too many to try all, so this takes an even sample of those that have parts.
+    /// Four arguments are too many to try all, so this takes an even sample of those that have
+    /// parts.
     fn check_common_super_classes(&self) {
         let pairs = self
             .model
@@ -291,7 +292,8 @@ impl<F: RegisterFile> Classes<'_, F> {
         let pairs: Vec<_> =
             pairs.filter(|(class, idx)| class.sub_class_with(*idx).is_some()).collect();
         let sample = pairs.iter().step_by(pairs.len() / COMMON_SUPER_SAMPLE + 1);
-        // For each of the sample: the classed registers that hold a member, the member's place, and its part.
+        // For each of the sample: the classed registers that hold a member, the member's place, and
+        // its part.
         let places = |&(class, idx): &(F::Class, F::SubIdx)| {
             let mut found = BTreeSet::new();
             for &whole in F::Reg::all().iter().filter(|reg| reg.base_class().is_some()) {

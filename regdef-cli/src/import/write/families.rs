@@ -40,7 +40,8 @@ impl<'a> Writer<'a> {
         ((0..count).filter_map(family).collect(), tuples)
     }
 
-    /// Groups names that differ in one number. Of a name's numbers, the one that groups most counts.
+    /// Groups names that differ in one number. Of a name's numbers, the one that groups most
+    /// counts.
     fn by_affixes(&self, regs: &[RegId]) -> BTreeMap<Affixes<'a>, Vec<(i64, RegId)>> {
         let target = self.target;
         let splits = |id: &RegId| numbers_in(&target.regs[*id].name);

@@ -51,8 +51,8 @@ impl<F: RegisterFile> Builder<F> {
         self
     }
 
-    /// Keeps `reg`, a member of the class of `kind`, for regalloc2 to break cycles of moves with. It
-    /// may be reserved. Without one, regalloc2 finds a free register or spills.
+    /// Keeps `reg`, a member of the class of `kind`, for regalloc2 to break cycles of moves with.
+    /// It may be reserved. Without one, regalloc2 finds a free register or spills.
     pub fn scratch(mut self, kind: RegClass, reg: F::Reg) -> Self {
         self.scratch[kind as usize] = Some(reg);
         self

@@ -40,8 +40,8 @@ use alloc::vec::Vec;
 /// A [`MachineEnv`], and the register that each of its [`PReg`]s stands for.
 ///
 /// A `PReg`'s `hw_enc` is the register's encoding where that is possible: where it has one, which
-/// fits, and which no earlier member of the class has taken. Any other register gets the lowest free
-/// number, so emit code from [`reg`](Self::reg).
+/// fits, and which no earlier member of the class has taken. Any other register gets the lowest
+/// free number, so emit code from [`reg`](Self::reg).
 #[derive(Clone, Debug)]
 pub struct Environment<F: RegisterFile> {
     machine_env: MachineEnv,

@@ -1,4 +1,5 @@
-//! The impls in `register_file!`'s output. Each is one call, since a file may have hundreds of types.
+//! The impls in `register_file!`'s output. Each is one call, since a file may have hundreds of
+//! types.
 
 /// Implements `Serialize` and `Deserialize`.
 #[doc(hidden)]

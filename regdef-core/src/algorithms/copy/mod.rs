@@ -169,7 +169,8 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
             room += shape::weight(second) as usize;
         }
         let mut steps = alloc::vec::Vec::with_capacity(copies.len());
-        // Only these two copies write the two registers, so their swap can wait until the rest is done.
+        // Only these two copies write the two registers, so their swap can wait until the rest is
+        // done.
         let exchange =
             |&(a, b): &(F::Reg, F::Reg)| self.wide_swap(a, b).filter(|_| copies.contains(&(b, a)));
         let moved: alloc::vec::Vec<_> =
