@@ -10,6 +10,7 @@ mod algorithms;
 mod answers;
 mod bits;
 mod file;
+mod flags;
 mod generated;
 pub mod iter;
 mod lanes;
@@ -43,6 +44,8 @@ pub mod __private {
     pub use crate::generated::{Aligned, cast_id, cast_ids};
     pub use crate::parse::Parser;
     pub use crate::space::{Inline, Space};
-    pub use crate::{__declare_mode, __impl_enum, __impl_member, __impl_queries, tables};
+    pub use crate::{
+        __declare_flags, __declare_mode, __impl_enum, __impl_member, __impl_queries, tables,
+    };
     pub use bitflags;
 }

@@ -149,15 +149,10 @@ fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
 fn flags(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let constants = compiled.declarations.flags.iter().enumerate().map(|(bit, flag)| {
         let (docs, name, bit) = (docs::or(&flag.docs, "A flag."), ident_of(flag), number(bit));
-        quote!(#docs const #name = 1 << #bit;)
+        let label = &*flag.name;
+        quote!(#docs #name = #label at #bit;)
     });
-    quote! {
-        #regdef::__private::bitflags::bitflags! {
-            /// The flags of registers and classes.
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            pub struct Flags: u64 { #(#constants)* }
-        }
-    }
+    quote!(#regdef::__private::__declare_flags! { #(#constants)* })
 }
 
 /// The enum of each mode; and their impls, with `Mode`.

@@ -2,7 +2,7 @@
 //! module and in a function, and among names that could shadow its own.
 
 #![cfg_attr(not(test), no_std)]
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, deprecated, unused_imports, unused_mut)]
 #![deny(warnings, missing_docs, missing_debug_implementations, unreachable_pub, unused_results)]
 #![deny(clippy::pedantic)]
 
@@ -97,4 +97,21 @@ fn the_block_answers() {
     assert_eq!(count_in_a_function(), Reg::count());
     assert_eq!(hostile::Mode::DEFAULT.with_gen(hostile::Gen::Err).r#gen(), hostile::Gen::Err);
     assert_eq!(format!("{:?}", hostile::Reg::r#in), "in");
+}
+
+#[test]
+fn flags_are_a_set_of_bits() {
+    let (scalar, vector) = (Class::SReg_32.flags(), Class::VGPR_32.flags());
+    assert_eq!((scalar | vector, scalar & vector, !scalar), (Flags::all(), Flags::empty(), vector));
+    assert_eq!((Flags::all() - scalar, Flags::all() ^ vector), (Flags::VECTOR, Flags::SCALAR));
+    assert_eq!((Flags::from_bits(2), Flags::from_bits(4)), (Flags::from_name("VECTOR"), None));
+    assert_eq!(Flags::all().into_iter().collect::<Flags>(), Flags::from_bits_truncate(7));
+    assert_eq!(
+        format!("{:?} {:?}", Flags::all(), Flags::empty()),
+        "Flags(SCALAR | VECTOR) Flags(0x0)"
+    );
+    let mut flags = scalar;
+    flags.set(vector, true);
+    flags.toggle(scalar);
+    assert!(flags.contains(vector) && !flags.intersects(scalar) && !flags.is_all());
 }
