@@ -25,6 +25,12 @@ fn arm_classes_agree_with_the_model() {
     arm().check_classes();
 }
 
+#[test]
+#[ignore = "tens of millions of queries: run it with --release"]
+fn every_common_super_class_of_arm_agrees_with_the_model() {
+    arm().check_common_super_classes(Coverage::Everything);
+}
+
 proptest! {
     #![proptest_config(support::seeded(150))]
 

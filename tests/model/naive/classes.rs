@@ -1,15 +1,12 @@
 //! Classes: membership, relations and inference.
 
-use super::{Model, at};
+use super::{Coverage, Model, at};
 use bitflags::Flags;
 use regdef::__private::bitflags;
 use regdef::Derivation;
 use regdef::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// How many pairs of a class and an index `common_super_class` is asked about, with each other.
-const COMMON_SUPER_SAMPLE: usize = 24;
 
 /// A class's members in order of id, its spill size and its alignment.
 type Key<F> = (Vec<<F as RegisterFile>::Reg>, u32, u32);
@@ -56,7 +53,7 @@ impl<F: RegisterFile> Model<F> {
             self.each().for_each(|idx| classes.check_parts(class, idx));
         }
         classes.check_classes_of_registers();
-        classes.check_common_super_classes();
+        self.check_common_super_classes(Coverage::Sample(24));
     }
 }
 
@@ -279,72 +276,6 @@ impl<F: RegisterFile> Classes<'_, F> {
                 reg.base_class(),
                 holding.iter().copied().find(|class| !class.is_inferred())
             );
-        }
-    }
-
-    /// Four arguments are too many to try all, so this takes an even sample of those that have
-    /// parts.
-    fn check_common_super_classes(&self) {
-        let pairs = self
-            .model
-            .each::<F::Class>()
-            .flat_map(|class| self.model.each().map(move |idx| (class, idx)));
-        let pairs: Vec<_> =
-            pairs.filter(|(class, idx)| class.sub_class_with(*idx).is_some()).collect();
-        let sample = pairs.iter().step_by(pairs.len() / COMMON_SUPER_SAMPLE + 1);
-        // For each of the sample: the classed registers that hold a member, the member's place, and
-        // its part.
-        let places = |&(class, idx): &(F::Class, F::SubIdx)| {
-            let mut found = BTreeSet::new();
-            for &whole in F::Reg::all().iter().filter(|reg| reg.base_class().is_some()) {
-                for (outer, member) in
-                    whole.sub_regs().map(|(outer, sub)| (Some(outer), sub)).chain([(None, whole)])
-                {
-                    let is_composable = || outer.is_none_or(|outer| outer.compose(idx).is_some());
-                    let part = self.parts[at(member)][at(idx)]
-                        .filter(|_| self.holds(class, member) && is_composable());
-                    found.extend(part.map(|part| ((whole, part), outer)));
-                }
-            }
-            ((class, idx), found)
-        };
-        let sample: Vec<_> = sample.map(places).collect();
-        for ((a, a_idx), a_places) in &sample {
-            for ((b, b_idx), b_places) in &sample {
-                let meetings: BTreeSet<_> = a_places.iter().map(|(meeting, _)| *meeting).collect();
-                let wholes = b_places
-                    .iter()
-                    .filter(|(meeting, _)| meetings.contains(meeting))
-                    .map(|((whole, _), _)| *whole);
-                let widest_class = |reg: F::Reg| {
-                    F::Class::all()
-                        .iter()
-                        .filter(|class| self.holds(**class, reg))
-                        .map(|class| class.bits())
-                        .max()
-                };
-                let narrow_enough =
-                    wholes.collect::<BTreeSet<_>>().into_iter().filter_map(widest_class).min();
-                let found = a.common_super_class(*a_idx, *b, *b_idx);
-                assert_eq!(
-                    found.is_some(),
-                    narrow_enough.is_some(),
-                    "{a:?} at {a_idx:?}, and {b:?} at {b_idx:?}"
-                );
-                let Some(found) = found else { continue };
-                assert!(Some(found.class.bits()) <= narrow_enough, "{found:?}");
-                for &whole in found.class.members() {
-                    let part = found
-                        .idx
-                        .map_or(Some(whole), |outer| whole.sub_reg(outer))
-                        .and_then(|member| member.sub_reg(*a_idx))
-                        .unwrap();
-                    assert!(
-                        a_places.contains(&((whole, part), found.idx))
-                            && b_places.contains(&((whole, part), found.other_idx))
-                    );
-                }
-            }
         }
     }
 }

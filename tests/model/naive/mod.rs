@@ -4,6 +4,7 @@
 //! numbers, spellings and the declared classes. Everything else it works out again.
 
 mod classes;
+mod common_super;
 mod indices;
 mod registers;
 
