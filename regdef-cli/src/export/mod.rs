@@ -209,8 +209,7 @@ impl Exporter<'_> {
     /// LLVM would make two with the same storage parts of each other, and then fail. It copes if
     /// that with the most parts is the covered one, as in its own RISC-V.
     fn covered(&mut self) -> HashSet<Reg> {
-        let has_own_storage: Vec<bool> = Reg::all().iter().copied().map(has_own_storage).collect();
-        let is_piece = |reg: &Reg| has_own_storage[usize::from(reg.id())];
+        let is_piece = |reg: &Reg| self.compiled.has_own_storage(*reg);
         let (mut covered, mut by_storage) = (HashSet::new(), HashMap::new());
         for &reg in Reg::all().iter().filter(|reg| !is_piece(reg)) {
             covered.insert(reg);
@@ -254,7 +253,7 @@ impl Exporter<'_> {
             fields.push(format!("CostPerUse = [{}]", self.at_most(255, "CostPerUse", cost, &reg)));
         }
         fields.extend(reg.is_constant().then(|| "isConstant = true".into()));
-        if reg.is_scalable() && has_own_storage(reg) {
+        if reg.is_scalable() && self.compiled.has_own_storage(reg) {
             self.lose("scalable registers are written at their minimum size", name(&reg));
         }
         if !reg.flags().is_empty() {
@@ -320,10 +319,4 @@ impl Exporter<'_> {
     fn dag(&self, regs: &[Reg]) -> String {
         if regs.is_empty() { "(add)".into() } else { format!("(add {})", self.listed(regs)) }
     }
-}
-
-fn has_own_storage(reg: Reg) -> bool {
-    let parts = || reg.parts().map(|(_, part)| part);
-    let hides_bits = reg.is_scalable() && !parts().any(|part| part.is_scalable());
-    hides_bits || parts().map(|part| part.bits()).sum::<u32>() < reg.bits()
 }

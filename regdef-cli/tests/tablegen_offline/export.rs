@@ -50,3 +50,16 @@ fn what_tablegen_cannot_take_is_a_warning() {
     assert_eq!(run.errors.matches("warning: ").count(), run.out.matches("// Note: ").count());
     assert_snapshot!(run.out);
 }
+
+#[test]
+fn a_scalable_register_is_not_covered_by_its_scalable_part() {
+    let items = "
+        index z { bits = 128, offset = 0, scalable }
+        reg Z { bits = 128, scalable }
+        reg W { bits = 128, scalable, parts(z = Z) }
+        class Ws { regs = W }
+    ";
+    let run = export(items, &[]);
+    assert!(!run.out.contains("CoveredBySubRegs"), "{}", run.out);
+    assert!(run.errors.contains("at their minimum size: Z, W"), "{}", run.errors);
+}
