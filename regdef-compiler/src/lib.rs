@@ -139,7 +139,7 @@ impl Compiled {
         impl Visitor<Packed> for Sizes {
             fn enter(&mut self, field: &'static str, _: &'static str) {
                 self.0 += 1;
-                self.1.extend((self.0 == 2).then_some((field, 0)));
+                self.1.extend((self.0 == 2).then_some((field.trim_start_matches('_'), 0)));
             }
             fn column(&mut self, _: &'static str, column: &Packed) {
                 self.1.last_mut().into_iter().for_each(|(_, size)| *size += column.bytes.len());

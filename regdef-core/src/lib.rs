@@ -16,6 +16,7 @@ pub mod iter;
 mod lanes;
 mod parse;
 mod queries;
+pub mod roles;
 mod space;
 #[doc(hidden)]
 pub mod tables;

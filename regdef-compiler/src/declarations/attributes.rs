@@ -17,6 +17,7 @@ pub(crate) struct Attributes {
     pub also: Vec<Rc<str>>,
     pub encoding: Option<Modal<Option<u32>>>,
     pub dwarf: Option<Modal<Option<u32>>>,
+    pub also_dwarf: Option<Modal<Option<u32>>>,
     pub cost: Option<Modal<Option<u32>>>,
     pub flags: u64,
 }
@@ -84,6 +85,7 @@ impl Keys<'_> {
             asm,
             encoding: number(&keys.encoding, "`encoding`"),
             dwarf: number(&keys.dwarf, "`dwarf`"),
+            also_dwarf: number(&keys.also_dwarf, "`also_dwarf`"),
             cost: number(&keys.cost, "`cost`"),
             flags: self.check(self.flags(&keys.flags)).unwrap_or(0),
         }

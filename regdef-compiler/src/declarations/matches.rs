@@ -12,7 +12,7 @@ impl Evaluator<'_> {
     pub fn arm<'e>(&self, matched: &'e Match, span: Span) -> Result<&'e Expr> {
         let Some((modes, choice)) = self.choice else {
             return Diagnostic::error(span, "this value cannot depend on a mode")
-                .help("only `asm`, `encoding`, `dwarf`, `cost`, `order` and a set's `regs` can; other widths or members make another register file")
+                .help("only spellings, numbers, costs, orders, sets and roles can; other widths or members make another register file")
                 .fail();
         };
         let checked;

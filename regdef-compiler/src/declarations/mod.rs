@@ -13,6 +13,7 @@ mod modes;
 mod namespace;
 mod operators;
 mod registers;
+mod roles;
 mod scope;
 mod unroll;
 mod value;
@@ -25,6 +26,7 @@ pub(crate) use modes::{Modal, ModeMask};
 pub use modes::{ModeDecl, Modes};
 pub(crate) use namespace::{Declared, Meaning, Names, declared_twice};
 pub(crate) use registers::{IndexUse, RegDef, TupleDef, TupleShape, Windows};
+pub(crate) use roles::RoleDef;
 pub(crate) use scope::Scope;
 pub(crate) use unroll::{Instance, Unrolled, unroll};
 pub(crate) use value::{Selection, SetBase, SetExpr, Step};
@@ -110,6 +112,7 @@ pub(crate) struct Declarations {
     pub tuples: Vec<Declaration<TupleDef>>,
     pub classes: Vec<Declaration<ClassDef>>,
     pub sets: Vec<Declaration<Modal<Rc<SetExpr>>>>,
+    pub roles: Vec<RoleDef>,
     pub index_names: Names,
     /// The names of registers, tuples, classes and sets.
     pub names: Names,
@@ -132,7 +135,7 @@ pub(crate) fn declare(
     let passes: [&[ItemKind]; 3] = [
         &[ItemKind::Flags, ItemKind::Mode],
         &[ItemKind::Index],
-        &[ItemKind::Reg, ItemKind::Tuple, ItemKind::Class, ItemKind::Set],
+        &[ItemKind::Reg, ItemKind::Tuple, ItemKind::Class, ItemKind::Set, ItemKind::Roles],
     ];
     for kinds in passes {
         for instance in
@@ -141,6 +144,10 @@ pub(crate) fn declare(
             let declared = session.proceed().and_then(|()| match instance.item.kind {
                 ItemKind::Flags => all.declare_flags(instance, session),
                 ItemKind::Mode => all.declare_mode(instance, file_name, session),
+                ItemKind::Roles => {
+                    all.declare_roles(instance, session);
+                    Ok(())
+                }
                 _ => all.declare_each(instance, session),
             });
             if session.check(instance.scope.blame(declared)).is_none() {

@@ -118,7 +118,7 @@ impl Unroller<'_> {
     fn add(&mut self, item: &Rc<Item>, scope: &Scope, allowed: &Rc<[Lint]>) -> Result<()> {
         let evaluator = Evaluator::new(self.session, scope);
         let name = match item.kind {
-            ItemKind::Flags => item.name.segments[0].clone(),
+            kind if !kind.is_named() => item.name.segments[0].clone(),
             _ => evaluator.identifier(&item.name)?,
         };
         let (mut numbers, mut span) = (None, item.name.span);
@@ -132,7 +132,7 @@ impl Unroller<'_> {
             ItemKind::Index => (2, limits::INDICES),
             ItemKind::Reg => (3, limits::REGISTERS),
             ItemKind::Class => (4, limits::CLASSES),
-            ItemKind::Tuple | ItemKind::Set => (5, limits::LISTS),
+            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles => (5, limits::LISTS),
         };
         self.counts[at] = self.counts[at].saturating_add(numbers.as_ref().map_or(1, len));
         limit.check(self.counts[at], span)?;

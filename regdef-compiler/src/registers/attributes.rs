@@ -13,6 +13,7 @@ pub(crate) struct Values {
     pub also: Vec<Rc<str>>,
     pub encoding: Modal<Option<u32>>,
     pub dwarf: Modal<Option<u32>>,
+    pub also_dwarf: Modal<Option<u32>>,
     pub cost: Modal<Option<u32>>,
     pub flags: u64,
     pub is_constant: bool,
@@ -36,6 +37,7 @@ pub(super) fn evaluate(
         also: Vec::new(),
         encoding: none.clone(),
         dwarf: none.clone(),
+        also_dwarf: none.clone(),
         cost: none.clone(),
         flags: 0,
         is_constant: false,
@@ -57,7 +59,9 @@ pub(super) fn evaluate(
             let members = [reg.parts[0].reg, reg.parts[reg.parts.len() - 1].reg];
             (of_tuple(&values, reg.owner.id, reg.place, &reg.name, members), false)
         };
-        let Some(Attributes { asm, also, encoding, dwarf, cost, flags }) = given else { continue };
+        let Some(Attributes { asm, also, encoding, dwarf, also_dwarf, cost, flags }) = given else {
+            continue;
+        };
         let heir = Heir { reg, values: &values, modes: &declarations.modes };
         let encoding = encoding.map_or_else(|| heir.encoding(), Ok)?;
         let cost = cost.map_or_else(|| heir.cost(), Ok)?;
@@ -68,11 +72,14 @@ pub(super) fn evaluate(
             also,
             encoding,
             dwarf: dwarf.unwrap_or(Modal::Fixed(None)),
+            also_dwarf: also_dwarf.unwrap_or(Modal::Fixed(None)),
             cost,
             flags,
             is_constant,
         };
     }
+
+    spread_constancy(regs, layout, &mut values);
 
     // The keys of a tuple that is another register are not used, but their mistakes still count.
     for (tuple, Tuple { entries, .. }) in tuples.iter().enumerate() {
@@ -84,6 +91,21 @@ pub(super) fn evaluate(
         }
     }
     Ok(values)
+}
+
+/// Every part of a constant register is constant, and so is whatever is made only of constants.
+fn spread_constancy(regs: &[Register], layout: &Layout, values: &mut [Values]) {
+    for &id in layout.parts_first.iter().rev() {
+        if values[id].is_constant {
+            regs[id].parts.iter().for_each(|part| values[part.reg].is_constant = true);
+        }
+    }
+    for &id in &layout.parts_first {
+        let reg = &regs[id];
+        if !reg.has_own_storage && reg.parts.iter().all(|part| values[part.reg].is_constant) {
+            values[id].is_constant = true;
+        }
+    }
 }
 
 /// A register that takes values from its parts.

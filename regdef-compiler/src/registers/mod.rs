@@ -9,6 +9,7 @@ mod lanes;
 mod layout;
 mod naming;
 mod parts;
+mod roles;
 mod schedule;
 mod sets;
 mod sub_regs;
@@ -91,6 +92,7 @@ pub(crate) struct Registers {
     pub lanes: Lanes,
     pub classes: Vec<ClassLists>,
     pub sets: Vec<Modal<Vec<RegId>>>,
+    pub roles: roles::Roles,
 }
 
 /// Builds the registers. Those with mistakes are reported and left out; only a limit fails this.
@@ -106,12 +108,13 @@ pub(crate) fn build(
     builder.close(sub_regs::find(&builder, &layout)?);
 
     let (classes, sets) = (builder.resolve_classes()?, builder.resolved_sets());
+    let roles = builder.resolve_roles();
     let alias_pairs = builder.alias_pairs()?;
     let (list, tuples, sub_regs) = builder.finish()?;
     let values = attributes::evaluate(&list, &tuples, &layout, declarations, session)?;
     let overlap = aliases::find(alias_pairs, &layout, &sub_regs, whole, session)?;
     let lanes = lanes::find(&list, &layout, &sub_regs, whole)?;
-    Ok(Registers { list, values, tuples, layout, sub_regs, overlap, lanes, classes, sets })
+    Ok(Registers { list, values, tuples, layout, sub_regs, overlap, lanes, classes, sets, roles })
 }
 
 impl Registers {

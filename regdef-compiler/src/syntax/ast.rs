@@ -1,6 +1,6 @@
 //! The syntax tree: a block as written, before any loop has run.
 
-use super::keys::{ClassKeys, IndexKeys, RegKeys, SetKeys, TupleKeys};
+use super::keys::{ClassKeys, IndexKeys, RegKeys, RoleKeys, SetKeys, TupleKeys};
 use crate::diagnostics::{Lint, Span};
 use proc_macro2::TokenStream;
 use std::cell::OnceCell;
@@ -62,11 +62,20 @@ pub(crate) enum ItemKind {
     Tuple,
     Class,
     Set,
+    Roles,
 }
 
 impl ItemKind {
-    pub const ALL: [Self; 7] =
-        [Self::Flags, Self::Mode, Self::Index, Self::Reg, Self::Tuple, Self::Class, Self::Set];
+    pub const ALL: [Self; 8] = [
+        Self::Flags,
+        Self::Mode,
+        Self::Index,
+        Self::Reg,
+        Self::Tuple,
+        Self::Class,
+        Self::Set,
+        Self::Roles,
+    ];
 
     pub fn keyword(self) -> &'static str {
         match self {
@@ -77,7 +86,13 @@ impl ItemKind {
             Self::Tuple => "tuple",
             Self::Class => "class",
             Self::Set => "set",
+            Self::Roles => "roles",
         }
+    }
+
+    /// Whether a name follows the keyword.
+    pub fn is_named(self) -> bool {
+        !matches!(self, Self::Flags | Self::Roles)
     }
 }
 
@@ -89,6 +104,7 @@ pub(crate) enum Body {
     Tuple(Box<TupleKeys>),
     Class(Box<ClassKeys>),
     Set(Box<SetKeys>),
+    Roles(Box<RoleKeys>),
 }
 
 /// An identifier, or several pasted with `~`.

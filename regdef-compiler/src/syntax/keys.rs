@@ -33,6 +33,7 @@ keys!(RegisterKeys {
     also: Option<Expr>,
     encoding: Option<Expr>,
     dwarf: Option<Expr>,
+    also_dwarf: Option<Expr>,
     cost: Option<Expr>,
     flags: Option<Names>,
 });
@@ -76,6 +77,13 @@ keys! {
     SetKeys { regs: Expr, }
 }
 
+keys!(RoleKeys {
+    stack_pointer: Option<Expr>,
+    frame_pointer: Option<Expr>,
+    return_address: Option<Expr>,
+    program_counter: Option<Expr>,
+});
+
 /// The keys of a tuple that is made of windows. A zipped one has `parts` in their place.
 const WINDOW_KEYS: [&str; 6] = ["of", "size", "index", "stride", "spacing", "wrap"];
 
@@ -96,6 +104,7 @@ fn keys_of(kind: ItemKind) -> Vec<&'static str> {
         ItemKind::Tuple => [TupleKeys::KEYS, RegisterKeys::KEYS].concat(),
         ItemKind::Class => ClassKeys::KEYS.into(),
         ItemKind::Set => SetKeys::KEYS.into(),
+        ItemKind::Roles => RoleKeys::KEYS.into(),
     }
 }
 
@@ -109,6 +118,7 @@ fn example(key: &str) -> &'static str {
         "index" => " = sub",
         "name" | "asm" | "also" | "prefix" => " = \"r\"",
         "offset" => " = 0",
+        _ if RoleKeys::KEYS.contains(&key) => " = R13",
         "bits" | "spill_bits" | "align" => " = 32",
         "scalable" | "constant" | "wrap" | "distinct" | "allocatable" => " = true",
         _ => " = 2",
@@ -140,6 +150,7 @@ pub(super) fn parse(
         ItemKind::Tuple => FromMeta::from_list(&metas).map(Body::Tuple),
         ItemKind::Class => FromMeta::from_list(&metas).map(Body::Class),
         ItemKind::Set => FromMeta::from_list(&metas).map(Body::Set),
+        ItemKind::Roles => FromMeta::from_list(&metas).map(Body::Roles),
     };
     let report = |errors: darling::Error| {
         // Those without a span are missing keys, which `check_combination` says better.

@@ -126,8 +126,8 @@ impl Parser<'_> {
         rest: &mut &[TokenTree],
     ) -> Result<Item> {
         let mut last = take(rest, "an item", None)?;
-        let name = if kind == ItemKind::Flags {
-            Name { segments: vec!["flags".into()], span: Span::of(last.span()) }
+        let name = if !kind.is_named() {
+            Name { segments: vec![kind.keyword().into()], span: Span::of(last.span()) }
         } else {
             last = take(rest, "a name", Some(&last))?;
             self::name(&last)?
@@ -136,7 +136,8 @@ impl Parser<'_> {
         let mut next = take(rest, "`{`", Some(&last))?;
         if let TokenTree::Group(range) = &next
             && range.delimiter() == Delimiter::Bracket
-            && !matches!(kind, ItemKind::Flags | ItemKind::Mode)
+            && kind.is_named()
+            && kind != ItemKind::Mode
         {
             family = Some(self.expression(&range.stream().into_iter().collect::<Vec<_>>(), &next));
             next = take(rest, "`{`", Some(&next))?;
@@ -144,6 +145,7 @@ impl Parser<'_> {
         let Some(braces) = braces(&next) else {
             let help = match kind {
                 ItemKind::Flags => "write `flags { A, B }`".into(),
+                ItemKind::Roles => "write `roles { stack_pointer = SP, .. }`".into(),
                 ItemKind::Mode => "write `mode Name { A, B }`".into(),
                 _ => format!("write `{} Name {{ key = value, .. }}`", kind.keyword()),
             };

@@ -8,6 +8,7 @@ mod packing;
 mod pressure;
 mod ranges;
 mod registers;
+mod roles;
 mod structures;
 mod sub_regs;
 mod super_regs;
@@ -59,6 +60,7 @@ pub(crate) fn build(
         members: model.member_table(),
         lattice: model.lattice_table(&ranking),
         pressure: model.pressure_table(),
+        __roles: model.role_table(),
         reg_names: names::with_further(registers.list.iter().map(|reg| &*reg.name), &further),
         class_names: names::plain(classes.list.iter().map(|class| &*class.name)),
         index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),
@@ -97,7 +99,12 @@ impl Model<'_> {
         let choices: usize = masks.iter().map(|mask| modes.choices(*mask).len()).sum();
         let modal_lists = declarations.sets.len()
             + classes.list.iter().filter(|class| class.order.is_some()).count();
+        let only_read = registers
+            .values
+            .iter()
+            .filter(|values| !matches!(values.also_dwarf, crate::declarations::Modal::Fixed(None)));
         20 * choices * registers.list.len()
+            + 20 * only_read.count() * modes.choice_count()
             + 5 * (registers.sub_regs.forms.len() + 4 * classes.closure.roots.len()) * indices
             + 10 * modal_lists * modes.choice_count()
             + classes.groups.list.len() * classes.list.len()

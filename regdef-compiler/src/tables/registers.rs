@@ -16,6 +16,14 @@ const SHORT_RUN: usize = 4;
 /// One of a register's numbers.
 type NumberKey = fn(&Values) -> &Modal<Option<u32>>;
 
+/// Pairs of a start and a length as one mask, or 0 if they do not fit.
+fn mask(pattern: &[u32]) -> u64 {
+    let with = |mask: u64, &[start, len]: &[u32; 2]| {
+        (start + len <= 64).then(|| mask | u64::MAX >> (64 - len) << start)
+    };
+    pattern.as_chunks().0.iter().try_fold(0, with).unwrap_or(0)
+}
+
 impl Model<'_> {
     pub(super) fn register_table(&self) -> RegisterTable<Cells> {
         let mut profiles = Interner::default();
@@ -26,6 +34,7 @@ impl Model<'_> {
                 reg.bits,
                 values.is_constant.into(),
                 reg.is_scalable.into(),
+                reg.has_hidden_bits.into(),
                 low,
                 high,
             ]) as u32
@@ -41,7 +50,8 @@ impl Model<'_> {
             bits: field(0..1),
             constant: field(1..2),
             scalable: field(2..3),
-            flags: field(3..5),
+            hidden: field(3..4),
+            flags: field(4..6),
             costs: structures::paged_by_mode(&costs, mask, &self.declarations.modes),
         }
     }
@@ -65,7 +75,24 @@ impl Model<'_> {
             .filter(|reg| !matches!(values[*reg].dwarf, Modal::Fixed(None)))
             .collect();
         widest_first.sort_by_key(|reg| Reverse((regs[*reg].bits, regs[*reg].is_scalable)));
-        self.numbers(|values| &values.dwarf, widest_first)
+        let numbers = self.numbers(|values| &values.dwarf, widest_first);
+        Numbers { only_read: self.dwarf_numbers_only_read(), ..numbers }
+    }
+
+    /// For each mode, the pairs of an `also_dwarf` and its register, the widest first.
+    fn dwarf_numbers_only_read(&self) -> Lists<Cells> {
+        let modes = &self.declarations.modes;
+        let regs = &self.registers.list;
+        let values = &self.registers.values;
+        let mut numbered: Vec<RegId> = (0..regs.len())
+            .filter(|reg| !matches!(values[*reg].also_dwarf, Modal::Fixed(None)))
+            .collect();
+        numbered.sort_by_key(|reg| Reverse((regs[*reg].bits, regs[*reg].is_scalable)));
+        structures::lists((0..modes.choice_count()).map(|choice| {
+            let pair =
+                |reg: &RegId| Some([(*values[*reg].also_dwarf.get(choice, modes))?, *reg as u32]);
+            numbered.iter().filter_map(pair).flatten().collect::<Cells>()
+        }))
     }
 
     fn numbers(
@@ -87,32 +114,40 @@ impl Model<'_> {
         let (columns, mask) = self.columns(key);
         let values: Paged<Cells> =
             structures::paged_by_mode(&columns, mask, &self.declarations.modes);
-        Numbers { values, by_value: structures::buckets(&entries) }
+        Numbers {
+            values,
+            by_value: structures::buckets(&entries),
+            only_read: structures::lists([[]; 0]),
+        }
     }
 
     pub(super) fn unit_table(&self) -> UnitTable<Cells> {
         let (units, bit_holding) =
             (&self.registers.overlap.units, self.registers.layout.unit_count);
         let (mut patterns, mut pattern) = (Interner::default(), Vec::new());
+        let mut masks = Vec::new();
         let pattern_of = cells(units.iter().map(|runs| {
             pattern.clear();
             runs.iter()
                 .for_each(|run| pattern.extend([run.start - runs[0].start, run.end - run.start]));
-            patterns.intern(&pattern)
+            // A mask also decides what is a sub-register, which the unit of an alias pair must not.
+            let is_aliased = runs[runs.len() - 1].end > bit_holding;
+            pattern.push(is_aliased.into());
+            let id = patterns.intern(&pattern);
+            if id == masks.len() {
+                masks.push(wide(if is_aliased { 0 } else { mask(&pattern) }));
+            }
+            id
         }));
-        let mask = |pattern: &[u32]| {
-            let with = |mask: u64, &[start, len]: &[u32; 2]| {
-                (start + len <= 64).then(|| mask | u64::MAX >> (64 - len) << start)
-            };
-            wide(pattern.as_chunks().0.iter().try_fold(0, with).unwrap_or(0))
-        };
         UnitTable {
             counts: vec![bit_holding + self.registers.overlap.pairs.len() as u32, bit_holding],
             firsts: units.iter().map(|runs| runs[0].start).collect(),
             pattern_of,
-            low_masks: patterns.lists().map(|pattern| mask(pattern)[0]).collect(),
-            high_masks: patterns.lists().map(|pattern| mask(pattern)[1]).collect(),
-            patterns: structures::interned(patterns),
+            low_masks: masks.iter().map(|[low, _]| *low).collect(),
+            high_masks: masks.iter().map(|[_, high]| *high).collect(),
+            patterns: structures::lists(
+                patterns.lists().map(|pattern| &pattern[..pattern.len() - 1]),
+            ),
         }
     }
 

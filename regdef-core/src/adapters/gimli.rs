@@ -25,6 +25,7 @@
 //! assert_eq!(location(Reg::Q), [(Some(d0), 0, 64), (Some(d1), 0, 64)]);
 //! ```
 
+use crate::algorithms::shape::share_bits;
 use crate::{Register, RegisterFile};
 use core::cmp::Reverse;
 use core::fmt;
@@ -85,6 +86,9 @@ pub fn from_gimli<R: Register>(register: ::gimli::Register, mode: ModeOf<R>) -> 
 /// A register with a number is one piece. Any other is made of the longest pieces that registers
 /// with numbers hold; of two that hold the same piece, the narrower is taken.
 ///
+/// Where a number stands for one copy of a register in each lane of a wave, as an AMDGPU VGPR's
+/// does, the pieces are those of lane 0. Add `32 * lane` to each offset for another.
+///
 /// # Errors
 ///
 /// If no register with a number that gimli can hold has a bit of `reg`, or if `reg` is scalable and
@@ -97,7 +101,8 @@ pub fn pieces<R: Register>(reg: R, mode: ModeOf<R>) -> Result<Pieces<R>, Error<R
         Err(error) if reg.is_scalable() => Err(error),
         Err(_) if pieces.clone().any(|piece| piece.register.is_some()) => Ok(pieces),
         Err(error) => {
-            let others = reg.aliases().filter_map(|other| to_gimli(other, mode).err());
+            let sharing = reg.aliases().filter(|other| share_bits(reg, *other));
+            let others = sharing.filter_map(|other| to_gimli(other, mode).err());
             let mut errors = [error].into_iter().chain(others);
             Err(errors.find(|error| matches!(error, Error::TooLarge(..))).unwrap_or(error))
         }

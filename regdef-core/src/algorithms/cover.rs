@@ -86,7 +86,7 @@ impl<F: RegisterFile> Cover<F> {
                 continue;
             };
             let lanes = self.lanes(idx);
-            let mut touched = hidden.clone().filter(|(_, part)| part.overlaps(reg));
+            let mut touched = hidden.clone().filter(|(_, part)| shape::share_bits(*part, reg));
             if lanes.is_subset(&self.wanted)
                 && touched
                     .all(|(at, part)| self.wants_hidden_bits(at, part) == shape::holds(reg, part))

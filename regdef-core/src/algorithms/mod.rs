@@ -7,7 +7,7 @@ mod cover;
 mod free;
 mod pressure;
 mod reg_set;
-mod shape;
+pub(crate) mod shape;
 mod split;
 mod state;
 mod unit_set;

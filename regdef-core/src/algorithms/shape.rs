@@ -4,6 +4,7 @@
 //! indices of a spaced tuple.
 
 use super::unit_set::UnitWords;
+use crate::tables::HasTables;
 use crate::{Register, Unit};
 use core::iter;
 
@@ -58,6 +59,15 @@ pub(super) fn same_storage<R: Register>(one: R, other: R) -> bool {
             && UnitWords::holding_bits(one).eq(UnitWords::holding_bits(other))
 }
 
+/// Whether the two have storage in common. Declared aliases overlap without that.
+#[inline]
+pub(crate) fn share_bits<R: Register>(one: R, other: R) -> bool {
+    let is_in_other = |(at, mask): (usize, u64)| {
+        UnitWords::holding_bits(other).any(|(its_at, its)| its_at == at && its & mask != 0)
+    };
+    one.overlaps(other) && UnitWords::holding_bits(one).any(is_in_other)
+}
+
 /// Whether some bit lies at the same offset in both.
 #[inline]
 pub(super) fn share_a_place<R: Register>(one: R, other: R) -> bool {
@@ -92,7 +102,7 @@ pub(super) fn own_unit<R: Register>(reg: R) -> Option<Unit> {
 /// Whether `reg` has hidden bits that none of its parts has, so that it can only be moved whole.
 #[inline]
 pub(super) fn has_hidden_bits<R: Register>(reg: R) -> bool {
-    reg.is_scalable() && own_unit(reg).is_some()
+    R::File::registers().has_hidden_bits(reg.id())
 }
 
 /// Whether all of `reg` keeps what is written to it.
@@ -112,5 +122,5 @@ pub(super) fn holds<R: Register>(outer: R, inner: R) -> bool {
 pub(super) fn strands_hidden_bits<R: Register>(whole: R, piece: R) -> bool {
     whole.is_scalable()
         && whole_and_subs(whole)
-            .any(|sub| sub.overlaps(piece) && !holds(piece, sub) && has_hidden_bits(sub))
+            .any(|sub| has_hidden_bits(sub) && share_bits(sub, piece) && !holds(piece, sub))
 }

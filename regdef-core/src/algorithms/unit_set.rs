@@ -2,8 +2,9 @@
 
 use super::{collection, shape};
 use crate::bits::{Bits, set_operations};
+use crate::roles::Role;
 use crate::tables::{HasTables, Row, UnitTable};
-use crate::{Enumerated, RegSet, Register, RegisterFile, Unit};
+use crate::{Enumerated, FileMode, RegSet, Register, RegisterFile, Unit};
 use core::fmt;
 
 /// A set of storage, with one bit for each [`Unit`]: what is live, reserved or preserved.
@@ -68,15 +69,25 @@ impl<F: RegisterFile> UnitSet<F> {
 
     /// The storage that a call may change if it preserves this set: all other bits, but those of
     /// `constant` registers. A register survives the call unless it overlaps the result.
+    ///
+    /// The call itself writes the [return address](Role::ReturnAddress), so that is in the result
+    /// even if it is in this set. Where it depends on the mode, that of every mode is.
     #[must_use]
     pub fn clobbered_units(&self) -> Self {
+        self.clobbered_units_in(F::Mode::all())
+    }
+
+    /// The storage that a call may change in any of `modes`.
+    pub(crate) fn clobbered_units_in(&self, modes: &[F::Mode]) -> Self {
         let mut clobbered = Self(Bits::below(F::units().bit_holding_count() as usize)) - *self;
         F::Reg::all().iter().filter(|reg| reg.is_constant()).for_each(|reg| clobbered.remove(*reg));
+        clobbered
+            .extend(modes.iter().filter_map(|mode| Role::ReturnAddress.reg_in::<F::Reg>(*mode)));
         clobbered
     }
 
     /// Every register that a call may change if it preserves this set. A register that is only
-    /// partly preserved is among them.
+    /// partly preserved is among them, and so is the return address.
     pub fn clobbered_regs(&self) -> RegSet<F> {
         self.clobbered_units().overlapping_regs()
     }

@@ -15,7 +15,8 @@ macro_rules! __register_queries {
             <$Flags>::from_bits_retain(<$Tables>::registers().flags(self.id()))
         }
 
-        /// Whether the register was declared `constant`: its value never changes.
+        /// Whether its value never changes: it is declared `constant`, is a part of such a
+        /// register, or is made only of such parts.
         #[inline]
         $($qualifier)* fn is_constant(self) -> bool {
             <$Tables>::registers().is_constant(self.id())

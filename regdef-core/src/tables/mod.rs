@@ -21,6 +21,7 @@ mod perfect;
 mod pressure;
 mod ranges;
 mod registers;
+mod roles;
 mod storage;
 mod sub_regs;
 mod super_regs;
@@ -45,6 +46,7 @@ pub use pressure::PressureTable;
 pub(crate) use ranges::RangeRun;
 pub use ranges::RangeTable;
 pub use registers::RegisterTable;
+pub use roles::RoleTable;
 pub use storage::StorageTable;
 pub use sub_regs::SubRegTable;
 pub use super_regs::SuperRegTable;
@@ -118,6 +120,9 @@ macro_rules! table {
 use table;
 
 /// Calls `$then!` with the list of a register file's tables.
+///
+/// Each is an item of a supertrait of `RegisterFile`, and so shares a namespace with users' own
+/// traits. A new table's name starts with `__`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_tables {
@@ -157,6 +162,8 @@ macro_rules! __with_tables {
             lattice: LatticeTable,
             /// What classes weigh, and what they compete for.
             pressure: PressureTable,
+            /// Which register has each role.
+            __roles: RoleTable,
             /// The names of registers.
             reg_names: Names,
             /// The names of classes.

@@ -1,4 +1,4 @@
-use super::{Buckets, MemberTable, MembershipTable, NONE, Paged, table};
+use super::{Buckets, Lists, MemberTable, MembershipTable, NONE, Paged, table};
 
 table! {
     /// A number for each register in each mode, and the way back.
@@ -7,6 +7,8 @@ table! {
         values: Paged,
         /// The registers that have a number in any mode, by that number, the preferred one first.
         by_value: Buckets,
+        /// For each mode, pairs of a number and a register that it leads to but does not come from.
+        only_read: Lists,
     }
 }
 
@@ -27,6 +29,12 @@ impl Numbers {
         let mut candidates = self.by_value.candidates(number as u64);
         while let Some(reg) = candidates.next() {
             if self.has(reg as u16, number, mode) {
+                return reg as u16;
+            }
+        }
+        let mut only_read = self.only_read.row(mode as usize);
+        while let Some([other, reg]) = only_read.take() {
+            if other == number {
                 return reg as u16;
             }
         }

@@ -13,6 +13,8 @@ table! {
         constant,
         /// For each profile, 1 if it is scalable.
         scalable,
+        /// For each profile, 1 if it has hidden bits that none of its parts has.
+        hidden,
         /// Each register's cost.
         costs: Paged,
     }
@@ -46,6 +48,12 @@ impl RegisterTable {
     #[inline]
     pub const fn is_scalable(&self, reg: u16) -> bool {
         self.scalable.get(self.profile(reg)) != 0
+    }
+
+    /// Whether `reg` has hidden bits that none of its parts has.
+    #[inline]
+    pub const fn has_hidden_bits(&self, reg: u16) -> bool {
+        self.hidden.get(self.profile(reg)) != 0
     }
 
     /// The cost of `reg` in `mode`.

@@ -16,7 +16,7 @@ table! {
         /// The patterns: ascending pairs of a distance from the lowest unit and a length.
         patterns: Lists,
         /// The low half of each pattern as a 64-bit mask, which is 0 if the pattern does not fit
-        /// one.
+        /// one or has the unit of an alias pair.
         low_masks,
         /// The high half.
         high_masks,
@@ -52,7 +52,7 @@ impl UnitTable {
         count
     }
 
-    /// The lowest unit of `reg`, and a mask of its units from there on; 0 if they do not fit one.
+    /// The lowest unit of `reg`, and a mask of its units from there on; 0 if it has no mask.
     #[inline(always)]
     pub const fn mask(&self, reg: u16) -> (u32, u64) {
         let pattern = self.pattern_of.of(reg) as usize;

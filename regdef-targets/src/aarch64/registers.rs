@@ -229,6 +229,8 @@ regdef::register_file! {
     }
     class ZTR { regs = ZT0 }
 
+    roles { stack_pointer = SP, frame_pointer = FP, return_address = LR }
+
     /// AAPCS64 passes integer arguments in these, and the address of a large result in `x8`.
     set Arguments { regs = X[..8] }
     /// It passes floating-point and vector arguments in these, or in their low parts.

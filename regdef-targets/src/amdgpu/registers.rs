@@ -366,6 +366,8 @@ regdef::register_file! {
         }
     }
 
+    roles { stack_pointer = SGPR32, frame_pointer = SGPR33, return_address = SGPR30_SGPR31 }
+
     /// These are never allocated. `Subtarget::reserved` adds what depends on the function.
     set Reserved {
         regs = [EXEC, M0, FLAT_SCR, XNACK_MASK, TBA, TMA, MODE, ASYNCcnt, TENSORcnt, SGPR_NULL64]

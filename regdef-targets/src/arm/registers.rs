@@ -146,6 +146,14 @@ regdef::register_file! {
     class MQQPR { regs = QPairs[..7], types(v4i64) }
     class MQQQQPR { regs = QQuads[..5], align = 256, types(v8i64) }
 
+    // Thumb code keeps its frame pointer low, where every instruction can name it.
+    roles {
+        stack_pointer = SP,
+        frame_pointer = match Isa { A32 => R11, Thumb2 | Thumb1 => R7 },
+        return_address = LR,
+        program_counter = PC,
+    }
+
     /// The AAPCS passes integer arguments in these.
     set Arguments { regs = R[..4] }
     /// Its hard-float variant passes floating-point arguments in these, or in their halves or

@@ -229,6 +229,8 @@ regdef::register_file! {
     class TRM2 { regs = T.step_by(2) }
     class TRM4 { regs = T.step_by(4) }
 
+    roles { stack_pointer = X2, frame_pointer = X8, return_address = X1 }
+
     /// LP64D passes integer arguments in these.
     set Arguments { regs = X[10..18] }
     /// It passes floating-point arguments in these, or in their low parts.

@@ -243,6 +243,9 @@ regdef::register_file! {
         class status { regs = member, types(held), copy_cost = None, allocatable = false }
     }
 
+    // A call puts the return address on the stack.
+    roles { stack_pointer = RSP, frame_pointer = RBP, program_counter = RIP }
+
     /// Integer arguments are passed in these.
     set Arguments {
         regs = match Abi { SystemV => [RDI, RSI, RDX, RCX, R8, R9], Windows => [RCX, RDX, R8, R9] },

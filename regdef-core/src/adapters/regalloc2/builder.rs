@@ -100,7 +100,7 @@ impl<F: RegisterFile> Builder<F> {
             }
         }
         pregs.sort_unstable();
-        Ok(Environment { machine_env, regs, pregs })
+        Ok(Environment { machine_env, mode: self.mode, regs, pregs })
     }
 
     /// The class of `kind`, if one was given, checked by itself.

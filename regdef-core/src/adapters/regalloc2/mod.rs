@@ -45,6 +45,7 @@ use alloc::vec::Vec;
 #[derive(Clone, Debug)]
 pub struct Environment<F: RegisterFile> {
     machine_env: MachineEnv,
+    mode: F::Mode,
     /// By `PReg::index`.
     regs: Vec<Option<F::Reg>>,
     /// Sorted by register.
@@ -83,8 +84,8 @@ impl<F: RegisterFile> Environment<F> {
     }
 
     /// The allocated registers that a call may change, if it keeps only `preserved`. A register is
-    /// among them unless all of it is kept.
+    /// among them unless all of it is kept. The return address always is.
     pub fn clobbers(&self, preserved: impl Into<UnitSet<F>>) -> PRegSet {
-        self.overlapping(preserved.into().clobbered_units())
+        self.overlapping(preserved.into().clobbered_units_in(&[self.mode]))
     }
 }

@@ -94,7 +94,7 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             let is_legal = !a.overlaps(b)
                 && shape::is_writable(a)
                 && shape::is_writable(b)
-                && b.units().all(|unit| doomed.contains(unit))
+                && doomed.covers(b)
                 && self.pending.iter().all(|other| self.after_swap(other, a, b).is_some());
             is_legal.then_some((a, b, *class))
         });

@@ -1,0 +1,47 @@
+//! Evaluates a `roles` item.
+
+use super::{Declarations, Instance, Keys, Modal, Scope, SetExpr};
+use crate::diagnostics::{Diagnostic, Result, Session, Span};
+use crate::syntax::ast::{Body, Expr};
+use crate::syntax::keys::RoleKeys;
+use regdef_core::roles::Role;
+use std::rc::Rc;
+
+/// One key of a `roles` item.
+pub(crate) struct RoleDef {
+    pub role: Role,
+    /// In each mode, a set of at most one register.
+    pub holder: Modal<Rc<SetExpr>>,
+    pub span: Span,
+    pub scope: Scope,
+}
+
+impl Declarations {
+    pub(super) fn declare_roles(&mut self, instance: &Instance, session: &Session) {
+        let Some(Body::Roles(keys)) = &instance.item.body else { return };
+        let RoleKeys { stack_pointer, frame_pointer, return_address, program_counter } = &**keys;
+        for (role, key) in [
+            (Role::StackPointer, stack_pointer),
+            (Role::FramePointer, frame_pointer),
+            (Role::ReturnAddress, return_address),
+            (Role::ProgramCounter, program_counter),
+        ] {
+            let keys = Keys { declarations: self, session, scope: &instance.scope };
+            let def = key.as_ref().and_then(|key| keys.check(keys.role(role, key)));
+            self.roles.extend(def);
+        }
+    }
+}
+
+impl Keys<'_> {
+    fn role(&self, role: Role, key: &Expr) -> Result<RoleDef> {
+        if let Some(first) = self.declarations.roles.iter().find(|def| def.role == role) {
+            return Diagnostic::error(key.span, format!("the role `{role}` is given twice"))
+                .help("give it once, with a `match` if it depends on a mode")
+                .related(first.span, "it is first given here")
+                .fail();
+        }
+        let holder = self.modal_set(key)?;
+        Ok(RoleDef { role, holder, span: key.span, scope: self.scope.clone() })
+    }
+}
