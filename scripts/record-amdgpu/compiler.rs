@@ -253,3 +253,26 @@ pub fn dwarf(subtarget: &Subtarget) -> Vec<String> {
     assert_eq!(numbers.clone().count(), names.len(), "{out}");
     names.iter().zip(numbers).map(|(name, number)| format!("{name} {number}")).collect()
 }
+
+/// The size of a kernel's frame that holds an array of `bytes`, and `llc`'s complaints about it.
+fn frame(subtarget: &Subtarget, bytes: u32) -> (u32, String) {
+    let body = format!(
+        "%array = alloca [{bytes} x i8], align 4, addrspace(5)\n\
+         call void asm sideeffect \"; use $0\", \"v\"(ptr addrspace(5) %array)"
+    );
+    let (out, errors) = compile(subtarget, &[function("kernel", "", &body)], None);
+    let size = out.lines().find_map(|line| line.strip_prefix("; ScratchSize: ")?.parse().ok());
+    (size.unwrap_or_else(|| panic!("{errors}")), errors)
+}
+
+/// One line: the bytes of a lane's largest frame. `llc` takes that, and refuses a word more.
+pub fn frames(subtarget: &Subtarget) -> Vec<String> {
+    let too_many = 1 << 24;
+    let (size, errors) = frame(subtarget, too_many);
+    let (_, rest) = errors.split_once("exceeds limit (").unwrap_or_else(|| panic!("{errors}"));
+    let limit: u32 = rest.split(')').next().unwrap().parse().unwrap();
+    let overhead = size - too_many;
+    assert_eq!(frame(subtarget, limit - overhead), (limit, String::new()));
+    assert!(frame(subtarget, limit - overhead + 4).1.contains("exceeds limit"));
+    vec![limit.to_string()]
+}

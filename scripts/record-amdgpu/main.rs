@@ -9,18 +9,20 @@
 
 mod assembler;
 mod compiler;
+#[path = "../tool.rs"]
+mod tool;
 
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{env, fs, thread};
+use std::{env, fs};
+use tool::run;
 
 type Topic = fn(&Subtarget) -> Vec<String>;
 
-const TOPICS: [(&str, Topic); 6] = [
+const TOPICS: [(&str, Topic); 7] = [
     ("operands", assembler::operands),
     ("dwarf", compiler::dwarf),
     ("offsets", assembler::offsets),
+    ("frames", compiler::frames),
     ("occupancy", compiler::occupancy),
     ("reserved", compiler::reserved),
     ("inputs", compiler::inputs),
@@ -58,25 +60,6 @@ impl Subtarget {
         let feature = format!("-mattr={}", self.feature);
         run(tool, &[&[processor.as_str(), &feature], arguments].concat(), input)
     }
-}
-
-/// The output and the errors of `tool`. A refusal is an answer too, but a crash is not.
-fn run(tool: &str, arguments: &[&str], input: &str) -> (String, String) {
-    let mut child = Command::new(tool)
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap_or_else(|error| panic!("cannot run {tool}: {error}"));
-    let mut stdin = child.stdin.take().unwrap();
-    let output = thread::scope(|scope| {
-        scope.spawn(move || stdin.write_all(input.as_bytes()));
-        child.wait_with_output().unwrap()
-    });
-    let [out, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-    assert!(output.status.code().is_some(), "{tool} {arguments:?} crashed:\n{errors}");
-    (out, errors)
 }
 
 fn main() {

@@ -68,6 +68,28 @@ fn the_largest_offset_is_llvm_mcs() {
 }
 
 #[test]
+fn a_slot_may_end_at_llcs_frame_limit_and_no_later() {
+    for_each_line("frames", |subtarget, line| {
+        let limit: u32 = line.parse().unwrap();
+        for vgprs in [Reg::VGPR0, Reg::VGPR0_VGPR1_VGPR2_VGPR3_VGPR4] {
+            let last = limit - vgprs.bits() / 8;
+            assert!(subtarget.spill_to_scratch(vgprs, last).is_ok(), "{vgprs} on {subtarget:?}");
+            let offset = last + 4;
+            let refusal = subtarget.spill_to_scratch(vgprs, offset).unwrap_err();
+            assert_eq!(refusal, SpillError::BeyondFrame { offset, limit }, "{subtarget:?}");
+        }
+    });
+}
+
+#[test]
+fn a_slot_beyond_the_frame_is_told_the_limit() {
+    assert_eq!(
+        scratch("gfx900", "v0", 1_000_000).unwrap_err().to_string(),
+        "the slot at offset 1000000 ends beyond a frame's limit, 131056 bytes"
+    );
+}
+
+#[test]
 fn impossible_spills_to_scratch_are_refused() {
     let refusal = |name, text, offset| scratch(name, text, offset).unwrap_err();
     assert_eq!(refusal("gfx900", "s0", 0), SpillError::NotVector(Reg::SGPR0));

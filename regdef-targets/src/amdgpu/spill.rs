@@ -49,6 +49,17 @@ impl Subtarget {
         if self.generation() >= Generation::GFX12 { (1 << 23) - 1 } else { (1 << 12) - 1 }
     }
 
+    /// The bytes of a lane's largest frame. A wave asks for its scratch memory as a count of blocks,
+    /// in a field of fixed width.
+    fn frame_limit(self) -> u32 {
+        let wave_bytes = match self.generation() {
+            Generation::GFX12 | Generation::GFX1250 => 256 * ((1 << 18) - 1),
+            Generation::GFX11 => 256 * ((1 << 15) - 1),
+            _ => 1024 * ((1 << 13) - 1),
+        };
+        wave_bytes / self.wave().lanes()
+    }
+
     /// Plans the stores of a vector register to the slot at `offset`, in bytes of a lane's frame.
     ///
     /// `buffer_*` instructions store one channel each, and `scratch_*` instructions up to four.
@@ -56,7 +67,7 @@ impl Subtarget {
     /// # Errors
     ///
     /// If `reg` is not made of 32-bit vector registers that this subtarget can store, or if the
-    /// slot is not at a multiple of four or is beyond any frame.
+    /// slot is not at a multiple of four or ends beyond the largest frame that a lane can have.
     pub fn spill_to_scratch(self, reg: Reg, offset: u32) -> Result<ScratchSpill, SpillError> {
         let kind = reg.kind().filter(|_| reg.is(Kind::Vector)).ok_or(SpillError::NotVector(reg))?;
         self.check_exists(reg)?;
@@ -73,8 +84,11 @@ impl Subtarget {
             false => (&classes[..1], self.wave().lanes()),
         };
         let pieces = regdef::split(reg, classes).map_err(|_| SpillError::NotVector(reg))?;
-        let end = offset.checked_add(pieces.slot_bytes()).and_then(|end| end.checked_mul(scale));
-        end.ok_or(SpillError::OffsetTooLarge(offset))?;
+        let end = offset.checked_add(pieces.slot_bytes());
+        let end = end.filter(|end| end.checked_mul(scale).is_some());
+        if end.ok_or(SpillError::OffsetTooLarge(offset))? > self.frame_limit() {
+            return Err(SpillError::BeyondFrame { offset, limit: self.frame_limit() });
+        }
         let last = pieces.clone().next_back().map_or(0, |piece| piece.offset);
         Ok(if offset + last <= self.max_scratch_offset() {
             ScratchSpill { pieces, offset, base_increment: None }
@@ -198,6 +212,13 @@ pub enum SpillError {
     MisalignedOffset(u32),
     /// The slot at this offset ends beyond what 32 bits can address.
     OffsetTooLarge(u32),
+    /// The slot ends beyond the largest frame that the subtarget can give a lane.
+    BeyondFrame {
+        /// Where the slot starts.
+        offset: u32,
+        /// The bytes of that frame.
+        limit: u32,
+    },
 }
 
 impl fmt::Display for SpillError {
@@ -224,6 +245,9 @@ impl fmt::Display for SpillError {
             }
             Self::OffsetTooLarge(offset) => {
                 write!(f, "the slot at offset {offset} ends beyond what 32 bits can address")
+            }
+            Self::BeyondFrame { offset, limit } => {
+                write!(f, "the slot at offset {offset} ends beyond a frame's limit, {limit} bytes")
             }
         }
     }
