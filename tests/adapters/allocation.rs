@@ -124,7 +124,7 @@ fn numbers_are_encodings_where_they_can_be() {
     let env = with::<X86_64>(Int, Class::GR64).reserve(Set::Reserved.members()).build().unwrap();
     assert_eq!(regs(&env, env.machine_env()).len(), 15);
     for &reg in Class::GR64.members() {
-        // `rip` has the encoding of `rax`.
+        // `rip` has no encoding.
         let number = if reg == Reg::RIP { 32 } else { reg.encoding().unwrap() };
         assert_eq!(env.preg(reg), Some(PReg::new(number as usize, Int)));
     }

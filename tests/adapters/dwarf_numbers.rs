@@ -1,6 +1,6 @@
 //! The targets' DWARF numbers against gimli's tables.
 
-use regdef::adapters::gimli::{from_gimli, pieces, to_gimli};
+use regdef::adapters::gimli::{Error, from_gimli, pieces, to_gimli};
 use regdef::prelude::*;
 use regdef_targets::{aarch64, arm, riscv, x86_64};
 
@@ -49,9 +49,8 @@ fn arm_agrees() {
     let mut found = differences::<arm::Reg>(gimli::Arm::register_name, &[]);
     // iWMMXt, banked and thread registers.
     found.only_gimlis.retain(|name| !["w", "_", "TPID"].iter().any(|mark| name.contains(mark)));
-    assert_eq!((found.only_gimlis, found.only_ours), (vec!["SPSR"], vec![]));
-    // As in LLVM, `zr` has the number of `pc`, whose encoding it takes.
-    assert_eq!(found.apart, [arm::Reg::ZR]);
+    assert_eq!(found.only_gimlis, [""; 0]);
+    assert_eq!((found.apart, found.only_ours), (vec![], vec![]));
 }
 
 #[test]
@@ -60,6 +59,15 @@ fn arms_singles_lie_in_the_doubles_that_gimli_gives_for_them() {
         let piece = pieces(*single, arm::Mode::DEFAULT).unwrap().next().unwrap();
         let theirs = gimli::Arm::name_to_register(&format!("S{n}"));
         assert_eq!((piece.register, piece.offset, piece.bits), (theirs, n as u32 % 2 * 32, 32));
+    }
+}
+
+#[test]
+fn arms_old_numbers_for_singles_are_read_but_never_written() {
+    // GNU as 2.40 writes these for `.cfi_undefined s0` and `s31`.
+    for (number, single) in [(64, arm::Reg::S0), (95, arm::Reg::S31)] {
+        assert_eq!(from_gimli(gimli::Register(number), arm::Mode::DEFAULT), Some(single));
+        assert_eq!(to_gimli(single, arm::Mode::DEFAULT), Err(Error::NoNumber(single)));
     }
 }
 
@@ -83,9 +91,11 @@ fn x86_64_agrees() {
 
 #[test]
 fn riscv_agrees() {
+    use riscv::Reg::*;
     let found = differences::<riscv::Reg>(gimli::RiscV::register_name, &[]);
     assert_eq!((found.only_gimlis, found.apart), (vec!["afrc"], vec![]));
-    assert_eq!(found.only_ours, [riscv::Class::TR.members(), &[riscv::Reg::VLENB]].concat());
+    let csrs = [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP, VLENB];
+    assert_eq!(found.only_ours, [riscv::Class::TR.members(), &csrs].concat());
 }
 
 #[test]

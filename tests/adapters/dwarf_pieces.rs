@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use regdef::adapters::gimli::{Error, from_gimli, pieces, to_gimli};
 use regdef::prelude::*;
 use regdef_compiler::runtime;
-use regdef_targets::{aarch64, arm, riscv, x86_64};
+use regdef_targets::{aarch64, amdgpu, arm, riscv, x86_64};
 
 regdef::register_file! {
     struct Odd;
@@ -27,6 +27,14 @@ fn a_part_is_found_in_the_register_that_holds_it() {
     assert_eq!(location(x86_64::Reg::AH), [(Some(0), 8, 8)]);
     assert_eq!(location(x86_64::Reg::R9D), [(Some(9), 0, 32)]);
     assert_eq!(location(riscv::Reg::X5_H), [(Some(5), 0, 16)]);
+}
+
+#[test]
+fn the_halves_of_a_mask_of_64_lanes_lie_in_the_whole() {
+    assert_eq!(location(amdgpu::Reg::EXEC_LO), [(Some(17), 0, 32)]);
+    assert_eq!(location(amdgpu::Reg::EXEC_HI), [(Some(17), 32, 32)]);
+    assert_eq!(location(amdgpu::Reg::VCC_LO), [(Some(768), 0, 32)]);
+    assert_eq!(location(amdgpu::Reg::VCC_HI), [(Some(768), 32, 32)]);
 }
 
 #[test]

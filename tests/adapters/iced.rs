@@ -33,12 +33,12 @@ fn numbers_agree() {
     for (reg, theirs) in shared() {
         let number = match theirs.number() {
             // iced-x86 counts `ah` to `bh`, and then `spl` from 8. The hardware reuses 4 to 7.
-            number if theirs.is_gpr8() && number >= 8 => number - 4,
+            number if theirs.is_gpr8() && number >= 8 => Some(number as u32 - 4),
             // It counts `rip` after `eip`, though no field of an instruction holds either.
-            _ if theirs.is_ip() => 0,
-            number => number,
+            _ if theirs.is_ip() => None,
+            number => Some(number as u32),
         };
-        assert_eq!(reg.encoding(), Some(number as u32), "{reg}");
+        assert_eq!(reg.encoding(), number, "{reg}");
     }
 }
 

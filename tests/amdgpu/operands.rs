@@ -36,12 +36,17 @@ fn spellings_and_encodings_are_llvm_mcs() {
 }
 
 #[test]
-fn dwarf_numbers_are_llcs() {
+fn dwarf_numbers_are_llcs_where_the_wave_size_has_them() {
+    let mut differing = BTreeSet::new();
     for_each_line("dwarf", |subtarget, line| {
         let (name, number) = line.split_once(' ').unwrap();
         let ours = Reg::from_name(name).unwrap().dwarf_in(subtarget.mode());
-        assert_eq!(ours, Some(number.parse().unwrap()), "{name} on {subtarget:?}");
+        if ours != Some(number.parse().unwrap()) {
+            differing.insert(format!("{name} in {:?}: {ours:?}", subtarget.wave()));
+        }
     });
+    // `llc` gives these a number of waves of 32, and one that is reserved.
+    assert_eq!(Vec::from_iter(differing), ["EXEC_LO in W64: None", "VGPR511 in W64: None"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::facts::Facts;
 use regdef_targets::aarch64::{AArch64, Class, Convention, Mode, Reg, Set, SubIdx};
 
 #[test]
-fn differs_from_llvm_only_in_the_places_of_doubles_and_the_number_of_zero() {
+fn differs_from_llvm_only_in_the_places_of_doubles_and_the_numbers_of_special_registers() {
     let found = differences::<AArch64>(&Facts::of("aarch64"), Options::default());
     let vector_lists = Reg::all()
         .iter()
@@ -12,7 +12,11 @@ fn differs_from_llvm_only_in_the_places_of_doubles_and_the_number_of_zero() {
         .filter(|reg| reg.sub_reg(SubIdx::qsub1).is_some() && reg.sub_reg(SubIdx::dsub).is_some());
     checks::assert_pinned(
         &found,
-        &[(Kind::Index, names(vector_lists)), (Kind::Dwarf, names([Reg::WZR, Reg::XZR]))],
+        &[
+            (Kind::Index, names(vector_lists)),
+            (Kind::Dwarf, names([Reg::WZR, Reg::XZR])),
+            (Kind::Encoding, names([Reg::NZCV, Reg::FPCR, Reg::FPSR, Reg::FPMR])),
+        ],
     );
 
     // The differing indices are all those of `D` registers.

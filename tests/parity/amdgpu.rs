@@ -1,4 +1,5 @@
-use crate::compare::{Kind, Options, assert_differences, assert_spellings_parse, differences};
+use crate::checks::{self, names};
+use crate::compare::{Kind, Options, assert_spellings_parse, differences};
 use crate::facts::Facts;
 use regdef_targets::amdgpu::Generation::{self, *};
 use regdef_targets::amdgpu::{Amdgpu, Class, Flags, Function, Mode, Reg, Set, Subtarget};
@@ -34,7 +35,14 @@ fn has_llvms_registers_and_classes() {
     let mut found = differences::<Amdgpu>(&FACTS, options);
     // No one generation has every register, so the next test compares encodings.
     found.retain(|difference| difference.kind != Kind::Encoding);
-    assert_differences(&found, &[]);
+    checks::assert_pinned(
+        &found,
+        &[
+            (Kind::Dwarf, names([Reg::VCC, Reg::EXEC_LO])),
+            (Kind::Dwarf, (256..512).map(|n| format!("VGPR{n}")).collect()),
+            (Kind::Constant, names([Reg::SGPR_NULL128, Reg::SGPR_NULL256])),
+        ],
+    );
     assert_eq!(Reg::count(), 20_699);
 }
 

@@ -1,16 +1,28 @@
-use crate::compare::{Kind, Options, assert_differences, differences};
+use crate::checks::{self, names};
+use crate::compare::{Kind, Options, differences};
 use crate::facts::Facts;
 use regdef_targets::arm::{Arm, Class, Isa, Mode, Reg, Set};
 use std::collections::BTreeSet;
 
 #[test]
-fn differs_from_llvm_only_in_the_spaced_quads() {
-    let facts = Facts::of("arm");
-    assert_differences(
-        &differences::<Arm>(&facts, Options::default()),
-        &[(Kind::Members, "DQuadSpc")],
+fn differs_from_llvm_only_in_special_registers_and_the_spaced_quads() {
+    use Reg::*;
+    let unnamed = [ITSTATE, FPSCR_NZCV, FPSCR_RM, RA_AUTH_CODE];
+    checks::assert_pinned(
+        &differences::<Arm>(&Facts::of("arm"), Options::default()),
+        &[
+            (Kind::Encoding, names([SPSR, FPSCR, VPR])),
+            (Kind::Encoding, names(unnamed)),
+            (Kind::Dwarf, names([ZR, SPSR])),
+            (Kind::Constant, names([ZR, FPSID, MVFR0, MVFR1, MVFR2])),
+            (Kind::Members, vec!["DQuadSpc".into()]),
+        ],
     );
+}
 
+#[test]
+fn the_spaced_quads_hold_four_registers() {
+    let facts = Facts::of("arm");
     // LLVM's class claims 256 bits, but holds the triples.
     let theirs = facts.classes.iter().find(|class| class.name == "DQuadSpc").unwrap();
     assert_eq!(facts.regs::<Reg>(&theirs.members), Class::DTripleSpc.members());

@@ -1,11 +1,16 @@
-use crate::compare::{Options, assert_differences, assert_spellings_parse, differences};
+use crate::checks::{self, names};
+use crate::compare::{Kind, Options, assert_spellings_parse, differences};
 use crate::facts::Facts;
 use regdef_targets::r600::{R600, Reg, Set};
 use std::collections::BTreeSet;
 
 #[test]
-fn does_not_differ_from_llvm() {
-    assert_differences(&differences::<R600>(&Facts::of("r600"), Options::default()), &[]);
+fn differs_from_llvm_only_in_that_inline_constants_are_constant() {
+    use Reg::*;
+    checks::assert_pinned(
+        &differences::<R600>(&Facts::of("r600"), Options::default()),
+        &[(Kind::Constant, names([ZERO, ONE, NEG_ONE, ONE_INT, HALF, NEG_HALF]))],
+    );
 }
 
 #[test]

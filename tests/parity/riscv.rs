@@ -4,14 +4,22 @@ use crate::facts::Facts;
 use regdef_targets::riscv::{Class, Convention, Mode, Naming, Reg, RiscV, Set, SubIdx};
 
 #[test]
-fn differs_from_llvm_only_in_that_groups_have_no_dwarf_number() {
+fn differs_from_llvm_only_in_the_numbers_of_groups_and_csrs_and_the_zero_pair() {
+    use Reg::*;
     let options = Options { is_left_out: |name| name == "anonymous_15213", ..Options::default() };
     let groups = [Class::VRM2, Class::VRM4, Class::VRM8].map(Class::members).concat();
+    let csrs = [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP];
     checks::assert_pinned(
         &differences::<RiscV>(&Facts::of("riscv"), options),
-        &[(Kind::Dwarf, names(groups))],
+        &[
+            (Kind::Dwarf, names(groups)),
+            (Kind::Dwarf, names(csrs)),
+            (Kind::Encoding, names(csrs)),
+            (Kind::Encoding, names([VLENB])),
+            (Kind::Constant, names([DUMMY_REG_PAIR_WITH_X0, X0_Pair])),
+        ],
     );
-    assert_eq!(Reg::from_dwarf(104), Some(Reg::V8));
+    assert_eq!(Reg::from_dwarf(104), Some(V8));
 }
 
 #[test]

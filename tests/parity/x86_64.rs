@@ -4,7 +4,7 @@ use crate::facts::Facts;
 use regdef_targets::x86_64::{Abi, Class, Gprs, Mode, Reg, Set, X86_64};
 
 #[test]
-fn differs_from_llvm_only_in_dwarf_numbers_that_llvm_lacks() {
+fn differs_from_llvm_only_in_dwarf_numbers_that_llvm_lacks_and_the_absent_indices() {
     let facts = Facts::of("x86_64");
     let mut numbered = names([Reg::MXCSR, Reg::FPCW, Reg::FPSW, Reg::TMMCFG]);
     numbered.extend(names(Class::TILE.members().iter().copied()));
@@ -12,7 +12,7 @@ fn differs_from_llvm_only_in_dwarf_numbers_that_llvm_lacks() {
     assert!(theirs.all(|reg| reg.dwarf.is_none()));
     checks::assert_pinned(
         &differences::<X86_64>(&facts, Options::default()),
-        &[(Kind::Dwarf, numbered)],
+        &[(Kind::Dwarf, numbered), (Kind::Constant, names([Reg::EIZ, Reg::RIZ]))],
     );
 }
 

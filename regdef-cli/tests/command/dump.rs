@@ -94,8 +94,16 @@ fn arm_is_written_as_in_the_facts_from_llvm() {
         });
         compared.count()
     };
-    assert_eq!(compare("registers", &["encoding", "dwarf", "subregs", "aliases"]), 296);
+    assert_eq!(compare("registers", &["subregs", "aliases"]), 296);
     assert_eq!(compare("indices", &["size", "offset"]), 32);
     let keys = ["members", "size", "spill_size", "spill_align", "copy_cost", "allocatable"];
     assert_eq!(compare("classes", &keys), 46);
+
+    let differing = |key: &str| {
+        let names = list(&ours["registers"]).iter().map(|reg| reg["name"].as_str().unwrap());
+        let value = |facts, name| &named(facts, "registers", name)[key];
+        names.filter(|name| value(&ours, name) != value(&llvm, name)).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(differing("encoding"), "SPSR ITSTATE FPSCR_NZCV FPSCR_RM VPR FPSCR RA_AUTH_CODE");
+    assert_eq!(differing("dwarf"), "ZR SPSR");
 }

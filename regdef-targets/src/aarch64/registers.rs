@@ -122,16 +122,16 @@ regdef::register_file! {
     /// SME2's lookup table.
     reg ZT0 { bits = 512 }
 
-    // Status and control.
+    // Status and control. An encoding is the 16 bits `op0:op1:CRn:CRm:op2` of `mrs` and `msr`.
 
     /// The condition flags.
-    reg NZCV { bits = 32 }
+    reg NZCV { bits = 32, encoding = 0xda10 }
     /// Floating-point control.
-    reg FPCR { bits = 64 }
+    reg FPCR { bits = 64, encoding = 0xda20 }
     /// Floating-point status.
-    reg FPSR { bits = 64 }
+    reg FPSR { bits = 64, encoding = 0xda21 }
     /// The formats of 8-bit floating point.
-    reg FPMR { bits = 64 }
+    reg FPMR { bits = 64, encoding = 0xda22 }
     /// The SVE vector length in units of 64 bits, for unwinders.
     reg VG { bits = 64, dwarf = 46 }
 

@@ -41,7 +41,7 @@ regdef::register_file! {
         /// GFX12 with 1,024 VGPRs, whose tuples must be even-aligned.
         GFX1250,
     }
-    /// The number of lanes in a wave. It decides the DWARF numbers of vector registers.
+    /// The number of lanes in a wave. It decides the DWARF numbers of vectors and lane masks.
     mode Wave { W64, W32 }
 
     index lo16 { bits = 16, offset = 0 }
@@ -83,7 +83,7 @@ regdef::register_file! {
     reg VGPR[0..1024] {
         parts(lo16 = VLO16[n], hi16 = VHI16[n]), asm = "v{n}", flags(vgpr),
         dwarf = match Wave {
-            W64 => if n < 512 { 2560 + n } else { None },
+            W64 => if n < 256 { 2560 + n } else { None },
             W32 => if n < 512 { 1536 + n } else { 3072 + n },
         },
     }
@@ -108,7 +108,11 @@ regdef::register_file! {
         (TMA, "tma", 110, GFX6, GFX8),
         (SRC_FLAT_SCRATCH_BASE, "src_flat_scratch_base", 230, GFX1250, GFX1250),
     ] {
-        let (is_exec, is_flat_scratch, is_source) = (code == 126, code == 102, code == 230);
+        let is_flat_scratch = code == 102;
+        let is_source = code == 230;
+        // A lane mask has a DWARF number for each size of wave. That for 32 lanes is its low word.
+        let dwarf32 = if code == 126 { 1 } else if code == 106 { 512 } else { None };
+        let dwarf64 = if code == 126 { 17 } else if code == 106 { 768 } else { None };
         for (word, suffix, k) in [(LO, "lo", 0), (HI, "hi", 1)] {
             reg pair~_~word~_LO16 {
                 bits = 16, asm = "{text}_{suffix}.l", constant = is_source, flags(SGPR),
@@ -121,13 +125,14 @@ regdef::register_file! {
             }
             reg pair~_~word {
                 bits = 32, parts(lo16 = pair~_~word~_LO16), asm = "{text}_{suffix}",
-                constant = is_source, flags(SGPR), dwarf = if is_exec && k == 0 { 1 } else { None },
+                constant = is_source, flags(SGPR),
+                dwarf = if k == 0 { match Wave { W64 => None, W32 => dwarf32 } } else { None },
             }
         }
         reg pair {
             parts(sub0 = pair~_LO, sub1 = pair~_HI), constant = is_source, flags(SGPR),
             asm = if is_source { "{text}_lo" } else { text },
-            dwarf = if is_exec { match Wave { W64 => 17, W32 => 1 } } else { None },
+            dwarf = match Wave { W64 => dwarf64, W32 => dwarf32 },
         }
     }
     for (source, text, code, from, to) in [
@@ -186,7 +191,7 @@ regdef::register_file! {
     for width in [128, 256] {
         /// `null` in the place of a descriptor.
         reg SGPR_NULL~width {
-            bits = width, asm = "null", flags(SGPR),
+            bits = width, asm = "null", constant, flags(SGPR),
             encoding = match Generation { GFX10 => 125, GFX11.. => 124, _ => None },
         }
     }

@@ -27,14 +27,14 @@ regdef::register_file! {
     /// The program counter.
     reg PC { bits = 32, encoding = 15, dwarf = 15, cost = 1, also = "r15" }
     /// What Armv8.1-M's conditional selects read as zero, in the place of `pc`.
-    reg ZR { bits = 32, encoding = 15, dwarf = 15 }
+    reg ZR { bits = 32, encoding = 15, constant }
     /// An even register and the next, for `ldrexd` and `strexd`.
     tuple RPairs { of = R | SP, size = 2, stride = 2, index = gsub_ }
 
     // The floating-point and vector bank: three views of 256 bytes, the first reaching only half.
 
-    /// A single-precision register.
-    reg S[0..32] { bits = 32, encoding = n }
+    /// A single-precision register. Its DWARF number is obsolescent, so it is only read.
+    reg S[0..32] { bits = 32, encoding = n, also_dwarf = 64 + n }
     /// A double-precision register.
     reg D[0..16] { parts(ssub_0 = S[2 * n], ssub_1 = S[2 * n + 1]), encoding = n, dwarf = 256 + n }
     /// A double-precision register with no single-precision halves.
@@ -52,19 +52,35 @@ regdef::register_file! {
     }
 
     // Status and system registers.
+
+    /// The current status. Its encoding is the R bit of `mrs` and `msr`.
+    reg CPSR { bits = 32, encoding = 0 }
+    /// The status that an exception saved. Its encoding is the R bit of `mrs` and `msr`.
+    reg SPSR { bits = 32, encoding = 1, dwarf = 128 }
+    /// The application's view of the status. In the list of `clrm`, it takes the place of `pc`.
+    reg APSR { bits = 32, encoding = 15 }
+    /// The condition flags, which `vmrs` and `mrc` can write in the place of `pc`.
+    reg APSR_NZCV { bits = 32, encoding = 15 }
+    /// The progress of an `it` block. No instruction names it.
+    reg ITSTATE { bits = 32 }
+
+    // The encodings from here on are those of `vmrs` and `vmsr`.
+    for (identity, code) in [(FPSID, 0), (MVFR0, 7), (MVFR1, 6), (MVFR2, 5)] {
+        /// Says which floating-point unit this is, or what it can do.
+        reg identity { bits = 32, encoding = code, constant }
+    }
     for (status, code) in [
-        (CPSR, 0), (SPSR, 2), (APSR, 15), (APSR_NZCV, 15), (ITSTATE, 4),
-        (FPSID, 0), (MVFR0, 7), (MVFR1, 6), (MVFR2, 5), (FPEXC, 8), (FPINST, 9), (FPINST2, 10),
-        (FPSCR_NZCV, 3), (FPSCR_RM, 3), (FPSCR_NZCVQC, 2), (FPCXTNS, 14), (FPCXTS, 15), (VPR, 64),
+        (FPEXC, 8), (FPINST, 9), (FPINST2, 10), (FPSCR_NZCV, None), (FPSCR_RM, None),
+        (FPSCR_NZCVQC, 2), (FPCXTNS, 14), (FPCXTS, 15), (VPR, 12),
     ] {
         reg status { bits = 32, encoding = code }
     }
     /// Floating-point status and control. Its flags and its rounding mode are tracked apart.
-    reg FPSCR { bits = 32, encoding = 3, aliases = [FPSCR_NZCV, FPSCR_RM] }
+    reg FPSCR { bits = 32, encoding = 1, aliases = [FPSCR_NZCV, FPSCR_RM] }
     /// MVE's lane predicate.
     reg P0 { bits = 16, encoding = 13 }
     /// The authentication code of the return address, for unwinders.
-    reg RA_AUTH_CODE { bits = 32, encoding = 12, dwarf = 143 }
+    reg RA_AUTH_CODE { bits = 32, dwarf = 143 }
 
     // Core classes. `lr` is tried first, since a function that makes calls saves it anyway.
     for (core, members) in [

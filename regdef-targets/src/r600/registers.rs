@@ -59,10 +59,14 @@ regdef::register_file! {
 
     /// An interpolation parameter.
     reg ArrayBase[448..=480] { bits = 32, asm = "ARRAY_BASE", encoding = n }
-    for (special, text, code) in [
-        // Inline constants. A negative one is its opposite, with the operand's negate bit set.
+    for (inline, text, code) in [
         (ZERO, "0.0", 248), (ONE, "1.0", 249), (NEG_ONE, "-1.0", 249), (ONE_INT, "1", 250),
         (HALF, "0.5", 252), (NEG_HALF, "-0.5", 252),
+    ] {
+        /// An inline constant. A negative one is its opposite, with the operand's negate bit set.
+        reg inline { bits = 32, asm = text, encoding = code, constant }
+    }
+    for (special, text, code) in [
         // The scalar result of the previous instruction group.
         (PS, "PS", 255),
         // Reads of local memory: its two output queues, read or popped, and its direct ports.

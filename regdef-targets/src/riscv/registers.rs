@@ -51,11 +51,12 @@ regdef::register_file! {
         }
     }
     /// The upper half of `X0_Pair`, which is not `x1`.
-    reg DUMMY_REG_PAIR_WITH_X0 { bits = 64, asm = "0", encoding = 0 }
+    reg DUMMY_REG_PAIR_WITH_X0 { bits = 64, asm = "0", constant }
     /// The pair that reads as zero.
     reg X0_Pair {
         parts(sub_gpr_even = X0, sub_gpr_odd = DUMMY_REG_PAIR_WITH_X0),
         asm = match Naming { Abi => "zero", Numeric => "x0" },
+        constant,
     }
     /// An even register and the next, for `amocas.q`.
     tuple XPairs {
@@ -121,12 +122,16 @@ regdef::register_file! {
     /// A matrix tile of SiFive's Xsfmm.
     reg T[0..16] { bits = 64, scalable, asm = "mt{n}", encoding = n, dwarf = 3072 + n }
 
-    // Control and status registers. The fields of `fcsr` are tracked apart from it.
-    for status in [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP] {
-        reg status { bits = 64 }
+    // Control and status registers, each encoded as its CSR number. The fields of `fcsr` are
+    // tracked apart from it.
+    for (status, number) in [
+        (FCSR, 0x003), (FFLAGS, 0x001), (FRM, 0x002), (VL, 0xc20), (VTYPE, 0xc21),
+        (VXRM, 0x00a), (VXSAT, 0x009), (SSP, 0x011),
+    ] {
+        reg status { bits = 64, encoding = number, dwarf = 4096 + number }
     }
     /// The length of a vector register in bytes.
-    reg VLENB { bits = 64, dwarf = 4096 + 0xc22, constant }
+    reg VLENB { bits = 64, encoding = 0xc22, dwarf = 4096 + 0xc22, constant }
     /// The state of a coprocessor behind SiFive's VCIX.
     reg SF_VCIX_STATE { bits = 64, asm = "sf.vcix_state" }
 

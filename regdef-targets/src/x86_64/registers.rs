@@ -64,14 +64,14 @@ regdef::register_file! {
     }
 
     /// The low 16 bits of the instruction pointer.
-    reg IP { bits = 16, encoding = 0, also = "%{asm}" }
+    reg IP { bits = 16, also = "%{asm}" }
     /// The low 32 bits of the instruction pointer.
     reg EIP { bits = 32, parts(sub_16bit = IP), also = "%{asm}" }
-    /// The instruction pointer.
+    /// The instruction pointer. It has no encoding: an addressing mode selects it, not a number.
     reg RIP { bits = 64, parts(sub_32bit = EIP), dwarf = 16, also = "%{asm}" }
     for (no_index, width) in [(EIZ, 32), (RIZ, 64)] {
         /// Stands in an address for an index that is encoded as absent.
-        reg no_index { bits = width, encoding = 4, also = "%{asm}" }
+        reg no_index { bits = width, encoding = 4, also = "%{asm}", constant }
     }
 
     // Vectors, masks and tiles.

@@ -1,0 +1,34 @@
+//! Records how `llvm-mc-22` encodes each register of the CPU targets, for `tests/numbers`.
+//!
+//! ```sh
+//! cargo run --example record-encodings -- tests/numbers/llvm-22
+//! ```
+//!
+//! Each target becomes a file. A line is `register | field | bytes | instruction`: the instruction
+//! names the register, and the field is read out of its bytes. The targets give only spellings and
+//! parts here, never a number.
+
+mod aarch64;
+mod arm;
+mod assembler;
+mod riscv;
+#[path = "../tool.rs"]
+mod tool;
+mod x86_64;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() {
+    let folder = PathBuf::from(env::args_os().nth(1).expect("usage: record-encodings FOLDER"));
+    for (target, lines) in [
+        ("aarch64", aarch64::record()),
+        ("arm", arm::record()),
+        ("riscv", riscv::record()),
+        ("x86_64", x86_64::record()),
+    ] {
+        let path = folder.join(format!("{target}.txt"));
+        fs::write(&path, lines)
+            .unwrap_or_else(|error| panic!("cannot write {}: {error}", path.display()));
+    }
+}

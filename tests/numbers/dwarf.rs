@@ -1,0 +1,156 @@
+//! DWARF numbers against the table in each architecture's ABI, in both directions.
+
+use regdef::prelude::*;
+use regdef_targets::amdgpu::Wave;
+use regdef_targets::{aarch64, amdgpu, arm, r600, riscv, x86_64};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// The rows of an ABI's table whose registers a target has.
+struct Table<R>(BTreeMap<u32, R>);
+
+impl<R: Register> Table<R> {
+    fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    /// Numbers the registers that `spellings` lists, from `first` on.
+    fn row(mut self, first: u32, spellings: &str) -> Self {
+        for (number, text) in (first..).zip(spellings.split(' ')) {
+            let reg = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!(self.0.insert(number, reg), None, "{number} is in two rows");
+        }
+        self
+    }
+
+    fn bank(self, first: u32, prefix: &str, members: RangeInclusive<u32>) -> Self {
+        let spellings: Vec<_> = members.map(|n| format!("{prefix}{n}")).collect();
+        self.row(first, &spellings.join(" "))
+    }
+
+    /// Asserts that reading any number gives the register of its row, or nothing.
+    #[track_caller]
+    fn assert_read(&self, mode: <R::File as RegisterFile>::Mode) {
+        for number in 0..=u16::MAX.into() {
+            assert_eq!(R::from_dwarf_in(number, mode), self.0.get(&number).copied(), "{number}");
+        }
+    }
+
+    /// Asserts that each row's register has its number. Gives the others that have a number, unless
+    /// they are the low bits of its register.
+    #[track_caller]
+    fn assert_written(&self, mode: <R::File as RegisterFile>::Mode) -> Vec<R> {
+        for (number, reg) in &self.0 {
+            assert_eq!(reg.dwarf_in(mode), Some(*number), "{reg:?}");
+        }
+        let start = |reg: R| reg.storage().next().map(|bits| bits.start);
+        let is_stray =
+            |reg: &R| reg.dwarf_in(mode).is_some_and(|it| start(self.0[&it]) != start(*reg));
+        R::all().iter().copied().filter(is_stray).collect()
+    }
+}
+
+/// AADWARF32, "DWARF register names".
+#[test]
+fn arms_are_aadwarf32s_and_the_old_singles_are_only_read() {
+    let table = Table::<arm::Reg>::new()
+        .bank(0, "r", 0..=15)
+        .row(128, "spsr")
+        .row(143, "ra_auth_code")
+        .bank(256, "d", 0..=31);
+    assert_eq!(table.assert_written(arm::Mode::DEFAULT), []);
+    table.bank(64, "s", 0..=31).assert_read(arm::Mode::DEFAULT);
+    assert!(arm::Class::SPR.members().iter().all(|single| single.dwarf().is_none()));
+}
+
+/// AADWARF64, "DWARF register names".
+#[test]
+fn aarch64s_are_aadwarf64s() {
+    let table = Table::<aarch64::Reg>::new()
+        .bank(0, "x", 0..=30)
+        .row(31, "sp")
+        .row(46, "vg ffr")
+        .bank(48, "p", 0..=15)
+        .bank(64, "v", 0..=31)
+        .bank(96, "z", 0..=31);
+    table.assert_read(aarch64::Mode::DEFAULT);
+    assert_eq!(table.assert_written(aarch64::Mode::DEFAULT), []);
+}
+
+/// The psABI's "DWARF Register Number Mapping". The rows from 130 on are gimli's.
+#[test]
+fn x86_64s_are_the_psabis() {
+    use x86_64::{Mode, Reg};
+    let table = Table::<Reg>::new()
+        .row(0, "rax rdx rcx rbx rsi rdi rbp rsp")
+        .bank(8, "r", 8..=15)
+        .row(16, "rip")
+        .bank(17, "zmm", 0..=15)
+        .bank(33, "st", 0..=7)
+        .bank(41, "mm", 0..=7)
+        .row(49, "rflags es cs ss ds fs gs")
+        .row(58, "fs.base gs.base")
+        .row(64, "mxcsr fpcr fpsr")
+        .bank(67, "zmm", 16..=31)
+        .bank(118, "k", 0..=7)
+        .bank(130, "r", 16..=31)
+        .bank(146, "tmm", 0..=7)
+        .row(154, "tmmcfg");
+    table.assert_read(Mode::DEFAULT);
+    // These are tracked apart from `RFLAGS`.
+    assert_eq!(table.assert_written(Mode::DEFAULT), [Reg::EFLAGS, Reg::_EFLAGS]);
+}
+
+/// The psABI's "DWARF Register Numbers". SiFive's tiles are in the range for custom extensions.
+#[test]
+fn riscvs_are_the_psabis() {
+    use riscv::{Class, Mode, Reg};
+    let csr = |number: u32| 4096 + number;
+    let mut table = Table::<Reg>::new()
+        .bank(0, "x", 0..=31)
+        .bank(96, "v", 0..=31)
+        .bank(3072, "mt", 0..=15)
+        .row(csr(0x001), "fflags frm fcsr")
+        .row(csr(0x009), "vxsat vxrm")
+        .row(csr(0x011), "ssp")
+        .row(csr(0xc20), "vl vtype vlenb");
+    // `f0` alone parses as the double, and a number gives the widest view.
+    table.0.extend((0..32).map(|n| (32 + n, Class::FPR128.parse(&format!("f{n}")).unwrap())));
+    table.assert_read(Mode::DEFAULT);
+    assert_eq!(table.assert_written(Mode::DEFAULT), []);
+}
+
+/// AMDGPUUsage, "AMDGPU DWARF Register Mapping".
+#[test]
+fn amdgpus_are_those_of_the_wave_size() {
+    let scalars = || Table::<amdgpu::Reg>::new().bank(32, "s", 0..=63).bank(1088, "s", 64..=105);
+    let of_32 = scalars()
+        .row(1, "exec")
+        .row(512, "vcc")
+        .bank(1536, "v", 0..=511)
+        .bank(2048, "a", 0..=255)
+        .bank(3584, "v", 512..=1023);
+    let of_64 =
+        scalars().row(17, "exec").row(768, "vcc").bank(2560, "v", 0..=255).bank(3072, "a", 0..=255);
+    for (wave, table) in [(Wave::W32, of_32), (Wave::W64, of_64)] {
+        let mode = amdgpu::Mode::DEFAULT.with_wave(wave);
+        table.assert_read(mode);
+        assert_eq!(table.assert_written(mode), []);
+    }
+}
+
+#[test]
+fn the_low_half_of_a_lane_mask_has_a_number_only_in_waves_of_32() {
+    use amdgpu::Reg::{EXEC_HI, EXEC_LO, VCC_HI, VCC_LO};
+    let numbers = |wave| {
+        let mode = amdgpu::Mode::DEFAULT.with_wave(wave);
+        [EXEC_LO, EXEC_HI, VCC_LO, VCC_HI].map(|half| half.dwarf_in(mode))
+    };
+    assert_eq!(numbers(Wave::W32), [Some(1), None, Some(512), None]);
+    assert_eq!(numbers(Wave::W64), [None; 4]);
+}
+
+#[test]
+fn r600_has_none() {
+    assert!(r600::Reg::all().iter().all(|reg| reg.dwarf().is_none()));
+}

@@ -1,0 +1,68 @@
+//! Encodings against the fields that `scripts/record-encodings` read out of real instructions.
+
+use regdef::prelude::*;
+use regdef_targets::{aarch64, arm, riscv, x86_64};
+use std::collections::BTreeSet;
+
+/// Checks each recorded field, and gives the registers that have none.
+fn unrecorded<R: Register>(recorded: &str) -> Vec<R> {
+    let mut rest: BTreeSet<R> = R::all().iter().copied().collect();
+    for line in recorded.lines() {
+        let mut columns = line.split(" | ");
+        let reg = R::from_name(columns.next().unwrap()).unwrap();
+        let field = columns.next().unwrap().parse().unwrap();
+        assert_eq!(reg.encoding(), Some(field), "{line}");
+        rest.remove(&reg);
+    }
+    rest.into_iter().collect()
+}
+
+/// Asserts that `regs` are exactly those in `names`, and that none has an encoding.
+#[track_caller]
+fn assert_unencoded<R: Register>(regs: &[R], names: &str) {
+    let found: Vec<_> = regs.iter().map(|reg| format!("{reg:?}")).collect();
+    assert_eq!(found.join(" "), names);
+    for reg in regs {
+        assert_eq!(reg.encoding(), None, "{reg:?}");
+    }
+}
+
+#[test]
+fn arms_are_the_assemblers() {
+    let rest = unrecorded::<arm::Reg>(include_str!("llvm-22/arm.txt"));
+    assert_unencoded(&rest, "ITSTATE FPSCR_NZCV FPSCR_RM RA_AUTH_CODE");
+}
+
+#[test]
+fn aarch64s_are_the_assemblers() {
+    use aarch64::Reg;
+    let mut rest = unrecorded::<Reg>(include_str!("llvm-22/aarch64.txt"));
+    // No field holds the whole matrix. It has the encoding of its one tile of bytes.
+    assert_eq!(rest.remove(1), Reg::ZA);
+    assert_eq!(Reg::ZA.encoding(), Reg::ZAB0.encoding());
+    assert_unencoded(&rest, "FFR ZT0 VG");
+}
+
+#[test]
+fn riscvs_are_the_assemblers() {
+    let rest = unrecorded::<riscv::Reg>(include_str!("llvm-22/riscv.txt"));
+    assert_unencoded(&rest, "DUMMY_REG_PAIR_WITH_X0 SF_VCIX_STATE");
+}
+
+#[test]
+fn x86_64s_are_the_assemblers() {
+    let rest = unrecorded::<x86_64::Reg>(include_str!("llvm-22/x86_64.txt"));
+    assert_unencoded(
+        &rest,
+        "IP EIP RIP FP0 FP1 FP2 FP3 FP4 FP5 FP6 FP7 EFLAGS DF RFLAGS _EFLAGS FS_BASE GS_BASE MXCSR \
+         FPCW FPSW TMMCFG SSP",
+    );
+}
+
+#[test]
+fn a_status_register_is_found_by_its_field() {
+    assert_eq!(arm::Class::FP_STATUS_REGS.by_encoding(1), Some(arm::Reg::FPSCR));
+    assert_eq!(arm::Class::VCCR.by_encoding(12), Some(arm::Reg::VPR));
+    assert_eq!(aarch64::Class::CCR.by_encoding(0xda10), Some(aarch64::Reg::NZCV));
+    assert_eq!(riscv::Class::VCSR.by_encoding(0xc20), Some(riscv::Reg::VL));
+}

@@ -1,0 +1,5 @@
+//! Holds the shipped targets' numbers against the assembler and the ABIs, not LLVM's tables.
+
+mod constants;
+mod dwarf;
+mod encodings;
