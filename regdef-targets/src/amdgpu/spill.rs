@@ -49,8 +49,8 @@ impl Subtarget {
         if self.generation() >= Generation::GFX12 { (1 << 23) - 1 } else { (1 << 12) - 1 }
     }
 
-    /// The bytes of a lane's largest frame. A wave asks for its scratch memory as a count of blocks,
-    /// in a field of fixed width.
+    /// The bytes of a lane's largest frame. A wave asks for its scratch memory as a count of
+    /// blocks, in a field of fixed width.
     fn frame_limit(self) -> u32 {
         let wave_bytes = match self.generation() {
             Generation::GFX12 | Generation::GFX1250 => 256 * ((1 << 18) - 1),
