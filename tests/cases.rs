@@ -308,3 +308,50 @@ fn a_list_of_the_wrong_length_is_an_error_with_both_counts() {
         );
     }
 }
+
+#[test]
+fn a_further_spelling_is_gone_in_a_mode_where_the_register_has_none() {
+    regdef::register_file! {
+        struct F;
+        mode Base { I, E }
+        reg X { bits = 32, asm = match Base { I => "a6", E => None }, also = "x16" }
+        reg Y { bits = 32, asm = None, also = "only_read" }
+    }
+    let embedded = Mode::DEFAULT.with_base(Base::E);
+    assert_eq!(Reg::parse_in("x16", embedded), Reg::parse_in("a6", embedded));
+    assert_eq!(
+        Reg::parse_in("x16", embedded).unwrap_err().kind(),
+        regdef::ParseErrorKind::NotInMode
+    );
+    assert_eq!(Reg::parse_in("x16", Mode::DEFAULT), Ok(Reg::X));
+    assert_eq!("x16".parse(), Ok(Reg::X));
+    assert_eq!(Reg::parse_in("only_read", embedded), Ok(Reg::Y));
+}
+
+#[test]
+fn a_further_dwarf_number_is_read_but_never_written() {
+    regdef::register_file! {
+        struct F;
+        mode Abi { Old, New }
+        reg S[0..4] { bits = 32, also_dwarf = match Abi { Old => 64 + n, New => None } }
+        reg D { bits = 32, dwarf = 67 }
+    }
+    assert_eq!((Reg::from_dwarf(65), Reg::S1.dwarf()), (Some(Reg::S1), None));
+    assert_eq!(Reg::from_dwarf(67), Some(Reg::D));
+    assert_eq!(Reg::from_dwarf_in(65, Mode::DEFAULT.with_abi(Abi::New)), None);
+}
+
+#[test]
+fn parts_of_a_constant_and_wholes_of_constants_are_constant() {
+    regdef::register_file! {
+        #[allow(tuple_in_no_class)]
+        struct F;
+        index half[0..2] { bits = 32, offset = 32 * n }
+        reg R[0..4] { bits = 32, constant = n == 1 }
+        reg ZERO { bits = 64, parts(half0 = R0), constant }
+        reg AROUND { bits = 64, parts(half0 = R1) }
+        tuple Pairs { of = R, size = 2, index = half }
+    }
+    let constants = Reg::all().iter().copied().filter(|reg| reg.is_constant());
+    assert!(constants.eq([Reg::R0, Reg::R1, Reg::ZERO, Reg::R0_R1]));
+}

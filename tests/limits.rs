@@ -132,6 +132,36 @@ fn widths() {
 }
 
 #[test]
+fn exactly_the_most_bits_compile() {
+    let most = "reg R[0..128] { bits = 1 << 24 }";
+    assert_compiles(most);
+    assert_refused(&format!("{most} reg ONE_MORE {{ bits = 1 }}"), limits::STORAGE_BITS);
+    // The padding between these is no part of the count.
+    assert_compiles(
+        "for k in 0..128 { reg B~k { bits = 1 } reg O~k { bits = 7 } reg P~k { bits = 3 }
+                                       reg W~k { bits = (1 << 24) - 16 } reg F~k { bits = 5 } }",
+    );
+}
+
+#[test]
+fn exactly_as_many_as_a_limit_allows_compile() {
+    assert_compiles("index sub[0..4096] { bits = 1, offset = n }");
+    assert_compiles(
+        "reg R[0..4096] { bits = 8 } class C[0..4096] { regs = R[n], allocatable = false }",
+    );
+    assert_compiles("for k in 0..1_000_000 {}");
+    assert_compiles("index widest { bits = 1 << 24, offset = 0 }");
+    assert_compiles(
+        "reg A[0..256] { bits = 8 } reg B[0..509] { bits = 8, aliases = A } reg C[0..3] { bits = 8 }",
+    );
+    assert_compiles("for k in 0..64 { flags { F~k } }");
+    assert_compiles("for k in 0..32 { mode M~k { Only } }");
+    assert_compiles("for k in 0..12 { mode M~k { Off, On } }");
+    assert_compiles("set S[0..65_535] { regs = [] }");
+    assert_compiles(&"let a = 1;".repeat(1024));
+}
+
+#[test]
 fn names_of_all_sorts() {
     assert_refused("for k in 0..65 { flags { F~k } }", limits::FLAGS);
     assert_refused("for k in 0..33 { mode M~k { Only } }", limits::MODES);

@@ -11,7 +11,7 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
         ("aarch64", 245_000),
         ("amdgpu", 1_420_000),
-        ("arm", 54_000),
+        ("arm", 54_100),
         ("r600", 52_500),
         ("riscv", 93_000),
         ("x86_64", 35_500),
@@ -55,4 +55,16 @@ fn the_manual_lists_every_lint_and_limit() {
         .iter()
         .for_each(|lint| assert!(page.contains(&format!("| `{}` |", lint.name())), "{lint:?}"));
     limits::ALL.iter().for_each(|limit| assert!(page.contains(&format!("| {limit} |")), "{limit}"));
+}
+
+#[test]
+fn no_exported_macro_expands_to_unsafe_code() {
+    // Anyone can call these, with any arguments.
+    for source in [
+        include_str!("../regdef-core/src/generated.rs"),
+        include_str!("../regdef-core/src/flags.rs"),
+    ] {
+        let (_, macros) = source.split_once("#[macro_export]").unwrap();
+        assert!(!macros.contains("unsafe"));
+    }
 }

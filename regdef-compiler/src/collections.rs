@@ -4,7 +4,7 @@
 //! built in. So the compiler's hottest loops are `while` loops over slices.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -117,6 +117,28 @@ impl Interner {
     }
 }
 
+/// Gives equal values the same id, counting from 0, and keeps each once.
+pub(crate) struct Distinct<T> {
+    /// By id.
+    pub list: Vec<T>,
+    ids: Map<T, usize>,
+}
+
+impl<T> Default for Distinct<T> {
+    fn default() -> Self {
+        Self { list: Vec::new(), ids: Map::default() }
+    }
+}
+
+impl<T: Copy + Eq + Hash> Distinct<T> {
+    pub fn id(&mut self, value: T) -> usize {
+        *self.ids.entry(value).or_insert_with(|| {
+            self.list.push(value);
+            self.list.len() - 1
+        })
+    }
+}
+
 /// Disjoint sets of the numbers below some count. A set goes by its smallest number.
 pub(crate) struct UnionFind(Vec<usize>);
 
@@ -181,6 +203,19 @@ pub(crate) mod bits {
     #[inline(always)]
     pub fn has(words: &[u32], bit: usize) -> bool {
         words[bit / 32] >> (bit % 32) & 1 != 0
+    }
+
+    /// Visits the bits that are set, lowest first.
+    pub fn for_each(words: &[u32], mut visit: impl FnMut(usize)) {
+        let mut at = 0;
+        while at < words.len() {
+            let mut word = words[at];
+            while word != 0 {
+                visit(32 * at + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+            at += 1;
+        }
     }
 }
 

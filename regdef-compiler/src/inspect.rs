@@ -3,9 +3,9 @@
 //! The registers, classes, indices and sets here are those of the loaded file, which must be
 //! `self`.
 
-use crate::runtime::{Class, Reg, Set, SubIdx};
+use crate::runtime::{Class, Mode, Reg, Set, SubIdx};
 use crate::{Compiled, Variant};
-use regdef_core::Enumerated;
+use regdef_core::{Enumerated, FileMode};
 
 impl Compiled {
     /// The `reg` or `tuple` that made `reg`. A member of a family has the family's name.
@@ -37,6 +37,12 @@ impl Compiled {
     /// The spellings of `reg` that are only parsed.
     pub fn further_spellings(&self, reg: Reg) -> impl Iterator<Item = &str> {
         self.registers.values[usize::from(reg.id())].also.iter().map(|spelling| &**spelling)
+    }
+
+    /// The DWARF number of `reg` that is only read.
+    pub fn also_dwarf(&self, reg: Reg, mode: Mode) -> Option<u32> {
+        let values = &self.registers.values[usize::from(reg.id())];
+        *values.also_dwarf.get(mode.id().into(), self.modes())
     }
 
     /// The names of tuples that turned out to be other registers, with those registers.

@@ -12,6 +12,7 @@ mod classes;
 mod collections;
 mod declarations;
 pub mod diagnostics;
+mod distinct;
 #[cfg(feature = "runtime")]
 mod inspect;
 mod items;
@@ -44,6 +45,7 @@ pub struct Compiled {
     /// What the lints found.
     pub warnings: Vec<Diagnostic>,
     visibility: TokenStream,
+    wants_serde: bool,
     declarations: Declarations,
     registers: registers::Registers,
     classes: classes::Classes,
@@ -95,6 +97,7 @@ fn run_stages(
     session.proceed()?;
     let registers = registers::build(&declarations, whole, session)?;
     let classes = classes::build(&declarations, &registers, session)?;
+    distinct::check(file.as_ref(), &declarations, &registers, &classes, session)?;
     lints::check(&declarations, &registers, &classes, session);
     let model =
         tables::Model { declarations: &declarations, registers: &registers, classes: &classes };
@@ -105,6 +108,7 @@ fn run_stages(
         tables,
         warnings: Vec::new(),
         visibility: header.visibility.clone(),
+        wants_serde: header.attributes.no_serde.is_none(),
         declarations,
         registers,
         classes,
@@ -179,7 +183,9 @@ impl Rejected {
                 _ => return,
             };
             if namespace.check(&name, item.name.span).is_ok()
-                && names.iter().all(|known: &Variant| known.name != name)
+                && names.iter().all(|known: &Variant| {
+                    names::normalized(&known.name) != names::normalized(&name)
+                })
             {
                 names.push(Variant { name, span: item.name.span, docs: [].into() });
             }

@@ -2,6 +2,7 @@
 
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::limits;
+use unicode_normalization::UnicodeNormalization;
 
 /// Words that need `r#` to be identifiers, in any edition.
 const KEYWORDS: &[&str] = &[
@@ -114,6 +115,11 @@ pub fn is_identifier(name: &str) -> bool {
 /// Whether `word` is an identifier only with `r#`.
 pub fn is_keyword(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_lowercase()) && KEYWORDS.contains(&word)
+}
+
+/// `name` as rustc compares it.
+pub(crate) fn normalized(name: &str) -> String {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
 /// `WaveSize` as `wave_size`.

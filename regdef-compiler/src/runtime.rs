@@ -86,6 +86,8 @@ impl RegisterFile for Loaded {
     type StepSpace = Heap;
     type PressureSpace = Heap;
     type StateSpace = Heap;
+    type __ClassSpace = Heap;
+    type __UnitSpace = Heap;
 
     fn member_cells() -> &'static [Reg] {
         &current().member_cells

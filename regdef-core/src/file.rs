@@ -52,6 +52,12 @@ pub trait RegisterFile:
     /// Room for exactly the bytes of a state.
     #[doc(hidden)]
     type StateSpace: Space;
+    /// Room for exactly the classes.
+    #[doc(hidden)]
+    type __ClassSpace: Space;
+    /// Room for exactly the units, and so for any registers that do not overlap.
+    #[doc(hidden)]
+    type __UnitSpace: Space;
 
     /// The cells of the table of members, as registers.
     #[doc(hidden)]

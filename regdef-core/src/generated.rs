@@ -25,36 +25,52 @@ pub const unsafe fn cast_ids<T>(ids: &'static [u8], count: usize) -> &'static [T
     unsafe { slice::from_raw_parts(ids.as_ptr().cast(), len) }
 }
 
-/// `id` as a value of `T`, if it is below `count`.
+/// A type whose values are the ids below some count.
+///
+/// The macros below are safe to call because they take this promise from the compiler, which
+/// declares the type, and not from their arguments.
 ///
 /// # Safety
 ///
-/// Every `u16` below `count` must be a valid `T`.
-#[inline(always)]
-pub const unsafe fn cast_id<T>(id: u16, count: usize) -> Option<T> {
-    // SAFETY: the caller vouches for every id that passes the check.
-    if (id as usize) < count { Some(unsafe { mem::transmute_copy(&id) }) } else { None }
+/// Every `u16` below `__COUNT` must be a valid `Self`. `__IDS` must be aligned to 2, and hold the
+/// `u16`s from 0 up in native byte order.
+pub unsafe trait Dense: Copy + 'static {
+    /// The number of values.
+    const __COUNT: usize;
+    /// At least that many ids.
+    const __IDS: &'static [u8];
 }
 
-/// Implements what every enum offers. Expects `IDS`, the ids from 0 up, in scope.
-///
-/// `$Enum` must be `#[repr(u16)]` with exactly `$count` variants and no explicit discriminants.
+/// Every value of `T`, in order of id.
+#[inline(always)]
+pub const fn all<T: Dense>() -> &'static [T] {
+    // SAFETY: `Dense` promises that these ids are aligned, and are values of `T`.
+    unsafe { cast_ids(T::__IDS, T::__COUNT) }
+}
+
+/// The value of `T` with this id.
+#[inline(always)]
+pub const fn from_id<T: Dense>(id: u16) -> Option<T> {
+    // SAFETY: `Dense` vouches for every id that passes the check.
+    if (id as usize) < T::__COUNT { Some(unsafe { mem::transmute_copy(&id) }) } else { None }
+}
+
+/// Implements what every enum offers. `$Enum` is [`Dense`].
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_enum {
-    ($Enum:ty, $count:literal, $names:expr) => {
+    ($Enum:ty, $names:expr) => {
         impl $Enum {
             /// Every value, in order of id.
             #[inline]
             pub const fn all() -> &'static [Self] {
-                // SAFETY: `IDS` is aligned and counts up from 0, as the variants do.
-                unsafe { $crate::__private::cast_ids(&IDS.0, $count) }
+                $crate::__private::all()
             }
 
             /// The number of values.
             #[inline]
             pub const fn count() -> usize {
-                $count
+                <Self as $crate::__private::Dense>::__COUNT
             }
 
             /// This value's position in [`all`](Self::all). Ids may change between versions; names
@@ -67,8 +83,7 @@ macro_rules! __impl_enum {
             /// The value with this id.
             #[inline]
             pub const fn from_id(id: u16) -> Option<Self> {
-                // SAFETY: the variants are the `u16`s below their count.
-                unsafe { $crate::__private::cast_id(id, $count) }
+                $crate::__private::from_id(id)
             }
 
             /// The value with exactly this name.
@@ -123,12 +138,6 @@ macro_rules! __impl_queries {
         $crate::__impl_queries!($qualifiers $File, Class: RegisterClass, __class_queries);
         $crate::__impl_queries!($qualifiers $File, SubIdx: SubRegIndex, __index_queries);
         $crate::__impl_queries!($qualifiers $File, Set: NamedSet, __set_queries);
-        $crate::__impl_serde!(Reg, "register");
-        $crate::__impl_serde!(Class, write_class, read_class);
-        $crate::__impl_serde!(SubIdx, "sub-register index");
-        $crate::__impl_serde!(Set, "set");
-        $crate::__impl_serde!(ValueType, "value type");
-        $crate::__impl_serde!(Flags, write_flags, read_flags);
 
         /// Writes the assembly spelling of the default mode.
         impl ::core::fmt::Display for Reg {
@@ -158,11 +167,11 @@ macro_rules! __impl_queries {
     };
 }
 
-/// Declares `Mode`. Each mode is a digit of its id, in units of `$stride`.
+/// Declares `Mode`, for the compiler to make [`Dense`]. Each mode is a digit of its id, in units of `$stride`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __declare_mode {
-    ($count:literal; $($Enum:ty, $label:literal, $get:ident, $with:ident, $stride:literal;)*) => {
+    ($($Enum:ty, $label:literal, $get:ident, $with:ident, $stride:literal;)*) => {
         /// A choice of one value for each mode, for the queries whose names end in `_in`.
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(transparent)]
@@ -175,8 +184,7 @@ macro_rules! __declare_mode {
             /// Every choice, the default first.
             #[inline]
             pub const fn all() -> &'static [Self] {
-                // SAFETY: `IDS` is aligned, and `Mode` is any `u16`.
-                unsafe { $crate::__private::cast_ids(&IDS.0, $count) }
+                $crate::__private::all()
             }
 
             /// This choice's position in [`all`](Self::all).
@@ -214,8 +222,6 @@ macro_rules! __declare_mode {
                 self.0
             }
         }
-
-        $crate::__impl_serde!(@modes $($Enum, $label, $get, $with;)*);
 
         impl ::core::fmt::Debug for Mode {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -286,8 +292,6 @@ macro_rules! __impl_member {
                 ::core::fmt::Debug::fmt(&self.reg, f)
             }
         }
-
-        $crate::__impl_serde!(@member $Member);
     };
 }
 

@@ -42,7 +42,7 @@ pub mod prelude {
 /// What generated code needs. It is no part of the public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::generated::{Aligned, cast_id, cast_ids};
+    pub use crate::generated::{Aligned, Dense, all, cast_ids, from_id};
     pub use crate::parse::Parser;
     pub use crate::space::{Inline, Space};
     pub use crate::{

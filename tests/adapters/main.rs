@@ -7,4 +7,5 @@ mod allocation;
 mod dwarf_numbers;
 mod dwarf_pieces;
 mod iced;
+mod own_serde;
 mod stored;

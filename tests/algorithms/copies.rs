@@ -1,7 +1,8 @@
 //! Runs planned copies on states in which every bit can be told from every other.
 
+use crate::cost::Cost;
 use crate::dice::Dice;
-use crate::{addresses, declared_classes, family, support, with_whole_classes};
+use crate::{addresses, bit_units, declared_classes, family, support, with_whole_classes};
 use proptest::prelude::*;
 use regdef::prelude::*;
 use regdef::{Copier, CopyError, Move, State, Step, UnitSet};
@@ -121,9 +122,11 @@ fn draw<R: Register>(dice: &mut Dice, regs: &[R], most: usize) -> Vec<(R, R)> {
     dsts.iter().map(source).collect()
 }
 
-/// The fewest moves for `dst <- src`, where the two do not overlap.
-fn fewest_moves<F: RegisterFile>(offer: &Offer<F>, dst: F::Reg, src: F::Reg) -> Option<usize> {
-    // In a random file, every bit of a scalable register has hidden bits that must go with it.
+/// The cheapest moves for `dst <- src`, where the two do not overlap.
+fn cheapest_moves<F: RegisterFile>(offer: &Offer<F>, dst: F::Reg, src: F::Reg) -> Option<Cost> {
+    // In a random file, the registers with hidden bits are the scalable ones around fixed parts.
+    let has_hidden_bits =
+        |reg: &F::Reg| reg.is_scalable() && reg.parts().all(|(_, part)| !part.is_scalable());
     let pieces = |whole: F::Reg| {
         let bits = addresses(whole);
         let place = |piece: F::Reg| {
@@ -131,24 +134,36 @@ fn fewest_moves<F: RegisterFile>(offer: &Offer<F>, dst: F::Reg, src: F::Reg) -> 
             let start = bits.windows(own.len()).position(|window| window == own)?;
             Some((piece, start..start + own.len()))
         };
-        let whole_pieces =
-            family(whole).into_iter().filter(|it| it.is_scalable() == whole.is_scalable());
+        let strands_none = |piece: &F::Reg| {
+            let ours = bit_units::<F>(*piece);
+            let mut theirs = family(whole).into_iter().filter(has_hidden_bits).map(bit_units::<F>);
+            theirs.all(|units| units.is_subset(&ours) || units.is_disjoint(&ours))
+        };
+        let whole_pieces = family(whole).into_iter().filter(strands_none);
         whole_pieces.filter_map(place).collect::<Vec<_>>()
     };
-    let (dsts, srcs) = (pieces(dst), pieces(src));
-    let mut fewest = vec![None::<usize>; dst.bits() as usize + 1];
-    fewest[0] = Some(0);
+    let dsts = pieces(dst);
+    let srcs = pieces(src);
+    let mut cheapest = vec![None::<Cost>; dst.bits() as usize + 1];
+    cheapest[0] = Some(Cost::default());
     for done in 0..dst.bits() as usize {
-        let Some(count) = fewest[done] else { continue };
+        let Some(spent) = cheapest[done] else { continue };
         for (to, range) in dsts.iter().filter(|(_, range)| range.start == done) {
-            let can_move =
-                |from| offer.moves.iter().any(|by| by.dst.contains(*to) && by.src.contains(from));
-            if srcs.iter().any(|(from, other)| other == range && can_move(*from)) {
-                fewest[range.end] = Some(fewest[range.end].map_or(count + 1, |n| n.min(count + 1)));
-            }
+            let partners = srcs.iter().filter(|(_, other)| other == range);
+            let partners = partners.filter(|(from, _)| from.is_scalable() == to.is_scalable());
+            let steps = partners.flat_map(|&(from, _)| {
+                let fits = move |by: &&Move<F>| by.dst.contains(*to) && by.src.contains(from);
+                offer.moves.iter().filter(fits).map(move |&by| Step::Move {
+                    dst: *to,
+                    src: from,
+                    by,
+                })
+            });
+            let costs = steps.map(|step| spent + Cost::of_step(&step));
+            cheapest[range.end] = costs.chain(cheapest[range.end]).min();
         }
     }
-    fewest[dst.bits() as usize]
+    cheapest[dst.bits() as usize]
 }
 
 fn all_pairs<F: RegisterFile>(classes: &[F::Class]) -> Vec<Move<F>> {
@@ -263,15 +278,30 @@ proptest! {
             declared_classes::<Loaded>().into_iter().partition(|it| is_spare(format!("{it:?}")));
         let (machine, mut dice) = (Machine::<Loaded>::new(), Dice(seed));
         for _ in 0..20 {
-            let (copies, usable) = (draw(&mut dice, &regs, 6), dice.some(&classes, 70));
+            let copies = draw(&mut dice, &regs, 6);
+            let usable = dice.some(&classes, 70);
             let (swaps, scratch) = (dice.some(&classes, 30), dice.some(&regs, 10));
             let mut offer = Offer { moves: all_pairs(&usable), swaps, scratch };
             let plan = machine.check(&offer, &copies);
 
             let (dst, src) = copies[0];
             if !dst.overlaps(src) {
-                let count = machine.check(&offer, &[(dst, src)]).ok().map(|steps| steps.len());
-                prop_assert_eq!(count, fewest_moves(&offer, dst, src), "{:?} <- {:?}", dst, src);
+                let steps = machine.check(&offer, &[(dst, src)]).ok();
+                let cost = steps.map(|steps| steps.iter().map(Cost::of_step).sum::<Cost>());
+                prop_assert_eq!(cost, cheapest_moves(&offer, dst, src), "{:?} <- {:?}", dst, src);
+            }
+            // A narrow class has no say in a plan that the others can make.
+            let mut full_width = usable.clone();
+            full_width.retain(|class| class.members().iter().all(|reg| reg.bits() <= class.bits()));
+            let moves = all_pairs::<Loaded>(&full_width);
+            let is_tiled = |&(dst, src): &_| {
+                !matches!(Copier::new(&moves).copy(dst, src), Err(CopyError::NoMove { .. }))
+            };
+            if let Ok(steps) = &plan
+                && copies.iter().all(is_tiled)
+            {
+                let cost: Cost = steps.iter().map(Cost::of_step).sum();
+                prop_assert!(cost.moves_all_bits(), "{:?} by {:?}", copies, steps);
             }
             if let Err(CopyError::Cycle { .. }) = plan {
                 offer.moves.extend(usable.iter().flat_map(|class| {

@@ -4,9 +4,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod alias_units;
+mod calls;
 mod copies;
 mod copy_cases;
+mod cost;
 mod dice;
+mod fits;
+mod narrow_classes;
 mod pressure;
 mod sets;
 mod splits;

@@ -1,7 +1,7 @@
 //! Weights, pressure sets and the tracker.
 
 use crate::dice::Dice;
-use crate::{bit_units, support};
+use crate::{bit_units, declared_classes, support};
 use proptest::prelude::*;
 use regdef::prelude::*;
 use regdef::{Pressure, PressureSet, UnitSet};
@@ -62,8 +62,37 @@ fn the_pressure_table_is_small() {
     assert!(*bytes < 1024, "{bytes}");
 }
 
+/// What each unit that holds bits weighs, by the rules in the manual.
+fn unit_weights<F: RegisterFile>() -> Vec<u32> {
+    let mut weights = vec![1; F::units().bit_holding_count() as usize];
+    let unit_count = |reg: F::Reg| bit_units::<F>(reg).len() as u32;
+    for class in declared_classes::<F>().into_iter().filter(|class| class.is_allocatable()) {
+        for &plain in class.members().iter().filter(|reg| reg.parts().len() == 0) {
+            let peers = class.members().iter().filter(|peer| peer.bits() == plain.bits());
+            let weight = &mut weights[plain.units().next().unwrap().id() as usize];
+            *weight = peers.map(|peer| unit_count(*peer)).fold(*weight, u32::max);
+        }
+    }
+    let mut outermost_first = F::Reg::all().to_vec();
+    outermost_first.sort_by_key(|reg| std::cmp::Reverse(reg.sub_regs().len()));
+    let mut handed = vec![0; F::Reg::count()];
+    for reg in outermost_first {
+        let mut own = bit_units::<F>(reg);
+        reg.parts().flat_map(|(_, part)| part.units()).for_each(|unit| _ = own.remove(&unit.id()));
+        let own = own.first().map(|unit| *unit as usize);
+        let weight = handed[usize::from(reg.id())] + own.map_or(0, |unit| weights[unit]);
+        let parts = Vec::from_iter(reg.parts().map(|(_, part)| usize::from(part.id())));
+        parts.iter().cycle().take(weight as usize).for_each(|part| handed[*part] += 1);
+        own.into_iter().for_each(|unit| weights[unit] = if parts.is_empty() { weight } else { 0 });
+    }
+    weights
+}
+
 /// Holds every `step`th class, and a tracker, against plain sets of units.
 fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
+    let weights = unit_weights::<F>();
+    let weigh =
+        |units: &BTreeSet<u32>| units.iter().map(|unit| weights[*unit as usize]).sum::<u32>();
     let ids = |units: UnitSet<F>| BTreeSet::from_iter(units.iter().map(|unit| unit.id()));
     let sets = Vec::from_iter(PressureSet::<F>::all().map(|set| (set, ids(set.units()))));
     let units_of = |class: F::Class| {
@@ -77,17 +106,19 @@ fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
         assert!(sets[..id].iter().all(|(_, earlier)| earlier != units));
     }
     for &class in F::Class::all().iter().step_by(step) {
-        let heaviest = class.members().iter().map(|reg| bit_units::<F>(*reg).len()).max();
-        assert_eq!(class.weight() as usize, heaviest.unwrap_or(0), "{class:?}");
-        let units = units_of(class);
+        let heaviest = class.members().iter().map(|reg| weigh(&bit_units::<F>(*reg))).max();
+        assert_eq!(class.weight(), heaviest.unwrap_or(0), "{class:?}");
+        let mut units = units_of(class);
+        units.retain(|unit| weights[*unit as usize] > 0);
         let holders = sets.iter().filter(|(_, set)| !units.is_empty() && units.is_subset(set));
         assert!(class.pressure_sets().eq(holders.map(|(set, _)| *set)), "{class:?}");
-        let needs_one = class.is_allocatable() && !units.is_empty();
+        let needs_one = class.is_allocatable() && !class.members().is_empty();
         assert!(class.pressure_sets().len() >= needs_one.into(), "{class:?}");
     }
 
     let reserved = UnitSet::from([(); 2].map(|()| dice.pick(F::Reg::all())));
-    let (mut pressure, mut live) = (Pressure::<F>::new(&reserved), UnitSet::EMPTY);
+    let mut pressure = Pressure::<F>::new(&reserved);
+    let mut live = UnitSet::EMPTY;
     for _ in 0..40 {
         let reg = dice.pick(F::Reg::all());
         if dice.chance(70) {
@@ -98,10 +129,10 @@ fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
             live.remove(reg);
         }
     }
-    let (live, reserved) = (ids(live), ids(reserved));
     for (set, units) in &sets {
-        assert_eq!(pressure.limit(*set) as usize, (units - &reserved).len());
-        assert_eq!(pressure.current(*set) as usize, (&(units - &reserved) & &live).len());
+        let usable = units - &ids(reserved);
+        assert_eq!(pressure.limit(*set), weigh(&usable));
+        assert_eq!(pressure.current(*set), weigh(&(&usable & &ids(live))));
     }
 }
 

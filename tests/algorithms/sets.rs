@@ -4,6 +4,7 @@ use crate::dice::Dice;
 use crate::{bit_units, support};
 use proptest::prelude::*;
 use regdef::prelude::*;
+use regdef::roles::Role;
 use regdef::{RegSet, UnitSet};
 use regdef_compiler::runtime::Loaded;
 use regdef_targets::{amdgpu, arm};
@@ -91,7 +92,8 @@ fn check<F: RegisterFile>(dice: &mut Dice, percent: usize) {
 
     let ids = BTreeSet::from_iter(units.iter().map(|unit| unit.id()));
     let constant = all.iter().filter(|reg| reg.is_constant()).flat_map(|reg| bit_units::<F>(*reg));
-    let kept = &ids | &constant.collect();
+    let return_address = Role::ReturnAddress.reg::<F::Reg>().map(bit_units::<F>);
+    let kept = &(&ids | &constant.collect()) - &return_address.unwrap_or_default();
     let overlaps = |reg: F::Reg| reg.units().any(|unit| units.contains(&unit));
     let found = [set.overlapping_regs(), set.covered_regs(), set.clobbered_regs()];
     for &reg in all.iter().step_by(all.len().div_ceil(3000)) {

@@ -1,5 +1,6 @@
 //! Holds splits against a search of every set of pieces, and spills by them.
 
+use crate::cost::Cost;
 use crate::dice::Dice;
 use crate::{addresses, bit_units, declared_classes, family, support, with_whole_classes};
 use proptest::prelude::*;
@@ -131,17 +132,28 @@ fn a_hopeless_search_ends() {
     assert_eq!(error, SplitError::TooIrregular { reg: Reg::ALL });
 }
 
-/// The fewest of `pieces` that are exactly `left`. Each is a set of units.
-fn fewest(left: u128, pieces: &[u128], known: &mut HashMap<u128, Option<usize>>) -> Option<usize> {
+/// A register that may be a piece.
+struct Usable {
+    units: u128,
+    cost: Cost,
+}
+
+/// The cheapest of `pieces` that are exactly the units `left`.
+fn cheapest(
+    left: u128,
+    pieces: &[Usable],
+    known: &mut HashMap<u128, Option<Cost>>,
+) -> Option<Cost> {
     if left == 0 {
-        return Some(0);
+        return Some(Cost::default());
     }
     if !known.contains_key(&left) {
         let lowest = 1 << left.trailing_zeros();
-        let fitting = pieces.iter().filter(|piece| *piece & lowest != 0 && *piece & !left == 0);
-        let count =
-            fitting.filter_map(|piece| Some(1 + fewest(left - piece, pieces, known)?)).min();
-        known.insert(left, count);
+        let fitting = pieces.iter().filter(|it| it.units & lowest != 0 && it.units & !left == 0);
+        let costs =
+            fitting.filter_map(|it| Some(it.cost + cheapest(left - it.units, pieces, known)?));
+        let cost = costs.min();
+        known.insert(left, cost);
     }
     known[&left]
 }
@@ -163,10 +175,17 @@ fn check<F: RegisterFile>(dice: &mut Dice, reg: F::Reg, classes: &[F::Class]) {
         bit_units::<F>(part).iter().map(|unit| 1 << units.binary_search(unit).unwrap()).sum()
     };
     let wanted = live.iter().fold(0, |wanted, part| wanted | mask(*part));
-    let usable =
-        family(reg).into_iter().filter(|it| classes.iter().any(|class| class.contains(*it)));
-    let expected = fewest(wanted, &Vec::from_iter(usable.map(mask)), &mut HashMap::new());
-    assert_eq!(result.as_ref().ok().map(|pieces| pieces.len()), expected, "{context}");
+    let class_of = |piece: F::Reg| {
+        let holders = classes.iter().filter(|class| class.contains(piece));
+        holders.min_by_key(|class| class.bits() < piece.bits()).copied()
+    };
+    let usable = family(reg).into_iter().filter_map(|piece| {
+        Some(Usable { units: mask(piece), cost: Cost::of(piece, class_of(piece)?.bits()) })
+    });
+    let expected = cheapest(wanted, &Vec::from_iter(usable), &mut HashMap::new());
+    let cost = |piece: regdef::Piece<F>| Cost::of(piece.reg, piece.class.bits());
+    let found = result.clone().ok().map(|pieces| pieces.map(cost).sum());
+    assert_eq!(found, expected, "{context}");
     let Ok(pieces) = result else { return };
 
     let (mut left, mut used_bytes, image) = (wanted, BTreeSet::new(), addresses(reg));
@@ -180,7 +199,7 @@ fn check<F: RegisterFile>(dice: &mut Dice, reg: F::Reg, classes: &[F::Class]) {
     };
     for piece in pieces.clone() {
         assert_eq!(piece.idx.map_or(Some(reg), |idx| reg.sub_reg(idx)), Some(piece.reg));
-        assert_eq!(classes.iter().find(|class| class.contains(piece.reg)), Some(&piece.class));
+        assert_eq!(class_of(piece.reg), Some(piece.class));
         assert_eq!(mask(piece.reg) & !left, 0, "{context}");
         left -= mask(piece.reg);
         assert!(bytes(piece).all(|byte| used_bytes.insert(byte)), "{context}");

@@ -9,10 +9,10 @@ mod support;
 use naive::{Coverage, Model};
 use proptest::prelude::*;
 use regdef_compiler::runtime::Loaded;
-use regdef_targets::arm::{Arm, Reg};
+use regdef_targets::arm::Arm;
 
 fn arm() -> Model<Arm> {
-    Model::new(&[[Reg::FPSCR, Reg::FPSCR_NZCV], [Reg::FPSCR, Reg::FPSCR_RM]], Coverage::Everything)
+    Model::of(&support::load(&support::targets::block("arm").to_string()), Coverage::Everything)
 }
 
 #[test]

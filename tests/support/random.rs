@@ -1,7 +1,7 @@
 //! Random register files, as plain data and as the block that declares them.
 //!
 //! They are small, but have every feature that bears on meaning: halves, uncovered and hidden bits,
-//! twins, aliases, wrapping, spaced, zipped and nested tuples, and classes that cut across them.
+//! twins, aliases of any register, wrapping, spaced, zipped and nested tuples, and classes that cut across them.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -14,6 +14,8 @@ pub struct Bank {
     pub build: Build,
     /// Whether each two neighbours are also declared as a `reg`.
     pub has_pair_regs: bool,
+    /// The register, if any, that aliases the next.
+    pub aliasing: Option<usize>,
     pub tuples: Vec<Tuple>,
 }
 
@@ -73,11 +75,18 @@ pub enum Pick {
     Only(usize),
 }
 
+/// A register of any family or tuple. Both positions wrap.
+#[derive(Clone, Debug)]
+pub struct Aliased {
+    pub set: usize,
+    pub position: usize,
+}
+
 #[derive(Clone, Debug)]
 pub struct File {
     pub banks: Vec<Bank>,
-    /// Each register of the first bank with one of these numbers is aliased by a lone register.
-    pub aliased: Vec<usize>,
+    /// The registers that a lone register aliases.
+    pub aliased: Vec<Aliased>,
     pub classes: Vec<Class>,
 }
 
@@ -111,12 +120,14 @@ pub fn file() -> impl Strategy<Value = File> {
         4..=8usize,
         select(&[Plain, Plain, TwoHalves, LowHalfOnly, Scalable][..]),
         prop::bool::weighted(0.3),
+        prop::option::weighted(0.3, 0..3usize),
         vec(tuple, 0..=3),
     )
-        .prop_map(|(len, build, has_pair_regs, tuples)| Bank {
+        .prop_map(|(len, build, has_pair_regs, aliasing, tuples)| Bank {
             len,
             build,
             has_pair_regs,
+            aliasing,
             tuples,
         });
     let pick = prop_oneof![
@@ -144,11 +155,8 @@ pub fn file() -> impl Strategy<Value = File> {
             has_order,
             flags,
         });
-    (
-        vec(bank, 1..=2),
-        prop_oneof![3 => Just(vec![]), 1 => vec(0..4usize, 1..=2)],
-        vec(class, 1..=6),
-    )
+    let aliased = (0..64usize, 0..8usize).prop_map(|(set, position)| Aliased { set, position });
+    (vec(bank, 1..=2), vec(aliased, 0..=3), vec(class, 1..=6))
         .prop_map(|(banks, aliased, classes)| File { banks, aliased, classes })
 }
 
@@ -172,8 +180,9 @@ impl File {
         for (bank, name) in self.banks.iter().zip(["A", "B"]) {
             bank.write(name, &mut block, &mut sets);
         }
-        for (nth, aliased) in self.aliased.iter().enumerate() {
-            writeln!(block, "reg X{nth} {{ bits = 32, aliases = A[{aliased}] }}").unwrap();
+        for (nth, Aliased { set, position }) in self.aliased.iter().enumerate() {
+            let one = format!("{}.rotate_left({position}).step_by(99)", sets[set % sets.len()].0);
+            writeln!(block, "reg X{nth} {{ bits = 32, aliases = {one} }}").unwrap();
         }
         for (nth, class) in self.classes.iter().enumerate() {
             class.write(nth, &mut block, &sets);
@@ -196,14 +205,24 @@ impl Bank {
             Build::Scalable => format!("parts(fixed = {name}F[n]), scalable,"),
         };
         let numbers = "encoding = match Isa { Old => if n < 5 { n } else { None }, New => 8 + n }, dwarf = n, cost = n / 3";
-        family("", len, 32, &format!("{parts} {numbers}"));
+        let aliases = self
+            .aliasing
+            .map(|at| format!("aliases = if n == {at} {{ {name}[n + 1] }} else {{ [] }},"))
+            .unwrap_or_default();
+        family("", len, 32, &format!("{parts} {aliases} {numbers}"));
         let has_halves = matches!(self.build, Build::TwoHalves | Build::LowHalfOnly);
         if has_halves {
-            family("L", len, 16, "encoding = n, dwarf = n");
+            family("L", len, 16, "encoding = n, dwarf = n, also_dwarf = 2 * n");
         }
         match self.build {
             Build::TwoHalves => family("H", len, 16, ""),
-            Build::Scalable => family("F", len, 32, "dwarf = n"),
+            Build::Scalable => {
+                family("F", len, 32, "dwarf = n");
+                // Scalable only through a part: one with bits of its own, and one without.
+                let mixed = format!("parts(sub0 = {name}F[n + 2], zsub1 = {name}[n])");
+                family("Wide", 2, 128, &mixed);
+                family("Mixed", 2, 64, &mixed);
+            }
             _ => {}
         }
         let z = if self.build == Build::Scalable { "z" } else { "" };

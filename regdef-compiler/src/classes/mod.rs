@@ -6,6 +6,7 @@ mod declared;
 mod groups;
 mod inferred;
 mod pressure;
+mod weights;
 
 pub(crate) use closure::{Closure, Question};
 pub(crate) use groups::Groups;

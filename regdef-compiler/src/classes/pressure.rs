@@ -2,18 +2,20 @@
 //!
 //! The work is done on groups of registers, of which there are far fewer than members of classes.
 
+use super::weights::{self, Weights};
 use super::{ClassId, Classes};
-use crate::collections::{Interner, Run, bits};
+use crate::collections::{Interner, Run, UnionFind, bits};
+use crate::declarations::ItemKind;
 use crate::diagnostics::{Result, Session, Span};
 use crate::registers::Registers;
 
 #[derive(Default)]
 pub(crate) struct Pressure {
-    /// For each class, the most bit-holding units that a member has.
-    pub weights: Vec<u32>,
+    /// What each unit that holds bits weighs.
+    pub unit_weights: Vec<u32>,
     pub sets: Vec<PressureSet>,
-    /// For each class, the sets that hold all its units.
-    pub sets_of: Vec<Vec<u32>>,
+    /// By class.
+    pub demands: Vec<Demand>,
 }
 
 pub(crate) struct PressureSet {
@@ -21,17 +23,36 @@ pub(crate) struct PressureSet {
     pub class: ClassId,
     /// A bit for each unit that holds bits.
     pub units: Vec<u32>,
-    size: u32,
-    /// The least weight among the allocatable classes that have exactly these units.
-    lightest: u32,
+    /// The first set that this one overlaps, even through others.
+    pub bank: usize,
+    unit_count: u32,
+    /// The fewest units that a value takes, among the allocatable classes that have exactly these.
+    smallest_value: u32,
+}
+
+/// What a value of one class asks for.
+#[derive(Default, PartialEq, Eq, Hash)]
+pub(crate) struct Demand {
+    /// The weights of the class's heaviest and lightest members.
+    pub heaviest: u32,
+    pub lightest: u32,
+    /// Whether a member is a `tuple` of several registers.
+    pub has_tuples: bool,
+    /// The sets that hold all the weight of every member.
+    pub sets: Vec<u32>,
 }
 
 /// What the registers of one group have between them.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Footprint {
     units: Vec<Run>,
-    weight: u32,
+    most_units: u32,
+    heaviest: u32,
+    lightest: u32,
+    has_tuples: bool,
 }
+
+type Spend<'a> = &'a dyn Fn(usize) -> Result<()>;
 
 pub(super) fn find(
     classes: &Classes,
@@ -39,64 +60,106 @@ pub(super) fn find(
     span: Span,
     session: &Session,
 ) -> Result<Pressure> {
-    let footprints = footprints(classes, registers);
-    let word_count = (registers.layout.unit_count as usize).div_ceil(32);
     let spend = |steps| session.spend(steps, span);
-    let sets =
-        without_near_copies(distinct_sets(classes, &footprints, word_count, &spend)?, &spend)?;
+    let weights = weights::find(&classes.list[..classes.declared_count], registers);
+    let footprints = footprints(classes, registers, &weights);
+    let word_count = (registers.layout.unit_count as usize).div_ceil(32);
+    let sets = distinct_sets(classes, &footprints, word_count, &spend)?;
+    let mut sets = without_near_copies(sets, &spend)?;
+    join_banks(&mut sets, registers, &spend)?;
 
-    let set_words = sets.len().div_ceil(32);
-    let mut holders = Vec::new();
-    for footprint in &footprints {
-        let (mut holder, mut steps) = (vec![0; set_words], 0);
-        for (id, set) in sets.iter().enumerate() {
-            let held = footprint.units.iter().take_while(|run| has_run(&set.units, **run)).count();
-            steps += 1 + held;
-            if held == footprint.units.len() {
-                bits::set(&mut holder, id);
-            }
-        }
-        spend(steps)?;
-        holders.push(holder);
-    }
-
-    let mut pressure = Pressure::default();
+    let holders = holders(&sets, &footprints, &weights, &spend)?;
+    let mut demands = Vec::new();
     for key in &classes.key_of {
-        let (mut weight, mut held_by) = (0, vec![if key.is_some() { !0 } else { 0 }; set_words]);
-        if let Some(key) = *key {
-            let groups = classes.groups.components[classes.closure.keys[key].component].as_slice();
-            let (members, mut position) = (classes.closure.group_bits(key), 0);
-            while position < groups.len() {
-                if bits::has(members, position) {
-                    weight = weight.max(footprints[groups[position]].weight);
-                    held_by.iter_mut().zip(&holders[groups[position]]).for_each(|(a, b)| *a &= b);
-                }
-                position += 1;
-            }
-            spend(groups.len() * set_words / 4)?;
-        }
-        pressure.weights.push(weight);
-        let ids = 0..sets.len() as u32;
-        pressure.sets_of.push(ids.filter(|id| bits::has(&held_by, *id as usize)).collect());
+        let Some(key) = *key else {
+            demands.push(Demand::default());
+            continue;
+        };
+        let component = &classes.groups.components[classes.closure.keys[key].component];
+        spend(component.len() * sets.len().div_ceil(32) / 4)?;
+        let members = classes.closure.group_bits(key);
+        let positions = (0..component.len()).filter(|position| bits::has(members, *position));
+        let groups = positions.map(|position| component[position]);
+        demands.push(demand(groups, &footprints, &holders, sets.len()));
     }
-    Ok(Pressure { sets, ..pressure })
+    Ok(Pressure { unit_weights: weights.of_unit, sets, demands })
 }
 
-fn footprints(classes: &Classes, registers: &Registers) -> Vec<Footprint> {
-    let mut footprints = vec![Footprint::default(); classes.groups.list.len()];
-    for (group, runs) in classes.groups.of_reg.iter().zip(&registers.layout.units) {
-        let footprint = &mut footprints.as_mut_slice()[*group as usize];
-        let (mut weight, mut rest) = (0, runs.as_slice());
+/// The demand of the class that has these `groups`, of which there is at least one.
+fn demand(
+    groups: impl Iterator<Item = usize>,
+    footprints: &[Footprint],
+    holders: &[Vec<u32>],
+    set_count: usize,
+) -> Demand {
+    let mut demand = Demand { lightest: u32::MAX, ..Demand::default() };
+    let mut held_by = vec![u32::MAX; set_count.div_ceil(32)];
+    for group in groups {
+        let footprint = &footprints[group];
+        demand.heaviest = demand.heaviest.max(footprint.heaviest);
+        demand.lightest = demand.lightest.min(footprint.lightest);
+        demand.has_tuples |= footprint.has_tuples;
+        held_by.iter_mut().zip(&holders[group]).for_each(|(all, these)| *all &= these);
+    }
+    demand.sets = (0..set_count as u32).filter(|set| bits::has(&held_by, *set as usize)).collect();
+    demand
+}
+
+fn footprints(classes: &Classes, registers: &Registers, weights: &Weights) -> Vec<Footprint> {
+    let empty = Footprint {
+        units: Vec::new(),
+        most_units: 0,
+        heaviest: 0,
+        lightest: u32::MAX,
+        has_tuples: false,
+    };
+    let mut footprints = vec![empty; classes.groups.list.len()];
+    for (id, reg) in registers.list.iter().enumerate() {
+        let footprint = &mut footprints.as_mut_slice()[classes.groups.of_reg[id] as usize];
+        let mut unit_count = 0;
+        let mut rest = registers.layout.units[id].as_slice();
         while let [run, tail @ ..] = rest {
             match footprint.units.as_slice() {
                 [.., last] if last.start > run.start => footprint.units.push(*run),
                 _ => run.append_to(&mut footprint.units),
             }
-            (weight, rest) = (weight + run.end - run.start, tail);
+            unit_count += run.end - run.start;
+            rest = tail;
         }
-        footprint.weight = footprint.weight.max(weight);
+        let weight = weights.of_reg[id];
+        footprint.most_units = footprint.most_units.max(unit_count);
+        footprint.heaviest = footprint.heaviest.max(weight);
+        footprint.lightest = footprint.lightest.min(weight);
+        footprint.has_tuples |= reg.owner.kind == ItemKind::Tuple && reg.parts.len() > 1;
     }
     footprints
+}
+
+/// For each footprint, a bit for each set that has all those of its units that weigh anything.
+fn holders(
+    sets: &[PressureSet],
+    footprints: &[Footprint],
+    weights: &Weights,
+    spend: Spend<'_>,
+) -> Result<Vec<Vec<u32>>> {
+    let mut weightless = vec![0; weights.of_unit.len().div_ceil(32)];
+    for unit in (0..weights.of_unit.len()).filter(|unit| weights.of_unit[*unit] == 0) {
+        bits::set(&mut weightless, unit);
+    }
+    let mut holders = vec![vec![0; sets.len().div_ceil(32)]; footprints.len()];
+    for (id, set) in sets.iter().enumerate() {
+        let allowed: Vec<u32> = set.units.iter().zip(&weightless).map(|(a, b)| a | b).collect();
+        let mut steps = allowed.len();
+        for (footprint, holder) in footprints.iter().zip(&mut holders) {
+            let held = footprint.units.iter().take_while(|run| has_run(&allowed, **run)).count();
+            steps += 1 + held;
+            if held == footprint.units.len() {
+                bits::set(holder, id);
+            }
+        }
+        spend(steps)?;
+    }
+    Ok(holders)
 }
 
 /// The units of each allocatable declared class, without repeats.
@@ -104,26 +167,28 @@ fn distinct_sets(
     classes: &Classes,
     footprints: &[Footprint],
     word_count: usize,
-    spend: &dyn Fn(usize) -> Result<()>,
+    spend: Spend<'_>,
 ) -> Result<Vec<PressureSet>> {
-    let (mut seen, mut sets) = (Interner::default(), Vec::<PressureSet>::new());
+    let mut seen = Interner::default();
+    let mut sets = Vec::<PressureSet>::new();
     for (class, groups) in classes.groups.of_class.iter().enumerate() {
         if groups.is_empty() || !classes.list[class].properties.is_allocatable {
             continue;
         }
-        let (mut units, mut weight) = (vec![0; word_count], 0);
+        let mut units = vec![0; word_count];
+        let mut value = 0;
+        let mut steps = word_count;
         for footprint in groups.iter().map(|group| &footprints[*group]) {
             footprint.units.iter().for_each(|run| add_run(&mut units, *run));
-            weight = weight.max(footprint.weight);
+            value = value.max(footprint.most_units);
+            steps += footprint.units.len();
         }
-        spend(
-            word_count + groups.iter().map(|group| footprints[*group].units.len()).sum::<usize>(),
-        )?;
+        spend(steps)?;
         match sets.get_mut(seen.intern(&units)) {
-            Some(set) => set.lightest = set.lightest.min(weight),
+            Some(set) => set.smallest_value = set.smallest_value.min(value),
             None => {
-                let size = units.iter().map(|word| word.count_ones()).sum();
-                sets.push(PressureSet { class, units, size, lightest: weight });
+                let unit_count = units.iter().map(|word| word.count_ones()).sum();
+                sets.push(PressureSet { class, units, bank: 0, unit_count, smallest_value: value });
             }
         }
     }
@@ -132,15 +197,14 @@ fn distinct_sets(
 
 /// Drops each set that a larger one exceeds by too little for another value: the larger one's limit
 /// says as much. Aligned tuples that miss the last registers of a bank make many such sets.
-fn without_near_copies(
-    mut sets: Vec<PressureSet>,
-    spend: &dyn Fn(usize) -> Result<()>,
-) -> Result<Vec<PressureSet>> {
-    sets.sort_by_key(|set| std::cmp::Reverse(set.size));
+fn without_near_copies(mut sets: Vec<PressureSet>, spend: Spend<'_>) -> Result<Vec<PressureSet>> {
+    sets.sort_by_key(|set| std::cmp::Reverse(set.unit_count));
     let mut kept = Vec::<PressureSet>::new();
     for set in sets {
-        let mut near =
-            kept.iter().filter(|larger| (1..set.lightest).contains(&(larger.size - set.size)));
+        let is_near = |larger: &&PressureSet| {
+            (1..set.smallest_value).contains(&(larger.unit_count - set.unit_count))
+        };
+        let mut near = kept.iter().filter(is_near);
         spend(kept.len() + near.clone().count() * set.units.len())?;
         if !near.any(|larger| set.units.iter().zip(&larger.units).all(|(a, b)| a & !b == 0)) {
             kept.push(set);
@@ -148,6 +212,27 @@ fn without_near_copies(
     }
     kept.sort_by_key(|set| set.class);
     Ok(kept)
+}
+
+/// Puts sets in one bank if they share a unit, or hold the two ends of an alias pair.
+fn join_banks(sets: &mut [PressureSet], registers: &Registers, spend: Spend<'_>) -> Result<()> {
+    let unit_count = registers.layout.unit_count as usize;
+    // Sets and units are joined alike. Sets come first, so that a bank goes by one of them.
+    let mut banks = UnionFind::new(sets.len() + unit_count);
+    for (id, set) in sets.iter().enumerate() {
+        spend(set.units.len() + 2 * set.unit_count as usize)?;
+        bits::for_each(&set.units, |unit| banks.join(id, sets.len() + unit));
+    }
+    for pair in &registers.overlap.pairs {
+        let runs = pair.iter().flat_map(|reg| &registers.layout.units[*reg]);
+        let units: Vec<u32> = runs.flat_map(|run| run.start..run.end).collect();
+        spend(2 * units.len())?;
+        for unit in &units {
+            banks.join(sets.len() + units[0] as usize, sets.len() + *unit as usize);
+        }
+    }
+    sets.iter_mut().enumerate().for_each(|(id, set)| set.bank = banks.find(id));
+    Ok(())
 }
 
 /// The bits of `run` in the word `at`, which it reaches.

@@ -61,6 +61,8 @@ pub(crate) struct Declaration<T> {
 #[derive(Clone)]
 pub(crate) struct Origin {
     pub name: Rc<str>,
+    /// Where the name is written: in the item's head, or in its `name` key.
+    pub name_span: Span,
     /// The family, and the number in it.
     pub family: Option<(usize, i64)>,
     /// The variables, with a family's `n`.
@@ -185,8 +187,13 @@ impl Declarations {
 
     /// Declares the instance, or each member of it if it is a family.
     fn declare_each(&mut self, instance: &Rc<Instance>, session: &Session) -> Result<()> {
-        let origin =
-            |name, family, scope| Origin { name, family, scope, instance: instance.clone() };
+        let origin = |name, family, scope| Origin {
+            name,
+            name_span: instance.item.name.span,
+            family,
+            scope,
+            instance: instance.clone(),
+        };
         let Some(numbers) = &instance.numbers else {
             self.declare_one(origin(instance.name.clone(), None, instance.scope.clone()), session);
             return Ok(());
@@ -270,20 +277,20 @@ impl Declarations {
             Some(Body::Index(keys)) => (&keys.name, ["index", "indices"]),
             _ => (&None, [""; 2]),
         };
-        let mut span = origin.span();
         if origin.family.is_none() {
-            self.names_of(item.kind).declare(&origin.name, declared, span)?;
+            self.names_of(item.kind).declare(&origin.name, declared, origin.span())?;
         }
         if let Some(key) = key {
             let (position, count) = origin.place();
             let evaluator = Evaluator::new(session, &origin.scope);
             let value = evaluator.entry(key, position, count, nouns)?;
             if let Some(name) = evaluator.given_name(&value, key)? {
-                (origin.name, span) = (name, value.span);
+                origin.name = name;
+                origin.name_span = value.span;
             }
         }
-        self.names_of(item.kind).declare(&origin.name, declared, span)?;
-        namespace.map_or(Ok(()), |namespace| namespace.check(&origin.name, span))
+        self.names_of(item.kind).declare(&origin.name, declared, origin.name_span)?;
+        namespace.map_or(Ok(()), |namespace| namespace.check(&origin.name, origin.name_span))
     }
 }
 

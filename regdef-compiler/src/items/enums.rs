@@ -5,8 +5,8 @@ use crate::Compiled;
 use crate::classes::Question;
 use crate::declarations::ItemKind;
 use crate::diagnostics::counted;
-use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 
 /// In a file with more registers than this, rustdoc shows only the ends of a long family or tuple.
 /// A page with 20,000 variants would take many seconds to open.
@@ -35,6 +35,17 @@ pub(super) fn declare(
     }
 }
 
+/// Vouches that the values of `name` are the ids below `count`.
+pub(super) fn dense(name: &dyn ToTokens, count: &Literal, regdef: &TokenStream) -> TokenStream {
+    quote! {
+        // SAFETY: the type is a `u16` with these values, and `IDS` counts up from 0.
+        unsafe impl #regdef::__private::Dense for #name {
+            const __COUNT: usize = #count;
+            const __IDS: &'static [u8] = &IDS.0;
+        }
+    }
+}
+
 pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let declarations = &compiled.declarations;
     let sets = declarations
@@ -57,7 +68,8 @@ pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
         let (name, table, count) =
             (format_ident!("{name}"), format_ident!("{table}"), number(variants.len()));
         items.extend(declare(docs::or(&[], summary), &name, variants.into_iter()));
-        items.extend(quote!(#regdef::__private::__impl_enum!(#name, #count, Tables::#table());));
+        items.extend(dense(&name, &count, regdef));
+        items.extend(quote!(#regdef::__private::__impl_enum!(#name, Tables::#table());));
     }
     let constants = compiled.registers.further_names().into_iter().map(|(name, reg, tuple)| {
         let (origin, same) =

@@ -122,7 +122,7 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
 /// The associated types that size the file's sets and the buffers of its algorithms.
 fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let registers = &compiled.registers;
-    let [visible_lanes, lanes] = registers.lanes.counts;
+    let lanes = registers.lanes.count;
     let units = registers.layout.unit_count as usize + registers.overlap.pairs.len();
     let [lane_words, reg_words, unit_words] =
         [lanes, registers.list.len(), units].map(|count| number(count.div_ceil(64)));
@@ -130,11 +130,15 @@ fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let parts =
         1 + registers.sub_regs.forms.iter().map(|form| form.indices.len()).max().unwrap_or(0);
     // Disjoint pieces share no lane.
-    let pieces = parts.min(visible_lanes);
+    let pieces = parts.min(registers.lanes.visible_count);
     let state_bytes = registers.layout.state_bits.div_ceil(8) as usize;
     let [parts, pieces, steps, pressure, state] =
         [parts, pieces, 2 * pieces, compiled.classes.pressure.sets.len(), state_bytes].map(number);
+    let classes = number(compiled.classes.list.len());
+    let units = number(units);
     quote! {
+        type __ClassSpace = #regdef::__private::Inline<#classes>;
+        type __UnitSpace = #regdef::__private::Inline<#units>;
         type LaneWords = [u64; #lane_words];
         type RegWords = [u64; #reg_words];
         type UnitWords = [u64; #unit_words];
@@ -176,9 +180,10 @@ fn modes(
         let (names, table) =
             (format_ident!("MODE_{at}"), name_table(mode.values.iter().map(|value| &*value.name)));
         let table = statics.names(&table);
+        impls.extend(enums::dense(&quote!(named::#name), &count, regdef));
         impls.extend(quote! {
             const #names: &#regdef::__private::tables::Names = &#table;
-            #regdef::__private::__impl_enum!(named::#name, #count, #names);
+            #regdef::__private::__impl_enum!(named::#name, #names);
 
             impl Default for named::#name {
                 fn default() -> Self {
@@ -192,8 +197,15 @@ fn modes(
             (ident(&label, span), ident(&format!("with_{label}"), span), number(mode.stride));
         digits.extend(quote!(named::#name, #label, #get, #with, #stride;));
     }
-    let count = number(modes.choice_count());
-    (enums, quote!(#impls #regdef::__private::__declare_mode!(#count; #digits);))
+    impls.extend(enums::dense(&quote!(Mode), &number(modes.choice_count()), regdef));
+    if compiled.wants_serde {
+        let members =
+            compiled.declarations.classes.iter().map(|class| ident_of(&class.origin.variant()));
+        impls.extend(
+            quote!(#regdef::__impl_serde!(modes { #digits } members { #(class::#members,)* });),
+        );
+    }
+    (enums, quote!(#impls #regdef::__private::__declare_mode!(#digits);))
 }
 
 /// The module `class`, with a newtype for each declared class.

@@ -64,7 +64,7 @@ impl<'a> Statics<'a> {
     /// The statics, with `IDS`, which counts from 0 to below `id_count`.
     pub fn finish(mut self, id_count: usize) -> TokenStream {
         let ids: Vec<u32> = (0..id_count as u32).collect();
-        self.add_native(&format_ident!("IDS"), &Packed::native(&ids).bytes);
+        self.add_native(&format_ident!("IDS"), &Packed::native(&ids, id_count).bytes);
         self.items
     }
 

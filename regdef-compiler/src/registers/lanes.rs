@@ -1,19 +1,29 @@
 //! Cuts the bit positions into lanes.
 //!
 //! The hidden bits of a scalable register have a lane for each place where such a register lies.
-//! Anything scalable has the hidden lanes of all places within it, so a tuple of scalable
-//! registers has exactly the lanes of its members.
+//! A scalable register or declared index has the hidden lanes of all places within it, so a tuple
+//! of scalable registers has exactly the lanes of its members. An inferred index has only those of
+//! the scalable registers that it reaches, since it may take just the fixed part of another.
 
-use super::{Layout, Register, SubRegs};
-use crate::collections::{Run, bits};
+use super::{Index, Layout, Register, SubRegs};
+use crate::collections::{Map, Run, bits};
 use crate::diagnostics::{Result, Span};
 use crate::limits;
 
 pub(crate) struct Lanes {
-    /// The lanes that are ranges of bits, and all lanes.
-    pub counts: [usize; 2],
+    /// The lanes that are ranges of bits. They come first.
+    pub visible_count: usize,
+    pub count: usize,
     pub of_form: Vec<Vec<u32>>,
     pub of_index: Vec<Vec<u32>>,
+}
+
+/// Where the lanes lie.
+struct Cutter {
+    /// Where each visible lane starts, and where the last ends.
+    cuts: Vec<u32>,
+    /// The place of each hidden lane.
+    hidden: Vec<Run>,
 }
 
 pub(super) fn find(
@@ -22,72 +32,124 @@ pub(super) fn find(
     sub_regs: &SubRegs,
     whole: Span,
 ) -> Result<Lanes> {
-    let ranges_of = |index: &super::Index| -> Vec<Run> {
-        let mut ranges: Vec<_> = index
-            .map
-            .iter()
-            .map(|segment| Run { start: segment.address, end: segment.address + segment.len })
-            .collect();
-        ranges.sort_unstable();
-        Run::union(&ranges, &[])
-    };
     let index_ranges: Vec<_> = sub_regs.indices.iter().map(ranges_of).collect();
-    let widest = regs.iter().map(|reg| reg.extent).max().unwrap_or(0);
-    let edges = index_ranges.iter().flatten().flat_map(|range| [range.start, range.end]);
-    let mut cuts: Vec<u32> = edges.filter(|cut| *cut < widest).chain([0, widest]).collect();
-    cuts.sort_unstable();
-    cuts.dedup();
-
-    let (mut hidden, mut is_used) = (Vec::new(), vec![false; index_ranges.len()]);
-    for form in &sub_regs.forms {
-        let example = &regs[form.example];
-        hidden.extend(example.has_hidden_bits.then_some(Run { start: 0, end: example.bits }));
-        for (sub, index) in sub_regs.of(form.example).iter().zip(&form.indices) {
-            is_used[*index as usize] = true;
-            if regs[*sub as usize].has_hidden_bits {
-                hidden.extend(&index_ranges[*index as usize]);
-            }
-        }
-    }
-    for (index, ranges) in index_ranges.iter().enumerate() {
-        if sub_regs.indices[index].is_scalable && !is_used[index] {
-            hidden.extend(ranges);
-        }
-    }
-    hidden.sort_unstable();
-    hidden.dedup();
-
-    let visible = cuts.len() - 1;
-    limits::LANES.check(visible + hidden.len(), whole)?;
-    let mask = |ranges: &[Run], is_scalable: bool| {
-        let mut words = vec![0; (visible + hidden.len()).div_ceil(32)];
-        for range in ranges {
-            let first = cuts.partition_point(|cut| *cut <= range.start) - 1;
-            let end = cuts.partition_point(|cut| *cut < range.end).min(visible);
-            (first..end).for_each(|lane| bits::set(&mut words, lane));
-            for (lane, place) in hidden.iter().enumerate().take_while(|_| is_scalable) {
-                if range.start <= place.start && place.end <= range.end {
-                    bits::set(&mut words, visible + lane);
-                }
-            }
-        }
-        words
+    let cutter = Cutter {
+        cuts: cuts(regs, &index_ranges),
+        hidden: hidden_places(regs, sub_regs, &index_ranges),
     };
+    limits::LANES.check(cutter.count(), whole)?;
+
     let of_form = sub_regs.forms.iter().map(|form| {
         let mut ranges = Vec::new();
         for segment in &layout.segments[form.example] {
             Run { start: segment.position, end: segment.position + segment.len }
                 .append_to(&mut ranges);
         }
-        mask(&ranges, regs[form.example].is_scalable)
+        cutter.mask(&ranges, if regs[form.example].is_scalable { &ranges } else { &[] })
     });
-    let of_index = index_ranges
-        .iter()
-        .zip(&sub_regs.indices)
-        .map(|(ranges, index)| mask(ranges, index.is_scalable));
+    let scalable_ranges = scalable_ranges(regs, sub_regs, &index_ranges);
+    let of_index = index_ranges.iter().zip(&scalable_ranges);
     Ok(Lanes {
-        counts: [visible, visible + hidden.len()],
+        visible_count: cutter.visible_count(),
+        count: cutter.count(),
         of_form: of_form.collect(),
-        of_index: of_index.collect(),
+        of_index: of_index.map(|(ranges, scalable)| cutter.mask(ranges, scalable)).collect(),
     })
+}
+
+/// The positions that `index` takes in the whole, ascending.
+fn ranges_of(index: &Index) -> Vec<Run> {
+    let run = |segment: &super::layout::Segment| Run {
+        start: segment.address,
+        end: segment.address + segment.len,
+    };
+    let mut ranges: Vec<_> = index.map.iter().map(run).collect();
+    ranges.sort_unstable();
+    Run::union(&ranges, &[])
+}
+
+fn cuts(regs: &[Register], index_ranges: &[Vec<Run>]) -> Vec<u32> {
+    let widest = regs.iter().map(|reg| reg.extent).max().unwrap_or(0);
+    let edges = index_ranges.iter().flatten().flat_map(|range| [range.start, range.end]);
+    let mut cuts: Vec<u32> = edges.filter(|cut| *cut < widest).chain([0, widest]).collect();
+    cuts.sort_unstable();
+    cuts.dedup();
+    cuts
+}
+
+/// Each place where a register with hidden bits lies, or could lie at an index that is unused.
+fn hidden_places(regs: &[Register], sub_regs: &SubRegs, index_ranges: &[Vec<Run>]) -> Vec<Run> {
+    let mut places = Vec::new();
+    let mut is_used = vec![false; index_ranges.len()];
+    for form in &sub_regs.forms {
+        let example = &regs[form.example];
+        places.extend(example.has_hidden_bits.then_some(Run { start: 0, end: example.bits }));
+        for (sub, index) in sub_regs.of(form.example).iter().zip(&form.indices) {
+            is_used[*index as usize] = true;
+            if regs[*sub as usize].has_hidden_bits {
+                places.extend(&index_ranges[*index as usize]);
+            }
+        }
+    }
+    for (index, ranges) in index_ranges.iter().enumerate() {
+        if sub_regs.indices[index].is_scalable && !is_used[index] {
+            places.extend(ranges);
+        }
+    }
+    places.sort_unstable();
+    places.dedup();
+    places
+}
+
+/// For each index, those of its ranges that have hidden lanes.
+fn scalable_ranges(
+    regs: &[Register],
+    sub_regs: &SubRegs,
+    index_ranges: &[Vec<Run>],
+) -> Vec<Vec<Run>> {
+    let mut found = vec![Vec::new(); index_ranges.len()];
+    for (id, index) in sub_regs.indices.iter().enumerate() {
+        if index.is_scalable && !index.is_inferred {
+            found[id] = index_ranges[id].clone();
+        }
+    }
+    for form in sub_regs.forms.iter().filter(|form| regs[form.example].is_scalable) {
+        let subs = sub_regs.of(form.example).iter().map(|sub| *sub as usize);
+        let index_of: Map<_, _> = subs.zip(form.indices.iter().map(|it| *it as usize)).collect();
+        for (&sub, &index) in index_of.iter().filter(|(sub, _)| regs[**sub].is_scalable) {
+            let inside = sub_regs.of(sub).iter().map(|inner| *inner as usize).chain([sub]);
+            for reached in inside.filter(|inner| regs[*inner].has_hidden_bits) {
+                found[index] = Run::union(&found[index], &index_ranges[index_of[&reached]]);
+            }
+        }
+    }
+    found
+}
+
+impl Cutter {
+    fn visible_count(&self) -> usize {
+        self.cuts.len() - 1
+    }
+
+    fn count(&self) -> usize {
+        self.visible_count() + self.hidden.len()
+    }
+
+    /// The visible lanes of `ranges`, and the hidden lanes within `scalable`.
+    fn mask(&self, ranges: &[Run], scalable: &[Run]) -> Vec<u32> {
+        let mut words = vec![0; self.count().div_ceil(32)];
+        for range in ranges {
+            let first = self.cuts.partition_point(|cut| *cut <= range.start) - 1;
+            let end = self.cuts.partition_point(|cut| *cut < range.end).min(self.visible_count());
+            (first..end).for_each(|lane| bits::set(&mut words, lane));
+        }
+        for range in scalable {
+            for (lane, place) in (self.visible_count()..).zip(&self.hidden) {
+                if range.start <= place.start && place.end <= range.end {
+                    bits::set(&mut words, lane);
+                }
+            }
+        }
+        words
+    }
 }

@@ -31,9 +31,9 @@ pub(crate) struct Layout {
 pub(super) fn lay_out(regs: &[Register], whole: Span) -> Result<Layout> {
     let own_bits =
         |reg: &Register| reg.bits - reg.parts.iter().map(|part| regs[part.reg].bits).sum::<u32>();
-    // Each outermost register may be padded to a byte.
+    // Padding each outermost register to a byte adds too little to overflow an address.
     let total: usize =
-        regs.iter().filter(|reg| reg.has_own_storage).map(|reg| own_bits(reg) as usize + 7).sum();
+        regs.iter().filter(|reg| reg.has_own_storage).map(|reg| own_bits(reg) as usize).sum();
     limits::STORAGE_BITS.check(total, whole)?;
 
     let is_reg = |id: &RegId| regs[*id].owner.kind == ItemKind::Reg;
@@ -64,6 +64,14 @@ impl Layout {
     #[inline(always)]
     pub fn address(&self, reg: RegId) -> u32 {
         self.segments.as_slice()[reg].as_slice()[0].address
+    }
+
+    /// The unit for the storage of `reg` that is in none of its parts. It must have some.
+    #[inline(always)]
+    pub fn own_unit(&self, reg: RegId) -> usize {
+        // It is numbered after those of the parts.
+        let runs = self.units.as_slice()[reg].as_slice();
+        runs[runs.len() - 1].end as usize - 1
     }
 
     /// Lays out `id`, and first those of its parts that have no place yet.

@@ -34,6 +34,7 @@ pub(crate) type RegId = usize;
 #[derive(Clone)]
 pub(crate) struct Register {
     pub name: Rc<str>,
+    pub name_span: Span,
     /// The declaration whose keys it has.
     pub owner: Declared,
     /// Its position in its tuple, and the number of registers there.

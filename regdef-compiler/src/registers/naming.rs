@@ -67,7 +67,12 @@ impl<'a> Namer<'a> {
             let map_id = intern_map(&mut maps, &map, is_scalable);
             declared.resize(maps.len(), Vec::new());
             declared[map_id].push(id);
-            all.indices.push(Index { name: index.origin.name.clone(), map, is_scalable });
+            all.indices.push(Index {
+                name: index.origin.name.clone(),
+                map,
+                is_scalable,
+                is_inferred: false,
+            });
             all.compositions.push(Vec::new());
         }
         let mut ranks = vec![0; smallest_first.len()];
@@ -180,6 +185,7 @@ impl<'a> Namer<'a> {
                         name,
                         map: sub.map.clone(),
                         is_scalable: self.builder.regs[sub.reg].is_scalable,
+                        is_inferred: true,
                     });
                     all.compositions.push(Vec::new());
                     self.inferred.entry(key).or_default().push(all.indices.len() - 1);

@@ -108,6 +108,7 @@ impl Builder<'_> {
         let covered: u32 = places.iter().map(|place| place.def.bits).sum();
         let reg = Register {
             name: origin.name.clone(),
+            name_span: origin.name_span,
             owner: Declared { kind: ItemKind::Reg, id },
             place: (0, 1),
             bits,

@@ -20,6 +20,7 @@ pub(crate) struct Index {
     /// whole.
     pub map: Vec<Segment>,
     pub is_scalable: bool,
+    pub is_inferred: bool,
 }
 
 impl Index {

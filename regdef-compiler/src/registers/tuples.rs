@@ -97,6 +97,7 @@ impl Builder<'_> {
         }
         let reg = Register {
             name: name.clone(),
+            name_span: span,
             owner,
             place,
             bits,

@@ -26,6 +26,8 @@ pub(crate) struct Header {
 pub(crate) struct Attributes {
     pub docs: Rc<[String]>,
     pub allowed: Vec<Lint>,
+    /// Where `#[no_serde]` is written.
+    pub no_serde: Option<Span>,
 }
 
 pub(crate) enum Statement {

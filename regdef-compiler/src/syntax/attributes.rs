@@ -1,4 +1,4 @@
-//! Doc comments and `#[allow]`.
+//! Doc comments, `#[allow]` and `#[no_serde]`.
 
 use super::ast::Attributes;
 use super::{is_punct, look_through, shown};
@@ -7,7 +7,8 @@ use proc_macro2::{Delimiter, Group, TokenTree};
 
 /// Takes the attributes off the front of `tokens`.
 pub(super) fn take(tokens: &mut &[TokenTree], session: &Session) -> Attributes {
-    let (mut docs, mut allowed) = (Vec::new(), Vec::new());
+    let mut docs = Vec::new();
+    let mut attributes = Attributes::default();
     loop {
         let (is_inner, group, rest) = match *tokens {
             [hash, TokenTree::Group(group), rest @ ..] if is_punct(hash, '#') => {
@@ -18,7 +19,7 @@ pub(super) fn take(tokens: &mut &[TokenTree], session: &Session) -> Attributes {
             {
                 (true, group, rest)
             }
-            _ => return Attributes { docs: docs.into(), allowed },
+            _ => return Attributes { docs: docs.into(), ..attributes },
         };
         *tokens = rest;
         if is_inner {
@@ -28,12 +29,22 @@ pub(super) fn take(tokens: &mut &[TokenTree], session: &Session) -> Attributes {
             );
             session.report(error.help("put `///` or `#[allow(..)]` before the `struct`"));
         } else {
-            session.check(add(group, &mut docs, &mut allowed));
+            session.check(add(group, &mut docs, &mut attributes));
         }
     }
 }
 
-fn add(brackets: &Group, docs: &mut Vec<String>, allowed: &mut Vec<Lint>) -> Result<()> {
+impl Attributes {
+    /// Reports those that only the `struct` takes.
+    pub(super) fn check_not_for_struct(&self, session: &Session) {
+        if let Some(span) = self.no_serde {
+            let error = Diagnostic::error(span, "`#[no_serde]` is about the whole register file");
+            session.report(error.help("put it before the `struct`"));
+        }
+    }
+}
+
+fn add(brackets: &Group, docs: &mut Vec<String>, attributes: &mut Attributes) -> Result<()> {
     let mut inside: Vec<_> = brackets.stream().into_iter().collect();
     // A `$meta` from a `macro_rules!`.
     while let [TokenTree::Group(group)] = &inside[..]
@@ -49,16 +60,17 @@ fn add(brackets: &Group, docs: &mut Vec<String>, allowed: &mut Vec<Lint>) -> Res
         ("allow", [TokenTree::Group(list)]) => {
             let list: Vec<_> = list.stream().into_iter().collect();
             for entry in list.split(|token| is_punct(token, ',')) {
-                allowed.extend(lint(entry)?);
+                attributes.allowed.extend(lint(entry)?);
             }
         }
+        ("no_serde", []) => attributes.no_serde = Some(Span::of(brackets.span())),
         _ => {
             let cfg = "a register file is the same in every build: use a mode, or put `cfg` on the whole macro call";
             return Diagnostic::error(
                 Span::of(brackets.span()),
                 "a register file does not take this attribute",
             )
-            .help("it takes doc comments and `#[allow(lint_name)]`")
+            .help("it takes doc comments and `#[allow(lint_name)]`, and `#[no_serde]` on the `struct`")
             .prefer_help(name.starts_with("cfg").then_some(cfg))
             .fail();
         }

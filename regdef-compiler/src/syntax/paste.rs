@@ -49,7 +49,8 @@ fn segment(token: &TokenTree) -> Option<String> {
 
 pub(super) fn unraw(ident: &Ident) -> String {
     let text = ident.to_string();
-    text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
+    // rustc normalises the macro's identifiers, and the command must read a block as it does.
+    crate::names::normalized(text.strip_prefix("r#").unwrap_or(&text))
 }
 
 /// The name that an identifier or a placeholder stands for.

@@ -69,8 +69,9 @@ pub(crate) fn build(
     };
     let mut packed = tables.map(&mut |cells| Packed::narrowest(cells));
     // Generated code reads these two as slices of its enums.
-    packed.members.lists.cells = Packed::native(&tables.members.lists.cells);
-    packed.classes.types.cells = Packed::native(&tables.classes.types.cells);
+    packed.members.lists.cells = Packed::native(&tables.members.lists.cells, registers.list.len());
+    packed.classes.types.cells =
+        Packed::native(&tables.classes.types.cells, declarations.value_types.len());
     // Patterns are read as bytes, which they must have even if all are zero.
     packed.spellings.texts.bytes.cells.bytes.resize(tables.spellings.texts.bytes.cells.len(), 0);
     Ok(packed)

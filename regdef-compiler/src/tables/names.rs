@@ -16,6 +16,7 @@ pub(super) fn with_further<'a>(
     names: impl Iterator<Item = &'a str>,
     further: &[(&'a str, usize)],
 ) -> Names<Cells> {
+    let names = names.chain(further.iter().map(|(name, _)| *name));
     build(vec![names.map(Some).collect()], further, 0, &Modes::default())
 }
 
@@ -23,8 +24,6 @@ impl Model<'_> {
     pub(super) fn spellings(&self) -> Names<Cells> {
         let (values, modes) = (&self.registers.values, &self.declarations.modes);
         let mask = values.iter().fold(0, |mask, values| mask | values.asm.mask());
-        let column =
-            |choice| values.iter().map(|values| values.asm.get(choice, modes).as_deref()).collect();
         // Taking every register's first, then every second, keeps a family's spellings together.
         let mut further = Vec::new();
         for (reg, values) in values.iter().enumerate() {
@@ -32,21 +31,27 @@ impl Model<'_> {
         }
         further.sort_unstable();
         let further: Vec<_> = further.into_iter().map(|(_, reg, also)| (also, reg)).collect();
+        let column = |choice| {
+            let own = |reg: usize| values[reg].asm.get(choice, modes).as_deref();
+            // A register that is spelled in no mode has its further spellings in all.
+            let is_parsed = |reg: usize| {
+                own(reg).is_some() || values[reg].asm.values().iter().all(Option::is_none)
+            };
+            let further = further.iter().map(|&(also, reg)| is_parsed(reg).then_some(also));
+            (0..values.len()).map(own).chain(further).collect()
+        };
         build(modes.choices(mask).into_iter().map(column).collect(), &further, mask, modes)
     }
 }
 
-/// `columns` has each id's string for each of `modes.choices(mask)`.
+/// `columns` has each id's string, and then each further one, for each of `modes.choices(mask)`.
 fn build<'a>(
-    mut columns: Vec<Vec<Option<&'a str>>>,
+    columns: Vec<Vec<Option<&'a str>>>,
     further: &[(&'a str, usize)],
     mask: ModeMask,
     modes: &Modes,
 ) -> Names<Cells> {
-    let count = columns[0].len();
-    columns
-        .iter_mut()
-        .for_each(|column| column.extend(further.iter().map(|(text, _)| Some(*text))));
+    let count = columns[0].len() - further.len();
 
     let mut hashes = Vec::new();
     for entry in 0..count + further.len() {

@@ -34,8 +34,11 @@ impl Packed {
         Self { bytes: packed, width }
     }
 
-    /// Packs ids so that they can be read as a slice of an enum.
-    pub(crate) fn native(ids: &[u32]) -> Self {
+    /// Packs ids so that they can be read as a slice of an enum of `count` variants.
+    pub(crate) fn native(ids: &[u32], count: usize) -> Self {
+        // Generated code casts these unchecked, so any other would be undefined behaviour.
+        assert!(count <= 1 << u16::BITS, "an enum's ids should fit 16 bits");
+        assert!(ids.iter().all(|id| (*id as usize) < count), "every id should be a variant's");
         Self {
             bytes: ids.iter().flat_map(|id| (*id as u16).to_ne_bytes()).collect(),
             width: Width::Native,

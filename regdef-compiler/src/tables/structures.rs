@@ -4,6 +4,7 @@ use super::Cells;
 use crate::collections::Interner;
 use crate::declarations::{ModeMask, Modes};
 use regdef_core::tables::{Bands, Buckets, Lists, Paged, PerfectMap};
+use std::cmp::Reverse;
 
 const PAGE: usize = Paged::<Cells>::PAGE;
 
@@ -28,6 +29,33 @@ pub(super) fn lists(lists: impl IntoIterator<Item = impl AsRef<[u32]>>) -> Lists
     let mut interner = Interner::default();
     let ids: Vec<usize> = lists.into_iter().map(|list| interner.intern(list.as_ref())).collect();
     picked(interner, &ids)
+}
+
+/// Stores `lists` of ids below `id_count` so that one which is a stretch of a longer one takes no
+/// cells.
+pub(super) fn pooled(lists: &[impl AsRef<[u32]>], id_count: usize) -> Lists<Cells> {
+    /// How many places are tried for a list before it gets cells of its own.
+    const TRIES: usize = 64;
+
+    let lists: Vec<&[u32]> = lists.iter().map(AsRef::as_ref).collect();
+    let mut longest_first: Vec<usize> = (0..lists.len()).collect();
+    longest_first.sort_by_key(|at| Reverse(lists[*at].len()));
+    let mut pool = Cells::new();
+    let mut places_of_id = vec![Vec::<usize>::new(); id_count];
+    let mut starts = vec![0; lists.len()];
+    for at in longest_first {
+        let list @ [first, ..] = lists[at] else { break };
+        let mut places = places_of_id[*first as usize].iter().take(TRIES).copied();
+        let found = places.find(|start| pool[*start..].starts_with(list));
+        starts[at] = found.unwrap_or(pool.len()) as u32;
+        if found.is_none() {
+            for (place, id) in (pool.len()..).zip(list) {
+                places_of_id[*id as usize].push(place);
+            }
+            pool.extend_from_slice(list);
+        }
+    }
+    Lists { starts, lens: lists.iter().map(|list| list.len() as u32).collect(), cells: pool }
 }
 
 /// The matrix whose rows have these cells from these columns on.

@@ -97,7 +97,7 @@ impl Model<'_> {
         let of_form = cells(lanes.of_form.iter().map(|mask| masks.intern(mask)));
         let of_index = cells(lanes.of_index.iter().map(|mask| masks.intern(mask)));
         let of_class = cells(self.classes.list.iter().map(|class| {
-            let (mut union, mut last_form) = (vec![0; lanes.counts[1].div_ceil(32)], u32::MAX);
+            let (mut union, mut last_form) = (vec![0; lanes.count.div_ceil(32)], u32::MAX);
             let mut members = class.members.as_slice();
             while let [member, rest @ ..] = members {
                 if form_of[*member] != last_form {
@@ -112,7 +112,7 @@ impl Model<'_> {
             masks.intern(&union)
         }));
         LaneTable {
-            counts: cells([lanes.counts[1], lanes.counts[0]]),
+            counts: cells([lanes.count, lanes.visible_count]),
             masks: structures::interned(masks),
             of_reg: structures::paged(form_of.iter().map(|form| of_form[*form as usize])),
             of_index,

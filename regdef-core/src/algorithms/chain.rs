@@ -3,14 +3,15 @@
 use core::cmp::Reverse;
 use core::iter;
 
-const UNREACHABLE: u32 = u32::MAX;
+/// The cost of a span that no chain may go through.
+pub(super) const UNREACHABLE: u64 = u64::MAX;
 
 /// Something that fills `start..end`, which is not empty.
 #[derive(Clone, Copy)]
 pub(super) struct Span<T> {
     pub start: u32,
     pub end: u32,
-    pub cost: u32,
+    pub cost: u64,
     pub what: T,
 }
 

@@ -13,6 +13,10 @@ const SEARCH_STEPS: usize = 1 << 20;
 /// The place after the last wanted lane.
 const END: u32 = u32::MAX;
 
+/// What each bit costs that a piece of a narrow class covers: more than any number of pieces,
+/// since a register has at most 4,096 sub-registers.
+const NARROW_BIT_COST: u64 = 1 << 13;
+
 /// A register that may be a piece. Of two at one place, the lesser is preferred.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Candidate<F: RegisterFile> {
@@ -22,6 +26,15 @@ pub(super) struct Candidate<F: RegisterFile> {
     pub reg: F::Reg,
     /// Its offset in the whole, if it is one stretch of the whole's bits.
     pub offset: Option<u32>,
+    /// Whether its class takes all its bits.
+    is_full_width: bool,
+}
+
+impl<F: RegisterFile> Candidate<F> {
+    fn cost(&self) -> u64 {
+        let narrow_bits = if self.is_full_width { 0 } else { self.reg.bits() };
+        1 + NARROW_BIT_COST * u64::from(narrow_bits)
+    }
 }
 
 pub(super) struct Cover<F: RegisterFile> {
@@ -47,7 +60,8 @@ impl<F: RegisterFile> Cover<F> {
         done: impl FnOnce(&[Candidate<F>]) -> R,
     ) -> Result<R, SplitError<F>> {
         let room = shape::part_count(self.whole);
-        let blank = Candidate { class: 0, idx: None, reg: self.whole, offset: None };
+        let blank =
+            Candidate { class: 0, idx: None, reg: self.whole, offset: None, is_full_width: true };
         List::lend::<F::PartSpace, _>(room, Span::blank(blank), |mut spans| {
             self.gather(classes, &mut spans)?;
             List::lend::<F::PieceSpace, _>(room, blank, |mut best| {
@@ -82,9 +96,9 @@ impl<F: RegisterFile> Cover<F> {
             }
         }
         for (idx, reg) in self.parts() {
-            let Some(class) = classes.iter().position(|class| class.contains(reg)) else {
-                continue;
-            };
+            let is_full_width = |at: usize| shape::is_full_width(classes[at], reg);
+            let holders = (0..classes.len()).filter(|at| classes[*at].contains(reg));
+            let Some(class) = shape::prefer_full_width(holders, is_full_width) else { continue };
             let lanes = self.lanes(idx);
             let mut touched = hidden.clone().filter(|(_, part)| shape::share_bits(*part, reg));
             if lanes.is_subset(&self.wanted)
@@ -93,9 +107,10 @@ impl<F: RegisterFile> Cover<F> {
                 && let (Some(first), Some(last)) = (lanes.0.next_from(0), lanes.0.last())
             {
                 let offset = shape::offset_in(whole, reg);
-                let what = Candidate { class, idx, reg, offset };
+                let what =
+                    Candidate { class, idx, reg, offset, is_full_width: is_full_width(class) };
                 // A scattered piece leaves holes, so no chain may go through it.
-                let cost = if offset.is_some() { 1 } else { u32::MAX };
+                let cost = if offset.is_some() { what.cost() } else { chain::UNREACHABLE };
                 spans.push(Span { start: first as u32, end: self.next(last + 1), cost, what });
             }
         }
@@ -104,21 +119,29 @@ impl<F: RegisterFile> Cover<F> {
     }
 
     /// Improves on `best`, which is empty if there is no cover yet, by trying every set of `spans`
-    /// that might be smaller. Tells whether it got through them all.
+    /// that might be cheaper. Tells whether it got through them all.
     fn search(&self, spans: &[Span<Candidate<F>>], best: &mut List<Candidate<F>>) -> bool {
         let lanes = |at: usize| self.lanes(spans[at].what.idx);
         let first_at = |lane: usize| spans.partition_point(|span| (span.start as usize) < lane);
         let widest = (0..spans.len()).map(|at| lanes(at).count()).max().unwrap_or(1);
+        // Where all are narrow, every cover pays the same for that, and counting it only weakens
+        // the bound below.
+        let are_all_narrow = spans.iter().all(|span| !span.what.is_full_width);
+        let cost = |piece: &Candidate<F>| if are_all_narrow { 1 } else { piece.cost() };
+        let best_cost = best.iter().map(cost).reduce(|sum, cost| sum + cost);
+        let mut best_cost = best_cost.unwrap_or(chain::UNREACHABLE);
         List::lend::<F::PieceSpace, _>(spans.len(), 0, |mut chosen| {
-            let (mut left, mut at) = (self.wanted, 0);
+            let mut left = self.wanted;
+            let mut spent = 0;
+            let mut at = 0;
             for _ in 0..SEARCH_STEPS {
                 let lowest = left.0.next_from(0);
-                if lowest.is_none() && (best.is_empty() || chosen.len() < best.len()) {
+                if lowest.is_none() && spent < best_cost {
+                    best_cost = spent;
                     best.clear();
                     chosen.iter().for_each(|at| best.push(spans[*at].what));
                 }
-                let fewest = chosen.len() + left.count().div_ceil(widest);
-                let may_improve = best.is_empty() || fewest < best.len();
+                let may_improve = spent + (left.count().div_ceil(widest) as u64) < best_cost;
                 // Everything below the lowest lane left is covered, so its piece starts there.
                 if may_improve
                     && spans.get(at).is_some_and(|span| Some(span.start as usize) == lowest)
@@ -126,6 +149,7 @@ impl<F: RegisterFile> Cover<F> {
                     if lanes(at).is_subset(&left) {
                         chosen.push(at);
                         left -= lanes(at);
+                        spent += cost(&spans[at].what);
                         at = left.0.next_from(0).map_or(spans.len(), first_at);
                     } else {
                         at += 1;
@@ -133,6 +157,7 @@ impl<F: RegisterFile> Cover<F> {
                 } else if let Some(last) = chosen.len().checked_sub(1) {
                     at = chosen.remove(last);
                     left |= lanes(at);
+                    spent -= cost(&spans[at].what);
                     at += 1;
                 } else {
                     return true;

@@ -5,7 +5,7 @@
 
 use super::unit_set::UnitWords;
 use crate::tables::HasTables;
-use crate::{Register, Unit};
+use crate::{Register, RegisterClass, RegisterFile, Unit};
 use core::iter;
 
 /// `reg` and all its sub-registers.
@@ -48,6 +48,26 @@ pub(super) fn offset_in<R: Register>(whole: R, part: R) -> Option<u32> {
 #[inline]
 pub(super) fn same_width<R: Register>(one: R, other: R) -> bool {
     one.bits() == other.bits() && one.is_scalable() == other.is_scalable()
+}
+
+/// Whether an instruction on `class` takes all the bits of its member `reg`. x86's `FR32` takes
+/// only 32 of the 128 of `XMM0`.
+#[inline]
+pub(super) fn is_full_width<R: Register>(class: <R::File as RegisterFile>::Class, reg: R) -> bool {
+    class.bits() >= reg.bits()
+}
+
+/// The first of `candidates` that `is_full_width`, or else the first of all.
+#[inline]
+pub(super) fn prefer_full_width<T: Copy>(
+    mut candidates: impl Iterator<Item = T>,
+    is_full_width: impl Fn(T) -> bool,
+) -> Option<T> {
+    let first = candidates.next()?;
+    if is_full_width(first) {
+        return Some(first);
+    }
+    Some(candidates.find(|other| is_full_width(*other)).unwrap_or(first))
 }
 
 /// Whether the two are the same bits in the same order, as a `distinct` tuple and its twin are.

@@ -10,6 +10,8 @@ use core::fmt;
 /// Every bit is in exactly one piece, the hidden bits of a scalable register too. To keep pieces
 /// aligned, give classes that have only the aligned tuples.
 ///
+/// A class that is narrower than its members serves only where no class takes all their bits.
+///
 /// Where scattered pieces are on offer, such as `D0_D2` in `Q0_Q1`, the fewest are searched for.
 /// After a million steps, the search settles for the best cover that it has found.
 ///
@@ -46,7 +48,7 @@ pub struct Piece<F: RegisterFile> {
     pub reg: F::Reg,
     /// Where it lies in the whole, or `None` if it is the whole.
     pub idx: Option<F::SubIdx>,
-    /// The first of the given classes that holds it.
+    /// The first of the given classes that holds it and is as wide, or else that holds it.
     pub class: F::Class,
     /// Where it goes in a spill slot, in bytes: see [`Pieces::is_image`]. Scalable pieces count at
     /// their minimum size.
@@ -69,7 +71,7 @@ impl<F: RegisterFile> Pieces<F> {
         let is_image = chosen.iter().all(|piece| piece.offset.is_some_and(|bit| bit % 8 == 0));
         let mut pieces =
             Self { queue: Queue::with_capacity(chosen.len()), is_image, slot_bytes: 0 };
-        for &Candidate { class, idx, reg, offset } in chosen {
+        for &Candidate { class, idx, reg, offset, .. } in chosen {
             let offset = offset.filter(|_| is_image).map_or(pieces.slot_bytes, |bit| bit / 8);
             pieces.queue.push(Piece { reg, idx, class: classes[class], offset });
             pieces.slot_bytes = offset + reg.bits().div_ceil(8);

@@ -12,7 +12,7 @@ use core::fmt;
 /// Registers go in and out as their units. So with `D0` and `D1` in it, it covers `Q0` and `S1`,
 /// and overlaps `D1_D2`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct UnitSet<F: RegisterFile>(pub(super) Bits<F::UnitWords>);
+pub struct UnitSet<F: RegisterFile>(pub(crate) Bits<F::UnitWords>);
 
 set_operations!(UnitSet);
 collection!(UnitSet, UnitSetIter, Unit, |id| Some(Unit(id as u32)));

@@ -55,15 +55,15 @@ macro_rules! __class_queries {
             $crate::iter::FreeRegs::new(self.order_in(mode), taken)
         }
 
-        /// What a value of this class adds to pressure: the most units with bits that any member
-        /// has.
+        /// What a value of this class adds to pressure: the weight of its heaviest member, which
+        /// counts what that member blocks as well as what it occupies.
         #[inline]
         $($qualifier)* fn weight(self) -> u32 {
-            <$Tables>::pressure().weights.of(self.id())
+            <$Tables>::pressure().weight(self.id())
         }
 
-        /// The pressure sets that a value of this class counts against: those that hold every
-        /// member. An allocatable class with members has at least one.
+        /// The pressure sets that a value of this class counts against: those that hold all the
+        /// weight of every member. An allocatable class with members has at least one.
         #[inline]
         $($qualifier)* fn pressure_sets(self) -> $crate::iter::PressureSets<$File> {
             $crate::iter::PressureSets::new(<$Tables>::pressure().sets_of(self.id()))

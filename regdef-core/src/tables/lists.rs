@@ -114,4 +114,11 @@ impl Bands {
         let inside = (at < band.len) as usize;
         band.cells.get(band.start.wrapping_add(at) & inside.wrapping_neg())
     }
+
+    /// The 64-bit integer at `at`, in a row that holds each as its low and its high half.
+    #[inline(always)]
+    pub const fn wide(&self, row: usize, at: usize) -> u64 {
+        let low = 2 * at as u32;
+        self.get(row, low) as u64 | (self.get(row, low + 1) as u64) << 32
+    }
 }

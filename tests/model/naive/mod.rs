@@ -9,7 +9,7 @@ mod indices;
 mod registers;
 
 use regdef::prelude::*;
-use regdef_compiler::Compiled;
+use regdef_compiler::{Compiled, runtime};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// One bit of storage: the register whose own bit it is, and its position there.
@@ -26,6 +26,8 @@ pub enum Coverage {
 pub struct Model<F: RegisterFile> {
     coverage: Coverage,
     alias_pairs: Vec<[F::Reg; 2]>,
+    /// For each mode, the DWARF numbers that are only read, with their registers.
+    also_dwarf: Vec<Vec<(u32, F::Reg)>>,
     /// By register: the bit at each position.
     bits: Vec<BTreeMap<u32, Bit<F>>>,
     /// By register: the registers in it, itself included, that have storage of their own.
@@ -75,13 +77,14 @@ fn bits_of<F: RegisterFile>(reg: F::Reg) -> BTreeMap<u32, Bit<F>> {
 }
 
 impl<F: RegisterFile> Model<F> {
-    /// The model of the file that was loaded from `compiled`.
+    /// The model of `F`, whose block is `compiled` and loaded.
     pub fn of(compiled: &Compiled, coverage: Coverage) -> Self {
         let pairs = compiled.alias_pairs().iter().map(|pair| pair.map(|id| F::Reg::all()[id]));
-        Self::new(&pairs.collect::<Vec<_>>(), coverage)
-    }
-
-    pub fn new(alias_pairs: &[[F::Reg; 2]], coverage: Coverage) -> Self {
+        let alias_pairs = pairs.collect();
+        let also_dwarf = runtime::Mode::all().iter().map(|&mode| {
+            let both = runtime::Reg::all().iter().zip(F::Reg::all());
+            both.filter_map(|(it, reg)| Some((compiled.also_dwarf(*it, mode)?, *reg))).collect()
+        });
         let all = F::Reg::all();
         let owners = |reg: &F::Reg| {
             descendants(*reg)
@@ -99,7 +102,7 @@ impl<F: RegisterFile> Model<F> {
             all.iter().filter(is_inside).copied().chain(descendants(reg)).collect()
         });
         let (subs, bits) = (subs.collect(), all.iter().map(|reg| bits_of::<F>(*reg)).collect());
-        Self { coverage, alias_pairs: alias_pairs.into(), bits, storage, subs }
+        Self { coverage, alias_pairs, also_dwarf: also_dwarf.collect(), bits, storage, subs }
     }
 
     /// The values of `E` that the coverage takes in.

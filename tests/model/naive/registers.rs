@@ -113,8 +113,10 @@ impl<F: RegisterFile> Model<F> {
                 for number in reg.dwarf_in(mode).into_iter().chain([reg.id().into()]) {
                     let having =
                         all.iter().copied().filter(|other| other.dwarf_in(mode) == Some(number));
-                    let widest =
-                        having.min_by_key(|other| Reverse((other.bits(), other.is_scalable())));
+                    let only_read = &self.also_dwarf[usize::from(mode.id())];
+                    let only_read = only_read.iter().filter(|it| it.0 == number).map(|it| it.1);
+                    let width = |other: &F::Reg| Reverse((other.bits(), other.is_scalable()));
+                    let widest = having.min_by_key(width).or(only_read.min_by_key(width));
                     assert_eq!(
                         F::Reg::from_dwarf_in(number, mode),
                         widest,

@@ -1,10 +1,21 @@
 //! The impls in `register_file!`'s output. Each is one call, since a file may have hundreds of
 //! types.
 
-/// Implements `Serialize` and `Deserialize`.
+/// Implements `Serialize` and `Deserialize` for a file's types, given its modes and the newtypes of
+/// its classes.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_serde {
+    (modes { $($modes:tt)* } members { $($Member:ty,)* }) => {
+        $crate::__impl_serde!(Reg, "register");
+        $crate::__impl_serde!(Class, write_class, read_class);
+        $crate::__impl_serde!(SubIdx, "sub-register index");
+        $crate::__impl_serde!(Set, "set");
+        $crate::__impl_serde!(ValueType, "value type");
+        $crate::__impl_serde!(Flags, write_flags, read_flags);
+        $crate::__impl_serde!(@modes $($modes)*);
+        $($crate::__impl_serde!(@member $Member);)*
+    };
     (@impl $Type:ty, |$value:ident, $to:ident| $write:expr, |$from:ident| $read:expr) => {
         const _: () = {
             use $crate::adapters::serde::__private::*;
@@ -32,7 +43,7 @@ macro_rules! __impl_serde {
             |from| read_member(Self::CLASS, from).map(|reg| Self { reg })
         }
     };
-    (@modes $($Enum:ty, $label:literal, $get:ident, $with:ident;)*) => {
+    (@modes $($Enum:ty, $label:literal, $get:ident, $with:ident, $stride:literal;)*) => {
         $($crate::__impl_serde!($Enum, $label);)*
         $crate::__impl_serde!(Mode, write_mode, read_mode);
 

@@ -6,6 +6,9 @@
 //! and `Mode` is a map such as `{"wave": "W32"}`, in which a missing mode has its default. A
 //! [`RegSet`](crate::RegSet) is a list of names.
 //!
+//! Cargo turns a feature on for every crate in a build. A block whose crate writes these impls
+//! itself puts `#[no_serde]` on its `struct`, and gets none.
+//!
 //! An inferred class is refused both ways: its name may stand for another class in a later release.
 //! Declare a class with the same members, and store that.
 //!

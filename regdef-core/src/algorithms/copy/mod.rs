@@ -1,9 +1,10 @@
 //! Planning copies from the moves that a target has.
 //!
-//! `tile` cuts each copy into moves, `pending` knows which of those wait for which, and `schedule`
-//! puts them in order and breaks their cycles.
+//! `offer` finds the instruction for two registers, `tile` cuts each copy into moves, `pending`
+//! knows which of those wait for which, and `schedule` puts them in order and breaks their cycles.
 
 mod error;
+mod offer;
 mod pending;
 mod schedule;
 mod tile;
@@ -14,6 +15,7 @@ use super::shape;
 use crate::space::{List, Queue, queue_iterator};
 use crate::{Register, RegisterClass, RegisterFile};
 use core::fmt;
+use offer::Need;
 use pending::Transfer;
 
 /// A move that a target has: one instruction that copies all of any member of `src` to any member
@@ -56,7 +58,8 @@ pub enum Step<F: RegisterFile> {
         dst: F::Reg,
         /// The register to read.
         src: F::Reg,
-        /// The first of the target's moves that can do it.
+        /// The first of the target's moves that can do it and takes all the bits, or else the first
+        /// that can do it.
         by: Move<F>,
     },
     /// Exchange `a` and `b`.
@@ -65,7 +68,8 @@ pub enum Step<F: RegisterFile> {
         a: F::Reg,
         /// The other.
         b: F::Reg,
-        /// The first of the classes given to [`Copier::with_swaps`] that holds both.
+        /// The first of the classes given to [`Copier::with_swaps`] that holds both and is as wide,
+        /// or else the first that holds both.
         class: F::Class,
     },
 }
@@ -95,6 +99,9 @@ queue_iterator!(Steps, Step);
 /// scratch registers. Bits are paired in order, without the gaps of spaced tuples, so `D0_D2` can
 /// be copied from `Q3`. A copy is cut into the fewest moves, and into narrower ones only where a
 /// move would overlap its own source or a cycle cannot be broken otherwise.
+///
+/// A class that is narrower than its members leaves some of their bits behind. Its moves and swaps
+/// serve only for registers that no other moves can copy.
 #[derive(Clone, Copy, Debug)]
 pub struct Copier<'a, F: RegisterFile> {
     moves: &'a [Move<F>],
@@ -138,7 +145,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
         let room = shape::part_count(dst);
         // Each piece is moved once, and saved in a scratch register at most once.
         let mut steps = Steps { queue: Queue::with_capacity(2 * room) };
-        List::lend::<F::PieceSpace, _>(room, Transfer::new(dst, src, 0), |transfers| {
+        List::lend::<F::PieceSpace, _>(room, Transfer::blank(dst), |transfers| {
             self.plan(&[(dst, src)], &[(dst, src)], transfers, &mut |step| steps.queue.push(step))
         })?;
         Ok(steps)
@@ -175,8 +182,8 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
             |&(a, b): &(F::Reg, F::Reg)| self.wide_swap(a, b).filter(|_| copies.contains(&(b, a)));
         let moved: alloc::vec::Vec<_> =
             copies.iter().copied().filter(|copy| exchange(copy).is_none()).collect();
-        if let Some(&(dst, src)) = moved.first() {
-            let mut transfers = alloc::vec![Transfer::new(dst, src, 0); room];
+        if let Some(&(dst, _)) = moved.first() {
+            let mut transfers = alloc::vec![Transfer::blank(dst); room];
             self.plan(&moved, copies, List::new(&mut transfers), &mut |step| steps.push(step))?;
         }
         steps.extend(copies.iter().filter(|(a, b)| a < b).filter_map(exchange));
@@ -186,13 +193,20 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     /// The swap of `a` and `b`, if the target has that but no single move between them.
     #[cfg(feature = "alloc")]
     fn wide_swap(&self, a: F::Reg, b: F::Reg) -> Option<Step<F>> {
-        let class = *self.swaps.iter().find(|class| class.contains(a) && class.contains(b))?;
+        let class = self.find_swap(a, b)?;
         let is_legal = !a.overlaps(b)
             && shape::same_width(a, b)
             && shape::is_writable(a)
             && shape::is_writable(b);
-        let has_moves = self.find_move(a, b).is_some() && self.find_move(b, a).is_some();
-        (is_legal && !has_moves).then_some(Step::Swap { a, b, class })
+        let is_full_width = shape::is_full_width(class, a);
+        let need = if is_full_width { Need::AllBits } else { Need::AnyWidth };
+        let has_move = |dst, src| self.find_move(dst, src, need).is_some();
+        let has_pieces = |dst, src| self.tile(dst, src, u32::MAX, Need::AllBits, &mut |_| {});
+        let moves_do_better = || {
+            has_move(a, b) && has_move(b, a)
+                || !is_full_width && (has_pieces(a, b) || has_pieces(b, a))
+        };
+        (is_legal && !moves_do_better()).then_some(Step::Swap { a, b, class })
     }
 
     /// Plans `copies`, whose destinations are disjoint, using no register of `all` as scratch.
@@ -208,21 +222,17 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
             if !shape::same_width(dst, src) {
                 return Err(CopyError::UnequalWidths { dst, src });
             }
-            if !self.tile(dst, src, dst.bits(), &mut |transfer| transfers.push(transfer)) {
+            if !self.tile(dst, src, dst.bits(), Need::AnyWidth, &mut |transfer| {
+                transfers.push(transfer)
+            }) {
                 return Err(CopyError::NoMove { dst, src });
             }
         }
         schedule::run(self, all, transfers, emit)
     }
 
-    /// The position of the first move that can do `dst <- src`, which are equally wide.
-    #[inline]
-    fn find_move(&self, dst: F::Reg, src: F::Reg) -> Option<usize> {
-        self.moves.iter().position(|by| by.dst.contains(dst) && by.src.contains(src))
-    }
-
     #[inline]
     fn step(&self, transfer: Transfer<F>) -> Step<F> {
-        Step::Move { dst: transfer.dst, src: transfer.src, by: self.moves[transfer.by] }
+        Step::Move { dst: transfer.dst, src: transfer.src, by: self.moves[transfer.by.0] }
     }
 }

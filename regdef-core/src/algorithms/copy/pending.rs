@@ -1,5 +1,6 @@
 //! The moves that are still to be made, and which of them wait for which.
 
+use super::offer::{MoveId, Need};
 use crate::space::List;
 use crate::{Register, RegisterFile};
 use core::ops::Deref;
@@ -9,8 +10,9 @@ use core::ops::Deref;
 pub(super) struct Transfer<F: RegisterFile> {
     pub dst: F::Reg,
     pub src: F::Reg,
-    /// The position of its instruction among the target's moves.
-    pub by: usize,
+    pub by: MoveId,
+    /// What any other way to make it must take: all the bits, if its first move did.
+    pub need: Need,
     /// How many transfers, this one included, have yet to read something that `dst` overlaps.
     readers: u32,
     /// What `readers` would be, during a dry run.
@@ -21,8 +23,14 @@ pub(super) struct Transfer<F: RegisterFile> {
 
 impl<F: RegisterFile> Transfer<F> {
     #[inline]
-    pub fn new(dst: F::Reg, src: F::Reg, by: usize) -> Self {
-        Self { dst, src, by, readers: 0, trial: 0, is_marked: false }
+    pub fn new(dst: F::Reg, src: F::Reg, by: MoveId, need: Need) -> Self {
+        Self { dst, src, by, need, readers: 0, trial: 0, is_marked: false }
+    }
+
+    /// Fills the room for transfers.
+    #[inline]
+    pub fn blank(reg: F::Reg) -> Self {
+        Self::new(reg, reg, MoveId(0), Need::AnyWidth)
     }
 }
 
@@ -55,7 +63,7 @@ impl<'a, F: RegisterFile> Pending<'a, F> {
     }
 
     /// Has the transfer `at` read `src` instead, with the move `by`.
-    pub fn redirect(&mut self, at: usize, src: F::Reg, by: usize) {
+    pub fn redirect(&mut self, at: usize, src: F::Reg, by: MoveId) {
         self.count_read(self[at].src, -1);
         (self.0[at].src, self.0[at].by) = (src, by);
         self.count_read(src, 1);

@@ -1,10 +1,11 @@
 //! Orders moves so that none overwrites what another has yet to read, and breaks their cycles.
 
+use super::offer::MoveId;
 use super::pending::{Pending, Transfer};
 use super::{Copier, CopyError, Step};
 use crate::algorithms::shape;
 use crate::space::List;
-use crate::{Register, RegisterClass, RegisterFile, UnitSet};
+use crate::{Register, RegisterFile, UnitSet};
 
 /// Emits `transfers`, which add up to `copies`, in a safe order.
 pub(super) fn run<F: RegisterFile>(
@@ -49,7 +50,7 @@ struct Scheduler<'a, 'list, F: RegisterFile> {
 enum AfterSwap<R> {
     Unchanged,
     Done,
-    Reads { src: R, by: usize },
+    Reads { src: R, by: MoveId },
 }
 
 impl<F: RegisterFile> Scheduler<'_, '_, F> {
@@ -88,15 +89,19 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         }
         let doomed: UnitSet<F> = self.pending.iter().map(|transfer| transfer.dst).collect();
         let found = self.pending.iter().find_map(|&Transfer { dst: a, src: b, .. }| {
-            let class =
-                self.copier.swaps.iter().find(|class| class.contains(a) && class.contains(b))?;
+            let class = self.copier.find_swap(a, b)?;
+            let survives = |other: &Transfer<F>| match self.after_swap(other, a, b) {
+                Some(AfterSwap::Unchanged) => true,
+                Some(_) => other.need.is_met(shape::is_full_width(class, a)),
+                None => false,
+            };
             // A swap writes the source too, so that must be due for overwriting anyway.
             let is_legal = !a.overlaps(b)
                 && shape::is_writable(a)
                 && shape::is_writable(b)
                 && doomed.covers(b)
-                && self.pending.iter().all(|other| self.after_swap(other, a, b).is_some());
-            is_legal.then_some((a, b, *class))
+                && self.pending.iter().all(survives);
+            is_legal.then_some((a, b, class))
         });
         let Some((a, b, class)) = found else { return false };
         (self.emit)(Step::Swap { a, b, class });
@@ -117,7 +122,7 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         a: F::Reg,
         b: F::Reg,
     ) -> Option<AfterSwap<F::Reg>> {
-        let Transfer { dst, src, .. } = *transfer;
+        let Transfer { dst, src, need, .. } = *transfer;
         let (from, to) = match (src.overlaps(a), src.overlaps(b)) {
             (false, false) => return Some(AfterSwap::Unchanged),
             (true, false) => (a, b),
@@ -132,14 +137,15 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         if places.clone().any(|place| shape::same_storage(place, dst)) {
             return Some(AfterSwap::Done);
         }
-        places.find_map(|src| Some(AfterSwap::Reads { src, by: self.copier.find_move(dst, src)? }))
+        places.find_map(|src| {
+            Some(AfterSwap::Reads { src, by: self.copier.find_move(dst, src, need)?.by })
+        })
     }
 
     /// Moves the source of one transfer that `is_worth` it to a scratch register, if any fits.
     fn save(&mut self, mut is_worth: impl FnMut(&mut Pending<'_, F>, usize) -> bool) -> bool {
         for at in 0..self.pending.len() {
-            let Transfer { dst, src, .. } = self.pending[at];
-            if let Some((save, by)) = self.find_scratch(dst, src)
+            if let Some((save, by)) = self.find_scratch(self.pending[at])
                 && is_worth(&mut self.pending, at)
             {
                 (self.emit)(self.copier.step(save));
@@ -151,7 +157,8 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
     }
 
     /// The move of `src` to a free scratch register, and the position of the move on to `dst`.
-    fn find_scratch(&self, dst: F::Reg, src: F::Reg) -> Option<(Transfer<F>, usize)> {
+    fn find_scratch(&self, transfer: Transfer<F>) -> Option<(Transfer<F>, MoveId)> {
+        let Transfer { dst, src, need, .. } = transfer;
         // A source that is no operand has been saved already.
         let offered = self.copier.scratch.iter().filter(|_| self.operands.overlaps(src));
         let writable = offered.filter(|reg| !reg.is_constant());
@@ -159,11 +166,11 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             if !shape::same_width(spare, src) || self.operands.overlaps(spare) {
                 return None;
             }
-            let (save, restore) =
-                (self.copier.find_move(spare, src)?, self.copier.find_move(dst, spare)?);
+            let save = self.copier.find_move(spare, src, need)?;
+            let restore = self.copier.find_move(dst, spare, need)?;
             let is_free = shape::is_writable(spare)
                 && !self.pending.iter().any(|transfer| transfer.src.overlaps(spare));
-            is_free.then_some((Transfer::new(spare, src, save), restore))
+            is_free.then_some((save, restore.by))
         })
     }
 
@@ -176,15 +183,16 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             let Some(bits) = widths.filter(|bits| *bits < tried).max() else { return false };
             let mut is_cut = false;
             for at in (0..self.pending.len()).rev() {
-                let Transfer { dst, src, is_marked, .. } = self.pending[at];
+                let Transfer { dst, src, need, is_marked, .. } = self.pending[at];
                 // The dry run lets the wide transfer leave before its pieces need its room.
                 if is_marked
                     && dst.bits() == bits
-                    && self.copier.tile(dst, src, bits - 1, &mut |_| {})
+                    && self.copier.tile(dst, src, bits - 1, need, &mut |_| {})
                 {
                     self.pending.remove(at);
-                    is_cut |=
-                        self.copier.tile(dst, src, bits - 1, &mut |piece| self.pending.push(piece));
+                    is_cut |= self
+                        .copier
+                        .tile(dst, src, bits - 1, need, &mut |piece| self.pending.push(piece));
                 }
             }
             if is_cut {

@@ -1,6 +1,7 @@
 //! Cuts one copy into moves.
 
 use super::Copier;
+use super::offer::Need;
 use super::pending::Transfer;
 use crate::algorithms::chain::{self, Span};
 use crate::algorithms::shape;
@@ -9,7 +10,10 @@ use crate::{Register, RegisterClass, RegisterFile};
 
 /// What a move costs that overlaps its own source, and so needs a scratch register: more than any
 /// number of others, since a register has at most 4,096 sub-registers.
-const SELF_OVERLAP_COST: u32 = 1 << 13;
+const SELF_OVERLAP_COST: u64 = 1 << 13;
+
+/// What each bit costs that goes by the move of a narrow class: more than all the other costs.
+const NARROW_BIT_COST: u64 = 1 << 26;
 
 impl<F: RegisterFile> Copier<'_, F> {
     /// Gives `found`, lowest first, the fewest moves of at most `widest` bits that add up to
@@ -19,6 +23,7 @@ impl<F: RegisterFile> Copier<'_, F> {
         dst: F::Reg,
         src: F::Reg,
         widest: u32,
+        need: Need,
         found: &mut dyn FnMut(Transfer<F>),
     ) -> bool {
         let (bits, overlap) = (dst.bits(), dst.overlaps(src));
@@ -26,8 +31,11 @@ impl<F: RegisterFile> Copier<'_, F> {
         if partly_done && shape::same_storage(dst, src) {
             return true;
         }
-        if let (false, true, Some(by)) = (overlap, bits <= widest, self.find_move(dst, src)) {
-            found(Transfer::new(dst, src, by));
+        if !overlap
+            && bits <= widest
+            && let Some(whole) = self.find_move(dst, src, Need::AllBits)
+        {
+            found(whole);
             return true;
         }
         let is_shared = |piece| partly_done && shape::holds(dst, piece) && shape::holds(src, piece);
@@ -44,8 +52,8 @@ impl<F: RegisterFile> Copier<'_, F> {
                 for_each_piece(dst, widest, can_write, |Span { start, end, what: to, .. }| {
                     let partners =
                         chain::starting_at(&sources, start).filter(|from| from.end == end);
-                    let costs =
-                        partners.filter_map(|from| Some((self.cost(to, from.what)?, from.what)));
+                    let costs = partners
+                        .filter_map(|from| Some((self.cost(to, from.what, need)?, from.what)));
                     if let Some((cost, from)) = costs.min() {
                         pairs.push(Span { start, end, cost, what: (to, from) });
                     }
@@ -53,9 +61,7 @@ impl<F: RegisterFile> Copier<'_, F> {
                 chain::sort(&mut pairs);
                 let Some(chosen) = chain::cheapest(&mut pairs, 0, bits) else { return false };
                 for (to, from) in chosen.filter(|(to, from)| !shape::same_storage(*to, *from)) {
-                    self.find_move(to, from)
-                        .into_iter()
-                        .for_each(|by| found(Transfer::new(to, from, by)));
+                    self.find_move(to, from, need).into_iter().for_each(&mut *found);
                 }
                 true
             })
@@ -64,12 +70,14 @@ impl<F: RegisterFile> Copier<'_, F> {
 
     /// What it costs to do `dst <- src` in at most one move, if that can be done.
     #[inline]
-    fn cost(&self, dst: F::Reg, src: F::Reg) -> Option<u32> {
+    fn cost(&self, dst: F::Reg, src: F::Reg, need: Need) -> Option<u64> {
         if shape::same_storage(dst, src) {
             return Some(0);
         }
-        self.find_move(dst, src).filter(|_| dst.is_scalable() == src.is_scalable())?;
-        Some(if dst.overlaps(src) { SELF_OVERLAP_COST } else { 1 })
+        let transfer = self.find_move(dst, src, need).filter(|_| shape::same_width(dst, src))?;
+        let narrow_bits = if transfer.need == Need::AllBits { 0 } else { dst.bits() };
+        let cost = if dst.overlaps(src) { SELF_OVERLAP_COST } else { 1 };
+        Some(cost + NARROW_BIT_COST * u64::from(narrow_bits))
     }
 }
 

@@ -1,0 +1,186 @@
+//! Register pressure: how much of the storage that classes compete for is in use.
+//!
+//! A gauge for each of the `sets` adds up weights. Gauges cannot see that three values do not fit
+//! two classes which share their two registers with nothing else, so `placement` settles that.
+
+mod placement;
+mod sets;
+
+pub use sets::{PressureSet, PressureSets};
+
+use super::unit_set::UnitWords;
+use crate::space::Buffer;
+use crate::{Enumerated, RegisterClass, RegisterFile, UnitSet};
+use core::fmt;
+use placement::Demand;
+
+/// Follows the pressure on every [`PressureSet`] as things become live and dead.
+///
+/// A *value* has a class but no register yet, and counts as the class's
+/// [`weight`](RegisterClass::weight). A register counts as what those of its units weigh that are
+/// neither reserved nor live already.
+#[derive(Clone)]
+pub struct Pressure<F: RegisterFile> {
+    gauges: Buffer<F::PressureSpace, Gauge>,
+    /// How many values of each class are live.
+    values: Buffer<F::__ClassSpace, u32>,
+    reserved: UnitSet<F>,
+    live: UnitSet<F>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Gauge {
+    current: u32,
+    /// What `current` would be if every value got the lightest member of its class.
+    least: u32,
+    peak: u32,
+    limit: u32,
+}
+
+/// What something adds to a gauge.
+#[derive(Clone, Copy)]
+struct Load {
+    most: u32,
+    least: u32,
+}
+
+impl Load {
+    #[inline]
+    fn of<F: RegisterFile>(class: F::Class) -> Self {
+        Self { most: class.weight(), least: F::pressure().least_weight(class.id()) }
+    }
+}
+
+impl Gauge {
+    #[inline]
+    fn raise(&mut self, load: Load) {
+        self.current = self.current.saturating_add(load.most);
+        self.least = self.least.saturating_add(load.least);
+        self.peak = self.peak.max(self.current);
+    }
+
+    #[inline]
+    fn lower(&mut self, load: Load) {
+        self.current = self.current.saturating_sub(load.most);
+        self.least = self.least.saturating_sub(load.least);
+    }
+}
+
+impl<F: RegisterFile> Pressure<F> {
+    /// Starts with nothing live, and with the limits that `reserved` leaves.
+    pub fn new(reserved: &UnitSet<F>) -> Self {
+        let sets = PressureSet::<F>::all();
+        let mut gauges = Buffer::filled(sets.len(), Gauge::default());
+        gauges.iter_mut().zip(sets).for_each(|(gauge, set)| gauge.limit = set.limit(reserved));
+        let values = Buffer::filled(F::Class::count(), 0);
+        Self { gauges, values, reserved: *reserved, live: UnitSet::EMPTY }
+    }
+
+    /// A value of `class` becomes live.
+    #[inline]
+    pub fn add_value(&mut self, class: F::Class) {
+        let count = &mut self.values[usize::from(class.id())];
+        *count = count.saturating_add(1);
+        for set in class.pressure_sets() {
+            self.gauges[usize::from(set.id())].raise(Load::of::<F>(class));
+        }
+    }
+
+    /// A value of `class` dies. Pressure never goes below 0.
+    #[inline]
+    pub fn remove_value(&mut self, class: F::Class) {
+        let count = &mut self.values[usize::from(class.id())];
+        *count = count.saturating_sub(1);
+        for set in class.pressure_sets() {
+            self.gauges[usize::from(set.id())].lower(Load::of::<F>(class));
+        }
+    }
+
+    /// All of `reg` becomes live.
+    pub fn add_reg(&mut self, reg: F::Reg) {
+        for (at, mask) in UnitWords::holding_bits(reg) {
+            self.count(at, mask & !self.live.0.word(at), Gauge::raise);
+        }
+        self.live.insert(reg);
+    }
+
+    /// All of `reg` dies, whichever register made it live.
+    pub fn remove_reg(&mut self, reg: F::Reg) {
+        for (at, mask) in UnitWords::holding_bits(reg) {
+            self.count(at, mask & self.live.0.word(at), Gauge::lower);
+        }
+        self.live.remove(reg);
+    }
+
+    /// Changes each gauge by those `units` of the word `at` that are in its set, and not reserved.
+    fn count(&mut self, at: usize, units: u64, change: impl Fn(&mut Gauge, Load)) {
+        let units = units & !self.reserved.0.word(at);
+        for (set, gauge) in (0..).zip(self.gauges.iter_mut()) {
+            let weight = F::pressure().weigh(at, units & F::pressure().word(set, at));
+            change(gauge, Load { most: weight, least: weight });
+        }
+    }
+
+    #[inline]
+    fn gauge(&self, set: PressureSet<F>) -> &Gauge {
+        &self.gauges[usize::from(set.id())]
+    }
+
+    /// The weight of what is in `set` now.
+    #[inline]
+    pub fn current(&self, set: PressureSet<F>) -> u32 {
+        self.gauge(set).current
+    }
+
+    /// The most that [`current`](Self::current) has been.
+    #[inline]
+    pub fn peak(&self, set: PressureSet<F>) -> u32 {
+        self.gauge(set).peak
+    }
+
+    /// What the units of `set` that are not reserved weigh together.
+    #[inline]
+    pub fn limit(&self, set: PressureSet<F>) -> u32 {
+        self.gauge(set).limit
+    }
+
+    /// Whether there is a register for one more value of `class`, beside those for the live values.
+    ///
+    /// This looks for an assignment of members, in time that grows with the live values. Where
+    /// `class` or a value that competes with it has `tuple`s, it only checks that all its sets stay
+    /// within their limits: free units may be too far apart to make a tuple.
+    pub fn fits(&self, class: F::Class) -> bool {
+        let load = Load::of::<F>(class);
+        let mut gauges = class.pressure_sets().map(|set| self.gauge(set));
+        if gauges.clone().any(|gauge| gauge.least.saturating_add(load.least) > gauge.limit) {
+            return false;
+        }
+        let has_tuples = |class: F::Class| F::pressure().has_tuples(class.id());
+        if has_tuples(class) || self.rivals(class).any(|rival| has_tuples(rival.class)) {
+            return gauges.all(|gauge| gauge.current.saturating_add(load.most) <= gauge.limit);
+        }
+        // A class that has no set competes for nothing.
+        gauges.len() == 0
+            || placement::has_room(self.reserved | self.live, self.rivals(class), class)
+    }
+
+    /// The live values in the bank of `class`.
+    fn rivals(&self, class: F::Class) -> impl Iterator<Item = Demand<F>> + Clone {
+        let bank = F::pressure().bank(class.id());
+        let demands = F::Class::all().iter().zip(self.values.iter());
+        demands
+            .filter(move |(other, count)| **count > 0 && F::pressure().bank(other.id()) == bank)
+            .map(|(&class, &count)| Demand { class, count })
+    }
+}
+
+/// Gives each set's use and limit: `{GPR: 3/14, DPR: 0/64}`.
+impl<F: RegisterFile> fmt::Debug for Pressure<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut map = f.debug_map();
+        for set in PressureSet::<F>::all() {
+            map.entry(&set, &format_args!("{}/{}", self.current(set), self.limit(set)));
+        }
+        map.finish()
+    }
+}
