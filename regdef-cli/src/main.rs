@@ -14,7 +14,7 @@ mod sheet;
 mod show;
 mod source;
 
-use args::{Cli, Command, Output};
+use args::{Cli, Command, Output, View};
 use clap::{CommandFactory, Parser};
 use failure::{Failure, Result};
 use source::Opened;
@@ -49,13 +49,9 @@ fn run(command: Command) -> Result<()> {
         }
         Command::Map { view, page } => {
             let output = Output { path: Some(page) };
-            output.check_is_not(&view.block.source)?;
-            output.write(&map::page(&Opened::open(&view)?))
+            output.write(&map::page(&open_for(&output, &view)?))
         }
-        Command::Dump { view, output } => {
-            output.check_is_not(&view.block.source)?;
-            output.write(&dump::json(&Opened::open(&view)?))
-        }
+        Command::Dump { view, output } => output.write(&dump::json(&open_for(&output, &view)?)),
         Command::Import { file, options, output } => {
             output.check_is_not(&file)?;
             let imported = import_from(&file, &options)?;
@@ -63,8 +59,7 @@ fn run(command: Command) -> Result<()> {
             output.write(&imported.source)
         }
         Command::Export { view, output } => {
-            output.check_is_not(&view.block.source)?;
-            let file = Opened::open(&view)?;
+            let file = open_for(&output, &view)?;
             let exported = export::export(&file.compiled, file.mode).map_err(Failure::new)?;
             exported.warnings.iter().for_each(|warning| failure::warn(warning));
             output.write(&exported.source)
@@ -75,6 +70,15 @@ fn run(command: Command) -> Result<()> {
             output::print(io::stdout().lock(), &script)
         }
     }
+}
+
+/// Opens a block, unless writing `output` would change its file.
+fn open_for(output: &Output, view: &View) -> Result<Opened> {
+    let source = &view.block.source;
+    if !source::target_names().iter().any(|target| source.as_os_str() == *target) {
+        output.check_is_not(source)?;
+    }
+    Opened::open(view)
 }
 
 fn import_from(path: &Path, options: &import::Options) -> Result<import::Imported> {

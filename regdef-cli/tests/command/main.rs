@@ -1,6 +1,8 @@
 //! Runs `regdef` as a user does. `INSTA_UPDATE=always cargo test` rewrites the snapshots.
 
 mod check;
+#[cfg(unix)]
+mod destinations;
 mod dump;
 mod map;
 mod output;
