@@ -7,8 +7,10 @@ mod dump;
 mod export;
 mod failure;
 mod hierarchy;
+mod ids;
 mod import;
 mod map;
+mod notes;
 mod output;
 mod sheet;
 mod show;
@@ -60,7 +62,7 @@ fn run(command: Command) -> Result<()> {
         }
         Command::Export { view, output } => {
             let file = open_for(&output, &view)?;
-            let exported = export::export(&file.compiled, file.mode).map_err(Failure::new)?;
+            let exported = export::export(&file).map_err(Failure::new)?;
             exported.warnings.iter().for_each(|warning| failure::warn(warning));
             output.write(&exported.source)
         }

@@ -1,65 +1,59 @@
-//! Finds names that TableGen can take.
-//!
-//! All its records share one namespace, and including `Target.td` fills much of it. The two lists
-//! are those of LLVM 22.
+//! What each thing is called in TableGen.
 
-use std::collections::HashSet;
-
-const VALUE_TYPES: &str = include_str!("value_types.txt");
-const TAKEN_NAMES: &str = include_str!("taken_names.txt");
-/// LLVM has too many names that start so to list them. None of those ends in `_`.
-const TAKEN_PREFIXES: [&str; 7] =
-    ["AMDGPUSample_", "IIT_", "anonymous_", "atomic_", "int_", "llvm_", "strict_"];
-const KEYWORDS: &str = "NAME assert bit bits class code dag def defm defset deftype defvar dump \
-    else false field foreach if in include int let list multiclass string then true";
+use super::scope::Scope;
+use crate::ids::IdVec;
+use regdef_compiler::runtime::{Class, Reg, Set, SubIdx};
+use regdef_core::Enumerated;
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::hash::Hash;
 
 pub struct Names {
-    taken: HashSet<String>,
-    /// The file's own names, which no changed name may take.
-    wanted: HashSet<String>,
-    /// Each change, as `old to new`.
-    pub changes: Vec<String>,
+    pub regs: IdVec<Reg, String>,
+    pub indices: HashMap<SubIdx, String>,
+    pub classes: HashMap<Class, String>,
+    pub sets: HashMap<Set, String>,
+    /// The `Target` record, and the namespace of the others.
+    pub target: String,
+    /// The `InstrInfo` record, which a target must have.
+    pub instructions: String,
+    /// It holds all of the above.
+    pub scope: Scope,
 }
 
 impl Names {
-    pub fn new(wanted: impl Iterator<Item = String>) -> Self {
-        let taken =
-            [VALUE_TYPES, TAKEN_NAMES, KEYWORDS].into_iter().flat_map(str::split_whitespace);
-        Self {
-            taken: taken.map(Into::into).collect(),
-            wanted: wanted.collect(),
-            changes: Vec::new(),
-        }
+    /// Names every register and set, and the given indices and classes. Earlier ones win a clash.
+    pub fn new(file: &str, indices: &[SubIdx], classes: &[Class]) -> Self {
+        let own = own_names(Reg::all())
+            .chain(own_names(indices))
+            .chain(own_names(classes))
+            .chain(own_names(Set::all()));
+        let mut scope = Scope::new(own);
+        let regs = own_names(Reg::all()).map(|name| scope.keep(&name)).collect();
+        let indices = keep_all(indices, &mut scope);
+        let target = scope.invent(file);
+        let classes = keep_all(classes, &mut scope);
+        let sets = keep_all(Set::all(), &mut scope);
+        let instructions = scope.invent(&format!("{target}InstrInfo"));
+        Self { regs, indices, classes, sets, target, instructions, scope }
     }
 
-    /// Takes one of the file's names, and notes if it had to change.
-    pub fn keep(&mut self, name: &str) -> String {
-        let new = self.claim(name, true);
-        if new != name {
-            self.changes.push(format!("{name} to {new}"));
-        }
-        new
+    /// `R0, R1`.
+    pub fn listed(&self, regs: &[Reg]) -> String {
+        regs.iter().map(|reg| &*self.regs[*reg]).collect::<Vec<_>>().join(", ")
     }
 
-    /// Takes a name for a record that the file does not have.
-    pub fn invent(&mut self, name: &str) -> String {
-        self.claim(name, false)
-    }
-
-    fn claim(&mut self, wanted: &str, is_own: bool) -> String {
-        let ascii = |c: char| if c.is_ascii() { c.into() } else { format!("u{:x}", u32::from(c)) };
-        let mut name: String = wanted.chars().map(ascii).collect();
-        while self.taken.contains(&name)
-            || self.wanted.contains(&name) && !(is_own && name == wanted)
-            || TAKEN_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.ends_with('_')
-        {
-            name.push('_');
-        }
-        self.taken.insert(name.clone());
-        name
+    /// `(add R0, R1)`.
+    pub fn dag(&self, regs: &[Reg]) -> String {
+        if regs.is_empty() { "(add)".into() } else { format!("(add {})", self.listed(regs)) }
     }
 }
 
-pub fn is_value_type(name: &str) -> bool {
-    VALUE_TYPES.split_whitespace().any(|known| known == name)
+/// The names that `items` have in the block.
+fn own_names(items: &[impl Debug]) -> impl Iterator<Item = String> {
+    items.iter().map(|item| format!("{item:?}"))
+}
+
+fn keep_all<T: Copy + Debug + Eq + Hash>(items: &[T], scope: &mut Scope) -> HashMap<T, String> {
+    items.iter().copied().zip(own_names(items).map(|name| scope.keep(&name))).collect()
 }

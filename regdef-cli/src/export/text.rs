@@ -1,6 +1,8 @@
 //! Lays records and strings out as TableGen source.
 
 const WIDTH: usize = 100;
+/// What a line that goes on from the one before starts with.
+pub const CONTINUED: &str = "    ";
 
 /// A record, on one line if it fits and else with a line for each field.
 pub fn def(head: &str, fields: &[String]) -> String {
@@ -12,14 +14,15 @@ pub fn def(head: &str, fields: &[String]) -> String {
     if line.len() <= WIDTH || fields.is_empty() {
         return line + "\n";
     }
-    let body: String = lets.iter().map(|line| fill(&format!("  {line}"), "    ")).collect();
-    fill(&format!("def {head} {{"), "    ") + &body + "}\n"
+    let body: String = lets.iter().map(|line| fill(&format!("  {line}"), CONTINUED)).collect();
+    fill(&format!("def {head} {{"), CONTINUED) + &body + "}\n"
 }
 
 /// Breaks `line` after commas, but not before the end of its last string.
 pub fn fill(line: &str, indent: &str) -> String {
     let (fixed, rest) = line.split_at(line.rfind('"').unwrap_or(0));
-    let (mut text, mut line_start) = (String::from(fixed), 0);
+    let mut text = String::from(fixed);
+    let mut line_start = 0;
     for piece in rest.split_inclusive(", ") {
         if text.ends_with(", ") && text.len() - line_start + piece.trim_end().len() > WIDTH {
             text.pop();
@@ -31,6 +34,7 @@ pub fn fill(line: &str, indent: &str) -> String {
     text + "\n"
 }
 
+/// A string literal. TableGen has no escape for a carriage return.
 pub fn quoted(text: &str) -> String {
     let escaped = text.replace('\\', r"\\").replace('"', "\\\"").replace(['\n', '\r'], r"\n");
     format!("\"{escaped}\"")

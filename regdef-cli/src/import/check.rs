@@ -1,14 +1,18 @@
 //! Compiles the block, and checks that it says what TableGen said.
+//!
+//! Folding finds formulas and short set expressions, and any could be subtly wrong. The compiler
+//! shares no code with it, so what it makes of the block is a fair test.
 
+use super::error::{Result, with_help};
 use super::layout::Layout;
-use super::notes::Notes;
-use super::records::help;
-use super::target::{RegId, Target};
+use super::target::{IndexId, Numbers, Reg, RegId, Target};
+use crate::ids::IdVec;
+use crate::notes::Notes;
 use regdef_compiler::{Compiled, runtime};
 use regdef_core::{Enumerated, NamedSet, Register, RegisterClass};
 use std::collections::HashSet;
 
-pub fn compile(block: &str) -> Result<Compiled, String> {
+pub fn compile(block: &str) -> Result<Compiled> {
     let refused = |cause: &dyn std::fmt::Display| {
         format!("this target cannot be written as a register file: {cause}")
     };
@@ -25,54 +29,93 @@ pub fn compare(
     target: &Target,
     layout: &Layout,
     notes: &mut Notes,
-) -> Result<(), String> {
+) -> Result<()> {
     runtime::load(compiled);
     if let Some(name) = first_difference(target, layout) {
         let cause = format!("the imported `{name}` would differ from TableGen's");
-        return Err(help(&cause, "this is a fault in regdef; please report it with the JSON"));
+        return Err(with_help(&cause, "this is a fault in regdef; please report it with the JSON"));
     }
-    let used: HashSet<usize> = layout.places.iter().map(|place| place.index).collect();
-    for (id, index) in target.indices.iter().enumerate() {
+    note_missing_indices(target, layout, notes);
+    Ok(())
+}
+
+fn note_missing_indices(target: &Target, layout: &Layout, notes: &mut Notes) {
+    let used: HashSet<IndexId> = layout.places.iter().map(|place| place.index).collect();
+    for (id, index) in target.indices.entries() {
         if !used.contains(&id) && runtime::SubIdx::from_name(&index.name).is_none() {
             let cause =
                 "indices that hold no direct part are left out, or inferred by another name";
             notes.add(cause, &index.name);
         }
     }
-    Ok(())
 }
 
+/// The name of something that the loaded file lacks or has otherwise.
 fn first_difference<'a>(target: &'a Target, layout: &Layout) -> Option<&'a str> {
-    let mut regs = Vec::new();
-    for reg in &target.regs {
+    let mut loaded = IdVec::default();
+    for reg in target.regs.iter() {
+        // A tuple that turned out to be another register is found too, but has the other's name.
         match runtime::Reg::from_name(&reg.name).filter(|found| format!("{found:?}") == reg.name) {
-            Some(found) => regs.push(found),
+            Some(found) => loaded.push(found),
             None => return Some(&reg.name),
-        }
+        };
     }
-    let listed = |ids: &[RegId]| ids.iter().map(|id| regs[*id]).collect::<Vec<_>>();
-    for ((reg, found), shape) in target.regs.iter().zip(&regs).zip(&layout.shapes) {
-        let first = |numbers: &[Option<u32>]| numbers.first().copied().flatten();
-        let is_same =
-            found.parts().map(|(_, part)| part).eq(reg.parts.iter().map(|it| regs[it.reg]))
-                && reg.aliases.iter().all(|alias| found.overlaps(regs[*alias]))
-                && u64::from(found.bits()) == shape.bits
-                && found.encoding().unwrap_or(0) == reg.encoding
-                && found.dwarf() == first(&reg.dwarf)
-                && found.cost() == first(&reg.costs).unwrap_or(0)
-                && found.is_constant() == reg.is_constant
-                && found.to_string() == reg.spellings[0];
-        if !is_same {
-            return Some(&reg.name);
-        }
+    let comparison = Comparison { target, layout, loaded };
+    let has_more = runtime::Reg::count() != target.regs.len();
+    comparison
+        .differing_reg()
+        .or_else(|| comparison.differing_class())
+        .or_else(|| comparison.differing_set())
+        .or(has_more.then_some(&target.name))
+}
+
+struct Comparison<'a, 'b> {
+    target: &'a Target,
+    layout: &'b Layout,
+    /// What each register became.
+    loaded: IdVec<RegId, runtime::Reg>,
+}
+
+impl<'a> Comparison<'a, '_> {
+    fn differing_reg(&self) -> Option<&'a str> {
+        let differing = self.target.regs.ids().find(|id| !self.is_same_reg(*id))?;
+        Some(&self.target.regs[differing].name)
     }
-    let classes = target.classes.iter().map(|class| {
-        (&class.name, &class.members, runtime::Class::from_name(&class.name).map(|it| it.members()))
-    });
-    let sets = target.sets.iter().map(|set| {
-        (&set.name, &set.members, runtime::Set::from_name(&set.name).map(|it| it.members()))
-    });
-    let wrong = classes.chain(sets).find(|(_, wanted, found)| *found != Some(&listed(wanted)));
-    let has_more = runtime::Reg::count() != regs.len();
-    wrong.map(|(name, ..)| &**name).or(has_more.then_some(&target.name))
+
+    /// Compares a register in the default mode.
+    fn is_same_reg(&self, id: RegId) -> bool {
+        let reg = &self.target.regs[id];
+        let Reg { name: _, spellings: _, also: _, numbers, parts, aliases, is_constant, hints: _ } =
+            reg;
+        let Numbers { encoding, dwarf, costs } = numbers;
+        let found = self.loaded[id];
+        found.parts().map(|(_, part)| part).eq(parts.iter().map(|part| self.loaded[part.reg]))
+            && aliases.iter().all(|alias| found.overlaps(self.loaded[*alias]))
+            && u64::from(found.bits()) == self.layout.shapes[id].bits
+            && found.encoding().unwrap_or(0) == *encoding
+            && found.dwarf() == dwarf.first()
+            && found.cost() == costs.first().unwrap_or(0)
+            && found.is_constant() == *is_constant
+            && found.to_string() == reg.asm()
+    }
+
+    fn differing_class(&self) -> Option<&'a str> {
+        let differing = self.target.classes.iter().find(|class| {
+            let found = runtime::Class::from_name(&class.name);
+            !found.is_some_and(|found| self.are_same(&class.members, found.members()))
+        });
+        Some(&differing?.name)
+    }
+
+    fn differing_set(&self) -> Option<&'a str> {
+        let differing = self.target.sets.iter().find(|set| {
+            let found = runtime::Set::from_name(&set.name);
+            !found.is_some_and(|found| self.are_same(&set.members, found.members()))
+        });
+        Some(&differing?.name)
+    }
+
+    fn are_same(&self, wanted: &[RegId], found: &[runtime::Reg]) -> bool {
+        wanted.iter().map(|reg| &self.loaded[*reg]).eq(found)
+    }
 }

@@ -1,23 +1,36 @@
 //! Turns the output of `llvm-tblgen --dump-json` into a Rust file.
 //!
-//! ```text
-//! JSON -> records -> target -> simplify -> layout -> write -> check
-//! ```
+//! TableGen lists registers one by one, and never checks where their bits lie. A block declares
+//! whole families, and derives everything from the bits. The stages close that gap in turn:
+//!
+//! | Stage | Gives | Promises the next |
+//! |---|---|---|
+//! | [`records`] | The records that bear on registers | Nothing: a field may hold anything |
+//! | [`read`] | A [`target::Target`] | Sets have no repeats, and no register is its own part |
+//! | [`simplify`] | The same, with less in it | Nothing is artificial, and direct parts are apart |
+//! | [`layout`] | A width for each register, a place for each part | Parts fit their places |
+//! | [`names`] | The same target, renamed | A block can have every name |
+//! | [`fold`] | Families and tuples | Every register with gaps is in a tuple |
+//! | [`write`](mod@write) | The block's text | |
+//! | [`check`] | An error, unless the compiled block says what TableGen said | |
+//!
+//! Bad input is an error. A broken promise is a fault here, so it fails an assertion.
 
 mod check;
-mod encoding;
+mod error;
+mod fold;
 mod layout;
-mod notes;
-mod operators;
+mod names;
+mod numbers;
 mod read;
 mod records;
 mod simplify;
 mod target;
-mod widths;
 mod write;
 
-pub use notes::Notes;
-use regdef_compiler::diagnostics::Lint;
+use crate::notes::Notes;
+use error::Result;
+use regdef_compiler::Compiled;
 
 /// The flags of `regdef import`.
 #[derive(clap::Args)]
@@ -36,22 +49,29 @@ pub struct Imported {
 }
 
 /// Reads TableGen's records from `input`.
-pub fn import(input: impl std::io::Read, options: &Options) -> Result<Imported, String> {
+pub fn import(input: impl std::io::Read, options: &Options) -> Result<Imported> {
     let mut notes = Notes::default();
     let mut target = read::target(&records::read(input)?, &options.hw_mode, &mut notes)?;
     simplify::simplify(&mut target, &mut notes)?;
     let layout = layout::lay_out(&target, &mut notes)?;
-    let mut block = write::block(&mut target, &layout, &mut notes);
-
-    let mut compiled = check::compile(&block.text())?;
-    if !compiled.warnings.is_empty() {
-        for warning in &compiled.warnings {
-            let lint = warning.lint.map(Lint::name).unwrap_or_default();
-            notes.add(&format!("`{lint}` is allowed, since"), &warning.message);
-            block.allow(warning.lint);
-        }
-        compiled = check::compile(&block.text())?;
-    }
+    let names = names::make_valid(&mut target, &mut notes);
+    let folded = fold::fold(&target, &layout, names, &mut notes);
+    let mut block = write::block(&target, &layout, &folded, &mut notes);
+    let compiled = compile_and_allow_lints(&mut block, &mut notes)?;
     check::compare(&compiled, &target, &layout, &mut notes)?;
     Ok(Imported { source: block.file(&notes), warnings: notes.brief() })
+}
+
+/// Users build with `deny(warnings)`, so a lint that the target earns becomes a note.
+fn compile_and_allow_lints(block: &mut write::Block, notes: &mut Notes) -> Result<Compiled> {
+    let compiled = check::compile(&block.text())?;
+    if compiled.warnings.is_empty() {
+        return Ok(compiled);
+    }
+    for warning in &compiled.warnings {
+        let lint = warning.lint.expect("every warning is a lint");
+        notes.add(&format!("`{}` is allowed, since", lint.name()), &warning.message);
+        block.allow(lint);
+    }
+    check::compile(&block.text())
 }

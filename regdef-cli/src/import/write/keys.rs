@@ -1,119 +1,115 @@
-//! Writes the keys that a `reg` and a `tuple` share, and the modes that they depend on.
+//! Writes the keys that a `reg` and a `tuple` share. Their values may depend on `n`.
 
-use super::names::ident;
-use super::{Writer, formulas, text};
-use crate::import::target::{Reg, RegId, Target};
+use super::text::{ident, with_commas};
+use super::{Writer, formulas};
+use crate::import::layout::PlaceId;
+use crate::import::target::{Alternatives, Numbers, Reg, RegId};
 
-pub const MODE_NAMES: [&str; 3] = ["AsmNames", "DwarfFlavour", "CostTable"];
-/// The value of the first mode that stands for `AsmName`.
-pub const PLAIN_SPELLING: &str = "NoRegAltName";
-
-/// One of TableGen's lists of alternatives. It is declared only if it has several.
-struct Mode {
-    name: &'static str,
-    values: Vec<String>,
+/// The registers that one item declares.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    pub regs: &'a [RegId],
+    /// The `n` of the first.
+    pub first: i64,
 }
 
-pub struct Modes {
-    spelling: Mode,
-    dwarf: Mode,
-    cost: Mode,
-    /// TableGen's default encoding is 0, so if no other occurs, the target has none.
-    has_encodings: bool,
-}
-
-impl Mode {
-    /// `key = value`, with a `match` if the value differs between the mode's.
-    fn key(&self, key: &str, value: impl Fn(usize) -> String) -> String {
-        let values: Vec<String> = (0..self.values.len()).map(value).collect();
-        if values.iter().all(|value| *value == values[0]) {
-            return format!("{key} = {}", values[0]);
-        }
-        let arm = |(name, value): (&String, &String)| format!("{name} => {value}");
-        let arms: Vec<String> = self.values.iter().zip(&values).map(arm).collect();
-        format!("{key} = match {} {{ {} }}", self.name, arms.join(", "))
-    }
-}
-
-impl Modes {
-    pub fn new(target: &Target) -> Self {
-        let numbered = |name, stem: &str, count: fn(&Reg) -> usize| {
-            let count = target.regs.iter().map(count).fold(1, usize::max);
-            Mode { name, values: (0..count).map(|number| format!("{stem}{number}")).collect() }
-        };
-        let [spelling, dwarf, cost] = MODE_NAMES;
-        let alt_names = target.alt_names.iter().map(|name| ident(name));
-        let values = [PLAIN_SPELLING.into()].into_iter().chain(alt_names).collect();
-        Self {
-            spelling: Mode { name: spelling, values },
-            dwarf: numbered(dwarf, "Flavour", |reg| reg.dwarf.len()),
-            cost: numbered(cost, "Table", |reg| reg.costs.len()),
-            has_encodings: target.regs.iter().any(|reg| reg.encoding != 0),
-        }
+impl<'a> Writer<'a> {
+    fn regs_of(&self, piece: Piece) -> impl Iterator<Item = &'a Reg> {
+        piece.regs.iter().map(|id| &self.target.regs[*id])
     }
 
-    pub fn items(&self) -> String {
-        let modes = [&self.spelling, &self.dwarf, &self.cost].into_iter();
-        let item = |mode: &Mode| text::item(&format!("mode {}", mode.name), &mode.values);
-        modes.filter(|mode| mode.values.len() > 1).map(item).collect()
-    }
-}
-
-impl Writer<'_> {
-    /// The key `asm` of registers numbered from `first`, unless the default is right.
-    pub(super) fn asm_key(&self, first: i64, ids: &[RegId]) -> Option<String> {
-        let regs = || ids.iter().map(|id| &self.target.regs[*id]);
-        let is_default = |reg: &Reg| reg.spellings.iter().all(|it| *it == reg.name.to_lowercase());
-        (!regs().all(is_default)).then(|| {
-            self.modes.spelling.key("asm", |mode| {
-                formulas::texts(first, &regs().map(|reg| &*reg.spellings[mode]).collect::<Vec<_>>())
-            })
-        })
-    }
-
-    /// The key `name`, unless each register has the name that `default` gives for its position.
+    /// The key `name`, unless the registers have the `defaults`.
     pub(super) fn name_key(
         &self,
-        first: i64,
-        ids: &[RegId],
-        default: impl Fn(usize) -> String,
+        piece: Piece,
+        defaults: impl Iterator<Item = String>,
     ) -> Option<String> {
-        let names: Vec<&str> = ids.iter().map(|id| &*self.target.regs[*id].name).collect();
-        let is_default = names.iter().enumerate().all(|(at, name)| *name == default(at));
-        (!is_default).then(|| format!("name = {}", formulas::texts(first, &names)))
+        let names: Vec<&str> = self.regs_of(piece).map(|reg| &*reg.name).collect();
+        name_key(piece.first, &names, defaults)
+    }
+
+    pub(super) fn parts_key(&self, places: &[PlaceId], parts: Vec<String>) -> String {
+        let indices = places.iter().map(|place| ident(&self.indices.list[*place].name));
+        let entries = indices.zip(parts).map(|(index, part)| format!("{index} = {part}"));
+        format!("parts({})", with_commas(entries))
+    }
+
+    /// The key `asm`, unless each register is spelled as its name in lower case.
+    pub(super) fn asm_key(&self, piece: Piece) -> Option<String> {
+        let is_default = |reg: &Reg| reg.spellings.iter().all(|it| *it == reg.name.to_lowercase());
+        if self.regs_of(piece).all(is_default) {
+            return None;
+        }
+        Some(self.modes.spelling.key("asm", |alternative| {
+            let spellings = self.regs_of(piece).map(|reg| &*reg.spellings[alternative]);
+            formulas::texts(piece.first, &Vec::from_iter(spellings))
+        }))
     }
 
     /// The keys `encoding`, `dwarf` and `cost`, without those that follow from the parts.
-    pub(super) fn number_keys(&self, first: i64, ids: &[RegId]) -> Vec<String> {
-        let (all, modes) = (&self.target.regs, &self.modes);
-        let regs = || ids.iter().map(|id| &all[*id]);
-        let formula = |number: &dyn Fn(&Reg) -> Option<u32>| {
-            formulas::numbers(first, &regs().map(number).collect::<Vec<_>>())
-        };
-        let inherits_encoding = |id: &RegId| {
-            let offsets =
-                self.layout.shapes[*id].places.iter().map(|at| self.layout.places[*at].offset);
-            let lowest = offsets.zip(&all[*id].parts).min_by_key(|(offset, _)| *offset);
-            lowest.is_some_and(|(_, part)| all[part.reg].encoding == all[*id].encoding)
-        };
-        let cost = |reg: &Reg, table: usize| reg.costs.get(table).copied().flatten().unwrap_or(0);
-        let inherits_cost = |reg: &Reg| {
-            (0..modes.cost.values.len()).all(|table| {
-                let of_parts = reg.parts.iter().map(|part| cost(&all[part.reg], table));
-                of_parts.max().unwrap_or(0) == cost(reg, table)
-            })
-        };
+    pub(super) fn number_keys(&self, piece: Piece) -> Vec<String> {
+        let mut encodings = Vec::new();
+        let mut dwarf_lists = Vec::new();
+        let mut cost_lists = Vec::new();
+        for reg in self.regs_of(piece) {
+            let Numbers { encoding, dwarf, costs } = &reg.numbers;
+            encodings.push(Some(*encoding));
+            dwarf_lists.push(dwarf);
+            cost_lists.push(costs);
+        }
 
         let mut keys = Vec::new();
-        if modes.has_encodings && !ids.iter().all(inherits_encoding) {
-            keys.push(format!("encoding = {}", formula(&|reg| Some(reg.encoding))));
+        if self.has_encodings && !piece.regs.iter().all(|id| self.inherits_encoding(*id)) {
+            keys.push(format!("encoding = {}", formulas::numbers(piece.first, &encodings)));
         }
-        if regs().flat_map(|reg| &reg.dwarf).any(Option::is_some) {
-            keys.push(modes.dwarf.key("dwarf", |flavour| formula(&|reg| *reg.dwarf.get(flavour)?)));
+        if dwarf_lists.iter().any(|list| list.has_any()) {
+            keys.push(self.modes.dwarf.key("dwarf", |flavour| {
+                let numbers = dwarf_lists.iter().map(|list| list.get(flavour));
+                formulas::numbers(piece.first, &Vec::from_iter(numbers))
+            }));
         }
-        if !regs().all(inherits_cost) {
-            keys.push(modes.cost.key("cost", |table| formula(&|reg| Some(cost(reg, table)))));
+        if !self.regs_of(piece).all(|reg| self.inherits_cost(reg)) {
+            keys.push(self.modes.cost.key("cost", |table| {
+                let costs = cost_lists.iter().map(|list| Some(cost_in(list, table)));
+                formulas::numbers(piece.first, &Vec::from_iter(costs))
+            }));
         }
         keys
     }
+
+    /// By default, a register has the encoding of its lowest part.
+    fn inherits_encoding(&self, id: RegId) -> bool {
+        let encoding = |reg: RegId| self.target.regs[reg].numbers.encoding;
+        let parts = self.target.regs[id].part_regs().zip(self.layout.places_in(id));
+        let lowest = parts.min_by_key(|(_, place)| place.offset);
+        lowest.is_some_and(|(part, _)| encoding(part) == encoding(id))
+    }
+
+    /// By default, a register has the cost of its dearest part.
+    fn inherits_cost(&self, reg: &Reg) -> bool {
+        self.modes.cost.alternatives().all(|table| {
+            let cost = |reg: &Reg| cost_in(&reg.numbers.costs, table);
+            let dearest = reg.part_regs().map(|part| cost(&self.target.regs[part])).max();
+            dearest.unwrap_or(0) == cost(reg)
+        })
+    }
+}
+
+fn cost_in(costs: &Alternatives, table: usize) -> u32 {
+    costs.get(table).unwrap_or(0)
+}
+
+/// The key `name` of registers or indices numbered from `first`, unless they have the `defaults`.
+pub fn name_key(
+    first: i64,
+    names: &[&str],
+    defaults: impl Iterator<Item = String>,
+) -> Option<String> {
+    let is_default = names.iter().zip(defaults).all(|(name, default)| *name == default);
+    (!is_default).then(|| format!("name = {}", formulas::texts(first, names)))
+}
+
+/// The names that a family's members have by default, from the number `first` on.
+pub fn numbered_names(family: &str, first: i64) -> impl Iterator<Item = String> {
+    (first..).map(move |n| format!("{family}{n}"))
 }

@@ -1,67 +1,65 @@
 //! Writes a list of registers as a short set expression.
+//!
+//! The plain form is a union of *terms*: `R[..4] | Saved | LR`. Where that has several, others are
+//! tried, and the shortest wins: `interleave(A, B)`, `GPR.rotate_left(2)`, `GPR - SP`.
 
 use super::formulas;
-use super::names::ident;
-use super::text::shortest;
+use super::slices::Slice;
+use super::text::{ident, shortest, with_commas};
+use crate::import::fold::Sequences;
 use crate::import::target::{RegId, Target};
 use std::collections::HashSet;
 
-/// A tuple with a longer name is picked by its position.
+/// A register with a longer name is picked from its sequence by number.
 const LONGEST_NAME: usize = 24;
-/// The most terms that `|` joins, and the most lists that `interleave` is tried on.
-const FEW: usize = 4;
-
-/// A family or a tuple item.
-pub struct Sequence {
-    pub name: String,
-    pub regs: Vec<RegId>,
-    /// What picks each register: its number in a family, or its position in a tuple.
-    pub numbers: Vec<i64>,
-    pub is_family: bool,
-}
+/// The most terms that `|` joins. More are written as a list.
+const MAX_JOINED_TERMS: usize = 4;
+/// `interleave` is tried on at most this many lists, each of at least so many registers.
+const MAX_INTERLEAVED: usize = 4;
+const MIN_INTERLEAVED_LEN: usize = 4;
 
 pub struct Lists<'a> {
     target: &'a Target,
-    pub sequences: Vec<Sequence>,
-    /// The sequence that each register is in, and its position there.
-    pub homes: Vec<Option<(usize, usize)>>,
+    sequences: &'a Sequences,
     /// The classes and sets written so far, in terms of which later ones may be.
-    named: Vec<(String, &'a [RegId])>,
+    named: Vec<Named<'a>>,
+}
+
+/// Registers that one name stands for.
+#[derive(Clone, Copy)]
+struct Named<'a> {
+    name: &'a str,
+    regs: &'a [RegId],
+}
+
+/// An expression for the next `len` registers of a list.
+struct Term {
+    text: String,
+    len: usize,
 }
 
 impl<'a> Lists<'a> {
-    pub fn new(target: &'a Target) -> Self {
-        let homes = vec![None; target.regs.len()];
-        Self { target, sequences: Vec::new(), homes, named: Vec::new() }
+    pub fn new(target: &'a Target, sequences: &'a Sequences) -> Self {
+        Self { target, sequences, named: Vec::new() }
     }
 
-    /// Adds a sequence, and gives its id.
-    pub fn add(&mut self, sequence: Sequence) -> usize {
-        let id = self.sequences.len();
-        sequence.regs.iter().enumerate().for_each(|(at, reg)| self.homes[*reg] = Some((id, at)));
-        self.sequences.push(sequence);
-        id
+    pub fn add_named(&mut self, name: &'a str, regs: &'a [RegId]) {
+        self.named.push(Named { name, regs });
     }
 
-    pub fn add_named(&mut self, name: &str, regs: &'a [RegId]) {
-        self.named.push((ident(name), regs));
-    }
-
-    /// The sequence that `reg` is in, and what picks it there.
-    pub fn pick(&self, reg: RegId) -> Option<(&Sequence, i64)> {
-        let (sequence, at) = self.homes[reg]?;
-        Some((&self.sequences[sequence], self.sequences[sequence].numbers[at]))
-    }
-
-    /// An expression that gives each of `regs` in turn, from `n = first` on.
+    /// An expression that gives each of `regs` in turn, from `n = first` on: `S[2 * n + 1]`.
     pub fn formula(&self, first: i64, regs: &[RegId]) -> Option<String> {
         if regs.iter().all(|reg| *reg == regs[0]) {
-            return Some(self.one(regs[0]));
+            return Some(self.single(regs[0]));
         }
-        let (sequence, _) = self.pick(regs[0])?;
-        let number = |reg: &RegId| self.pick(*reg).filter(|(it, _)| it.name == sequence.name);
-        let numbers: Option<Vec<i64>> = regs.iter().map(|reg| Some(number(reg)?.1)).collect();
-        Some(format!("{}[{}]", ident(&sequence.name), formulas::linear(first, &numbers?)?))
+        let sequence = self.sequences.home(regs[0])?.sequence;
+        let number = |reg: &RegId| {
+            let home = self.sequences.home(*reg).filter(|home| home.sequence == sequence)?;
+            Some(self.sequences.number(home))
+        };
+        let numbers: Vec<i64> = regs.iter().map(number).collect::<Option<_>>()?;
+        let name = ident(&self.sequences[sequence].name);
+        Some(format!("{name}[{}]", formulas::linear(first, &numbers)?))
     }
 
     /// A set of exactly `regs`, in that order.
@@ -69,100 +67,93 @@ impl<'a> Lists<'a> {
         let terms = self.terms(regs);
         let mut forms = vec![union(&terms)];
         if terms.len() > 1 {
-            let dealt = (2..=FEW.min(regs.len() / FEW)).map(|hands| {
-                let hand = |at| regs[at..].iter().copied().step_by(hands).collect::<Vec<_>>();
-                let hands: Vec<_> = (0..hands).map(|at| union(&self.terms(&hand(at)))).collect();
-                format!("interleave({})", hands.join(", "))
-            });
-            forms.extend(dealt);
-            let sequences = self.sequences.iter().map(|it| (ident(&it.name), &it.regs[..]));
-            let wholes = self.named.iter().cloned().chain(sequences);
-            forms.extend(wholes.filter_map(|(name, whole)| self.derived(&name, whole, regs)));
+            let most = MAX_INTERLEAVED.min(regs.len() / MIN_INTERLEAVED_LEN);
+            forms.extend((2..=most).map(|count| self.interleaved(regs, count)));
+            let sequences =
+                self.sequences.iter().map(|it| Named { name: &it.name, regs: &it.regs });
+            for whole in self.named.iter().copied().chain(sequences) {
+                forms.extend(rotation(whole, regs));
+                forms.extend(self.difference(whole, regs));
+            }
         }
         shortest(forms)
     }
 
-    /// `regs` as a rotation of `whole`, or as `whole` without a few.
-    fn derived(&self, name: &str, whole: &[RegId], regs: &[RegId]) -> Option<String> {
-        if !(regs.len()..=2 * regs.len()).contains(&whole.len()) {
+    /// `regs` dealt out to `count` lists.
+    fn interleaved(&self, regs: &[RegId], count: usize) -> String {
+        let lists = (0..count).map(|start| {
+            let dealt: Vec<RegId> = regs[start..].iter().copied().step_by(count).collect();
+            union(&self.terms(&dealt))
+        });
+        format!("interleave({})", with_commas(lists))
+    }
+
+    /// `regs` as `whole` without at most half of its members.
+    fn difference(&self, whole: Named, regs: &[RegId]) -> Option<String> {
+        if !(regs.len() + 1..=2 * regs.len()).contains(&whole.regs.len()) {
             return None;
         }
-        let start = whole.iter().position(|reg| *reg == regs[0])?;
-        if whole.len() == regs.len() {
-            let is_rotation = whole[start..].iter().chain(&whole[..start]).eq(regs);
-            return is_rotation.then(|| format!("{name}.rotate_left({start})"));
+        // This spares most lists the hashing.
+        if !whole.regs.contains(&regs[0]) {
+            return None;
         }
         let wanted: HashSet<&RegId> = regs.iter().collect();
-        let (kept, dropped): (Vec<_>, Vec<_>) = whole.iter().partition(|reg| wanted.contains(reg));
+        let (kept, dropped): (Vec<RegId>, Vec<RegId>) =
+            whole.regs.iter().partition(|reg| wanted.contains(reg));
         (kept == regs).then(|| match &self.terms(&dropped)[..] {
-            [only] => format!("{name} - {only}"),
-            terms => format!("{name} - [{}]", terms.join(", ")),
+            [only] => format!("{} - {only}", ident(whole.name)),
+            terms => format!("{} - [{}]", ident(whole.name), terms.join(", ")),
         })
     }
 
     /// Cuts `regs` into the longest stretches that each have a name or are a slice.
     fn terms(&self, mut regs: &[RegId]) -> Vec<String> {
         let mut terms = Vec::new();
-        while let [first, ..] = regs {
-            let (mut term, mut len) = self.slice(regs).unwrap_or_else(|| (self.one(*first), 1));
-            for (name, members) in &self.named {
-                if members.len() > len && regs.starts_with(members) {
-                    (term, len) = (name.clone(), members.len());
-                }
-            }
-            terms.push(term);
-            regs = &regs[len..];
+        while !regs.is_empty() {
+            let term = self.first_term(regs);
+            terms.push(term.text);
+            regs = &regs[term.len..];
         }
         terms
     }
 
-    /// The slice of a sequence that `regs` starts with, and its length.
-    fn slice(&self, regs: &[RegId]) -> Option<(String, usize)> {
-        let (id, start) = self.homes[regs[0]]?;
-        let Sequence { name, numbers, .. } = &self.sequences[id];
-        let position =
-            |reg: &RegId| self.homes[*reg].filter(|home| home.0 == id).map(|home| home.1);
-        let step = position(regs.get(1)?)? as isize - start as isize;
-        let expected = |nth: usize| start.checked_add_signed(nth as isize * step);
-        let follows = |(nth, reg): &(usize, &RegId)| {
-            position(reg).is_some_and(|at| Some(at) == expected(*nth))
+    fn first_term(&self, regs: &[RegId]) -> Term {
+        let mut longest = match Slice::at_start_of(regs, self.sequences) {
+            Some(slice) => Term { text: slice.text(), len: slice.len },
+            None => Term { text: self.single(regs[0]), len: 1 },
         };
-        let len = regs.iter().enumerate().take_while(follows).count();
-        if len < 3 && step != 1 {
-            return None;
+        for named in &self.named {
+            if named.regs.len() > longest.len && regs.starts_with(named.regs) {
+                longest = Term { text: ident(named.name), len: named.regs.len() };
+            }
         }
-        let (last, stride) = (expected(len - 1)?, step.unsigned_abs());
-        let (low, high) = (start.min(last), start.max(last));
-        // The far end may be left open if the next step would pass it.
-        let (slack_below, slack_above) = if step > 0 { (1, stride) } else { (stride, 1) };
-        let from = if low < slack_below { String::new() } else { numbers[low].to_string() };
-        let is_open = high + slack_above >= numbers.len();
-        let to = if is_open { String::new() } else { (numbers[high] + 1).to_string() };
-
-        let mut text = ident(name);
-        if !from.is_empty() || !to.is_empty() {
-            text += &format!("[{from}..{to}]");
-        }
-        if step < 0 {
-            text += ".rev()";
-        }
-        if stride > 1 {
-            text += &format!(".step_by({stride})");
-        }
-        Some((text, len))
+        longest
     }
 
-    fn one(&self, reg: RegId) -> String {
+    fn single(&self, reg: RegId) -> String {
         let name = &self.target.regs[reg].name;
-        match self.pick(reg).filter(|_| name.len() > LONGEST_NAME) {
-            Some((sequence, number)) => format!("{}[{number}]", ident(&sequence.name)),
-            None => ident(name),
+        match self.sequences.home(reg) {
+            Some(home) if name.len() > LONGEST_NAME => {
+                let sequence = ident(&self.sequences[home.sequence].name);
+                format!("{sequence}[{}]", self.sequences.number(home))
+            }
+            _ => ident(name),
         }
     }
 }
 
+/// `regs` as a rotation of `whole`.
+fn rotation(whole: Named, regs: &[RegId]) -> Option<String> {
+    if whole.regs.len() != regs.len() {
+        return None;
+    }
+    let count = whole.regs.iter().position(|reg| *reg == regs[0])?;
+    let (moved, rest) = whole.regs.split_at(count);
+    rest.iter().chain(moved).eq(regs).then(|| format!("{}.rotate_left({count})", ident(whole.name)))
+}
+
 pub fn union(terms: &[String]) -> String {
-    if (1..=FEW).contains(&terms.len()) {
+    if (1..=MAX_JOINED_TERMS).contains(&terms.len()) {
         terms.join(" | ")
     } else {
         format!("[{}]", terms.join(", "))

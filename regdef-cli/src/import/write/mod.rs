@@ -1,80 +1,55 @@
-//! Writes a target as a block, with its regular runs folded into families and tuples.
+//! Writes the folded target as a block.
+//!
+//! There is a file for each kind of item. A key is left out where its default is right, and each
+//! record is taken apart with no `..`, so that a new field does not compile until it is written.
 
+mod block;
 mod classes;
-mod families;
 mod formulas;
 mod indices;
 mod keys;
 mod lists;
-mod names;
+mod modes;
+mod regs;
+mod slices;
 mod text;
 mod tuples;
+mod windows;
 
+pub use block::Block;
+
+use super::fold::{Folded, Indices, Sequences};
 use super::layout::Layout;
-use super::notes::Notes;
 use super::target::Target;
-use regdef_compiler::diagnostics::Lint;
+use crate::notes::Notes;
+use lists::Lists;
+use modes::Modes;
 
-/// What the writers of registers and classes share.
+/// What the writers of registers, tuples and classes share.
 struct Writer<'a> {
     target: &'a Target,
     layout: &'a Layout,
-    indices: indices::Indices,
-    modes: keys::Modes,
-    lists: lists::Lists<'a>,
-    names: names::Names,
+    indices: &'a Indices,
+    sequences: &'a Sequences,
+    modes: Modes,
+    lists: Lists<'a>,
+    /// TableGen's default encoding is 0, so if no other occurs, the target has none.
+    has_encodings: bool,
 }
 
-/// The inside of a `register_file!` block.
-pub struct Block {
-    name: String,
-    allowed: Vec<Lint>,
-    /// Runs of items, which blank lines will separate.
-    sections: Vec<String>,
-}
-
-/// Writes `target`, after changing those of its names that Rust or regdef would refuse.
-pub fn block(target: &mut Target, layout: &Layout, notes: &mut Notes) -> Block {
-    let names = names::make_valid(target, notes);
-    let target = &*target;
-    let mut writer = Writer {
-        target,
-        layout,
-        indices: indices::Indices::new(target, layout, notes),
-        modes: keys::Modes::new(target),
-        lists: lists::Lists::new(target),
-        names,
-    };
-    let (families, tuples) = writer.fold();
-    let mut sections = vec![
-        classes::flags(target) + &writer.modes.items(),
-        writer.indices.items(),
-        families.iter().map(|family| writer.family(family)).collect(),
-        tuples.iter().map(|tuple| writer.tuple(tuple)).collect(),
-        target.classes.iter().map(|class| writer.class(class, notes)).collect(),
-        target.sets.iter().map(|set| writer.set(set)).collect(),
+pub fn block(target: &Target, layout: &Layout, folded: &Folded, notes: &mut Notes) -> Block {
+    let Folded { indices, sequences } = folded;
+    let modes = Modes::new(target);
+    let lists = Lists::new(target, sequences);
+    let has_encodings = target.regs.iter().any(|reg| reg.numbers.encoding != 0);
+    let mut writer = Writer { target, layout, indices, sequences, modes, lists, has_encodings };
+    let sections = vec![
+        classes::flags_item(target) + &writer.modes.items(),
+        indices::items(indices),
+        writer.reg_items(),
+        writer.tuple_items(),
+        target.classes.iter().map(|class| writer.class_item(class, notes)).collect(),
+        target.sets.iter().map(|set| writer.set_item(set)).collect(),
     ];
-    sections.retain(|section| !section.is_empty());
-    Block { name: target.name.clone(), allowed: Vec::new(), sections }
-}
-
-impl Block {
-    pub fn allow(&mut self, lint: Option<Lint>) {
-        self.allowed.extend(lint.filter(|lint| !self.allowed.contains(lint)));
-    }
-
-    pub fn text(&self) -> String {
-        let allowed: String = self.allowed.iter().map(|lint| text::allow(*lint)).collect();
-        let (ident, items) = (names::ident(&self.name), self.sections.join("\n"));
-        format!("    /// The registers of the target.\n{allowed}    pub struct {ident};\n\n{items}")
-    }
-
-    /// The whole Rust file, with the notes as comments.
-    pub fn file(&self, notes: &Notes) -> String {
-        let mut file = String::from("// Imported from TableGen by `regdef import`.\n");
-        for note in notes.full() {
-            file += &format!("//\n{}", text::comment("", &format!("Note: {note}.")));
-        }
-        format!("{file}\nregdef::register_file! {{\n{}}}\n", self.text())
-    }
+    Block::new(&target.name, sections)
 }

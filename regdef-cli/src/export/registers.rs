@@ -1,0 +1,86 @@
+//! Writes the `Register` records. A tuple is written as a register like any other.
+
+use super::losses::Bounded;
+use super::{Exporter, covered, text};
+use crate::ids::{Id, IdVec};
+use regdef_compiler::runtime::Reg;
+use regdef_core::{Enumerated, Register};
+
+const ENCODING: Bounded = Bounded { field: "HWEncoding", most: 0xffff };
+const COST: Bounded = Bounded { field: "CostPerUse", most: 255 };
+
+impl Exporter<'_> {
+    /// The registers, each after its parts, since a record can name only earlier ones.
+    pub(super) fn register_records(&mut self) -> String {
+        let mut order = Reg::all().to_vec();
+        order.sort_by_cached_key(|reg| reg.sub_regs().count());
+        let aliases = self.earlier_aliases(&order);
+        let covered = covered::find(self.compiled, &mut self.losses);
+        let record = |reg: Reg| self.register_record(reg, &aliases[reg], covered.contains(&reg));
+        order.into_iter().map(record).collect()
+    }
+
+    /// Lists each alias pair at whichever of the two comes later in `order`.
+    fn earlier_aliases(&self, order: &[Reg]) -> IdVec<Reg, Vec<Reg>> {
+        let mut ranks: IdVec<Reg, usize> = order.iter().map(|_| 0).collect();
+        for (rank, reg) in order.iter().enumerate() {
+            ranks[*reg] = rank;
+        }
+        let mut aliases = ranks.map(|_| Vec::new());
+        for pair in self.compiled.alias_pairs() {
+            let mut pair = pair.map(Reg::at);
+            pair.sort_by_key(|reg| ranks[*reg]);
+            let [earlier, later] = pair;
+            aliases[later].push(earlier);
+        }
+        aliases
+    }
+
+    fn register_record(&mut self, reg: Reg, aliases: &[Reg], is_covered: bool) -> String {
+        let mut fields = self.part_fields(reg, is_covered);
+        if !aliases.is_empty() {
+            fields.push(format!("Aliases = [{}]", self.names.listed(aliases)));
+        }
+        fields.extend(self.number_fields(reg));
+        if reg.is_constant() {
+            fields.push("isConstant = true".into());
+        }
+        if reg.is_scalable() && self.compiled.has_own_storage(reg) {
+            self.losses.of(reg, "scalable registers are written at their minimum size");
+        }
+        if !reg.flags().is_empty() {
+            self.losses.of(reg, "registers have no flags in TableGen");
+        }
+        let asm = text::quoted(&reg.display_in(self.mode).to_string());
+        text::def(&format!("{} : Register<{asm}>", self.names.regs[reg]), &fields)
+    }
+
+    fn part_fields(&self, reg: Reg, is_covered: bool) -> Vec<String> {
+        let parts: Vec<Reg> = reg.parts().map(|(_, part)| part).collect();
+        if parts.is_empty() {
+            return Vec::new();
+        }
+        let indices: Vec<&str> =
+            reg.parts().map(|(index, _)| &*self.names.indices[&index]).collect();
+        let mut fields = vec![
+            format!("SubRegs = [{}]", self.names.listed(&parts)),
+            format!("SubRegIndices = [{}]", indices.join(", ")),
+        ];
+        fields.extend(is_covered.then(|| "CoveredBySubRegs = true".into()));
+        fields
+    }
+
+    fn number_fields(&mut self, reg: Reg) -> Vec<String> {
+        let mut fields = Vec::new();
+        if let Some(encoding) = reg.encoding_in(self.mode) {
+            fields.push(format!("HWEncoding = {}", self.losses.clamp(encoding, ENCODING, reg)));
+        }
+        if let Some(number) = reg.dwarf_in(self.mode) {
+            fields.push(format!("DwarfNumbers = [{number}]"));
+        }
+        if let cost @ 1.. = reg.cost_in(self.mode) {
+            fields.push(format!("CostPerUse = [{}]", self.losses.clamp(cost, COST, reg)));
+        }
+        fields
+    }
+}

@@ -1,0 +1,66 @@
+//! Writes TableGen's alternatives as modes: sets of names, DWARF flavours and cost tables.
+//!
+//! A mode is declared only if it has several values, and a key has a `match` only if they differ.
+
+use super::text::{self, ident, with_commas};
+use crate::import::names::{COST_MODE, DWARF_MODE, PLAIN_SPELLING, SPELLING_MODE};
+use crate::import::target::{Alternatives, Target};
+use std::ops::Range;
+
+pub struct Modes {
+    pub spelling: Mode,
+    pub dwarf: Mode,
+    pub cost: Mode,
+}
+
+pub struct Mode {
+    name: &'static str,
+    /// There is at least one.
+    values: Vec<String>,
+}
+
+impl Modes {
+    pub fn new(target: &Target) -> Self {
+        let alt_names = target.alt_names.iter().map(|name| ident(name));
+        let values = [PLAIN_SPELLING.into()].into_iter().chain(alt_names).collect();
+        let numbers = || target.regs.iter().map(|reg| &reg.numbers);
+        Self {
+            spelling: Mode { name: SPELLING_MODE, values },
+            dwarf: Mode::numbered(DWARF_MODE, "Flavour", numbers().map(|it| &it.dwarf)),
+            cost: Mode::numbered(COST_MODE, "Table", numbers().map(|it| &it.costs)),
+        }
+    }
+
+    pub fn items(&self) -> String {
+        let Self { spelling, dwarf, cost } = self;
+        let declared = [spelling, dwarf, cost].into_iter().filter(|mode| mode.values.len() > 1);
+        declared.map(|mode| text::item(&format!("mode {}", mode.name), &mode.values)).collect()
+    }
+}
+
+impl Mode {
+    /// A mode with a value for each entry of the longest of `lists`.
+    fn numbered<'a>(
+        name: &'static str,
+        stem: &str,
+        lists: impl Iterator<Item = &'a Alternatives>,
+    ) -> Self {
+        let count = lists.map(Alternatives::count).fold(1, usize::max);
+        Self { name, values: (0..count).map(|number| format!("{stem}{number}")).collect() }
+    }
+
+    /// The position of each of its values, which is also that in a register's lists.
+    pub fn alternatives(&self) -> Range<usize> {
+        0..self.values.len()
+    }
+
+    /// `key = formula`, given the formula for each alternative.
+    pub fn key(&self, key: &str, formula: impl Fn(usize) -> String) -> String {
+        let formulas: Vec<String> = self.alternatives().map(formula).collect();
+        if formulas.iter().all(|formula| *formula == formulas[0]) {
+            return format!("{key} = {}", formulas[0]);
+        }
+        let arms = self.values.iter().zip(formulas).map(|(value, it)| format!("{value} => {it}"));
+        format!("{key} = match {} {{ {} }}", self.name, with_commas(arms))
+    }
+}

@@ -1,0 +1,163 @@
+//! Writes the `reg` items: one for each lone register, and one for each piece of a family.
+//!
+//! A family is cut into pieces where its numbers skip, or where one item could not say it all:
+//! `reg R[0..13] { .. }`, then `reg R[13..16] { .., constant }`.
+
+use super::keys::{Piece, numbered_names};
+use super::lists::union;
+use super::text::{self, ident, with_commas};
+use super::{Writer, formulas};
+use crate::import::fold::{Home, Sequence};
+use crate::import::layout::{PlaceId, Shape};
+use crate::import::target::{Reg, RegId};
+
+/// What the registers of one item must have in common, since no formula is written for it.
+#[derive(PartialEq)]
+struct Outline<'a> {
+    bits: u64,
+    has_own_storage: bool,
+    has_hidden_bits: bool,
+    places: &'a [PlaceId],
+    alias_count: usize,
+    also: &'a [String],
+    is_constant: bool,
+}
+
+/// A formula for each part and each alias of the registers of one item.
+struct Links {
+    parts: Vec<String>,
+    aliases: Vec<String>,
+}
+
+impl<'a> Writer<'a> {
+    /// The items in the order of the source. A family stands where its lowest member does.
+    pub(super) fn reg_items(&self) -> String {
+        let items_at = |id: RegId| match self.sequences.home(id) {
+            None => Some(self.lone_item(id)),
+            Some(Home { sequence, position }) => {
+                let sequence = &self.sequences[sequence];
+                (sequence.is_family() && position == 0).then(|| self.family_items(sequence))
+            }
+        };
+        self.target.regs.ids().filter_map(items_at).collect()
+    }
+
+    fn lone_item(&self, id: RegId) -> String {
+        let head = format!("reg {}", ident(&self.target.regs[id].name));
+        text::item(&head, &self.reg_keys(Piece { regs: &[id], first: 0 }))
+    }
+
+    fn family_items(&self, family: &Sequence) -> String {
+        let mut items = String::new();
+        let mut start = 0;
+        while start < family.regs.len() {
+            let piece = self.longest_piece(family, start);
+            let end = piece.first + piece.regs.len() as i64;
+            let head = format!("reg {}[{}..{end}]", ident(&family.name), piece.first);
+            let name = self.name_key(piece, numbered_names(&family.name, piece.first));
+            let keys: Vec<String> = name.into_iter().chain(self.reg_keys(piece)).collect();
+            items += &text::item(&head, &keys);
+            start += piece.regs.len();
+        }
+        items
+    }
+
+    /// As many members as one item can declare, from the position `start` on.
+    fn longest_piece<'f>(&self, family: &'f Sequence, start: usize) -> Piece<'f> {
+        let regs = &family.regs[start..];
+        let numbers = &family.numbers[start..];
+        let continues = |&at: &usize| {
+            // Formulas are linear, so what holds for each three neighbours holds for the piece.
+            let neighbours = &regs[at.saturating_sub(2)..=at];
+            numbers[at] == numbers[at - 1] + 1 && self.is_regular(neighbours)
+        };
+        let len = 1 + (1..regs.len()).take_while(continues).count();
+        Piece { regs: &regs[..len], first: numbers[0] }
+    }
+
+    /// Whether one item can declare all of `regs`.
+    fn is_regular(&self, regs: &[RegId]) -> bool {
+        let outline = self.outline(regs[0]);
+        regs.iter().all(|id| self.outline(*id) == outline)
+            && self.links(Piece { regs, first: 0 }).is_some()
+    }
+
+    fn outline(&self, id: RegId) -> Outline<'a> {
+        let Reg {
+            aliases,
+            also,
+            is_constant,
+            // These have formulas: see `name_key`, `asm_key`, `number_keys` and `links`.
+            name: _,
+            spellings: _,
+            numbers: _,
+            parts: _,
+            // These have gone into its shape.
+            hints: _,
+        } = &self.target.regs[id];
+        let Shape { bits, places, has_own_storage, has_hidden_bits, is_scalable: _, has_gaps: _ } =
+            &self.layout.shapes[id];
+        Outline {
+            bits: *bits,
+            has_own_storage: *has_own_storage,
+            has_hidden_bits: *has_hidden_bits,
+            places,
+            alias_count: aliases.len(),
+            also,
+            is_constant: *is_constant,
+        }
+    }
+
+    /// The formulas for registers of one outline, if each part and alias has one.
+    fn links(&self, piece: Piece) -> Option<Links> {
+        let formula = |link: &dyn Fn(&Reg) -> RegId| {
+            let column = piece.regs.iter().map(|id| link(&self.target.regs[*id]));
+            self.lists.formula(piece.first, &Vec::from_iter(column))
+        };
+        let model = &self.target.regs[piece.regs[0]];
+        let parts = (0..model.parts.len()).map(|at| formula(&|reg| reg.parts[at].reg));
+        let aliases = (0..model.aliases.len()).map(|at| formula(&|reg| reg.aliases[at]));
+        Some(Links {
+            parts: parts.collect::<Option<_>>()?,
+            aliases: aliases.collect::<Option<_>>()?,
+        })
+    }
+
+    /// Every key but `name`.
+    fn reg_keys(&self, piece: Piece) -> Vec<String> {
+        let Outline {
+            bits,
+            has_own_storage,
+            has_hidden_bits,
+            places,
+            alias_count,
+            also,
+            is_constant,
+        } = self.outline(piece.regs[0]);
+        let Links { parts, aliases } = self.links(piece).expect("a piece is regular");
+
+        let mut keys = Vec::new();
+        keys.extend(has_own_storage.then(|| format!("bits = {bits}")));
+        keys.extend((!parts.is_empty()).then(|| self.parts_key(places, parts)));
+        keys.extend(has_hidden_bits.then(|| "scalable".into()));
+        keys.extend((alias_count > 0).then(|| self.aliases_key(piece, &aliases)));
+        keys.extend(self.asm_key(piece));
+        keys.extend(also_key(also));
+        keys.extend(self.number_keys(piece));
+        keys.extend(is_constant.then(|| "constant".into()));
+        keys
+    }
+
+    fn aliases_key(&self, piece: Piece, formulas: &[String]) -> String {
+        let set = match piece.regs {
+            [only] => self.lists.set(&self.target.regs[*only].aliases),
+            _ => union(formulas),
+        };
+        format!("aliases = {set}")
+    }
+}
+
+fn also_key(spellings: &[String]) -> Option<String> {
+    let literals = spellings.iter().map(|text| formulas::literal(text));
+    (!spellings.is_empty()).then(|| format!("also = [{}]", with_commas(literals)))
+}
