@@ -11,7 +11,8 @@ use std::cmp::Reverse;
 /// Checks every block that is picked, whether or not an earlier one has errors.
 pub fn run(choice: &BlockChoice) -> Result<()> {
     let source = Source::read(&choice.source)?;
-    let (mut sheet, mut failures) = (Sheet::default(), Vec::new());
+    let mut sheet = Sheet::default();
+    let mut failures = Vec::new();
     for block in blocks::matching(&source, choice.name.as_deref())? {
         match source.compile(&block) {
             Ok(compiled) => {

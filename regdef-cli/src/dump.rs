@@ -88,7 +88,8 @@ struct PressureSetFacts {
 
 /// The facts of the file, on one line.
 pub fn json(file: &Opened) -> String {
-    let (compiled, mode) = (&file.compiled, file.mode);
+    let compiled = &file.compiled;
+    let mode = file.mode;
     let mut registers: Vec<_> = Reg::all().iter().map(|reg| register(*reg, mode)).collect();
     for &[one, other] in compiled.alias_pairs() {
         registers[one].aliases.push(other);
@@ -150,7 +151,8 @@ fn register(reg: Reg, mode: Mode) -> RegisterFacts {
 }
 
 fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
-    let (members, order) = (class.members(), class.order_in(mode));
+    let members = class.members();
+    let order = class.order_in(mode);
     ClassFacts {
         name: format!("{class:?}"),
         size: class.bits(),

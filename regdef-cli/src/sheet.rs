@@ -78,18 +78,10 @@ impl Sheet {
 
     /// Adds rows in aligned columns under `titles`. Columns of numbers are aligned right.
     pub fn table<const N: usize>(&mut self, titles: [&str; N], rows: &[[String; N]]) {
-        let columns: [_; N] = std::array::from_fn(|at| {
-            let cells = rows.iter().map(|row| row[at].as_str());
-            let is_number = |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || c == ',');
-            let widths = cells.clone().chain([titles[at]]).map(|cell| cell.chars().count());
-            // `format!` takes no width past `u16::MAX`, and so wide a column would help nobody.
-            (widths.max().unwrap_or(0).min(WIDTH), cells.clone().all(is_number))
-        });
+        let columns: [Column; N] =
+            std::array::from_fn(|at| Column::new(titles[at], rows.iter().map(|row| &*row[at])));
         let align = |cells: [&str; N]| {
-            let padded = cells.iter().zip(columns).map(|(cell, (width, is_right))| {
-                if is_right { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
-            });
-            padded.collect::<String>()
+            cells.iter().zip(&columns).map(|(cell, column)| column.padded(cell)).collect::<String>()
         };
         self.0 += &format!("{LABEL}{}{LABEL:#}\n", align(titles).trim_end());
         rows.iter().for_each(|row| self.line(&align(row.each_ref().map(String::as_str))));
@@ -98,6 +90,27 @@ impl Sheet {
     /// Prints it, in colour if the terminal and `NO_COLOR` allow.
     pub fn print(&self) -> Result<()> {
         output::print(anstream::stdout().lock(), self.0.as_bytes())
+    }
+}
+
+/// How one column of a table is laid out.
+struct Column {
+    width: usize,
+    holds_numbers: bool,
+}
+
+impl Column {
+    fn new<'a>(title: &'a str, cells: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let is_number = |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || c == ',');
+        let holds_numbers = cells.clone().all(is_number);
+        let widest = cells.chain([title]).map(|cell| cell.chars().count()).max();
+        // `format!` takes no width past `u16::MAX`, and so wide a column would help nobody.
+        Self { width: widest.unwrap_or(0).min(WIDTH), holds_numbers }
+    }
+
+    fn padded(&self, cell: &str) -> String {
+        let width = self.width;
+        if self.holds_numbers { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
     }
 }
 

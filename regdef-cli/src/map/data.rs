@@ -6,7 +6,7 @@ use crate::hierarchy::{self, Hierarchy};
 use crate::source::{self, Opened};
 use regdef_compiler::runtime::{Class, Reg, Set, SubIdx};
 use regdef_core::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -70,14 +70,26 @@ struct SetData {
     members: Vec<Run>,
 }
 
-/// Evenly spaced numbers: the first, how many there are, and the step.
-#[derive(Serialize)]
-struct Run(i64, i64, i64);
+/// Evenly spaced numbers.
+struct Run {
+    first: i64,
+    count: i64,
+    step: i64,
+}
+
+/// As an array, since names would make up most of the page.
+impl Serialize for Run {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.first, self.count, self.step].serialize(serializer)
+    }
+}
 
 impl<'a> Data<'a> {
     pub fn of(file: &'a Opened) -> Self {
-        let (compiled, mode) = (&file.compiled, file.mode);
-        let (mut items, mut shapes) = (Distinct::default(), Distinct::default());
+        let compiled = &file.compiled;
+        let mode = file.mode;
+        let mut items = Distinct::default();
+        let mut shapes = Distinct::default();
         let mut register = |reg: Reg| {
             let item = compiled.item_of_reg(reg);
             let distance = |sub: Reg| i32::from(sub.id()) - i32::from(reg.id());
@@ -141,9 +153,12 @@ fn runs(numbers: impl IntoIterator<Item = impl Into<i64>>) -> Vec<Run> {
     let mut runs = Vec::new();
     for number in numbers.into_iter().map(Into::into) {
         match runs.last_mut() {
-            Some(Run(first, count @ 1, step)) => (*count, *step) = (2, number - *first),
-            Some(Run(first, count, step)) if number == *first + *count * *step => *count += 1,
-            _ => runs.push(Run(number, 1, 1)),
+            Some(run @ Run { count: 1, .. }) => {
+                run.step = number - run.first;
+                run.count += 1;
+            }
+            Some(run) if number == run.first + run.count * run.step => run.count += 1,
+            _ => runs.push(Run { first: number, count: 1, step: 1 }),
         }
     }
     runs

@@ -4,11 +4,13 @@
 //! *columns* wherever a register starts or ends. A *row* holds its registers of one width, on as
 //! many *tracks* as it takes for no two bars to touch.
 
+use crate::ids::IdVec;
 use regdef_compiler::runtime::Reg;
 use regdef_core::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
 
 #[derive(Serialize)]
 pub struct Bank {
@@ -26,17 +28,28 @@ struct Row {
     tracks: Vec<Vec<Bar>>,
 }
 
-/// A register's id, and where each stretch of its columns starts and ends, from left to right.
-#[derive(Serialize)]
-struct Bar(u16, Vec<[usize; 2]>);
+struct Bar {
+    reg: Reg,
+    /// The columns that it covers, from left to right. There is at least one.
+    stretches: Vec<Range<usize>>,
+}
+
+/// As `[id, [[start, end], ..]]`, since names would make up most of the page.
+impl Serialize for Bar {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let stretches: Vec<_> = self.stretches.iter().map(|it| [it.start, it.end]).collect();
+        (self.reg.id(), stretches).serialize(serializer)
+    }
+}
 
 /// The banks of the loaded file, in the order of their first registers.
 pub fn banks() -> Vec<Bank> {
     // Each register points to an earlier one of its bank, and the first to itself.
-    let mut leaders: Vec<usize> = (0..Reg::count()).collect();
+    let mut leaders: IdVec<Reg, Reg> = Reg::all().iter().copied().collect();
     for whole in Reg::all() {
         for (_, part) in whole.parts() {
-            let (one, other) = (first_of(*whole, &mut leaders), first_of(part, &mut leaders));
+            let one = first_of(*whole, &mut leaders);
+            let other = first_of(part, &mut leaders);
             leaders[one.max(other)] = one.min(other);
         }
     }
@@ -47,53 +60,86 @@ pub fn banks() -> Vec<Bank> {
     banks.values().map(|regs| bank(regs)).collect()
 }
 
-fn first_of(reg: Reg, leaders: &mut [usize]) -> usize {
-    let mut at = usize::from(reg.id());
-    while leaders[at] != at {
-        leaders[at] = leaders[leaders[at]];
-        at = leaders[at];
+fn first_of(mut reg: Reg, leaders: &mut IdVec<Reg, Reg>) -> Reg {
+    while leaders[reg] != reg {
+        leaders[reg] = leaders[leaders[reg]];
+        reg = leaders[reg];
     }
-    at
+    reg
 }
 
 fn bank(regs: &[Reg]) -> Bank {
-    // How many more stretches start than end, at each address where any does.
-    let mut changes = BTreeMap::<u32, i32>::new();
-    for range in regs.iter().flat_map(|reg| reg.storage()) {
-        *changes.entry(range.start).or_default() += 1;
-        *changes.entry(range.end).or_default() -= 1;
-    }
-    // Addresses that belong to other banks get no column.
-    let (mut columns, mut column_at, mut open, mut previous) = (Vec::new(), BTreeMap::new(), 0, 0);
-    for (address, change) in changes {
-        if open > 0 {
-            columns.push(address - previous);
-        }
-        column_at.insert(address, columns.len());
-        (open, previous) = (open + change, address);
-    }
-
+    let columns = Columns::under(regs);
     let mut rows = BTreeMap::<_, Vec<_>>::new();
     for reg in regs {
-        let mut stretches: Vec<_> =
-            reg.storage().map(|range| [column_at[&range.start], column_at[&range.end]]).collect();
-        stretches.sort();
-        let touching = stretches.chunk_by(|left, right| left[1] == right[0]);
-        let joined: Vec<_> = touching.map(|run| [run[0][0], run[run.len() - 1][1]]).collect();
-        rows.entry((reg.bits(), joined.len() > 1)).or_default().push(Bar(reg.id(), joined));
+        let bar = columns.bar(*reg);
+        let scattered = bar.stretches.len() > 1;
+        rows.entry((reg.bits(), scattered)).or_default().push(bar);
     }
     let row = |((bits, scattered), bars)| Row { bits, scattered, tracks: tracks(bars) };
-    Bank { columns, rows: rows.into_iter().map(row).collect() }
+    Bank { columns: columns.widths, rows: rows.into_iter().map(row).collect() }
+}
+
+#[derive(Default)]
+struct Columns {
+    widths: Vec<u32>,
+    /// How many columns lie before each address at which a register starts or ends.
+    before: BTreeMap<u32, usize>,
+}
+
+impl Columns {
+    fn under(regs: &[Reg]) -> Self {
+        // How many more stretches start than end, at each address where any does.
+        let mut changes = BTreeMap::<u32, i32>::new();
+        for range in regs.iter().flat_map(|reg| reg.storage()) {
+            *changes.entry(range.start).or_default() += 1;
+            *changes.entry(range.end).or_default() -= 1;
+        }
+        let mut columns = Self::default();
+        let mut open = 0;
+        let mut previous = 0;
+        for (address, change) in changes {
+            // Addresses that belong to other banks get no column.
+            if open > 0 {
+                columns.widths.push(address - previous);
+            }
+            columns.before.insert(address, columns.widths.len());
+            open += change;
+            previous = address;
+        }
+        columns
+    }
+
+    fn bar(&self, reg: Reg) -> Bar {
+        let covered = |range: Range<u32>| self.before[&range.start]..self.before[&range.end];
+        let mut pieces: Vec<_> = reg.storage().map(covered).collect();
+        pieces.sort_by_key(|piece| piece.start);
+        let touching = pieces.chunk_by(|left, right| left.end == right.start);
+        Bar { reg, stretches: touching.map(extent).collect() }
+    }
+}
+
+/// From the start of the first stretch to the end of the last.
+fn extent(stretches: &[Range<usize>]) -> Range<usize> {
+    stretches[0].start..stretches[stretches.len() - 1].end
+}
+
+/// Where the last bar on a track ends.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TrackEnd {
+    column: usize,
+    track: usize,
 }
 
 /// Deals bars to the fewest tracks. A scattered bar also takes up its gaps, which a line crosses.
 fn tracks(mut bars: Vec<Bar>) -> Vec<Vec<Bar>> {
-    bars.sort_by_key(|Bar(_, stretches)| stretches.first().copied());
-    let (mut tracks, mut ends) = (Vec::<Vec<Bar>>::new(), BinaryHeap::new());
+    bars.sort_by_key(|bar| (bar.stretches[0].start, bar.stretches[0].end));
+    let mut tracks = Vec::<Vec<Bar>>::new();
+    let mut ends = BinaryHeap::new();
     for bar in bars {
-        let (Some(&[start, _]), Some(&[_, end])) = (bar.1.first(), bar.1.last()) else { continue };
+        let extent = extent(&bar.stretches);
         let track = match ends.peek() {
-            Some(&Reverse((free_from, track))) if free_from <= start => {
+            Some(&Reverse(TrackEnd { column, track })) if column <= extent.start => {
                 ends.pop();
                 track
             }
@@ -102,7 +148,7 @@ fn tracks(mut bars: Vec<Bar>) -> Vec<Vec<Bar>> {
                 tracks.len() - 1
             }
         };
-        ends.push(Reverse((end, track)));
+        ends.push(Reverse(TrackEnd { column: extent.end, track }));
         tracks[track].push(bar);
     }
     tracks

@@ -8,7 +8,8 @@ use regdef_compiler::runtime::{Class, SubIdx};
 use regdef_core::prelude::*;
 
 pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
-    let (members, order) = (class.members(), class.order_in(file.mode));
+    let members = class.members();
+    let order = class.order_in(file.mode);
     let kind = if class.is_inferred() { "an inferred class" } else { "a class" };
     sheet.heading(&name(class), &format!(": {kind} of {}", counted(members.len(), "register")));
     match file.compiled.item_of_class(class) {
@@ -20,7 +21,9 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
     if order != members {
         sheet.list("order", if order.is_empty() { vec!["empty".into()] } else { runs::of(order) });
     }
-    let (bits, spill_bits, align) = (class.bits(), class.spill_bits(), class.align());
+    let bits = class.bits();
+    let spill_bits = class.spill_bits();
+    let align = class.align();
     sheet.fact("bits", format!("{bits}; spills {spill_bits}, aligned to {align}"));
     sheet.list("types", class.types().iter().map(name));
     sheet.list("flags", file.flag_names(class.flags()));
@@ -31,7 +34,8 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
     sheet.fact("weight", class.weight());
     sheet.list("pressure sets", class.pressure_sets().map(|set| name(set.class())));
 
-    let (hierarchy, is_other) = (Hierarchy::new(), |other: &Class| *other != class);
+    let hierarchy = Hierarchy::new();
+    let is_other = |other: &Class| *other != class;
     sheet.list("same key as", hierarchy::equals(class).map(name));
     sheet.list("nearest super", hierarchy.parents(class, |_| true).into_iter().map(name));
     sheet.list("nearest sub", hierarchy.children(class).into_iter().map(name));

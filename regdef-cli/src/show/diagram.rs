@@ -55,7 +55,9 @@ fn tree(whole: Reg) -> Vec<(String, Reg)> {
             open.pop();
             continue;
         };
-        let (branch, below) = if parts.len() == 0 { ("└─", "  ") } else { ("├─", "│ ") };
+        let is_last = parts.len() == 0;
+        let branch = if is_last { "└─" } else { "├─" };
+        let below = if is_last { "  " } else { "│ " };
         lines.push((format!("{indent}{branch}"), part));
         let indent = format!("{indent}{below}");
         open.push((indent, part.parts()));
@@ -71,9 +73,11 @@ pub(super) fn bit_ranges(ranges: &[Range<u32>]) -> String {
 /// A cell is full if `ranges` cover all of its share of `0..extent`, and shaded if they cover some.
 fn bar(ranges: &[Range<u32>], extent: u32) -> String {
     // In units of a bit divided by the number of cells, every cell is `extent` wide.
-    let (extent, scaled) = (u64::from(extent), |bit: u32| u64::from(bit) * BAR_CELLS);
+    let extent = u64::from(extent);
+    let scaled = |bit: u32| u64::from(bit) * BAR_CELLS;
     let cell = |at: u64| {
-        let (start, end) = (at * extent, (at + 1) * extent);
+        let start = at * extent;
+        let end = (at + 1) * extent;
         let shared = |range: &Range<u32>| {
             scaled(range.end).min(end).saturating_sub(scaled(range.start).max(start))
         };

@@ -20,7 +20,8 @@ pub(super) fn describe(file: &Opened, idx: SubIdx, sheet: &mut Sheet) {
 
     let holders: Vec<_> = Reg::all().iter().filter(|reg| reg.sub_reg(idx).is_some()).collect();
     let example = holders.first().and_then(|whole| {
-        let (part, whole) = (name(whole.sub_reg(idx)?), name(whole));
+        let part = name(whole.sub_reg(idx)?);
+        let whole = name(whole);
         Some(format!("{} in {}", runs::shortened(&part), runs::shortened(&whole)))
     });
     sheet.fact("found in", counted(holders.len(), "register"));

@@ -87,7 +87,8 @@ fn not_found<'a>(
             .unwrap_or_else(|| "leave out the name to see what there is".into()),
         _ => error.to_string(),
     };
-    let (owner, wanted) = (&file.compiled.file.name, wanted.escape_debug());
+    let owner = &file.compiled.file.name;
+    let wanted = wanted.escape_debug();
     Failure::new(format!("`{owner}` has no register, class, index or set `{wanted}`")).help(help)
 }
 

@@ -74,7 +74,8 @@ fn group<K: Clone + Eq + std::hash::Hash>(
     regs: impl Iterator<Item = Reg>,
     key: impl Fn(Reg) -> K,
 ) -> Vec<(K, Vec<Reg>)> {
-    let (mut groups, mut positions) = (Vec::new(), HashMap::new());
+    let mut groups = Vec::new();
+    let mut positions = HashMap::new();
     for reg in regs {
         let at = *positions.entry(key(reg)).or_insert_with_key(|key| {
             groups.push((key.clone(), Vec::new()));

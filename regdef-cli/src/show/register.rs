@@ -8,7 +8,8 @@ use regdef_core::prelude::*;
 use regdef_core::tables::HasTables;
 
 pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
-    let (compiled, mode) = (&file.compiled, file.mode);
+    let compiled = &file.compiled;
+    let mode = file.mode;
     let kind = if reg.is_scalable() { "a scalable register of at least" } else { "a register of" };
     sheet.heading(&name(reg), &format!(": {kind} {}", counted(reg.bits() as usize, "bit")));
     declaration(file, &compiled.item_of_reg(reg), sheet);

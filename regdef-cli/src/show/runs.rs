@@ -10,18 +10,20 @@ pub fn of(values: &[impl Debug]) -> Vec<String> {
     let names: Vec<_> = values.iter().map(|value| format!("{value:?}")).collect();
     let patterns: Vec<_> = names.iter().map(|name| Pattern::of(name)).collect();
     let steps: Vec<_> = patterns.windows(2).map(|pair| pair[0].step_to(&pair[1])).collect();
-    let (mut entries, mut at) = (Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut at = 0;
     while at < names.len() {
         let step = steps.get(at).and_then(Option::as_ref);
         let is_same = |next: &&Option<Step>| step.is_some() && next.as_ref() == step;
         let more = steps[at..].iter().take_while(is_same).count();
         let name = |offset: usize| shortened(&names[at + offset]);
-        let (entry, taken) = match (step.map(|step| step.by), more) {
-            (Some(1), 2..) => (format!("{} ..= {}", name(0), name(more)), more + 1),
-            (Some(_), 3..) => (format!("{}, {} ..= {}", name(0), name(1), name(more)), more + 1),
-            _ => (name(0), 1),
+        let run = match (step.map(|step| step.by), more) {
+            (Some(1), 2..) => Some(format!("{} ..= {}", name(0), name(more))),
+            (Some(_), 3..) => Some(format!("{}, {} ..= {}", name(0), name(1), name(more))),
+            _ => None,
         };
-        entries.push(entry);
+        let taken = if run.is_some() { more + 1 } else { 1 };
+        entries.push(run.unwrap_or_else(|| name(0)));
         at += taken;
     }
     entries
@@ -66,7 +68,9 @@ struct Pattern {
 
 impl Pattern {
     fn of(name: &str) -> Self {
-        let (mut text, mut numbers, mut rest) = (String::new(), Vec::new(), name);
+        let mut text = String::new();
+        let mut numbers = Vec::new();
+        let mut rest = name;
         while let Some(first) = rest.chars().next() {
             let end = rest.find(|c: char| c.is_ascii_digit() != first.is_ascii_digit());
             let (piece, after) = rest.split_at(end.unwrap_or(rest.len()));

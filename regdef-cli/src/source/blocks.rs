@@ -37,7 +37,7 @@ impl Block {
 
     /// Whether it has a `$` for an enclosing `macro_rules!` to fill in.
     fn is_template(&self) -> bool {
-        let mut tokens = sequences(self.tokens.clone()).flat_map(|(sequence, _)| sequence);
+        let mut tokens = levels(self.tokens.clone()).flat_map(|level| level.tokens);
         self.is_in_macro_rules && tokens.any(|token| is_punct(&token, '$'))
     }
 }
@@ -105,9 +105,10 @@ fn find(source: &Source) -> Result<Vec<Block>> {
 /// The calls of the macro, under any name that the file gives it, in the order written.
 fn calls(tokens: TokenStream) -> Vec<Block> {
     use TokenTree::{Group, Ident};
-    let (mut names, mut calls) = (vec![MACRO.to_owned()], Vec::new());
-    for (sequence, is_in_macro_rules) in sequences(tokens) {
-        for window in sequence.windows(3) {
+    let mut names = vec![MACRO.to_owned()];
+    let mut calls = Vec::new();
+    for Level { tokens, is_in_macro_rules } in levels(tokens) {
+        for window in tokens.windows(3) {
             match window {
                 [Ident(old), Ident(word), Ident(new)] if old == MACRO && word == "as" => {
                     names.push(unraw(new));
@@ -126,22 +127,28 @@ fn calls(tokens: TokenStream) -> Vec<Block> {
     calls.into_iter().map(|(_, block)| block).collect()
 }
 
-/// The tokens at the top, and those directly inside each pair of brackets, with whether they are in
-/// the body of a `macro_rules!`.
-fn sequences(tokens: TokenStream) -> impl Iterator<Item = (Vec<TokenTree>, bool)> {
-    let mut pending = vec![(tokens, false)];
+/// The tokens at the top, or directly inside one pair of brackets.
+struct Level {
+    tokens: Vec<TokenTree>,
+    /// Whether they are in the body of a `macro_rules!`, at any depth.
+    is_in_macro_rules: bool,
+}
+
+fn levels(tokens: TokenStream) -> impl Iterator<Item = Level> {
+    let mut pending = vec![Level { tokens: Vec::from_iter(tokens), is_in_macro_rules: false }];
     std::iter::from_fn(move || {
-        let (tokens, is_in_macro_rules) = pending.pop()?;
-        let sequence: Vec<_> = tokens.into_iter().collect();
-        for (at, token) in sequence.iter().enumerate() {
+        let level = pending.pop()?;
+        for (at, token) in level.tokens.iter().enumerate() {
             if let TokenTree::Group(group) = token {
-                let keyword = at.checked_sub(3).map(|before| &sequence[before]);
-                let is_body =
-                    matches!(keyword, Some(TokenTree::Ident(word)) if word == "macro_rules");
-                pending.push((group.stream(), is_in_macro_rules || is_body));
+                let is_body = matches!(
+                    &level.tokens[..at],
+                    [.., TokenTree::Ident(keyword), _bang, _name] if keyword == "macro_rules"
+                );
+                let is_in_macro_rules = level.is_in_macro_rules || is_body;
+                pending.push(Level { tokens: Vec::from_iter(group.stream()), is_in_macro_rules });
             }
         }
-        Some((sequence, is_in_macro_rules))
+        Some(level)
     })
 }
 

@@ -25,7 +25,8 @@ impl Source {
     /// Writes an error or a warning about `block` to standard error.
     pub fn report(&self, diagnostic: &Diagnostic, block: &Block) {
         let place = |span: Span| {
-            let (first, last) = (span.first.byte_range(), span.last.byte_range());
+            let first = span.first.byte_range();
+            let last = span.last.byte_range();
             // What concerns no token in particular is about the whole call.
             if first.end == 0 {
                 block.call.byte_range()

@@ -29,12 +29,13 @@ impl Source {
         if let Some((name, text)) = SOURCES.iter().find(|(name, _)| path.as_os_str() == *name) {
             return Self::decode(format!("{name}/registers.rs"), text.as_bytes());
         }
-        let (name, bytes) = if path == Path::new("-") {
-            ("<stdin>".into(), read_all(io::stdin()))
+        let is_stdin = path == Path::new("-");
+        let bytes = if is_stdin {
+            read_all(io::stdin())
         } else if path.is_dir() {
-            (String::new(), Err(io::ErrorKind::IsADirectory.into()))
+            Err(io::ErrorKind::IsADirectory.into())
         } else {
-            (path.display().to_string(), File::open(path).and_then(read_all))
+            File::open(path).and_then(read_all)
         };
         let bytes = bytes.map_err(|error| {
             let targets = target_names();
@@ -43,6 +44,7 @@ impl Source {
                 format!("give a Rust file, or a shipped target: {}", super::quoted(targets))
             }))
         })?;
+        let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
         Self::decode(name, &bytes)
     }
 
@@ -80,16 +82,16 @@ impl Source {
     /// The error to give if this is the wrong kind of file altogether.
     pub(super) fn other_language(&self) -> Option<Failure> {
         let starts_like_tablegen = |line: &str| line.starts_with("include \"");
-        let (language, help) = if self.path.ends_with(".td")
-            || self.text.lines().any(starts_like_tablegen)
-        {
-            ("TableGen", "run `llvm-tblgen --dump-json` on it, and `regdef import` on the result")
+        let is_in = |language| Failure::new(format!("`{}` is {language}, not Rust", self.path));
+        if self.path.ends_with(".td") || self.text.lines().any(starts_like_tablegen) {
+            let help = "run `llvm-tblgen --dump-json` on it, and `regdef import` on the result";
+            Some(is_in("TableGen").help(help))
         } else if self.text.strip_prefix('{').is_some_and(|rest| rest.trim().starts_with('"')) {
-            ("JSON", "if `llvm-tblgen --dump-json` wrote it, `regdef import` turns it into Rust")
+            let help = "if `llvm-tblgen --dump-json` wrote it, `regdef import` turns it into Rust";
+            Some(is_in("JSON").help(help))
         } else {
-            return None;
-        };
-        Some(Failure::new(format!("`{}` is {language}, not Rust", self.path)).help(help))
+            None
+        }
     }
 }
 

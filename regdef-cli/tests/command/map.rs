@@ -34,8 +34,10 @@ fn columns_of_bars(data: &Value) -> Vec<BTreeSet<(usize, usize)>> {
 
 /// Each bar is as wide as its register, and two share a column exactly if they share storage.
 fn assert_drawn_truly(source: &str) {
-    let (data, facts) = (data(source), piped(source, &["dump", "-"]).json());
-    let (bars, registers) = (columns_of_bars(&data), list(&facts["registers"]));
+    let data = data(source);
+    let facts = piped(source, &["dump", "-"]).json();
+    let bars = columns_of_bars(&data);
+    let registers = list(&facts["registers"]);
     let within = |id: usize| {
         let subs = list(&registers[id]["subregs"]).iter().map(|pair| number(&pair[1]));
         subs.chain([id]).collect::<BTreeSet<_>>()

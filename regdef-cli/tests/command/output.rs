@@ -56,7 +56,8 @@ fn only_a_run_that_succeeds_replaces_the_file() {
 #[test]
 fn the_input_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
-    let (input, same) = (folder.path().join("gpu.rs"), folder.path().join("./gpu.rs"));
+    let input = folder.path().join("gpu.rs");
+    let same = folder.path().join("./gpu.rs");
     fs::write(&input, sample("gpu.rs")).unwrap();
     regdef(&["map", input.to_str().unwrap(), "-o", same.to_str().unwrap()])
         .assert_refused("both the input and the output");
@@ -68,7 +69,8 @@ fn the_input_is_never_overwritten() {
 fn links_and_permissions_survive() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = tempfile::tempdir().unwrap();
-    let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+    let file = folder.path().join("file");
+    let link = folder.path().join("link");
     fs::write(&file, "before").unwrap();
     symlink(&file, &link).unwrap();
     let dump_with = |mode| {

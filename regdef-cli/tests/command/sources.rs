@@ -78,7 +78,8 @@ fn the_wrong_kind_of_file_is_named() {
 
 #[test]
 fn a_block_that_cannot_be_read_is_never_skipped_in_silence() {
-    let (template, plain) = ("register_file! { struct $name; }", "register_file! { struct F; }");
+    let template = "register_file! { struct $name; }";
+    let plain = "register_file! { struct F; }";
     let run = piped(format!("macro_rules! m {{ () => {{ {template} }} }} {plain}"), DUMP);
     assert!(run.stderr.contains("so it is skipped") && run.status == Some(0), "{}", run.stderr);
     let run = piped(format!("macro_rules! m {{}} {template} {plain}"), &["check", "-"]);
@@ -87,7 +88,8 @@ fn a_block_that_cannot_be_read_is_never_skipped_in_silence() {
 
 #[test]
 fn deep_nesting_inside_a_block_is_an_error() {
-    let (open, close) = ("(".repeat(50_000), ")".repeat(50_000));
+    let open = "(".repeat(50_000);
+    let close = ")".repeat(50_000);
     let block = format!("register_file! {{ struct F; reg R {{ bits = {open}1{close} }} }}");
     piped(block, &["check", "-"]).assert_refused("has 1 error");
 }

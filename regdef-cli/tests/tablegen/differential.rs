@@ -58,8 +58,9 @@ fn compare(workshop: &Workshop, source: &str) -> (Agreement, Vec<String>) {
             .iter()
             .filter(|reg| ours.sub_regs(reg) != llvm.sub_regs(theirs[&*reg.name]));
         found.extend(differing.map(|reg| format!("{} has other sub-registers", reg.name)));
-        let [theirs, mine] =
-            [&llvm, &ours].map(|it| class_keys(it, agreement == Agreement::Everything));
+        let with_slots = agreement == Agreement::Everything;
+        let theirs = class_keys(&llvm, with_slots);
+        let mine = class_keys(&ours, with_slots);
         found.extend(theirs.difference(&mine).map(|key| format!("only LLVM has {key:?}")));
         found.extend(mine.difference(&theirs).map(|key| format!("only regdef has {key:?}")));
     }
@@ -76,7 +77,9 @@ fn random_sources() -> impl Iterator<Item = String> {
 
 #[test]
 fn llvm_infers_the_same_from_random_files() {
-    let (workshop, mut agreements, mut failures) = (Workshop::without_intrinsics(), vec![], vec![]);
+    let workshop = Workshop::without_intrinsics();
+    let mut agreements = vec![];
+    let mut failures = vec![];
     for source in random_sources().take(FILES) {
         workshop.write("random.rs", &source);
         let (agreement, found) = compare(&workshop, "random.rs");

@@ -68,11 +68,13 @@ impl Facts {
         let headed =
             |word| text.lines().filter_map(move |line| line.strip_prefix(word)?.strip_suffix(':'));
         let ids = |word| headed(word).zip(0..).collect::<HashMap<&str, usize>>();
-        let (reg_ids, index_ids) = (ids("Register "), ids("SubRegIndex "));
+        let reg_ids = ids("Register ");
+        let index_ids = ids("SubRegIndex ");
         let default_mode = |value: &str| value.strip_prefix("Default:").unwrap().parse().unwrap();
         let mut facts = Self::default();
         for line in text.lines() {
-            let (class, reg) = (facts.classes.last_mut(), facts.registers.last_mut());
+            let class = facts.classes.last_mut();
+            let reg = facts.registers.last_mut();
             let named = |name: &str| name.trim_end_matches(':').to_string();
             match (&line.split_whitespace().collect::<Vec<_>>()[..], class, reg) {
                 (["RegisterClass", name], ..) => {
@@ -139,7 +141,8 @@ fn overlaps<'a>(regs: &'a [&Register]) -> impl Iterator<Item = Vec<u128>> + 'a {
 
 /// Where `ours` lacks or changes a register, sub-register, overlap or declared class of `llvm`.
 pub fn structural_differences(llvm: &Facts, ours: &Facts) -> Vec<String> {
-    let (theirs, mine) = (llvm.by_name(), ours.by_name());
+    let theirs = llvm.by_name();
+    let mine = ours.by_name();
     let wanted: Vec<&Register> = llvm.registers.iter().filter(|reg| !reg.artificial).collect();
     let missing = wanted.iter().filter(|reg| !mine.contains_key(&*reg.name));
     let mut found: Vec<String> = missing.map(|reg| format!("{} is missing", reg.name)).collect();
@@ -150,7 +153,8 @@ pub fn structural_differences(llvm: &Facts, ours: &Facts) -> Vec<String> {
     let dummy_units: BTreeSet<usize> = dummies.flat_map(|reg| reg.units.clone()).collect();
     let got: Vec<&Register> = wanted.iter().map(|reg| mine[&*reg.name]).collect();
     for (want, got) in wanted.iter().zip(&got) {
-        let (want_subs, got_subs) = (llvm.sub_regs(want), ours.sub_regs(got));
+        let want_subs = llvm.sub_regs(want);
+        let got_subs = ours.sub_regs(got);
         // LLVM nests some registers that have the very same storage.
         let is_twin = |sub: &str| theirs[sub].units == want.units && mine[sub].units == got.units;
         let lacking = want_subs.difference(&got_subs).filter(|sub| !is_twin(sub));

@@ -8,7 +8,8 @@ use std::process::Command;
 const NONE: [String; 0] = [];
 
 fn import_target(target: &str) -> Workshop {
-    let (workshop, facts) = (Workshop::new(), Facts::of(target));
+    let workshop = Workshop::new();
+    let facts = Facts::of(target);
     workshop.write("target.td", &rebuild::tablegen(&facts));
     assert_eq!(structural_differences(&facts, &workshop.import("target.td")), NONE);
     workshop
@@ -68,7 +69,8 @@ fn x86_64() {
 fn import_source(source: &str, artificial: &[&str]) -> Workshop {
     let workshop = Workshop::without_intrinsics();
     workshop.write("target.td", source);
-    let (mut llvm, ours) = (workshop.infer("target.td").unwrap(), workshop.import("target.td"));
+    let mut llvm = workshop.infer("target.td").unwrap();
+    let ours = workshop.import("target.td");
     llvm.registers.iter_mut().for_each(|reg| reg.artificial = artificial.contains(&&*reg.name));
     assert_eq!(structural_differences(&llvm, &ours), NONE);
 

@@ -8,7 +8,8 @@ pub fn tablegen(facts: &Facts) -> String {
     let mut text = String::from("include \"llvm/Target/Target.td\"\n");
     for index in parts.iter().flatten().map(|(index, _)| *index).collect::<BTreeSet<_>>() {
         let index = &facts.indices[index];
-        let (size, offset) = (index.size.unwrap_or(-1), index.offset.unwrap_or(-1));
+        let size = index.size.unwrap_or(-1);
+        let offset = index.offset.unwrap_or(-1);
         text += &format!("def {} : SubRegIndex<{size}, {offset}>;\n", index.name);
     }
     let covered = facts.classes.iter().filter(|it| it.covered).flat_map(|it| it.members.clone());

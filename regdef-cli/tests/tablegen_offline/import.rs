@@ -215,9 +215,11 @@ proptest! {
             records.index(&format!("sub{at}"), 8 * size, 8 * offset);
         }
         // Each register with everything below it, and LLVM's units: leaves and alias pairs.
-        let (mut below, mut units) = (Vec::<BTreeSet<usize>>::new(), Vec::new());
+        let mut below = Vec::<BTreeSet<usize>>::new();
+        let mut units = Vec::new();
         for (id, (parts, is_covered, kind, alias, size)) in regs.iter().enumerate() {
-            let (name, parts) = (&format!("R{id}"), if id < 3 { &[][..] } else { parts });
+            let name = &format!("R{id}");
+            let parts = if id < 3 { &[][..] } else { parts };
             let at: String = parts.iter().map(|(index, _)| format!("sub{index} ")).collect();
             let names: String = parts.iter().map(|(_, part)| format!("R{} ", part % id)).collect();
             records.whole(name, &at, &names).set(name, "CoveredBySubRegs", *is_covered);
@@ -235,7 +237,8 @@ proptest! {
         let id = |reg: &Value| reg["name"].as_str().unwrap()[1..].parse::<usize>().unwrap();
         let has = |reg: &Value, unit: &[usize; 2]| unit.iter().any(|it| below[id(reg)].contains(it));
         for (a, b) in imported.iter().flat_map(|a| imported.iter().map(move |b| (a, b))) {
-            let [ours, others] = [a, b].map(|reg| reg["units"].as_array().unwrap());
+            let ours = a["units"].as_array().unwrap();
+            let others = b["units"].as_array().unwrap();
             let wanted = units.iter().any(|unit| has(a, unit) && has(b, unit));
             let found = ours.iter().any(|unit| others.contains(unit));
             prop_assert_eq!(found, wanted, "R{} and R{} in {}", id(a), id(b), source);

@@ -76,7 +76,8 @@ impl Records {
     }
 
     pub fn json(&self) -> Vec<u8> {
-        let (mut all, mut instances) = (self.0.clone(), Map::new());
+        let mut all = self.0.clone();
+        let mut instances = Map::new();
         for (name, record) in &self.0 {
             for class in record["!superclasses"].as_array().unwrap() {
                 let list = instances.entry(class.as_str().unwrap()).or_insert(json!([]));
