@@ -1,5 +1,6 @@
 //! Runs `regdef` as a user does. `INSTA_UPDATE=always cargo test` rewrites the snapshots.
 
+mod aliases;
 mod check;
 #[cfg(unix)]
 mod destinations;

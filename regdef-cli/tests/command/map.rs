@@ -60,6 +60,11 @@ fn bars_lie_over_their_storage() {
     targets.for_each(|(_, source)| assert_drawn_truly(source));
 }
 
+#[test]
+fn aliases_share_no_column() {
+    assert_drawn_truly(crate::aliases::BLOCK);
+}
+
 proptest! {
     #![proptest_config(seeded(30))]
 
