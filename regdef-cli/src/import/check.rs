@@ -31,12 +31,37 @@ pub fn compare(
     notes: &mut Notes,
 ) -> Result<()> {
     runtime::load(compiled);
-    if let Some(name) = first_difference(target, layout) {
+    let constants = constants(target, layout);
+    if let Some(name) = first_difference(target, layout, &constants) {
         let cause = format!("the imported `{name}` would differ from TableGen's");
         return Err(with_help(&cause, "this is a fault in regdef; please report it with the JSON"));
     }
     note_missing_indices(target, layout, notes);
+    note_new_constants(target, &constants, notes);
     Ok(())
+}
+
+/// Which registers a block makes constant: those that say so, their parts, and whatever is made
+/// only of constants.
+fn constants(target: &Target, layout: &Layout) -> IdVec<RegId, bool> {
+    let mut constants = target.regs.map(|reg| reg.is_constant);
+    for (id, _) in target.regs.entries().filter(|(_, reg)| reg.is_constant) {
+        target.closure(id).into_iter().for_each(|inside| constants[inside] = true);
+    }
+    for &id in target.parts_first.iter().filter(|id| !layout.shapes[**id].has_own_storage) {
+        constants[id] |= target.regs[id].part_regs().all(|part| constants[part]);
+    }
+    constants
+}
+
+fn note_new_constants(target: &Target, constants: &IdVec<RegId, bool>, notes: &mut Notes) {
+    for (id, reg) in target.regs.entries() {
+        // In TableGen too, a tuple of constants is constant.
+        if constants[id] && !reg.is_constant && reg.hints.made_by.is_none() {
+            let cause = "parts of constants, and registers made only of them, became constant";
+            notes.add(cause, &reg.name);
+        }
+    }
 }
 
 fn note_missing_indices(target: &Target, layout: &Layout, notes: &mut Notes) {
@@ -51,7 +76,11 @@ fn note_missing_indices(target: &Target, layout: &Layout, notes: &mut Notes) {
 }
 
 /// The name of something that the loaded file lacks or has otherwise.
-fn first_difference<'a>(target: &'a Target, layout: &Layout) -> Option<&'a str> {
+fn first_difference<'a>(
+    target: &'a Target,
+    layout: &Layout,
+    constants: &IdVec<RegId, bool>,
+) -> Option<&'a str> {
     let mut loaded = IdVec::default();
     for reg in target.regs.iter() {
         // A tuple that turned out to be another register is found too, but has the other's name.
@@ -60,7 +89,7 @@ fn first_difference<'a>(target: &'a Target, layout: &Layout) -> Option<&'a str> 
             None => return Some(&reg.name),
         };
     }
-    let comparison = Comparison { target, layout, loaded };
+    let comparison = Comparison { target, layout, constants, loaded };
     let has_more = runtime::Reg::count() != target.regs.len();
     comparison
         .differing_reg()
@@ -72,6 +101,7 @@ fn first_difference<'a>(target: &'a Target, layout: &Layout) -> Option<&'a str> 
 struct Comparison<'a, 'b> {
     target: &'a Target,
     layout: &'b Layout,
+    constants: &'b IdVec<RegId, bool>,
     /// What each register became.
     loaded: IdVec<RegId, runtime::Reg>,
 }
@@ -85,8 +115,16 @@ impl<'a> Comparison<'a, '_> {
     /// Compares a register in the default mode.
     fn is_same_reg(&self, id: RegId) -> bool {
         let reg = &self.target.regs[id];
-        let Reg { name: _, spellings: _, also: _, numbers, parts, aliases, is_constant, hints: _ } =
-            reg;
+        let Reg {
+            name: _,
+            spellings: _,
+            also: _,
+            numbers,
+            parts,
+            aliases,
+            is_constant: _,
+            hints: _,
+        } = reg;
         let Numbers { encoding, dwarf, costs } = numbers;
         let found = self.loaded[id];
         found.parts().map(|(_, part)| part).eq(parts.iter().map(|part| self.loaded[part.reg]))
@@ -95,7 +133,7 @@ impl<'a> Comparison<'a, '_> {
             && found.encoding().unwrap_or(0) == *encoding
             && found.dwarf() == dwarf.first()
             && found.cost() == costs.first().unwrap_or(0)
-            && found.is_constant() == *is_constant
+            && found.is_constant() == self.constants[id]
             && found.to_string() == reg.asm()
     }
 

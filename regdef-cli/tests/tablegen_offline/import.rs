@@ -107,6 +107,23 @@ fn artificial_registers_go_and_their_overlaps_stay() {
 }
 
 #[test]
+fn constancy_spreads_with_a_note_where_tablegen_has_none() {
+    let mut records = Records::default();
+    records.index("lo", 32, 0).index("hi", 32, 32).regs("ZA ZB Half Plain");
+    records.whole("Both", "lo hi", "ZB ZA").whole("Zero", "lo hi", "Half ZA");
+    records.tuples("Pairs", "lo hi", &["(add ZA Plain)", "(add ZB ZA)"]);
+    for name in ["ZA", "ZB", "Zero"] {
+        records.set(name, "isConstant", 1);
+    }
+    let (source, dump) = import(records.class("Words", 32, "(add ZA ZB Half Plain)"), &[]);
+    let constants =
+        dump["registers"].as_array().unwrap().iter().filter(|it| it["constant"] == true);
+    let constants: Vec<_> = constants.map(|reg| &reg["name"]).collect();
+    assert_eq!(constants, ["ZA", "ZB", "Half", "Both", "Zero", "ZA_ZB"]);
+    assert!(source.contains("became constant: Half, Both."), "{source}");
+}
+
+#[test]
 fn names_that_a_block_cannot_have_are_changed() {
     let mut records = eight_registers();
     records.regs("R type self n count count_ 7up a.b").set("type", "AsmName", "{\"\\}");
