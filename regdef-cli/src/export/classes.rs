@@ -32,7 +32,7 @@ impl Exporter<'_> {
     fn allocatable(&mut self, classes: &[Class]) -> Vec<Class> {
         let mut allocatable = classes.to_vec();
         allocatable.retain(|class| class.is_allocatable());
-        for class in weights::unweighable(&allocatable, self.compiled) {
+        for class in weights::unweighable(&allocatable, &self.alias_pairs) {
             allocatable.retain(|other| *other != class);
             let cause = "`llvm-tblgen` hangs if allocatable classes link a register with its own \
                          part, so these are written as not allocatable";

@@ -37,7 +37,24 @@ pub fn find(compiled: &Compiled, losses: &mut Losses) -> HashSet<Reg> {
     covered
 }
 
-/// The sub-registers that hold the bits of `reg`. Its units would not do: an alias adds one.
-fn storage(reg: Reg, compiled: &Compiled) -> BTreeSet<Reg> {
-    reg.sub_regs().map(|(_, sub)| sub).filter(|sub| compiled.has_own_storage(*sub)).collect()
+/// LLVM infers no sub-registers in a register that has storage of its own.
+pub fn note_missed_sub_regs(compiled: &Compiled, losses: &mut Losses) {
+    for &reg in Reg::all().iter().filter(|reg| compiled.has_own_storage(**reg)) {
+        if reg.sub_regs().any(|(_, sub)| spans_parts(reg, sub)) {
+            let cause = "LLVM finds sub-registers that span parts only in covered registers, so \
+                         it will miss some in";
+            losses.of(reg, cause);
+        }
+    }
+}
+
+/// Whether the sub-register `sub` lies in no single part of `whole`.
+pub fn spans_parts(whole: Reg, sub: Reg) -> bool {
+    !whole.parts().any(|(_, part)| part == sub || part.has_sub_reg(sub))
+}
+
+/// The registers that own the bits of `reg`. Its units would not do: an alias adds one.
+pub fn storage(reg: Reg, compiled: &Compiled) -> BTreeSet<Reg> {
+    let inside = reg.sub_regs().map(|(_, sub)| sub).chain([reg]);
+    inside.filter(|it| compiled.has_own_storage(*it)).collect()
 }

@@ -4,6 +4,7 @@
 //! is named first. Then the [`indices`], [`registers`] and [`classes`] are written in that order,
 //! since a record can name only earlier ones. What TableGen cannot take becomes a note.
 
+mod aliases;
 mod classes;
 mod covered;
 mod indices;
@@ -33,6 +34,7 @@ pub struct Exported {
 struct Exporter<'a> {
     compiled: &'a Compiled,
     mode: Mode,
+    alias_pairs: Vec<[Reg; 2]>,
     names: Names,
     losses: Losses,
 }
@@ -46,7 +48,9 @@ pub fn export(file: &Opened) -> Result<Exported, String> {
     let indices: Vec<_> = SubIdx::all().iter().copied().filter(|it| !it.is_inferred()).collect();
     let classes = declared_classes(&mut losses);
     let names = Names::new(&file.compiled.file.name, &indices, &classes);
-    let mut exporter = Exporter { compiled: &file.compiled, mode: file.mode, names, losses };
+    let alias_pairs = aliases::pairs(&file.compiled);
+    let mut exporter =
+        Exporter { compiled: &file.compiled, mode: file.mode, alias_pairs, names, losses };
     let records = exporter.records(indices, &classes);
     exporter.note_names_and_modes(file);
 

@@ -2,7 +2,7 @@
 
 use super::losses::Bounded;
 use super::{Exporter, covered, text};
-use crate::ids::{Id, IdVec};
+use crate::ids::IdVec;
 use regdef_compiler::runtime::Reg;
 use regdef_core::{Enumerated, Register};
 
@@ -16,6 +16,7 @@ impl Exporter<'_> {
         order.sort_by_cached_key(|reg| reg.sub_regs().count());
         let aliases = self.earlier_aliases(&order);
         let covered = covered::find(self.compiled, &mut self.losses);
+        covered::note_missed_sub_regs(self.compiled, &mut self.losses);
         let record = |reg: Reg| self.register_record(reg, &aliases[reg], covered.contains(&reg));
         order.into_iter().map(record).collect()
     }
@@ -27,8 +28,7 @@ impl Exporter<'_> {
             ranks[*reg] = rank;
         }
         let mut aliases = ranks.map(|_| Vec::new());
-        for pair in self.compiled.alias_pairs() {
-            let mut pair = pair.map(Reg::at);
+        for mut pair in self.alias_pairs.iter().copied() {
             pair.sort_by_key(|reg| ranks[*reg]);
             let [earlier, later] = pair;
             aliases[later].push(earlier);

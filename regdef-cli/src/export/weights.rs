@@ -7,8 +7,7 @@
 //! Here the classes are added one by one, and each links its members into one *group*. A class is
 //! refused if some group would then have to outweigh itself.
 
-use crate::ids::{Id, IdVec, id};
-use regdef_compiler::Compiled;
+use crate::ids::{IdVec, id};
 use regdef_compiler::runtime::{Class, Reg};
 use regdef_core::{Enumerated, Register, RegisterClass};
 use std::collections::{BTreeSet, HashMap};
@@ -42,8 +41,8 @@ struct Kinds {
 type Groups = IdVec<KindId, KindId>;
 
 /// Those of the allocatable `classes` that must be written as not allocatable. Earlier ones win.
-pub fn unweighable(classes: &[Class], compiled: &Compiled) -> Vec<Class> {
-    let kinds = Kinds::new(classes, compiled);
+pub fn unweighable(classes: &[Class], alias_pairs: &[[Reg; 2]]) -> Vec<Class> {
+    let kinds = Kinds::new(classes, alias_pairs);
     let mut groups: Groups = kinds.list.ids().collect();
     let mut refused = Vec::new();
     for &class in classes {
@@ -57,7 +56,7 @@ pub fn unweighable(classes: &[Class], compiled: &Compiled) -> Vec<Class> {
 }
 
 impl Kinds {
-    fn new(classes: &[Class], compiled: &Compiled) -> Self {
+    fn new(classes: &[Class], alias_pairs: &[[Reg; 2]]) -> Self {
         let mut list = IdVec::default();
         let mut ids = HashMap::new();
         // A register in no class is linked to nothing.
@@ -65,7 +64,7 @@ impl Kinds {
             let is_linked = !kind.classes.is_empty();
             is_linked.then(|| *ids.entry(kind.clone()).or_insert_with(|| list.push(kind.clone())))
         };
-        let kind_ids: IdVec<Reg, Option<KindId>> = kind_of_each(classes, compiled).map(id_of);
+        let kind_ids: IdVec<Reg, Option<KindId>> = kind_of_each(classes, alias_pairs).map(id_of);
 
         let mut nestings = BTreeSet::new();
         for (reg, whole) in kind_ids.entries() {
@@ -102,13 +101,13 @@ impl Kinds {
     }
 }
 
-fn kind_of_each(classes: &[Class], compiled: &Compiled) -> IdVec<Reg, Kind> {
+fn kind_of_each(classes: &[Class], alias_pairs: &[[Reg; 2]]) -> IdVec<Reg, Kind> {
     // LLVM has a unit for each register without parts. It also weighs that of each alias pair,
     // though it holds no bits.
     let mut own_units: IdVec<Reg, usize> =
         Reg::all().iter().map(|reg| reg.parts().next().is_none().into()).collect();
-    for &aliased in compiled.alias_pairs().iter().flatten() {
-        own_units[Reg::at(aliased)] += 1;
+    for &aliased in alias_pairs.iter().flatten() {
+        own_units[aliased] += 1;
     }
     let unclassed = Reg::all().iter().map(|reg| {
         let of_subs: usize = reg.sub_regs().map(|(_, sub)| own_units[sub]).sum();

@@ -1,6 +1,6 @@
 //! Exports register files, and compares what `llvm-tblgen` infers with what regdef does.
 
-use crate::facts::{Class, Facts, NameSet, structural_differences};
+use crate::facts::{Class, Facts, NameSet, Register, structural_differences};
 use crate::random;
 use crate::tools::Workshop;
 use proptest::strategy::{Strategy, ValueTree};
@@ -12,13 +12,16 @@ const FILES: usize = 400;
 /// How closely the two must agree on one file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Agreement {
-    /// Two registers have the same storage. LLVM refuses that unless one is not `CoveredBySubRegs`,
-    /// and then misses it as a sub-register. It must find nothing that regdef does not.
+    /// LLVM must find nothing that regdef does not, where it cannot find the same:
+    /// - Two registers have the same storage. LLVM refuses that unless one is not
+    ///   `CoveredBySubRegs`, and then misses it as a sub-register.
+    /// - A class holds a register that is not covered, in which LLVM infers nothing.
+    /// - A class has members in which LLVM gives one index two meanings.
     Structure,
     /// Of two classes that meet, one spills more and the other is more aligned. LLVM gives what
     /// they share the slot of one, and regdef a slot that suits both. The rest must be the same.
     Members,
-    /// Sub-registers, and the members and spill slots of all classes.
+    /// Sub-registers, but for those that the export warns of, and the members and spill slots of all classes.
     Everything,
 }
 
@@ -36,28 +39,56 @@ fn class_keys(facts: &Facts, with_slots: bool) -> BTreeSet<(NameSet<'_>, Option<
     keys.filter(|(members, _)| !members.is_empty()).collect()
 }
 
+/// The registers that LLVM has other sub-registers for.
+fn with_other_sub_regs<'a>(llvm: &Facts, ours: &'a Facts) -> NameSet<'a> {
+    let theirs = llvm.by_name();
+    let differs = |reg: &&Register| ours.sub_regs(reg) != llvm.sub_regs(theirs[&*reg.name]);
+    ours.registers.iter().filter(differs).map(|reg| &*reg.name).collect()
+}
+
+/// Whether some members have an index, and others have it only because LLVM hands a part's indices
+/// on to the whole, wherever that part lies.
+fn has_ambiguous_index(class: &Class, llvm: &Facts, ours: &Facts) -> bool {
+    let theirs = llvm.by_name();
+    let members = || class.members.iter().map(|id| &ours.registers[*id]);
+    let of_any: NameSet = members().flat_map(|reg| ours.index_names(reg)).collect();
+    members().any(|reg| {
+        let only_in_llvm = &llvm.index_names(theirs[&*reg.name]) - &ours.index_names(reg);
+        !only_in_llvm.is_disjoint(&of_any)
+    })
+}
+
 /// Exports `source`, and gives how closely LLVM had to agree and where it did not.
 fn compare(workshop: &Workshop, source: &str) -> (Agreement, Vec<String>) {
     let warnings = workshop.regdef(&["export", source, "-o", "exported.td"]).stderr;
+    let warnings = String::from_utf8_lossy(&warnings);
     let ours = workshop.dump(source);
-    let agreement = match String::from_utf8_lossy(&warnings).contains("the same storage") {
-        true => Agreement::Structure,
-        false if has_crossed_slots(&ours) => Agreement::Members,
-        false => Agreement::Everything,
-    };
     let mut llvm = match workshop.infer("exported.td") {
         Ok(llvm) => llvm,
-        Err(errors) => return (agreement, vec![errors]),
+        Err(errors) => return (Agreement::Structure, vec![errors]),
     };
     llvm.registers.iter_mut().for_each(|reg| reg.artificial = reg.name == "Placeholder");
+
+    let theirs = llvm.by_name();
+    let is_warned_of = |name: &&str| !theirs[name].covered && warnings.contains("span parts");
+    let (excused, differing): (NameSet, NameSet) =
+        with_other_sub_regs(&llvm, &ours).into_iter().partition(is_warned_of);
+    let cannot_agree = |class: &Class| {
+        !ours.names(&class.members).is_disjoint(&excused)
+            || has_ambiguous_index(class, &llvm, &ours)
+    };
+    let has_twins = warnings.contains("the same storage");
+    let agreement = if has_twins || ours.classes.iter().any(cannot_agree) {
+        Agreement::Structure
+    } else if has_crossed_slots(&ours) {
+        Agreement::Members
+    } else {
+        Agreement::Everything
+    };
+
     let mut found = structural_differences(&llvm, &ours);
     if agreement != Agreement::Structure {
-        let theirs = llvm.by_name();
-        let differing = ours
-            .registers
-            .iter()
-            .filter(|reg| ours.sub_regs(reg) != llvm.sub_regs(theirs[&*reg.name]));
-        found.extend(differing.map(|reg| format!("{} has other sub-registers", reg.name)));
+        found.extend(differing.iter().map(|name| format!("{name} has other sub-registers")));
         let with_slots = agreement == Agreement::Everything;
         let theirs = class_keys(&llvm, with_slots);
         let mine = class_keys(&ours, with_slots);
@@ -94,18 +125,34 @@ fn llvm_infers_the_same_from_random_files() {
     assert!(count(Agreement::Everything) > FILES / 2, "the exceptions have become the rule");
 }
 
+/// Whether an aliased register came back as the same storage as its part. TableGen cannot say
+/// that it was scalable, so whatever holds the part now holds it too, and overlaps its alias.
+fn has_lost_aliased_bits(original: &Facts, imported: &Facts) -> bool {
+    let before = original.by_name();
+    let after = imported.by_name();
+    imported.registers.iter().filter(|reg| before.contains_key(&*reg.name)).any(|reg| {
+        let gained = &imported.sub_regs(reg) - &original.sub_regs(before[&*reg.name]);
+        gained.iter().any(|sub| before[sub].scalable && !after[sub].aliases.is_empty())
+    })
+}
+
 #[test]
 fn random_files_come_back_from_tablegen() {
     let workshop = Workshop::without_intrinsics();
+    let mut exceptions = 0;
     for source in random_sources().take(FILES / 4) {
         workshop.write("random.rs", &source);
         workshop.regdef(&["export", "random.rs", "-o", "exported.td"]);
-        let found = structural_differences(
-            &workshop.infer("exported.td").unwrap(),
-            &workshop.import("exported.td"),
-        );
+        let imported = workshop.import("exported.td");
+        let mut found = structural_differences(&workshop.infer("exported.td").unwrap(), &imported);
+        if has_lost_aliased_bits(&workshop.dump("random.rs"), &imported) {
+            found.retain(|difference| !difference.ends_with("overlaps other registers"));
+            exceptions += 1;
+        }
         assert!(found.is_empty(), "{found:?} in {source}");
     }
+    println!("Lost aliased bits: {exceptions} files");
+    assert!(exceptions < FILES / 20, "the exceptions have become the rule");
 }
 
 #[test]

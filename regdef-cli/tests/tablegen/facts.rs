@@ -28,6 +28,11 @@ pub struct Register {
     pub encoding: Option<u32>,
     pub dwarf: Option<u32>,
     pub artificial: bool,
+    /// Only `regdef dump` tells these two.
+    pub size: u32,
+    pub scalable: bool,
+    /// Only `-register-info-debug` tells.
+    pub covered: bool,
     pub subregs: Vec<(usize, usize)>,
     pub aliases: Vec<usize>,
     pub units: BTreeSet<usize>,
@@ -98,6 +103,7 @@ impl Facts {
                 (["SubReg", index, "=", part], _, Some(reg)) => {
                     reg.subregs.push((index_ids[index], reg_ids[part]))
                 }
+                (["CoveredBySubregs:", bit], _, Some(reg)) => reg.covered = *bit == "1",
                 (["RegUnit", unit], _, Some(reg)) => _ = reg.units.insert(unit.parse().unwrap()),
                 _ => {}
             }
@@ -114,6 +120,20 @@ impl Facts {
 
     pub fn sub_regs(&self, reg: &Register) -> NameSet<'_> {
         self.names(reg.subregs.iter().map(|(_, part)| part))
+    }
+
+    pub fn index_names(&self, reg: &Register) -> NameSet<'_> {
+        reg.subregs.iter().map(|(index, _)| &*self.indices[*index].name).collect()
+    }
+
+    /// The real registers without parts that are in `reg`, or are `reg`.
+    fn leaves<'a>(&'a self, reg: &'a Register) -> NameSet<'a> {
+        let inside = reg.subregs.iter().map(|(_, sub)| &self.registers[*sub]).chain([reg]);
+        inside.filter(|it| it.subregs.is_empty() && !it.artificial).map(|it| &*it.name).collect()
+    }
+
+    fn have_same_storage(&self, a: &Register, b: &Register) -> bool {
+        self.leaves(a) == self.leaves(b) && a.size == b.size && a.scalable == b.scalable
     }
 
     pub fn by_name(&self) -> BTreeMap<&str, &Register> {
@@ -149,20 +169,19 @@ pub fn structural_differences(llvm: &Facts, ours: &Facts) -> Vec<String> {
     if !found.is_empty() {
         return found;
     }
-    let dummies = llvm.registers.iter().filter(|reg| reg.artificial && reg.subregs.is_empty());
-    let dummy_units: BTreeSet<usize> = dummies.flat_map(|reg| reg.units.clone()).collect();
     let got: Vec<&Register> = wanted.iter().map(|reg| mine[&*reg.name]).collect();
     for (want, got) in wanted.iter().zip(&got) {
         let want_subs = llvm.sub_regs(want);
         let got_subs = ours.sub_regs(got);
         // LLVM nests some registers that have the very same storage.
-        let is_twin = |sub: &str| theirs[sub].units == want.units && mine[sub].units == got.units;
+        let is_twin = |sub: &str| {
+            llvm.leaves(theirs[sub]) == llvm.leaves(want) && ours.have_same_storage(mine[sub], got)
+        };
         let lacking = want_subs.difference(&got_subs).filter(|sub| !is_twin(sub));
         found.extend(lacking.map(|sub| format!("{} lacks {sub}", want.name)));
         // It also misses true sub-registers, so an extra one is wrong only if it is not inside.
-        let is_inside = |sub: &str| {
-            theirs[sub].units.difference(&want.units).all(|unit| dummy_units.contains(unit))
-        };
+        // Units cannot tell, since that of an alias pair holds no bits.
+        let is_inside = |sub: &str| llvm.leaves(theirs[sub]).is_subset(&want_subs);
         let outside = got_subs.difference(&want_subs).filter(|sub| !is_inside(sub));
         found.extend(outside.map(|sub| format!("{} does not hold {sub}", want.name)));
         let indices: BTreeSet<usize> = got.subregs.iter().map(|(index, _)| *index).collect();

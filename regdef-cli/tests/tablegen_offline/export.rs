@@ -63,3 +63,32 @@ fn a_scalable_register_is_not_covered_by_its_scalable_part() {
     assert!(!run.out.contains("CoveredBySubRegs"), "{}", run.out);
     assert!(run.errors.contains("at their minimum size: Z, W"), "{}", run.errors);
 }
+
+#[test]
+fn a_register_that_holds_an_aliased_tuple_is_aliased_too() {
+    let items = "
+        index sub[0..3] { bits = 32, offset = 32 * n }
+        reg R[0..4] { bits = 32 }
+        tuple Pairs { of = R, size = 2, index = sub }
+        tuple Triples { of = R, size = 3, index = sub }
+        reg X { bits = 32, aliases = Pairs[0] }
+        class Rs { regs = R }
+    ";
+    let out = export(items, &[]).out;
+    let aliased = out.split("def ").filter(|record| record.contains("Aliases = [X]"));
+    let aliased: Vec<_> = aliased.filter_map(|record| record.split(' ').next()).collect();
+    assert_eq!(aliased, ["R0_R1", "R0_R1_R2"], "{out}");
+}
+
+#[test]
+fn a_sub_register_that_llvm_will_not_infer_is_a_warning() {
+    let items = "
+        index sub[0..2] { bits = 32, offset = 32 * n }
+        reg R[0..2] { bits = 32 }
+        reg Pair { parts(sub0 = R0, sub1 = R1) }
+        reg Wide { bits = 128, parts(sub0 = R0, sub1 = R1) }
+        class Rs { regs = R }
+    ";
+    let errors = export(items, &[]).errors;
+    assert!(errors.ends_with("so it will miss some in: Wide\n"), "{errors}");
+}
