@@ -1,8 +1,8 @@
 //! Turns a register file into TableGen.
 //!
-//! Only what was declared is written, so that `llvm-tblgen` infers the rest for itself. Every record
-//! is named first. Then the [`indices`], [`registers`] and [`classes`] are written in that order,
-//! since a record can name only earlier ones. What TableGen cannot take becomes a note.
+//! Only what was declared is written, so that `llvm-tblgen` infers the rest for itself. Every
+//! record is named first. Then the [`indices`], [`registers`] and [`classes`] are written in that
+//! order, since a record can name only earlier ones. What TableGen cannot take becomes a note.
 
 mod aliases;
 mod classes;

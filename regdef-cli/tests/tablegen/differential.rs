@@ -21,7 +21,8 @@ enum Agreement {
     /// Of two classes that meet, one spills more and the other is more aligned. LLVM gives what
     /// they share the slot of one, and regdef a slot that suits both. The rest must be the same.
     Members,
-    /// Sub-registers, but for those that the export warns of, and the members and spill slots of all classes.
+    /// Sub-registers, but for those that the export warns of, and the members and spill slots of
+    /// all classes.
     Everything,
 }
 
