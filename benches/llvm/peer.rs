@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const PACKAGES: &str = "apt-get install g++ time llvm-22 llvm-22-dev libzstd-dev zlib1g-dev";
@@ -29,8 +30,10 @@ pub fn llvm_config(arguments: &[&str]) -> Vec<String> {
 
 /// LLVM's nanoseconds a call for each query, on a triple, CPU and features.
 pub fn query_times(subtarget: [&str; 3]) -> HashMap<String, f64> {
+    // Built on each run, so that an edit of the source is never measured with an old program.
+    static BUILD: Once = Once::new();
     let program = scratch("llvm-queries");
-    if !program.exists() {
+    BUILD.call_once(|| {
         output(
             Command::new("g++")
                 .args(llvm_config(&["--cxxflags"]))
@@ -41,7 +44,7 @@ pub fn query_times(subtarget: [&str; 3]) -> HashMap<String, f64> {
                 .args(llvm_config(&["--link-static", "--libs", "all-targets"]))
                 .args(["-Wl,--end-group", "-lz", "-lzstd"]),
         );
-    }
+    });
     let (report, _) = output(Command::new(program).args(subtarget));
     let pairs = report.lines().filter_map(|line| line.split_once(' '));
     pairs.map(|(name, time)| (name.into(), time.trim().parse().unwrap())).collect()

@@ -6,6 +6,7 @@ mod timing;
 use crate::peer;
 use regdef::prelude::*;
 use regdef_targets::{amdgpu::Amdgpu, arm::Arm};
+use std::arch::asm;
 use timing::{CALLS, Random, nanoseconds};
 
 /// Both sides run this many times in turn, and the best of each counts, since machines are noisy.
@@ -51,6 +52,16 @@ fn id(value: Option<impl Enumerated>) -> u64 {
     value.map_or(0, |value| value.id().into())
 }
 
+/// Hides a number from the optimiser, which could otherwise sum a run of aliases without a loop.
+/// `queries.cpp` has the same barrier. `black_box` would add a store that LLVM's side lacks.
+#[inline(always)]
+fn opaque(id: u16) -> u64 {
+    let mut id = usize::from(id);
+    // SAFETY: the assembly is only a comment.
+    unsafe { asm!("/* {} */", inout(reg) id, options(nomem, nostack, preserves_flags)) };
+    id as u64
+}
+
 fn measure<F: RegisterFile>(cases: &[Case<F>]) -> [(&'static str, f64); 10] {
     [
         ("sub_reg", nanoseconds(cases, |c| id(c.reg.sub_reg(c.idx)))),
@@ -61,10 +72,7 @@ fn measure<F: RegisterFile>(cases: &[Case<F>]) -> [(&'static str, f64); 10] {
             nanoseconds(cases, |c| id(c.part.matching_super_reg(c.idx, c.class))),
         ),
         ("overlaps", nanoseconds(cases, |c| c.reg.overlaps(c.other).into())),
-        (
-            "aliases",
-            nanoseconds(cases, |c| c.reg.aliases().map(|alias| u64::from(alias.id())).sum()),
-        ),
+        ("aliases", nanoseconds(cases, |c| c.reg.aliases().map(|alias| opaque(alias.id())).sum())),
         ("class_contains", nanoseconds(cases, |c| c.other_class.contains(c.reg).into())),
         ("minimal_class", nanoseconds(cases, |c| id(c.reg.minimal_class()))),
         (
@@ -99,9 +107,14 @@ fn compare<F: RegisterFile>(subtarget: [&str; 3]) {
     for (name, theirs, ours) in rows {
         println!("{name:<22} {theirs:>9.1} {ours:>9.1} {:>7.1}", theirs / ours);
     }
-    let mean =
-        rows.iter().map(|(_, theirs, ours)| (theirs / ours).ln()).sum::<f64>() / rows.len() as f64;
-    println!("{:<42} {:>7.1}", "geometric mean", mean.exp());
+    let ratios = rows.map(|(_, theirs, ours)| theirs / ours);
+    println!("{:<42} {:>7.1}", "median", median(ratios));
+}
+
+/// Unlike a mean, this does not lean on `minimal_class`, for which LLVM searches every class.
+fn median<const N: usize>(mut values: [f64; N]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    f64::midpoint(values[(N - 1) / 2], values[N / 2])
 }
 
 pub fn run() {
