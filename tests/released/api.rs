@@ -1,0 +1,153 @@
+//! Compares two listings of the API, as `tests/api` writes them.
+//!
+//! Each line becomes *promises*, cut so that harmless growth only adds to them:
+//! `#[non_exhaustive]pub enum E { A, B, }` promises its head, `A` and `B`, while an exhaustive enum
+//! is one promise. No promise may go. A *closed* page shares its names with the user's, so it may
+//! not gain any either.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The promises on each page of the docs, by its path.
+type Pages<'a> = BTreeMap<&'a str, BTreeSet<String>>;
+
+/// rustdoc shows the impls of this trait, though the trait is hidden.
+const HIDDEN_TRAIT: &str = "HasTables";
+const SUPERTRAIT: &str = "supertrait ";
+
+pub fn breaks(released: &str, current: &str) -> Vec<String> {
+    let released = pages(released);
+    let current = pages(current);
+    let mut breaks = Vec::new();
+    for (page, promises) in &released {
+        let gone = promises.iter().filter(|promise| !has(&current, page, promise));
+        breaks.extend(gone.map(|promise| format!("{page}: `{promise}` is gone")));
+    }
+    for (page, promises) in current.iter().filter(|(page, _)| is_closed(page, &released)) {
+        let new = promises.iter().filter(|promise| !has(&released, page, promise));
+        let clashing = new.filter(|promise| adds_a_name(promise, &current));
+        breaks.extend(clashing.map(|promise| format!("{page}: `{promise}` is new")));
+    }
+    breaks
+}
+
+fn has(pages: &Pages, page: &str, promise: &str) -> bool {
+    pages.get(page).is_some_and(|promises| promises.contains(promise))
+}
+
+/// The prelude, the released traits, and the generated types of the released modules.
+fn is_closed(page: &str, released: &Pages) -> bool {
+    let (module, item) = page.rsplit_once('/').unwrap();
+    if module == "regdef/prelude" || module.starts_with("regdef/example") {
+        return true;
+    }
+    if let Some(promises) = released.get(page)
+        && promises.iter().any(|it| it.starts_with("pub trait") || it.starts_with("#[repr(u16)]"))
+    {
+        return true;
+    }
+    // A target's type is listed only if it has more than the example's.
+    let is_generated = released.contains_key(format!("regdef/example/{item}").as_str());
+    is_generated && released.keys().any(|known| known.rsplit_once('/').unwrap().0 == module)
+}
+
+/// Whether a new promise can clash with a name of the user's.
+fn adds_a_name(promise: &str, current: &Pages) -> bool {
+    match promise.strip_prefix(SUPERTRAIT) {
+        // A hidden trait has no page, and its items start with `__`.
+        Some(name) => current.keys().any(|page| page.ends_with(&format!("/trait.{name}"))),
+        // A `const fn` has a second promise for its name. `tests/words` sees to impls.
+        None => !promise.starts_with("pub const fn ") && !promise.starts_with("impl"),
+    }
+}
+
+fn pages(listing: &str) -> Pages<'_> {
+    let mut pages = Pages::new();
+    let mut page = "";
+    for line in listing.lines() {
+        match line.strip_prefix("    ") {
+            Some(line) => {
+                let public = promises(line).into_iter().filter(|it| !it.contains(HIDDEN_TRAIT));
+                pages.entry(page).or_default().extend(public);
+            }
+            None => page = line,
+        }
+    }
+    pages
+}
+
+fn promises(line: &str) -> Vec<String> {
+    if let Some(rest) = line.strip_prefix("pub const fn ") {
+        return vec![line.into(), format!("pub fn {rest}")];
+    }
+    if let Some((head, bounds)) = line.split_once(": ").filter(|_| line.starts_with("pub trait ")) {
+        let supertraits = bounds.split(" + ").map(|bound| format!("{SUPERTRAIT}{bound}"));
+        return supertraits.chain([head.into()]).collect();
+    }
+    // Ids may change.
+    if let Some((variant, _)) = line.split_once(" = ").filter(|(_, id)| id.parse::<u16>().is_ok()) {
+        return vec![variant.into()];
+    }
+    match line.split_once('{') {
+        // rustdoc shows only some of a large file's registers, and `names` has them all.
+        Some(("pub enum Reg ", _)) => vec!["pub enum Reg".into()],
+        Some((head, body)) if head.starts_with("#[non_exhaustive]") => {
+            members(body).into_iter().chain([head.trim()]).map(Into::into).collect()
+        }
+        _ => vec![line.into()],
+    }
+}
+
+/// The variants or fields in `body`, each of which ends in a comma outside all brackets.
+fn members(body: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let ends_a_member = |c| {
+        depth += i32::from("({[<".contains(c)) - i32::from(")}]>".contains(c));
+        c == ',' && depth == 0
+    };
+    let mut members: Vec<_> = without_fold(body).split(ends_a_member).map(str::trim).collect();
+    members.pop();
+    members
+}
+
+/// rustdoc folds a long list under a label such as "Show 15 variants".
+fn without_fold(body: &str) -> &str {
+    body.strip_prefix(" Show ").and_then(|rest| rest.splitn(3, ' ').nth(2)).unwrap_or(body)
+}
+
+/// The breaks when the only line of `page` changes.
+fn change(page: &str, released: &str, current: &str) -> Vec<String> {
+    let listing = |line| format!("regdef/trait.Shown\n    pub trait Shown\n{page}\n    {line}\n");
+    let breaks = breaks(&listing(released), &listing(current));
+    breaks.iter().map(|it| it.split_once(": ").unwrap().1.into()).collect()
+}
+
+#[test]
+fn only_a_non_exhaustive_enum_may_gain_a_variant() {
+    let open = |variants| format!("#[non_exhaustive]pub enum E {{ {variants} }}");
+    let change = |released: &str, current: &str| change("regdef/enum.E", released, current);
+    assert!(change(&open("A(u8, u8),"), &open("Show 13 variants B, A(u8, u8),")).is_empty());
+    assert_eq!(
+        change(&open("A { x: u8, },"), &open("A { x: u8, y: u8, },")),
+        ["`A { x: u8, }` is gone"]
+    );
+    assert_eq!(
+        change("pub enum E { A, }", "pub enum E { A, B, }"),
+        ["`pub enum E { A, }` is gone"]
+    );
+    assert_eq!(change("pub enum E { A, }", &open("A,")), ["`pub enum E { A, }` is gone"]);
+}
+
+#[test]
+fn a_trait_may_gain_only_a_hidden_supertrait() {
+    let change = |current| change("regdef/trait.T", "pub trait T: Copy + Eq", current);
+    assert!(change("pub trait T: Hidden + Copy + Eq").is_empty());
+    assert_eq!(change("pub trait T: Shown + Copy + Eq"), ["`supertrait Shown` is new"]);
+    assert_eq!(change("pub trait T: Copy"), ["`supertrait Eq` is gone"]);
+}
+
+#[test]
+fn a_function_may_become_const_and_must_stay_so() {
+    let page = "regdef/example/enum.Reg";
+    assert!(change(page, "pub fn f()", "pub const fn f()").is_empty());
+    assert_eq!(change(page, "pub const fn f()", "pub fn f()"), ["`pub const fn f()` is gone"]);
+}
