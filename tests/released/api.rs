@@ -83,6 +83,10 @@ fn promises(line: &str) -> Vec<String> {
         let supertraits = bounds.split(" + ").map(|bound| format!("{SUPERTRAIT}{bound}"));
         return supertraits.chain([head.into()]).collect();
     }
+    if line.starts_with("impl") {
+        let clauses = line.trim_end_matches(',').split(", ");
+        return vec![clauses.filter(|it| !always_holds(it)).collect::<Vec<_>>().join(", ")];
+    }
     // Ids may change.
     if let Some((variant, _)) = line.split_once(" = ").filter(|(_, id)| id.parse::<u16>().is_ok()) {
         return vec![variant.into()];
@@ -94,6 +98,17 @@ fn promises(line: &str) -> Vec<String> {
             members(body).into_iter().chain([head.trim()]).map(Into::into).collect()
         }
         _ => vec![line.into()],
+    }
+}
+
+/// A derive adds a bound for each private field's type, which every file already meets.
+fn always_holds(bound: &str) -> bool {
+    match bound.strip_prefix("<F as RegisterFile>::").and_then(|rest| rest.split_once(": ")) {
+        Some((hidden, required)) if hidden.ends_with("Space") => required == "Clone",
+        Some((_, required)) => {
+            ["Clone", "Copy", "Debug", "Eq", "Hash", "PartialEq"].contains(&required)
+        }
+        None => false,
     }
 }
 
@@ -150,4 +165,14 @@ fn a_function_may_become_const_and_must_stay_so() {
     let page = "regdef/example/enum.Reg";
     assert!(change(page, "pub fn f()", "pub const fn f()").is_empty());
     assert_eq!(change(page, "pub const fn f()", "pub fn f()"), ["`pub const fn f()` is gone"]);
+}
+
+#[test]
+fn an_impl_may_gain_only_a_bound_that_every_file_meets() {
+    let released = "impl<F> Clone for S<F> where F: RegisterFile,";
+    let change = |bound| {
+        change("regdef/struct.S", released, &format!("{released} <F as RegisterFile>::{bound},"))
+    };
+    assert!(change("Mode: Clone").is_empty());
+    assert_eq!(change("Flags: Ord"), ["`impl<F> Clone for S<F> where F: RegisterFile` is gone"]);
 }
