@@ -39,7 +39,7 @@ check!(Reg::LONG.flags().bits(), 0x2_0000_0002);
 check!(Class::High.flags().bits(), 0x1_0000_0200);
 
 // A column of zeros, which has no bytes.
-check!(SubIdx::sub1.is_scalable(), false);
+check!(!SubIdx::sub1.is_scalable());
 
 // Columns in the target's own order, cast to enums.
 check!(Class::High.members(), [Reg::V257, Reg::V258, Reg::V259]);
@@ -54,7 +54,7 @@ check!((NEW.isa(), NEW.wave()), (Isa::New, Wave::W32));
 
 // Such a column, read as numbers.
 check!(Class::High.position(Reg::V259), Some(2));
-check!(Set::Saved.contains(Reg::V258), true);
+check!(Set::Saved.contains(Reg::V258));
 check!(Class::High.first_free(&UnitSet::EMPTY), Some(Reg::V257));
 
 // Tables that are searched or hashed.
@@ -64,7 +64,7 @@ check!(Reg::from_name("V258_V259"), Some(Reg::V258_V259));
 check!(Isa::from_name("Middle"), Some(Isa::Middle));
 check!(Reg::parse_in("A_LONG_spelling", NEW), Ok(Reg::LONG));
 check!(Reg::parse_in("v[258:259]", NEW), Ok(Reg::V258_V259));
-const _: () = assert!(matches!(
+check!(matches!(
     Class::High.parse("v1"),
     Err(error) if matches!(error.kind(), ParseErrorKind::NotInClass)
 ));

@@ -8,8 +8,11 @@
 mod columns;
 mod targets;
 
-/// `assert!` that a value fits a pattern, since `==` is not `const`.
+/// Asserts a condition, or that a value fits a pattern, since `==` is not `const`.
 macro_rules! check {
+    ($condition:expr) => {
+        const _: () = assert!($condition);
+    };
     ($value:expr, $pattern:pat) => {
         const _: () = assert!(matches!($value, $pattern));
     };

@@ -11,7 +11,7 @@ mod amdgpu {
     check!(Reg::parse_in("v[300:301]", regdef::FileMode::DEFAULT), Ok(Reg::VGPR300_VGPR301));
     check!(Reg::from_name("VGPR300_VGPR301"), Some(Reg::VGPR300_VGPR301));
     check!(Reg::VGPR300_VGPR301.sub_reg(SubIdx::sub1_hi16), Some(Reg::VGPR301_HI16));
-    check!(Reg::VGPR300_VGPR301.overlaps(Reg::VGPR301_VGPR302), true);
+    check!(Reg::VGPR300_VGPR301.overlaps(Reg::VGPR301_VGPR302));
     check!(Reg::VGPR5.matching_super_reg(SubIdx::sub1, Class::VReg_64), Some(Reg::VGPR4_VGPR5));
     check!(SubIdx::sub2_sub3.compose(SubIdx::sub1), Some(SubIdx::sub3));
     check!(Class::VReg_128.sub_reg_class(SubIdx::sub2_sub3), Some(Class::VReg_64));
