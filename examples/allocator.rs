@@ -117,7 +117,8 @@ impl<F: RegisterFile> Allocator<'_, F> {
 
     /// Spills what the coming call clobbers, and puts `values` in the argument registers.
     fn pass(&mut self, values: [Value; 2]) -> Result<()> {
-        let (target, mut copies) = (self.target, Vec::new());
+        let target = self.target;
+        let mut copies = Vec::new();
         let mut taken = !target.arguments | target.reserved;
         for value in values {
             let dst = target.class(value).first_free(&taken).ok_or("too many arguments")?;
@@ -156,7 +157,8 @@ fn execute<F: RegisterFile>(code: &[Inst<F::Reg>], target: &Target<F>) -> Result
     let used: RegSet<F> =
         target.movable.iter().flat_map(|class| class.members()).copied().collect();
     let trashed = used & target.preserved.clobbered_units().covered_regs();
-    let (mut state, mut stack) = (State::<F>::new(), HashMap::new());
+    let mut state = State::<F>::new();
+    let mut stack = HashMap::new();
     for inst in code {
         match *inst {
             Inst::Define(reg, value) => state.write(reg, &bytes_of(reg, value))?,
@@ -181,7 +183,8 @@ fn execute<F: RegisterFile>(code: &[Inst<F::Reg>], target: &Target<F>) -> Result
 
 fn compile_and_run<F: RegisterFile>(target: &Target<F>) -> Result<()> {
     // 40 values, all live at once, with a call after every fifth.
-    let (mut ops, mut pressure) = (Vec::new(), Pressure::new(&target.reserved));
+    let mut ops = Vec::new();
+    let mut pressure = Pressure::new(&target.reserved);
     for value in 0..40 {
         ops.push(Op::Define(value));
         pressure.add_value(target.class(value));
@@ -191,14 +194,17 @@ fn compile_and_run<F: RegisterFile>(target: &Target<F>) -> Result<()> {
     }
     ops.extend((0..40).map(|turn| Op::Use(turn * 7 % 40)));
 
-    let (clobbered, homes) = (target.preserved.clobbered_units(), BTreeMap::new());
+    let clobbered = target.preserved.clobbered_units();
+    let homes = BTreeMap::new();
     let code = Allocator { target, rest: &ops, clobbered, homes, code: Vec::new() }.run()?;
     execute(&code, target)?;
 
     let set =
         target.class(0).pressure_sets().min_by_key(|set| pressure.limit(*set)).ok_or("no set")?;
     let stores = code.iter().filter(|inst| matches!(inst, Inst::Store(..))).count();
-    let (file, wanted, limit) = (F::default(), pressure.peak(set), pressure.limit(set));
+    let file = F::default();
+    let wanted = pressure.peak(set);
+    let limit = pressure.limit(set);
     println!(
         "{file:?}: {wanted} units wanted of {limit} in {set:?}; {stores} stores; every use right"
     );

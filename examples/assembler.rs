@@ -18,7 +18,8 @@ fn assemble(line: &str, mode: Mode) -> Result<Vec<u8>> {
     let (mnemonic, operands) = line.split_once(' ').unwrap_or((line, ""));
     let opcode = INSTRUCTIONS.iter().position(|(known, _)| *known == mnemonic);
     let opcode = opcode.ok_or_else(|| format!("there is no instruction `{mnemonic}`"))?;
-    let (classes, operands) = (INSTRUCTIONS[opcode].1, operands.split(',').map(str::trim));
+    let classes = INSTRUCTIONS[opcode].1;
+    let operands = operands.split(',').map(str::trim);
     if operands.clone().count() != classes.len() {
         return Err(format!("`{mnemonic}` takes {} operands", classes.len()));
     }

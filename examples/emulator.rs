@@ -18,13 +18,16 @@ fn execute(state: &mut State<Arm>, line: &str) -> Result<()> {
             state.set(reg(dst)?, state.get(reg(low)?)? | state.get(reg(high)?)? << 32)?;
         }
         ["vswp", a, b] => {
-            let (a, b) = (reg(a)?, reg(b)?);
-            let (in_a, in_b) = (state.get(a)?, state.get(b)?);
+            let a = reg(a)?;
+            let b = reg(b)?;
+            let in_a = state.get(a)?;
+            let in_b = state.get(b)?;
             state.set(a, in_b)?;
             state.set(b, in_a)?;
         }
         ["vadd.i32", dst, a, b] => {
-            let (a, b) = (state.get(reg(a)?)?, state.get(reg(b)?)?);
+            let a = state.get(reg(a)?)?;
+            let b = state.get(reg(b)?)?;
             let lane =
                 |at: u32| u128::from(((a >> at) as u32).wrapping_add((b >> at) as u32)) << at;
             // A `d` register takes only the lanes that it has.

@@ -32,7 +32,9 @@ proptest! {
 
     #[test]
     fn parsers_agree(pieces in proptest::collection::vec(proptest::sample::select(PIECES), 0..8), pick: usize) {
-        let (text, class, mode) = (pieces.concat(), Class::all()[pick % Class::count()], Mode::all()[pick % Mode::all().len()]);
+        let text = pieces.concat();
+        let class = Class::all()[pick % Class::count()];
+        let mode = Mode::all()[pick % Mode::all().len()];
         match text.parse::<Reg>() {
             Ok(reg) => prop_assert_eq!(class.parse(&text).is_ok(), class.contains(reg)),
             Err(error) => prop_assert!(class.parse_in(&text, mode).is_err() && !error.to_string().is_empty()),

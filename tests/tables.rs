@@ -61,8 +61,10 @@ fn the_manual_lists_every_lint_and_limit() {
 fn no_exported_macro_expands_to_unsafe_code() {
     // Anyone can call these, with any arguments.
     for source in [
-        include_str!("../regdef-core/src/generated.rs"),
-        include_str!("../regdef-core/src/flags.rs"),
+        include_str!("../regdef-core/src/expansion/enums.rs"),
+        include_str!("../regdef-core/src/expansion/file.rs"),
+        include_str!("../regdef-core/src/expansion/flags.rs"),
+        include_str!("../regdef-core/src/expansion/modes.rs"),
     ] {
         let (_, macros) = source.split_once("#[macro_export]").unwrap();
         assert!(!macros.contains("unsafe"));

@@ -126,8 +126,10 @@ fn row(name: &str, one: f64, other: f64) {
 pub fn run() {
     let sub_reg = "reg.sub_reg(SubIdx::all()[0])";
     let folder = user_of("amdgpu", sub_reg);
-    let (with_sub_reg, amdgpu_user) = (linked_kilobytes(), rebuild(&folder, "user"));
-    let (llvm, ours) = (tablegen(), rebuild(&folder, "regdef-targets"));
+    let with_sub_reg = linked_kilobytes();
+    let amdgpu_user = rebuild(&folder, "user");
+    let llvm = tablegen();
+    let ours = rebuild(&folder, "regdef-targets");
     heading("Building AMDGPU", ["LLVM", "regdef"]);
     row("expansion, s", llvm.seconds, ours.expansion);
     row("cargo build, s", llvm.seconds, ours.seconds);
@@ -139,7 +141,8 @@ pub fn run() {
     heading("A program that uses a target", ["AMDGPU", "ARM"]);
     row("cargo build, s", amdgpu_user.seconds, rebuild(&user_of("arm", sub_reg), "user").seconds);
 
-    let (large, small) = (growing(5_000), growing(500));
+    let large = growing(5_000);
+    let small = growing(500);
     heading("Registers", ["30,000", "3,000"]);
     row("expansion, s", large.expansion, small.expansion);
     row("cargo build, s", large.seconds, small.seconds);

@@ -28,9 +28,11 @@ fn cases<F: RegisterFile>() -> Vec<Case<F>> {
         .copied()
         .filter(|class| class.is_allocatable() && !class.members().is_empty())
         .collect();
-    let (mut random, mut cases) = (Random::default(), Vec::new());
+    let mut random = Random::default();
+    let mut cases = Vec::new();
     while cases.len() < CALLS {
-        let (class, other_class) = (random.pick(&classes), random.pick(&classes));
+        let class = random.pick(&classes);
+        let other_class = random.pick(&classes);
         let reg = random.pick(class.members());
         let parts: Vec<_> = reg.sub_regs().collect();
         if !parts.is_empty() {

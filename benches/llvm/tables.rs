@@ -46,8 +46,8 @@ pub fn run() {
         [("amdgpu", "AMDGPU", "SIRegisterInfo"), ("arm", "ARM", "ARMBaseRegisterInfo")]
     {
         let sizes = regdef_compiler::compile(targets::block(target)).ok().unwrap().table_sizes();
-        let (theirs, ours) =
-            (llvm_bytes(library, register_info), sizes.iter().map(|(_, size)| size).sum::<usize>());
+        let theirs = llvm_bytes(library, register_info);
+        let ours = sizes.iter().map(|(_, size)| size).sum::<usize>();
         println!("{target:<22} {theirs:>9} {ours:>9} {:>7.1}", theirs as f64 / ours as f64);
         for (table, size) in sizes {
             println!("  {table:<30} {size:>9}");

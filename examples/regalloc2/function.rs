@@ -26,7 +26,8 @@ impl Function {
     }
 
     pub fn push(&mut self, opcode: &'static str, operands: &[Operand]) -> &mut Instruction {
-        let (operands, clobbers) = (operands.to_vec(), PRegSet::empty());
+        let operands = operands.to_vec();
+        let clobbers = PRegSet::empty();
         self.instructions.push(Instruction { opcode, operands, clobbers });
         self.instructions.last_mut().expect("one was just pushed")
     }

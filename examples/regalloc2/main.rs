@@ -44,8 +44,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn scale(env: &Environment<RiscV>) -> Option<Function> {
     use Operand as Op;
-    let (integers, floats) = (Set::Arguments.members(), Set::FloatArguments.members());
-    let (a0, a1, fa0) = (env.preg(integers[0])?, env.preg(integers[1])?, env.preg(floats[0])?);
+    let integers = Set::Arguments.members();
+    let floats = Set::FloatArguments.members();
+    let a0 = env.preg(integers[0])?;
+    let a1 = env.preg(integers[1])?;
+    let fa0 = env.preg(floats[0])?;
 
     let mut f = Function::default();
     let [a, b, sum, found, product] = [RegClass::Int; 5].map(|kind| f.new_value(kind));

@@ -6,8 +6,8 @@ use regdef::prelude::*;
 use regdef_targets::{amdgpu::Amdgpu, arm::Arm, r600::R600, riscv::RiscV};
 
 fn check<F: RegisterFile>(pick: usize, text: &str) {
-    let (class, mode) =
-        (F::Class::all()[pick % F::Class::count()], F::Mode::all()[pick % F::Mode::all().len()]);
+    let class = F::Class::all()[pick % F::Class::count()];
+    let mode = F::Mode::all()[pick % F::Mode::all().len()];
     let anywhere = text.parse::<F::Reg>();
     match anywhere {
         Ok(reg) => assert_eq!(

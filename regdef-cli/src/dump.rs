@@ -3,9 +3,12 @@
 //! The format is that of the facts read from LLVM, so one tool can compare the two. A number that
 //! refers to a register, index or class is its position in that list, which is its id.
 
+use crate::ids::IdVec;
 use crate::source::Opened;
 use regdef_compiler::Compiled;
-use regdef_compiler::runtime::{Class, Loaded, Mode, Reg, Set, SubIdx};
+use regdef_compiler::runtime::{
+    Class, ClassKeys, IndexKeys, Loaded, Mode, Reg, RegKeys, Set, SubIdx,
+};
 use regdef_core::prelude::*;
 use regdef_core::{PressureSet, UnitSet};
 use serde::Serialize;
@@ -24,6 +27,8 @@ struct Facts<'a> {
     classes: Vec<ClassFacts>,
     pressure_sets: Vec<PressureSetFacts>,
     sets: BTreeMap<String, Vec<u16>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    roles: BTreeMap<String, u16>,
 }
 
 #[derive(Serialize)]
@@ -47,13 +52,15 @@ struct RegisterFacts {
     has_encoding: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     dwarf: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    also_dwarf: Option<u32>,
     cost: u32,
     constant: bool,
     scalable: bool,
     flags: u64,
     subregs: Vec<[u16; 2]>,
     units: Vec<u32>,
-    aliases: Vec<usize>,
+    aliases: Vec<u16>,
     minimal_class: Option<u16>,
     base_class: Option<u16>,
 }
@@ -90,21 +97,23 @@ struct PressureSetFacts {
 pub fn json(file: &Opened) -> String {
     let compiled = &file.compiled;
     let mode = file.mode;
-    let mut registers: Vec<_> = Reg::all().iter().map(|reg| register(*reg, mode)).collect();
-    for &[one, other] in compiled.alias_pairs() {
-        registers[one].aliases.push(other);
-        registers[other].aliases.push(one);
+    let mut registers: IdVec<Reg, _> =
+        Reg::all().iter().map(|reg| register(*reg, compiled, mode)).collect();
+    for [one, other] in compiled.alias_pairs() {
+        registers[one].aliases.push(other.id());
+        registers[other].aliases.push(one.id());
     }
     let set = |set: &Set| (format!("{set:?}"), ids(set.members_in(mode)));
     let facts = Facts {
         name: &compiled.file.name,
         modes: file.mode_values().into_iter().collect(),
         flags: compiled.flags().iter().map(|flag| &*flag.name).collect(),
-        indices: SubIdx::all().iter().copied().map(index).collect(),
-        registers,
+        indices: SubIdx::all().iter().map(|idx| index(*idx, compiled)).collect(),
+        registers: registers.into_iter().collect(),
         classes: Class::all().iter().map(|each| class(*each, compiled, mode)).collect(),
         pressure_sets: PressureSet::all().map(pressure_set).collect(),
         sets: Set::all().iter().map(set).collect(),
+        roles: file.roles().map(|(role, reg)| (role.to_string(), reg.id())).collect(),
     };
     serde_json::to_string(&facts).expect("every key is a string") + "\n"
 }
@@ -114,19 +123,33 @@ pub fn ids(values: &[impl Enumerated]) -> Vec<u16> {
     values.iter().map(|value| value.id()).collect()
 }
 
-fn index(idx: SubIdx) -> IndexFacts {
+fn index(idx: SubIdx, compiled: &Compiled) -> IndexFacts {
+    let IndexKeys { bits, offset, scalable } = compiled.index_keys(idx);
     IndexFacts {
         name: format!("{idx:?}"),
-        size: idx.bits(),
-        offset: idx.offset(),
+        size: bits,
+        offset,
         ranges: idx.ranges().map(|range| [range.start, range.end]).collect(),
         lanes: format!("{:x}", idx.lanes()).to_uppercase(),
-        scalable: idx.is_scalable(),
+        scalable,
         inferred: idx.is_inferred(),
     }
 }
 
-fn register(reg: Reg, mode: Mode) -> RegisterFacts {
+fn register(reg: Reg, compiled: &Compiled, mode: Mode) -> RegisterFacts {
+    // As in LLVM's facts, a register has one spelling, which is its name if it has no other.
+    let RegKeys {
+        bits,
+        asm: _,
+        also: _,
+        encoding,
+        dwarf,
+        also_dwarf,
+        cost,
+        flags,
+        constant,
+        scalable,
+    } = compiled.reg_keys(reg, mode);
     // The direct parts come first, as in LLVM, so that a reader can tell them from the rest.
     let parts: Vec<_> = reg.parts().collect();
     let deeper = reg.sub_regs().filter(|sub| !parts.contains(sub));
@@ -134,14 +157,15 @@ fn register(reg: Reg, mode: Mode) -> RegisterFacts {
     RegisterFacts {
         name: format!("{reg:?}"),
         asm: reg.display_in(mode).to_string(),
-        size: reg.bits(),
-        encoding: reg.encoding_in(mode).unwrap_or(0),
-        has_encoding: reg.encoding_in(mode).is_some(),
-        dwarf: reg.dwarf_in(mode),
-        cost: reg.cost_in(mode),
-        constant: reg.is_constant(),
-        scalable: reg.is_scalable(),
-        flags: reg.flags().bits(),
+        size: bits,
+        encoding: encoding.unwrap_or(0),
+        has_encoding: encoding.is_some(),
+        dwarf,
+        also_dwarf,
+        cost,
+        constant,
+        scalable,
+        flags: flags.bits(),
         subregs: subregs.map(|(idx, sub)| [idx.id(), sub.id()]).collect(),
         units: reg.units().map(|unit| unit.id()).collect(),
         aliases: Vec::new(),
@@ -151,23 +175,33 @@ fn register(reg: Reg, mode: Mode) -> RegisterFacts {
 }
 
 fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
-    let members = class.members();
-    let order = class.order_in(mode);
+    let ClassKeys {
+        regs,
+        order,
+        bits,
+        spill_bits,
+        align,
+        types,
+        copy_cost,
+        priority,
+        allocatable,
+        flags,
+    } = compiled.class_keys(class, mode);
     ClassFacts {
         name: format!("{class:?}"),
-        size: class.bits(),
-        spill_size: class.spill_bits(),
-        spill_align: class.align(),
-        types: class.types().iter().map(|value_type| format!("{value_type:?}")).collect(),
-        copy_cost: class.copy_cost().unwrap_or(NO_COPY),
-        copyable: class.copy_cost().is_some(),
-        allocatable: class.is_allocatable(),
-        priority: class.priority(),
-        flags: class.flags().bits(),
-        covered: members.iter().all(|reg| !compiled.has_own_storage(*reg)),
+        size: bits,
+        spill_size: spill_bits,
+        spill_align: align,
+        types: types.iter().map(|value_type| format!("{value_type:?}")).collect(),
+        copy_cost: copy_cost.unwrap_or(NO_COPY),
+        copyable: copy_cost.is_some(),
+        allocatable,
+        priority,
+        flags: flags.bits(),
+        covered: regs.iter().all(|reg| !compiled.has_own_storage(*reg)),
         inferred: class.is_inferred(),
-        members: ids(members),
-        order: (order != members).then(|| ids(order)),
+        members: ids(&regs),
+        order: order.as_deref().map(ids),
         subclasses: class.sub_classes().filter(|sub| *sub != class).map(Class::id).collect(),
         weight: class.weight(),
         pressure_sets: class.pressure_sets().map(PressureSet::id).collect(),

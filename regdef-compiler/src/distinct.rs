@@ -5,9 +5,10 @@
 use crate::classes::Classes;
 use crate::collections::Map;
 use crate::declarations::{Declarations, Variant};
-use crate::diagnostics::{Diagnostic, Failure, Result, Session, Span};
+use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use crate::names::{normalized, snake_case};
 use crate::registers::Registers;
+use crate::session::Session;
 
 /// A name of a generated item, and where it is written unless it is inferred.
 struct Named<'a> {
@@ -31,16 +32,16 @@ pub(crate) fn check(
     let check = |names: &mut dyn Iterator<Item = Named<'_>>| check_apart(names.collect(), session);
     let regs =
         registers.list.iter().map(|reg| Named { name: &reg.name, span: Some(reg.name_span) });
-    let further = registers.further_names().into_iter().map(|(name, _, tuple)| Named {
-        name,
-        span: Some(declarations.tuples[tuple].origin.span()),
+    let further = registers.further_names().into_iter().map(|further| Named {
+        name: further.name,
+        span: Some(declarations.tuples[further.tuple].origin.span()),
     });
     check(&mut regs.chain(further));
-    check(&mut classes.list.iter().enumerate().map(|(id, class)| Named {
+    check(&mut classes.list.entries().map(|(id, class)| Named {
         name: &class.name,
         span: declarations.classes.get(id).map(|declared| declared.origin.span()),
     }));
-    check(&mut registers.sub_regs.indices.iter().enumerate().map(|(id, index)| Named {
+    check(&mut registers.sub_regs.indices.entries().map(|(id, index)| Named {
         name: &index.name,
         span: declarations.indices.get(id).map(|declared| declared.origin.name_span),
     }));

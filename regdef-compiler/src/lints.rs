@@ -2,9 +2,11 @@
 
 use crate::classes::{Classes, Question};
 use crate::collections::Set;
-use crate::declarations::{Declarations, Origin, TupleShape};
-use crate::diagnostics::{Diagnostic, Lint, Session, Span, counted};
+use crate::declarations::{Declarations, Origin, Recipe, Spanned};
+use crate::diagnostics::{Diagnostic, Lint, Span, counted};
+use crate::ids::{ClassId, IdVec, IndexId, RegId};
 use crate::registers::Registers;
+use crate::session::Session;
 
 /// So many inferred classes, and so many for each declared one, are worth looking into.
 const MANY_INFERRED: usize = 32;
@@ -49,20 +51,14 @@ impl Linter<'_> {
     /// have more members than today's tuples need, so it counts as used if any is.
     fn check_unused_indices(&self) {
         let Declarations { indices, tuples, .. } = self.declarations;
-        let mut used: Vec<usize> = self
-            .registers
-            .sub_regs
-            .forms
-            .iter()
-            .flat_map(|form| &form.indices)
-            .map(|index| *index as usize)
-            .collect();
+        let forms = self.registers.sub_regs.forms.iter();
+        let mut used: Vec<IndexId> = forms.flat_map(|form| &form.indices).copied().collect();
         for def in tuples.iter().filter_map(|tuple| tuple.def.as_ref()) {
-            match &def.shape {
-                TupleShape::Windows(windows) => {
+            match &def.recipe {
+                Recipe::Windows(windows) => {
                     used.extend(windows.indices.iter().map(|index| index.id))
                 }
-                TupleShape::Zipped(parts) => used.extend(parts.iter().map(|part| part.index.id)),
+                Recipe::Zipped(parts) => used.extend(parts.iter().map(|part| part.index.id)),
             }
         }
         let used_items: Set<_> = used
@@ -84,7 +80,7 @@ impl Linter<'_> {
     /// Zipping silently drops the rest of the longer sets.
     fn check_zipped_lengths(&self) {
         for (declaration, tuple) in self.declarations.tuples.iter().zip(&self.registers.tuples) {
-            let Some(TupleShape::Zipped(parts)) = declaration.def.as_ref().map(|def| &def.shape)
+            let Some(Recipe::Zipped(parts)) = declaration.def.as_ref().map(|def| &def.recipe)
             else {
                 continue;
             };
@@ -111,8 +107,8 @@ impl Linter<'_> {
     fn check_empty_tuples(&self) {
         for (declaration, tuple) in self.declarations.tuples.iter().zip(&self.registers.tuples) {
             if tuple.entries.is_empty() {
-                let (origin, shortest) =
-                    (&declaration.origin, tuple.sources.iter().map(Vec::len).min().unwrap_or(0));
+                let origin = &declaration.origin;
+                let shortest = tuple.sources.iter().map(Vec::len).min().unwrap_or(0);
                 let message = format!(
                     "the tuple `{}` makes no registers from a set of {shortest}",
                     origin.name
@@ -132,8 +128,7 @@ impl Linter<'_> {
     fn check_tuples_in_no_class(&self) {
         let groups = &self.classes.groups;
         for (declaration, tuple) in self.declarations.tuples.iter().zip(&self.registers.tuples) {
-            let is_classless =
-                |reg: usize| groups.list[groups.of_reg[reg] as usize].place.is_none();
+            let is_classless = |reg: RegId| groups.list[groups.of_reg[reg]].seat.is_none();
             if !tuple.entries.is_empty()
                 && tuple.entries.iter().all(|entry| is_classless(entry.reg))
             {
@@ -154,8 +149,8 @@ impl Linter<'_> {
     fn check_empty_classes(&self) {
         for (declaration, class) in self.declarations.classes.iter().zip(&self.classes.list) {
             if class.members.is_empty() {
-                let (origin, message) =
-                    (&declaration.origin, format!("the class `{}` has no members", class.name));
+                let origin = &declaration.origin;
+                let message = format!("the class `{}` has no members", class.name);
                 self.warn(Lint::EmptyClass, origin, origin.span(), message, "check its `regs`");
             }
         }
@@ -164,7 +159,9 @@ impl Linter<'_> {
     /// A value of the class would not fit any member. A narrower class is ordinary.
     fn check_class_widths(&self) {
         for (declaration, class) in self.declarations.classes.iter().zip(&self.classes.list) {
-            let Some((bits, span)) = declaration.def.as_ref().and_then(|def| def.bits) else {
+            let Some(Spanned { value: bits, span }) =
+                declaration.def.as_ref().and_then(|def| def.bits)
+            else {
                 continue;
             };
             let widest = class.members.iter().map(|member| self.registers.list[*member].bits).max();
@@ -187,11 +184,11 @@ impl Linter<'_> {
     /// A spill would lose bits. Most likely the size was given in bytes.
     fn check_spill_sizes(&self) {
         for (declaration, class) in self.declarations.classes.iter().zip(&self.classes.list) {
-            if class.spill_bits < class.bits {
+            if class.spill.bits < class.bits {
                 let origin = &declaration.origin;
                 let message = format!(
                     "the class `{}` is {} bits wide, but spills only {}",
-                    class.name, class.bits, class.spill_bits
+                    class.name, class.bits, class.spill.bits
                 );
                 self.warn(
                     Lint::SpillNarrowerThanClass,
@@ -234,10 +231,10 @@ impl Linter<'_> {
     }
 
     /// The declared classes that the most inferred ones derive from, of equals the later first.
-    fn suspects(&self) -> Vec<usize> {
-        let Classes { list, declared_count, .. } = self.classes;
-        let (mut sources, mut uses) = (Vec::<Vec<usize>>::new(), vec![0; *declared_count]);
-        for (id, class) in list.iter().enumerate() {
+    fn suspects(&self) -> Vec<ClassId> {
+        let mut sources = IdVec::<ClassId, Vec<ClassId>>::default();
+        let mut uses = self.declarations.classes.map(|_| 0);
+        for (id, class) in self.classes.list.entries() {
             let mut from = match class.derivation {
                 None => vec![id],
                 Some(Question::WithSubReg { class, .. }) => sources[class].clone(),
@@ -250,7 +247,7 @@ impl Linter<'_> {
             from.iter().for_each(|source| uses[*source] += 1);
             sources.push(from);
         }
-        let mut suspects: Vec<usize> = (0..*declared_count).collect();
+        let mut suspects: Vec<ClassId> = uses.ids().collect();
         suspects.sort_by_key(|class| std::cmp::Reverse((uses[*class], *class)));
         suspects.truncate(SUSPECTS);
         suspects

@@ -16,8 +16,12 @@ const KEYWORDS: &[&str] = &[
 /// Words that are no identifiers even with `r#`.
 const PATH_KEYWORDS: &[&str] = &["_", "crate", "self", "Self", "super"];
 
-/// The functions of every enum.
-const ENUM_FUNCTIONS: &str = "all count id from_id from_name";
+/// The types that every file has.
+pub(crate) const GENERATED_TYPES: [&str; 7] =
+    ["Reg", "Class", "SubIdx", "Set", "ValueType", "Flags", "Mode"];
+
+/// The derives on a type name `bool`, so no type beside it may have that name.
+const PRIMITIVES: &[&str] = &["bool"];
 
 /// Where a name ends up in the generated code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,51 +45,41 @@ pub enum Namespace {
 }
 
 impl Namespace {
-    /// The generated item that holds such names, and its own names, separated by spaces.
-    fn own_names(self) -> (&'static str, &'static str) {
+    /// The generated item that holds such names, as a message calls it.
+    fn holder(self) -> &'static str {
         match self {
-            Self::Reg => (
-                "`Reg`",
-                "bits flags is_constant is_scalable cost cost_in encoding encoding_in dwarf \
-                 dwarf_in from_dwarf from_dwarf_in display_in parse_in sub_reg sub_reg_index \
-                 has_sub_reg sub_regs parts super_regs matching_super_reg overlaps aliases units \
-                 storage lanes minimal_class base_class",
-            ),
-            Self::Class => (
-                "`Class`",
-                "members order order_in contains position by_encoding by_encoding_in starting_at \
-                 parse parse_in bits spill_bits align types flags copy_cost priority \
-                 is_allocatable is_inferred derivation lanes has_sub_class sub_classes \
-                 super_classes common_sub_class allocatable_sub_class sub_class_with \
-                 sub_reg_class matching_super_class common_super_class first_free first_free_in \
-                 free_regs free_regs_in weight pressure_sets bool",
-            ),
-            Self::SubIdx => {
-                ("`SubIdx`", "bits offset ranges lanes is_scalable is_inferred compose at")
-            }
-            Self::Set => ("`Set`", "members members_in contains contains_in"),
-            Self::Variant => ("every generated enum", ""),
-            Self::Flags => (
-                "`Flags`",
-                "empty all all_named bits from_bits from_bits_truncate from_bits_retain from_name \
-                 is_empty is_all intersects contains insert remove toggle set intersection union \
-                 difference symmetric_difference complement iter iter_names",
-            ),
-            Self::Type => {
-                ("the generated code", "Reg Class SubIdx Set ValueType Flags Mode class bool")
-            }
-            Self::Mode => ("`Mode`", "all id default"),
+            Self::Reg => "`Reg`",
+            Self::Class => "`Class`",
+            Self::SubIdx => "`SubIdx`",
+            Self::Set => "`Set`",
+            Self::Variant => "every generated enum",
+            Self::Flags => "`Flags`",
+            Self::Type => "the generated code",
+            Self::Mode => "`Mode`",
+        }
+    }
+
+    /// The names that the generated code has here.
+    fn own_names(self) -> &'static [&'static [&'static str]] {
+        use regdef_core::__private::function_names::{CLASS, ENUM, FLAGS, MODE, REG, SET, SUB_IDX};
+        match self {
+            Self::Reg => &[ENUM, REG],
+            Self::Class => &[ENUM, CLASS, PRIMITIVES],
+            Self::SubIdx => &[ENUM, SUB_IDX],
+            Self::Set => &[ENUM, SET],
+            Self::Variant => &[ENUM],
+            Self::Flags => &[FLAGS],
+            Self::Type => &[&GENERATED_TYPES, &["class"], PRIMITIVES],
+            Self::Mode => &[MODE, &["default"]],
         }
     }
 
     /// Whether the generated code uses `name` here.
     pub fn is_reserved(self, name: &str) -> bool {
         // Every function's name is short and starts in lower case, and few users' names are both.
-        let may_be_reserved = name.len() < 32 && name.starts_with(|c: char| c.is_ascii_lowercase());
-        let is_enum = !matches!(self, Self::Flags | Self::Type | Self::Mode);
-        let has = |names: &str| names.split(' ').any(|own| own == name);
-        (may_be_reserved || self == Self::Type)
-            && (has(self.own_names().1) || is_enum && has(ENUM_FUNCTIONS))
+        let may_be_function = name.len() < 32 && name.starts_with(|c: char| c.is_ascii_lowercase());
+        (may_be_function || self == Self::Type)
+            && self.own_names().iter().any(|names| names.contains(&name))
     }
 
     /// Fails unless an item here can be called `name`.
@@ -97,7 +91,7 @@ impl Namespace {
                 .fail();
         }
         if self.is_reserved(name) {
-            let message = format!("the name `{name}` is taken by {}", self.own_names().0);
+            let message = format!("the name `{name}` is taken by {}", self.holder());
             return Diagnostic::error(span, message).help("choose another name").fail();
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The iterators that queries return.
 
-use crate::tables::{AliasRuns, Row};
+use crate::tables::{AliasRuns, Row, Runs};
 use crate::{Enumerated, Register, RegisterClass, RegisterFile, Unit};
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
@@ -81,17 +81,17 @@ impl<R: Register> Iterator for Aliases<R> {
     #[inline]
     fn next(&mut self) -> Option<R> {
         if self.run.is_empty() {
-            let (start, end) = self.rest.take()?;
-            self.run = start..end;
+            self.run = self.rest.take()?;
         }
         R::from_id(self.run.next()?)
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let (mut len, mut rest) = (self.run.len(), self.rest);
-        while let Some((start, end)) = rest.take() {
-            len += (start..end).len();
+        let mut len = self.run.len();
+        let mut rest = self.rest;
+        while let Some(run) = rest.take() {
+            len += run.len();
         }
         (len, Some(len))
     }
@@ -142,15 +142,14 @@ impl<R: Register> FusedIterator for SuperRegs<R> {}
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BitRanges {
-    base: u32,
-    pairs: Row,
+    runs: Runs,
 }
 
 impl BitRanges {
     #[doc(hidden)]
     #[inline]
-    pub const fn new((base, pairs): (u32, Row)) -> Self {
-        Self { base, pairs }
+    pub const fn new(runs: Runs) -> Self {
+        Self { runs }
     }
 }
 
@@ -159,14 +158,12 @@ impl Iterator for BitRanges {
 
     #[inline]
     fn next(&mut self) -> Option<Range<u32>> {
-        let [distance, len] = self.pairs.take()?;
-        let start = self.base.wrapping_add(distance);
-        Some(start..start.wrapping_add(len))
+        self.runs.take()
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.pairs.len / 2, Some(self.pairs.len / 2))
+        (self.runs.pairs.len / 2, Some(self.runs.pairs.len / 2))
     }
 }
 
@@ -184,7 +181,7 @@ pub struct Units {
 impl Units {
     #[doc(hidden)]
     #[inline]
-    pub const fn new(runs: (u32, Row)) -> Self {
+    pub const fn new(runs: Runs) -> Self {
         Self { run: 0..0, rest: BitRanges::new(runs) }
     }
 }
@@ -238,8 +235,11 @@ impl<C: RegisterClass> Iterator for RelatedClasses<C> {
         loop {
             let other = C::from_id(self.next_id)?;
             self.next_id = self.next_id.checked_add(1)?;
-            let (outer, inner) = if self.below { (self.class, other) } else { (other, self.class) };
-            if outer.has_sub_class(inner) {
+            let is_related = match self.below {
+                true => self.class.has_sub_class(other),
+                false => other.has_sub_class(self.class),
+            };
+            if is_related {
                 return Some(other);
             }
         }

@@ -1,7 +1,7 @@
 //! Masks of lanes.
 
 use crate::RegisterFile;
-use crate::bits::{Bits, set_operations};
+use crate::collections::bits::{Bits, set_operations};
 use crate::tables::Row;
 use core::{fmt, iter};
 

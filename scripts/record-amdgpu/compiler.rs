@@ -148,7 +148,8 @@ pub fn reserved(subtarget: &Subtarget) -> Vec<String> {
     .concat();
     // A callee would reserve more, to save the others in.
     let unsaved = [numbered("s", 0..30), numbered("s", 32..34), vec!["m0".into()]].concat();
-    let (no_flat, no_agprs) = (r#""amdgpu-no-flat-scratch-init""#, r#""amdgpu-agpr-alloc"="0""#);
+    let no_flat = r#""amdgpu-no-flat-scratch-init""#;
+    let no_agprs = r#""amdgpu-agpr-alloc"="0""#;
     let mut uses = vec![("-", format!("{no_flat} {no_agprs}")), ("flat_scratch", no_agprs.into())];
     uses.extend(has_agprs(subtarget).then(|| ("agprs", no_flat.into())));
 

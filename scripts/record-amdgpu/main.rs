@@ -76,7 +76,8 @@ fn main() {
         let mut groups: Vec<(String, Vec<String>)> = Vec::new();
         for subtarget in &subtargets {
             let name = format!(" {},{}", subtarget.processor, subtarget.feature);
-            let (name, answers) = (name.trim_end_matches(','), record(subtarget));
+            let name = name.trim_end_matches(',');
+            let answers = record(subtarget);
             match groups.iter_mut().find(|(_, shared)| *shared == answers) {
                 Some((names, _)) => names.push_str(name),
                 None => groups.push((name.into(), answers)),

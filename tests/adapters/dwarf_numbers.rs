@@ -20,7 +20,8 @@ struct Differences<R> {
 /// another.
 fn differences<R: Register>(name_of: NameOf, renamed: &[(&str, &str)]) -> Differences<R> {
     let mode = Default::default();
-    let (mut apart, mut only_ours) = (Vec::new(), Vec::new());
+    let mut apart = Vec::new();
+    let mut only_ours = Vec::new();
     for &reg in R::all() {
         let Ok(number) = to_gimli(reg, mode) else { continue };
         let Some(name) = name_of(number) else {

@@ -47,7 +47,8 @@ fn a_tuple_is_made_of_its_members() {
 #[test]
 fn bits_that_no_number_covers_are_an_empty_piece() {
     assert_eq!(location(aarch64::Reg::LR_XZR), [(Some(30), 0, 64), (None, 0, 64)]);
-    let (low, high) = ((Some(65_534), 0, 8), (Some(65_535), 0, 8));
+    let low = (Some(65_534), 0, 8);
+    let high = (Some(65_535), 0, 8);
     assert_eq!(location(Reg::Holed), [(None, 0, 8), low, high, (None, 0, 8)]);
 }
 

@@ -79,7 +79,8 @@ impl<F: RegisterFile> Machine<F> {
         }
 
         for before in &self.0 {
-            let (mut after, mut expected) = (before.clone(), before.clone());
+            let mut after = before.clone();
+            let mut expected = before.clone();
             steps.iter().for_each(|step| execute(&mut after, *step));
             for &(dst, src) in copies {
                 expected.write(dst, &read(before, src)).unwrap();
@@ -97,7 +98,8 @@ fn execute<F: RegisterFile>(state: &mut State<F>, step: Step<F>) {
     match step {
         Step::Move { dst, src, .. } => state.write(dst, &read(state, src)).unwrap(),
         Step::Swap { a, b, .. } => {
-            let (in_a, in_b) = (read(state, a), read(state, b));
+            let in_a = read(state, a);
+            let in_b = read(state, b);
             state.write(a, &in_b).unwrap();
             state.write(b, &in_a).unwrap();
         }
@@ -177,8 +179,11 @@ fn check_target<F: RegisterFile>(
     wide: &[F::Class],
     scratch: [F::Reg; 2],
 ) {
-    let (machine, mut dice) = (Machine::<F>::new(), Dice(1));
-    let (mut swapped, mut saved, mut stuck) = (0, 0, 0);
+    let machine = Machine::<F>::new();
+    let mut dice = Dice(1);
+    let mut swapped = 0;
+    let mut saved = 0;
+    let mut stuck = 0;
     for _ in 0..400 {
         let copies = draw(&mut dice, regs, 8);
         let classes = [dice.some(wide, 60), vec![narrow]].concat();
@@ -228,8 +233,8 @@ fn amdgpu_tuples_of_every_width_shift_and_change_banks_in_the_fewest_moves() {
         Move::within(Class::VGPR_32),
         Move::new(Class::VGPR_32, Class::SReg_32),
     ];
-    let (machine, offer) =
-        (Machine::<Amdgpu>::new(), Offer { moves, swaps: vec![], scratch: vec![] });
+    let machine = Machine::<Amdgpu>::new();
+    let offer = Offer { moves, swaps: vec![], scratch: vec![] };
     for size in (2..=12).chain([16, 32]) {
         let tuple = |bank, first: usize| format!("{bank}[{first}:{}]", first + size - 1);
         let count = |dst: String, src: String| {
@@ -248,12 +253,14 @@ fn amdgpu_tuples_of_every_width_shift_and_change_banks_in_the_fewest_moves() {
 #[test]
 fn a_long_permutation_takes_one_extra_move_for_each_cycle() {
     use amdgpu::{Amdgpu, Class, Reg};
-    let (regs, mut order) = (&Class::VGPR_32.members()[..300], Vec::from_iter(0..300));
+    let regs = &Class::VGPR_32.members()[..300];
+    let mut order = Vec::from_iter(0..300);
     Dice(2).shuffle(&mut order);
     let cycles = order.chunks(100).flat_map(|cycle| {
         (0..cycle.len()).map(|at| (regs[cycle[at]], regs[cycle[(at + 1) % cycle.len()]]))
     });
-    let (copies, moves) = (Vec::from_iter(cycles), vec![Move::within(Class::VGPR_32)]);
+    let copies = Vec::from_iter(cycles);
+    let moves = vec![Move::within(Class::VGPR_32)];
     let offer = Offer { moves, swaps: vec![], scratch: vec![Reg::VGPR999] };
     assert_eq!(Machine::<Amdgpu>::new().check(&offer, &copies).unwrap().len(), 303);
 }
@@ -276,11 +283,13 @@ proptest! {
             runtime::Reg::all().iter().partition(|reg| is_spare(format!("{reg:?}")));
         let (spare_classes, classes): (Vec<_>, Vec<_>) =
             declared_classes::<Loaded>().into_iter().partition(|it| is_spare(format!("{it:?}")));
-        let (machine, mut dice) = (Machine::<Loaded>::new(), Dice(seed));
+        let machine = Machine::<Loaded>::new();
+        let mut dice = Dice(seed);
         for _ in 0..20 {
             let copies = draw(&mut dice, &regs, 6);
             let usable = dice.some(&classes, 70);
-            let (swaps, scratch) = (dice.some(&classes, 30), dice.some(&regs, 10));
+            let swaps = dice.some(&classes, 30);
+            let scratch = dice.some(&regs, 10);
             let mut offer = Offer { moves: all_pairs(&usable), swaps, scratch };
             let plan = machine.check(&offer, &copies);
 

@@ -41,7 +41,8 @@ fn text<F: RegisterFile>(plan: Result<impl IntoIterator<Item = Step<F>>, CopyErr
 
 #[test]
 fn an_overlapping_copy_starts_at_the_end_that_is_free() {
-    let (low, high) = (reg("r[0:3]"), reg("r[1:4]"));
+    let low = reg("r[0:3]");
+    let high = reg("r[1:4]");
     assert_eq!(text(SINGLE.copy(high, low)), "r4 <- r3; r3 <- r2; r2 <- r1; r1 <- r0");
     assert_eq!(text(SINGLE.copy(low, high)), "r0 <- r1; r1 <- r2; r2 <- r3; r3 <- r4");
     assert_eq!(SINGLE.copy(low, low).unwrap().len(), 0);
@@ -49,7 +50,8 @@ fn an_overlapping_copy_starts_at_the_end_that_is_free() {
 
 #[test]
 fn wrapping_tuples_make_a_cycle_that_needs_a_swap_or_a_scratch_register() {
-    let (dst, src) = (Reg::P1_P2_P3, Reg::P3_P0_P1);
+    let dst = Reg::P1_P2_P3;
+    let src = Reg::P3_P0_P1;
     assert_eq!(text(SINGLE.with_swaps(&[Class::Single]).copy(dst, src)), "p2 <- p0; p1 <-> p3");
     assert_eq!(
         text(SINGLE.with_scratch(&[Reg::R0]).copy(dst, src)),
@@ -79,7 +81,8 @@ fn a_constant_register_is_never_swapped() {
 
 #[test]
 fn a_wide_move_never_overlaps_its_own_source() {
-    let (dst, src) = (reg("r[1:2]"), reg("r[0:1]"));
+    let dst = reg("r[1:2]");
+    let src = reg("r[0:1]");
     let moves = [Move::within(Class::Pair), Move::within(Class::Single)];
     assert_eq!(text(Copier::new(&moves).copy(dst, src)), "r2 <- r1; r1 <- r0");
 

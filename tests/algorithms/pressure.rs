@@ -43,7 +43,8 @@ fn a_limit_drops_by_the_units_reserved_and_never_wraps() {
 
 #[test]
 fn the_tracker_counts_values_by_weight_and_shared_storage_once() {
-    let (set, mut pressure) = (only_set(), Pressure::new(&UnitSet::from([Reg::R7])));
+    let set = only_set();
+    let mut pressure = Pressure::new(&UnitSet::from([Reg::R7]));
     [Reg::R0_R1, Reg::R1_R2, Reg::R7].into_iter().for_each(|reg| pressure.add_reg(reg));
     assert_eq!(format!("{pressure:?}"), "{Single: 3/7}");
     pressure.add_value(Class::Triple);

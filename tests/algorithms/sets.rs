@@ -72,12 +72,14 @@ fn units_of_another_file_are_left_out() {
 fn check<F: RegisterFile>(dice: &mut Dice, percent: usize) {
     let all = F::Reg::all();
     let [ours, theirs] = [(); 2].map(|()| dice.some(all, percent));
-    let (a, b) = (RegSet::<F>::from(&ours[..]), RegSet::<F>::from(&theirs[..]));
+    let a = RegSet::<F>::from(&ours[..]);
+    let b = RegSet::<F>::from(&theirs[..]);
     let [plain_a, plain_b] = [&ours, &theirs].map(|regs| BTreeSet::from_iter(regs.iter().copied()));
     assert!((a | b).iter().eq(&plain_a | &plain_b) && (a & b).iter().eq(&plain_a & &plain_b));
     assert!((a - b).iter().eq(&plain_a - &plain_b) && (a ^ b).iter().eq(&plain_a ^ &plain_b));
     assert_eq!((a.iter().len(), (!a).count()), (ours.len(), all.len() - ours.len()));
-    let (mut changed, reg) = (a, dice.pick(all));
+    let mut changed = a;
+    let reg = dice.pick(all);
     assert_eq!(changed.insert(reg), !plain_a.contains(&reg));
     assert!(changed.contains(reg) && changed.remove(reg) && !changed.remove(reg));
 
@@ -102,7 +104,8 @@ fn check<F: RegisterFile>(dice: &mut Dice, percent: usize) {
         assert_eq!(found.each_ref().map(|regs| regs.contains(reg)), expected, "{reg:?}");
     }
     for _ in 0..20 {
-        let (class, mode) = (dice.pick(F::Class::all()), dice.pick(F::Mode::all()));
+        let class = dice.pick(F::Class::all());
+        let mode = dice.pick(F::Mode::all());
         let free =
             Vec::from_iter(class.order_in(mode).iter().copied().filter(|reg| !overlaps(*reg)));
         assert_eq!(Vec::from_iter(class.free_regs_in(&set, mode)), free);

@@ -65,7 +65,8 @@ fn the_widest_piece_first_is_not_always_the_fewest() {
 
 #[test]
 fn live_lanes_keep_their_place_in_the_slot() {
-    let (reg, classes) = (Reg::V0_V1_V2_V3, [Class::Any4, Class::Any2, Class::Single]);
+    let reg = Reg::V0_V1_V2_V3;
+    let classes = [Class::Any4, Class::Any2, Class::Single];
     let live = !SubIdx::sub1.lanes();
     assert_eq!(text(split_lanes(reg, live, &classes)), "v0@0 v[2:3]@8");
     assert_eq!(split_lanes(reg, LaneMask::EMPTY, &classes).unwrap().len(), 0);
@@ -188,7 +189,9 @@ fn check<F: RegisterFile>(dice: &mut Dice, reg: F::Reg, classes: &[F::Class]) {
     assert_eq!(found, expected, "{context}");
     let Ok(pieces) = result else { return };
 
-    let (mut left, mut used_bytes, image) = (wanted, BTreeSet::new(), addresses(reg));
+    let mut left = wanted;
+    let mut used_bytes = BTreeSet::new();
+    let image = addresses(reg);
     let mut before = State::<F>::new();
     for address in &image {
         before.as_bytes_mut()[*address as usize / 8] |= u8::from(dice.chance(50)) << (address % 8);
@@ -211,7 +214,8 @@ fn check<F: RegisterFile>(dice: &mut Dice, reg: F::Reg, classes: &[F::Class]) {
     assert_eq!(left, 0, "{context}");
 
     // A reload brings back the live bits, and no others.
-    let (mut after, mut expected) = (State::<F>::new(), State::<F>::new());
+    let mut after = State::<F>::new();
+    let mut expected = State::<F>::new();
     pieces.for_each(|piece| after.write(piece.reg, &slot[bytes(piece)]).unwrap());
     for address in live.into_iter().flat_map(addresses) {
         let at = address as usize / 8;
@@ -236,7 +240,8 @@ fn amdgpu_splits_are_the_shortest() {
     let offered = [VGPR_16, AV_32, AV_64_Align2, AV_96, AV_128_Align2, SReg_32, SReg_64, SGPR_256];
     let mut dice = Dice(4);
     for _ in 0..500 {
-        let (reg, classes) = (dice.pick(amdgpu::Reg::all()), dice.some(&offered, 60));
+        let reg = dice.pick(amdgpu::Reg::all());
+        let classes = dice.some(&offered, 60);
         check::<amdgpu::Amdgpu>(&mut dice, reg, &classes);
     }
 }

@@ -104,8 +104,8 @@ fn amdgpu_tuples_go_to_a_base_and_a_count_and_back() {
     use amdgpu::Class::*;
     for (elements, tuples) in [(VGPR_32, VReg_96), (AGPR_32, AReg_1024), (SGPR_32, SGPR_128)] {
         for &reg in tuples.members() {
-            let (base, count) =
-                (reg.sub_reg(amdgpu::SubIdx::sub0).unwrap(), reg.bits() as usize / 32);
+            let base = reg.sub_reg(amdgpu::SubIdx::sub0).unwrap();
+            let count = reg.bits() as usize / 32;
             assert_eq!(to_base_and_count(reg, elements), Some((base, count)));
             assert_eq!(from_base_and_count(base, count, elements), Some(reg));
         }
@@ -118,7 +118,8 @@ proptest! {
     #[test]
     fn random_files_have_right_states_and_counts(file in support::random::file(), seed: u64) {
         support::load(&with_whole_classes(&file));
-        let (mut dice, regs) = (Dice(seed), runtime::Reg::all());
+        let mut dice = Dice(seed);
+        let regs = runtime::Reg::all();
         check_state::<Loaded>(&mut dice, regs);
 
         let class = dice.pick(&declared_classes::<Loaded>());

@@ -97,7 +97,8 @@ fn only_whole_vector_classes_grow() {
 
 #[test]
 fn a_part_is_compatible_if_it_fits_in_every_member() {
-    let (quads, pairs) = (Class::VReg_128_Align2, Class::VReg_64_Align2);
+    let quads = Class::VReg_128_Align2;
+    let pairs = Class::VReg_64_Align2;
     assert_eq!(quads.compatible_with_part(pairs, SubIdx::sub2_sub3), Some(quads));
     assert_eq!(quads.compatible_with_part(pairs, SubIdx::sub1_sub2), None);
     assert_eq!(Class::VReg_128.compatible_with_part(pairs, SubIdx::sub2_sub3), None);

@@ -13,7 +13,8 @@ fn spellings_and_encodings_are_llvm_mcs() {
     let mut differing = BTreeSet::new();
     for_each_line("operands", |subtarget, line| {
         let mut words = line.split(' ');
-        let (field, bits) = (words.next().unwrap(), words.next().unwrap().parse().unwrap());
+        let field = words.next().unwrap();
+        let bits = words.next().unwrap().parse().unwrap();
         for entry in words {
             let (spellings, code) = entry.split_once('=').unwrap();
             let (typed, printed) = spellings.split_once('>').unwrap_or((spellings, spellings));
@@ -76,7 +77,8 @@ fn impossible_subtargets_are_refused() {
 #[test]
 fn lane_masks_are_as_wide_as_the_wave() {
     for &wave in Wave::all() {
-        let (mask, condition) = (wave.lane_mask_class(), wave.condition_class());
+        let mask = wave.lane_mask_class();
+        let condition = wave.condition_class();
         assert_eq!([mask.bits(), wave.vcc().bits(), wave.exec().bits()], [wave.lanes(); 3]);
         assert!(mask.has_sub_class(condition) && mask.contains(wave.exec()));
         assert!(condition.contains(wave.vcc()) && !condition.contains(wave.exec()));

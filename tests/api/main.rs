@@ -122,8 +122,8 @@ fn the_public_api_is_as_listed() {
     ]);
     assert!(cargo.status().unwrap().success());
 
-    let (found, snapshot) =
-        (listing(&target.join("doc")), Path::new(ROOT).join("tests/api/api.txt"));
+    let found = listing(&target.join("doc"));
+    let snapshot = Path::new(ROOT).join("tests/api/api.txt");
     if env::var_os("OVERWRITE").is_some() {
         fs::write(&snapshot, &found).unwrap();
     }

@@ -33,8 +33,8 @@ pub fn check(file: &File) {
             let all = contents(bank, name, tuple);
             assert_eq!(Reg::from_name(&format!("{name}T{nth}_{}", all.len())), None);
             for (n, contents) in all.into_iter().enumerate() {
-                let (own_name, found) =
-                    (format!("{name}T{nth}_{n}"), reg(format!("{name}T{nth}_{n}")));
+                let own_name = format!("{name}T{nth}_{n}");
+                let found = reg(format!("{name}T{nth}_{n}"));
                 match known.get(&contents).filter(|_| !tuple.is_distinct) {
                     Some(earlier) => assert_eq!(found, *earlier, "{own_name}"),
                     None => assert_eq!(format!("{found:?}"), own_name),

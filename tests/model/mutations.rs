@@ -6,12 +6,19 @@ use crate::support;
 use proc_macro2::{Group, Literal, TokenStream, TokenTree};
 use proptest::prelude::*;
 use proptest::sample::Index;
+use proptest::test_runner::TestRunner;
 use regdef::prelude::*;
 use regdef_compiler::runtime::{self, Loaded, Reg};
+use std::cell::Cell;
 
 /// The model is quadratic, so large families are cut down first.
-const SMALLER: [(&str, &str); 4] =
-    [("1024]", "40]"), ("256]", "36]"), ("128]", "34]"), ("16, 32]", "16]")];
+const SMALLER: [(&str, &str); 5] = [
+    ("..1024]", "..48]"),
+    ("..256]", "..48]"),
+    ("..=256 -", "..=48 -"),
+    ("..128]", "..24]"),
+    ("(32, [v32", "(13, [v32"),
+];
 
 #[derive(Clone, Debug)]
 enum Mutation {
@@ -72,10 +79,8 @@ fn mutate(block: TokenStream, mutation: &Mutation) -> TokenStream {
     let among = |index: &Index, wanted: fn(&TokenTree) -> bool| {
         *index.get(&(0..all.len()).filter(|at| wanted(&all[*at])).collect::<Vec<_>>())
     };
-    let (any, name) = (
-        |index| among(index, |_| true),
-        |index| among(index, |token| matches!(token, TokenTree::Ident(_))),
-    );
+    let any = |index| among(index, |_| true);
+    let name = |index| among(index, |token| matches!(token, TokenTree::Ident(_)));
     let edit = |target, edit: &dyn Fn(&mut Vec<TokenTree>, usize)| {
         edit_at(block.clone(), &mut Some(target), edit)
     };
@@ -102,7 +107,8 @@ fn mutate(block: TokenStream, mutation: &Mutation) -> TokenStream {
     }
 }
 
-fn check(block: TokenStream) {
+/// Tells whether `block` compiles.
+fn check(block: TokenStream) -> bool {
     match regdef_compiler::compile(block) {
         Err(rejected) => {
             assert!(rejected.diagnostics.iter().any(|diagnostic| diagnostic.lint.is_none()));
@@ -112,6 +118,7 @@ fn check(block: TokenStream) {
             {
                 assert!(!error.span.first.byte_range().is_empty(), "`{error}` should have a span");
             }
+            false
         }
         Ok(compiled) => {
             runtime::load(&compiled);
@@ -119,20 +126,47 @@ fn check(block: TokenStream) {
             model.check_registers();
             model.check_classes();
             assert!(Reg::count() > 0);
+            true
         }
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..support::seeded(64) })]
+/// The block of each shipped target.
+fn blocks() -> Vec<TokenStream> {
+    let cut = |source: String, (large, small): &(&str, &str)| source.replace(large, small);
+    let block = |&(name, source): &(&str, &str)| {
+        let source = if name == "amdgpu" {
+            SMALLER.iter().fold(source.into(), cut)
+        } else {
+            source.to_owned()
+        };
+        support::targets::block_in(&source)
+    };
+    regdef_targets::SOURCES.iter().map(block).collect()
+}
 
-    #[test]
-    fn a_damaged_declaration_gives_errors_or_right_tables(
-        (name, source) in proptest::sample::select(regdef_targets::SOURCES),
-        mutation in mutation(),
-    ) {
-        let cut = |source: String, (large, small): &(&str, &str)| source.replace(large, small);
-        let source = if name == "amdgpu" { SMALLER.iter().fold(source.into(), cut) } else { source.to_owned() };
-        check(mutate(support::targets::block_in(&source), &mutation));
+#[test]
+fn the_undamaged_declarations_compile() {
+    for (block, (name, _)) in blocks().into_iter().zip(regdef_targets::SOURCES) {
+        let errors = regdef_compiler::compile(block).err().map(|rejected| rejected.diagnostics);
+        assert!(errors.is_none(), "{name}: {errors:?}");
     }
+}
+
+#[test]
+fn a_damaged_declaration_gives_errors_or_right_tables() {
+    let config = ProptestConfig { max_shrink_iters: 0, ..support::seeded(48) };
+    let cases = config.cases;
+    let blocks = blocks();
+    let compiled = Cell::new(0);
+    let outcome =
+        TestRunner::new(config).run(&(0..blocks.len(), mutation()), |(target, mutation)| {
+            let compiles = check(mutate(blocks[target].clone(), &mutation));
+            compiled.set(compiled.get() + u32::from(compiles));
+            Ok(())
+        });
+    outcome.unwrap();
+    // Otherwise the model would see nothing, or the mutations would do nothing.
+    let fair = cases / 8..=cases * 7 / 8;
+    assert!(fair.contains(&compiled.get()), "{} of {cases} mutants compile", compiled.get());
 }

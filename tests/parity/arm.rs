@@ -55,8 +55,8 @@ fn callee_saved_and_reserved_registers_are_llvms() {
 
 #[test]
 fn thumb1_allocates_only_low_registers() {
-    let (thumb1, thumb2) =
-        (Mode::DEFAULT.with_isa(Isa::Thumb1), Mode::DEFAULT.with_isa(Isa::Thumb2));
+    let thumb1 = Mode::DEFAULT.with_isa(Isa::Thumb1);
+    let thumb2 = Mode::DEFAULT.with_isa(Isa::Thumb2);
     assert_eq!(Class::rGPR.order_in(thumb1), Class::tGPR.members());
     assert_eq!(Class::tcGPR.order_in(thumb1), [Reg::R0, Reg::R1, Reg::R2, Reg::R3]);
     assert_eq!(Class::rGPR.order_in(thumb2)[..2], [Reg::LR, Reg::R0]);

@@ -156,7 +156,8 @@ impl<'a, F: RegisterFile> Comparison<'a, F> {
         let Options { mode, encoding_mask, .. } = self.options;
         for (ours, theirs) in self.shared() {
             // LLVM prints a register that has no spelling of its own under its name.
-            let (name, asm) = (&theirs.name, theirs.asm.trim_start_matches('%'));
+            let name = &theirs.name;
+            let asm = theirs.asm.trim_start_matches('%');
             if asm != name {
                 self.expect(Kind::Asm, name, ours.display_in(mode).to_string().as_str(), asm);
             }
@@ -250,7 +251,8 @@ impl<'a, F: RegisterFile> Comparison<'a, F> {
         let member_sets: HashSet<_> =
             F::Class::all().iter().map(|class| sorted(class.members())).collect();
         for theirs in &self.facts.classes {
-            let (name, members) = (&theirs.name, self.ours(&theirs.members));
+            let name = &theirs.name;
+            let members = self.ours(&theirs.members);
             match F::Class::from_name(name).filter(|class| !class.is_inferred()) {
                 _ if members.is_empty() || (self.options.is_left_out)(name) => {}
                 _ if theirs.is_inferred() && member_sets.contains(&sorted(&members)) => {}

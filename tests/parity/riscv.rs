@@ -41,7 +41,8 @@ fn indices_compose() {
 
 #[test]
 fn a_group_and_the_segment_tuple_with_its_storage_are_twins() {
-    let (group, tuple) = (Reg::V8M2, Reg::V8_V9);
+    let group = Reg::V8M2;
+    let tuple = Reg::V8_V9;
     assert!(group != tuple && group.units().eq(tuple.units()));
     assert!(!group.has_sub_reg(tuple) && !tuple.has_sub_reg(group));
     assert_eq!(Reg::V8M4.sub_reg_index(group), Some(SubIdx::sub_vrm2_0));

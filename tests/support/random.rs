@@ -193,7 +193,8 @@ impl File {
 
 impl Bank {
     fn write(&self, name: &str, block: &mut String, sets: &mut Vec<(String, usize)>) {
-        let (len, lower) = (self.len, name.to_lowercase());
+        let len = self.len;
+        let lower = name.to_lowercase();
         let mut family = |suffix: &str, len: usize, bits: usize, keys: &str| {
             writeln!(block, "reg {name}{suffix}[0..{len}] {{ bits = {bits}, {keys} }}").unwrap();
             sets.push((format!("{name}{suffix}"), bits));
@@ -240,7 +241,8 @@ impl Bank {
             let window = |of: &str, rest: &str| {
                 format!("of = {of}, size = {size}, stride = {stride}, {rest}")
             };
-            let (of, sub) = (format!("{name}[{start}..]"), format!("index = {z}sub"));
+            let of = format!("{name}[{start}..]");
+            let sub = format!("index = {z}sub");
             let (keys, bits) = match form {
                 Form::OfHalves if has_halves => {
                     (window(&format!("{name}L"), "index = half"), 16 * size)
@@ -289,11 +291,9 @@ impl Class {
         } else {
             String::new()
         };
-        let (spill_bits, allocatable, flags) = (
-            bits * self.spill_factor,
-            self.is_allocatable,
-            ["", "F", "G", "F, G"][usize::from(self.flags)],
-        );
+        let spill_bits = bits * self.spill_factor;
+        let allocatable = self.is_allocatable;
+        let flags = ["", "F", "G", "F, G"][usize::from(self.flags)];
         writeln!(
             block,
             "class C{nth} {{ regs = {regs}, bits = {bits}, spill_bits = {spill_bits}, {align} {order} \

@@ -5,7 +5,6 @@
 //! parts are single registers, must alias `X` itself.
 
 use super::covered::{spans_parts, storage};
-use crate::ids::Id;
 use regdef_compiler::Compiled;
 use regdef_compiler::runtime::Reg;
 use regdef_core::Register;
@@ -13,7 +12,7 @@ use std::collections::HashSet;
 
 /// The declared pairs, then those that LLVM would miss. Each is listed once.
 pub fn pairs(compiled: &Compiled) -> Vec<[Reg; 2]> {
-    let declared: Vec<[Reg; 2]> = compiled.alias_pairs().iter().map(|it| it.map(Reg::at)).collect();
+    let declared = compiled.alias_pairs();
     let mut pairs = declared.clone();
     for [one, other] in declared {
         let others = carriers(other);

@@ -2,7 +2,7 @@
 
 use super::losses::Bounded;
 use super::{Exporter, scope, text, weights};
-use regdef_compiler::runtime::{Class, Set};
+use regdef_compiler::runtime::{Class, ClassKeys, Flags, Reg, Set, ValueType};
 use regdef_core::{Enumerated, NamedSet, RegisterClass};
 
 /// LLVM keeps 255 for a class that cannot be copied.
@@ -55,28 +55,43 @@ impl Exporter<'_> {
     }
 
     fn class_record(&mut self, class: Class, is_allocatable: bool) -> String {
-        let types = self.types(class);
-        let mut fields =
-            vec![format!("Size = {}", class.bits()), format!("BaseClassOrder = {}", class.id())];
-        fields.extend(spill_field(class));
-        fields.extend(self.order_fields(class));
-        fields.extend(self.copy_cost_field(class));
-        fields.extend(self.priority_field(class));
+        // The file's `allocatable` is part of `is_allocatable`.
+        let ClassKeys {
+            regs,
+            order,
+            bits,
+            spill_bits,
+            align,
+            types,
+            copy_cost,
+            priority,
+            allocatable: _,
+            flags,
+        } = self.compiled.class_keys(class, self.mode);
+        let types = self.types(&types);
+        let mut fields = vec![format!("Size = {bits}"), format!("BaseClassOrder = {}", class.id())];
+        // Only `RegInfos` can give a spill size other than the class's own.
+        if spill_bits != bits {
+            let info = format!("RegInfo<{bits}, {spill_bits}, {align}>");
+            fields.push(format!("RegInfos = RegInfoByHwMode<[DefaultMode], [{info}]>"));
+        }
+        fields.extend(order.iter().flat_map(|order| self.order_fields(order)));
+        fields.extend(self.copy_cost_field(class, copy_cost));
+        fields.extend(self.priority_field(class, priority));
         fields.extend((!is_allocatable).then(|| "isAllocatable = false".into()));
-        fields.extend(self.flags_field(class));
+        fields.extend(self.flags_field(class, flags));
 
         let name = &self.names.classes[&class];
         let target = &self.names.target;
-        let align = class.align();
-        let members = self.names.dag(class.members());
+        let members = self.names.dag(&regs);
         let head = format!("{name} : RegisterClass<\"{target}\", [{types}], {align}, {members}>");
         text::def(&head, &fields)
     }
 
     /// The types that LLVM has, or else `untyped`.
-    fn types(&mut self, class: Class) -> String {
+    fn types(&mut self, types: &[ValueType]) -> String {
         let mut known = Vec::new();
-        for name in class.types().iter().map(|it| format!("{it:?}")) {
+        for name in types.iter().map(|it| format!("{it:?}")) {
             if scope::is_value_type(&name) {
                 known.push(name);
             } else {
@@ -87,32 +102,28 @@ impl Exporter<'_> {
     }
 
     /// An order other than that of the members is an alternative that is always chosen.
-    fn order_fields(&self, class: Class) -> Vec<String> {
-        let order = class.order_in(self.mode);
-        if order == class.members() {
-            return Vec::new();
-        }
-        vec![
+    fn order_fields(&self, order: &[Reg]) -> [String; 2] {
+        [
             format!("AltOrders = [{}]", self.names.dag(order)),
             "AltOrderSelect = [{ return 1; }]".into(),
         ]
     }
 
-    fn copy_cost_field(&mut self, class: Class) -> Option<String> {
-        match class.copy_cost() {
+    fn copy_cost_field(&mut self, class: Class, cost: Option<u32>) -> Option<String> {
+        match cost {
             Some(1) => None,
             Some(cost) => Some(format!("CopyCost = {}", self.losses.clamp(cost, COPY_COST, class))),
             None => Some("CopyCost = -1".into()),
         }
     }
 
-    fn priority_field(&mut self, class: Class) -> Option<String> {
-        let priority = self.losses.clamp(class.priority(), PRIORITY, class);
+    fn priority_field(&mut self, class: Class, priority: u32) -> Option<String> {
+        let priority = self.losses.clamp(priority, PRIORITY, class);
         (priority != 0).then(|| format!("AllocationPriority = {priority}"))
     }
 
-    fn flags_field(&mut self, class: Class) -> Option<String> {
-        let all = class.flags().bits();
+    fn flags_field(&mut self, class: Class, flags: Flags) -> Option<String> {
+        let all = flags.bits();
         let kept = all & TS_FLAGS;
         if kept != all {
             let cause = "`TSFlags` holds only the first 8 flags, so others are left out of";
@@ -129,12 +140,4 @@ impl Exporter<'_> {
         };
         Set::all().iter().map(variable).collect()
     }
-}
-
-/// Only `RegInfos` can give a spill size other than the class's own.
-fn spill_field(class: Class) -> Option<String> {
-    (class.spill_bits() != class.bits()).then(|| {
-        let info = format!("RegInfo<{}, {}, {}>", class.bits(), class.spill_bits(), class.align());
-        format!("RegInfos = RegInfoByHwMode<[DefaultMode], [{info}]>")
-    })
 }

@@ -1,7 +1,7 @@
 //! Writes the `SubRegIndex` records.
 
 use super::{Exporter, text};
-use regdef_compiler::runtime::{Reg, SubIdx};
+use regdef_compiler::runtime::{IndexKeys, Reg, SubIdx};
 use regdef_core::{Enumerated, Register, SubRegIndex};
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -38,8 +38,10 @@ impl Exporter<'_> {
             let inner = earlier.iter().find(|inner| outer.compose(**inner) == Some(index))?;
             Some(format!("ComposedOf = [{}, {}]", names[outer], names[inner]))
         });
-        let offset = index.offset().expect("a declared index is not scattered");
-        let head = format!("{} : SubRegIndex<{}, {offset}>", names[&index], index.bits());
+        // The registers that are scalable get the note.
+        let IndexKeys { bits, offset, scalable: _ } = self.compiled.index_keys(index);
+        let offset = offset.expect("a declared index is not scattered");
+        let head = format!("{} : SubRegIndex<{bits}, {offset}>", names[&index]);
         text::def(&head, composed_of.as_slice())
     }
 }

@@ -52,7 +52,7 @@ pub fn export(file: &Opened) -> Result<Exported, String> {
     let mut exporter =
         Exporter { compiled: &file.compiled, mode: file.mode, alias_pairs, names, losses };
     let records = exporter.records(indices, &classes);
-    exporter.note_names_and_modes(file);
+    exporter.note_file(file);
 
     let warnings = exporter.losses.sentences();
     let comment = |warning: &String| text::fill(&format!("// Note: {warning}."), "// ");
@@ -93,7 +93,11 @@ impl Exporter<'_> {
         )
     }
 
-    fn note_names_and_modes(&mut self, file: &Opened) {
+    /// Notes what is lost of the file as a whole.
+    fn note_file(&mut self, file: &Opened) {
+        for (role, _) in file.roles() {
+            self.losses.add("TableGen has no roles, so these are left out", &role.to_string());
+        }
         for change in self.names.scope.changes() {
             self.losses.add("names that TableGen cannot take were changed", change);
         }

@@ -3,7 +3,7 @@
 use super::losses::Bounded;
 use super::{Exporter, covered, text};
 use crate::ids::IdVec;
-use regdef_compiler::runtime::Reg;
+use regdef_compiler::runtime::{Reg, RegKeys};
 use regdef_core::{Enumerated, Register};
 
 const ENCODING: Bounded = Bounded { field: "HWEncoding", most: 0xffff };
@@ -37,18 +37,41 @@ impl Exporter<'_> {
     }
 
     fn register_record(&mut self, reg: Reg, aliases: &[Reg], is_covered: bool) -> String {
+        // TableGen takes a width from the classes, and has no spellings that are only parsed.
+        let RegKeys {
+            bits: _,
+            asm: _,
+            also: _,
+            encoding,
+            dwarf,
+            also_dwarf,
+            cost,
+            flags,
+            constant,
+            scalable,
+        } = self.compiled.reg_keys(reg, self.mode);
         let mut fields = self.part_fields(reg, is_covered);
         if !aliases.is_empty() {
             fields.push(format!("Aliases = [{}]", self.names.listed(aliases)));
         }
-        fields.extend(self.number_fields(reg));
-        if reg.is_constant() {
-            fields.push("isConstant = true".into());
+        fields.extend(
+            encoding.map(|code| format!("HWEncoding = {}", self.losses.clamp(code, ENCODING, reg))),
+        );
+        fields.extend(dwarf.map(|number| format!("DwarfNumbers = [{number}]")));
+        if cost != 0 {
+            fields.push(format!("CostPerUse = [{}]", self.losses.clamp(cost, COST, reg)));
         }
-        if reg.is_scalable() && self.compiled.has_own_storage(reg) {
+        fields.extend(constant.then(|| "isConstant = true".into()));
+        if also_dwarf.is_some() {
+            self.losses.of(
+                reg,
+                "a register has one DWARF number in TableGen, so `also_dwarf` is left out of",
+            );
+        }
+        if scalable && self.compiled.has_own_storage(reg) {
             self.losses.of(reg, "scalable registers are written at their minimum size");
         }
-        if !reg.flags().is_empty() {
+        if !flags.is_empty() {
             self.losses.of(reg, "registers have no flags in TableGen");
         }
         let asm = text::quoted(&reg.display_in(self.mode).to_string());
@@ -67,20 +90,6 @@ impl Exporter<'_> {
             format!("SubRegIndices = [{}]", indices.join(", ")),
         ];
         fields.extend(is_covered.then(|| "CoveredBySubRegs = true".into()));
-        fields
-    }
-
-    fn number_fields(&mut self, reg: Reg) -> Vec<String> {
-        let mut fields = Vec::new();
-        if let Some(encoding) = reg.encoding_in(self.mode) {
-            fields.push(format!("HWEncoding = {}", self.losses.clamp(encoding, ENCODING, reg)));
-        }
-        if let Some(number) = reg.dwarf_in(self.mode) {
-            fields.push(format!("DwarfNumbers = [{number}]"));
-        }
-        if let cost @ 1.. = reg.cost_in(self.mode) {
-            fields.push(format!("CostPerUse = [{}]", self.losses.clamp(cost, COST, reg)));
-        }
         fields
     }
 }

@@ -48,7 +48,7 @@ fn constants(target: &Target, layout: &Layout) -> IdVec<RegId, bool> {
     for (id, _) in target.regs.entries().filter(|(_, reg)| reg.is_constant) {
         target.closure(id).into_iter().for_each(|inside| constants[inside] = true);
     }
-    for &id in target.parts_first.iter().filter(|id| !layout.shapes[**id].has_own_storage) {
+    for &id in target.parts_first.iter().filter(|id| !layout.outlines[**id].has_own_storage) {
         constants[id] |= target.regs[id].part_regs().all(|part| constants[part]);
     }
     constants
@@ -129,7 +129,7 @@ impl<'a> Comparison<'a, '_> {
         let found = self.loaded[id];
         found.parts().map(|(_, part)| part).eq(parts.iter().map(|part| self.loaded[part.reg]))
             && aliases.iter().all(|alias| found.overlaps(self.loaded[*alias]))
-            && u64::from(found.bits()) == self.layout.shapes[id].bits
+            && u64::from(found.bits()) == self.layout.outlines[id].bits
             && found.encoding().unwrap_or(0) == *encoding
             && found.dwarf() == dwarf.first()
             && found.cost() == costs.first().unwrap_or(0)

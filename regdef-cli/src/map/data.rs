@@ -97,7 +97,7 @@ impl<'a> Data<'a> {
             RegisterData {
                 name: format!("{reg:?}"),
                 asm: reg.display_in(mode).to_string(),
-                also: compiled.further_spellings(reg).collect(),
+                also: compiled.reg_keys(reg, mode).also,
                 item: items.position((item.name.to_string(), source::docs(&item))),
                 bits: reg.bits(),
                 scalable: reg.is_scalable(),

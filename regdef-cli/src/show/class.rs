@@ -4,33 +4,40 @@ use super::{class_names, declaration, name, runs};
 use crate::hierarchy::{self, Hierarchy};
 use crate::sheet::{Sheet, counted};
 use crate::source::Opened;
-use regdef_compiler::runtime::{Class, SubIdx};
+use regdef_compiler::runtime::{Class, ClassKeys, SubIdx};
 use regdef_core::prelude::*;
 
 pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
-    let members = class.members();
-    let order = class.order_in(file.mode);
+    let ClassKeys {
+        regs,
+        order,
+        bits,
+        spill_bits,
+        align,
+        types,
+        copy_cost,
+        priority,
+        allocatable,
+        flags,
+    } = file.compiled.class_keys(class, file.mode);
     let kind = if class.is_inferred() { "an inferred class" } else { "a class" };
-    sheet.heading(&name(class), &format!(": {kind} of {}", counted(members.len(), "register")));
+    sheet.heading(&name(class), &format!(": {kind} of {}", counted(regs.len(), "register")));
     match file.compiled.item_of_class(class) {
         Some(item) => declaration(file, &item, sheet),
         None => sheet.blank(),
     }
     sheet.optional("inferred as", class.derivation());
-    sheet.list("members", runs::of(members));
-    if order != members {
-        sheet.list("order", if order.is_empty() { vec!["empty".into()] } else { runs::of(order) });
+    sheet.list("members", runs::of(&regs));
+    if let Some(order) = order {
+        sheet.list("order", if order.is_empty() { vec!["empty".into()] } else { runs::of(&order) });
     }
-    let bits = class.bits();
-    let spill_bits = class.spill_bits();
-    let align = class.align();
     sheet.fact("bits", format!("{bits}; spills {spill_bits}, aligned to {align}"));
-    sheet.list("types", class.types().iter().map(name));
-    sheet.list("flags", file.flag_names(class.flags()));
-    sheet.fact("allocatable", if class.is_allocatable() { "yes" } else { "no" });
-    let copy_cost = class.copy_cost().map(|cost| cost.to_string());
+    sheet.list("types", types.iter().map(name));
+    sheet.list("flags", file.flag_names(flags));
+    sheet.fact("allocatable", if allocatable { "yes" } else { "no" });
+    let copy_cost = copy_cost.map(|cost| cost.to_string());
     sheet.fact("copy cost", copy_cost.as_deref().unwrap_or("cannot be copied"));
-    sheet.optional("priority", Some(class.priority()).filter(|priority| *priority != 0));
+    sheet.optional("priority", Some(priority).filter(|priority| *priority != 0));
     sheet.fact("weight", class.weight());
     sheet.list("pressure sets", class.pressure_sets().map(|set| name(set.class())));
 

@@ -3,13 +3,15 @@
 use super::{class_names, declaration, diagram, name, runs};
 use crate::sheet::{Sheet, counted};
 use crate::source::Opened;
-use regdef_compiler::runtime::{Class, Reg, SubIdx};
+use regdef_compiler::runtime::{Class, IndexKeys, Reg, SubIdx};
 use regdef_core::prelude::*;
 
 pub(super) fn describe(file: &Opened, idx: SubIdx, sheet: &mut Sheet) {
+    // Its ranges below say where it lies, even if it is scattered.
+    let IndexKeys { bits, offset: _, scalable } = file.compiled.index_keys(idx);
     let kind = if idx.is_inferred() { "an inferred index" } else { "an index" };
-    let at_least = if idx.is_scalable() { "at least " } else { "" };
-    let bits = counted(idx.bits() as usize, "bit");
+    let at_least = if scalable { "at least " } else { "" };
+    let bits = counted(bits as usize, "bit");
     sheet.heading(&name(idx), &format!(": {kind} of {at_least}{bits}"));
     match file.compiled.item_of_index(idx) {
         Some(item) => declaration(file, &item, sheet),

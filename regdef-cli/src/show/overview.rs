@@ -38,6 +38,7 @@ pub(super) fn describe(file: &Opened, sheet: &mut Sheet) {
         sheet.list(&format!("mode {}", mode.variant.name), values);
     }
     sheet.list("flags", file.compiled.flags().iter().map(|flag| &flag.name));
+    sheet.list("roles", file.roles().map(|(role, reg)| format!("{role} = {reg:?}")));
     let indices: Vec<_> = SubIdx::all().iter().filter(|idx| !idx.is_inferred()).collect();
     sheet.list("index names", runs::of(&indices));
 

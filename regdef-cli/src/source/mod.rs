@@ -9,8 +9,9 @@ pub use text::{Source, target_names};
 
 use crate::args::View;
 use crate::failure::Result;
-use regdef_compiler::runtime::{self, Flags, Mode};
+use regdef_compiler::runtime::{self, Flags, Mode, Reg};
 use regdef_compiler::{Compiled, Variant};
+use regdef_core::roles::Role;
 
 /// A block without errors. It is this thread's loaded file, so the runtime's types answer for it.
 pub struct Opened {
@@ -28,6 +29,11 @@ impl Opened {
         runtime::load(&compiled);
         let mode = modes::choose(&compiled, &view.modes)?;
         Ok(Self { source, compiled, mode })
+    }
+
+    /// Each role that some register has, with that register.
+    pub fn roles(&self) -> impl Iterator<Item = (Role, Reg)> {
+        Role::ALL.iter().filter_map(|role| Some((*role, role.reg_in(self.mode)?)))
     }
 
     /// The names of the flags that are set in `flags`.

@@ -1,72 +1,88 @@
-//! Closes the keys of the declared classes under the three questions.
+//! Finds the signatures of the inferred classes.
 //!
-//! A *key* is a set of groups with a spill size and an alignment. The questions about parts are put
-//! only to *roots*, the declared keys that are in no other: for any key below a root, the answer is
-//! what it shares with the root's answer, and the closure has that too.
+//! It starts from those of the declared classes, and asks each of the three [`Question`]s until no
+//! answer is new. With `Even = {R0, R2}` and `Low = {R0, R1}`, the question what they share gives
+//! `{R0}`, about which the questions are asked in turn.
+//!
+//! The two questions about parts are put only to *roots*: the declared signatures that are within no
+//! other. For one below a root, the answer is what it shares with the root's answer, and the closure
+//! has that too.
 
-use super::{Class, ClassId, Groups};
-use crate::collections::{Interner, bits};
+use super::signatures::{Signature, Signatures};
+use super::{Class, Groups, Question, Seat, Spill};
+use crate::collections::bits;
 use crate::declarations::Declarations;
-use crate::diagnostics::{Diagnostic, Result, Session, Span};
+use crate::diagnostics::{Diagnostic, Result, Span};
+use crate::ids::{ClassId, ComponentId, Id, IdVec, IndexId, RootId, RootPartsId, SignatureId};
 use crate::limits;
+use crate::session::Session;
 
-/// The cells of a key before its bit set of groups: component, spill size and alignment.
-const HEAD: usize = 3;
+/// Finding what two signatures share, and what each word of their members adds.
+const SHARING_STEPS: usize = 16;
+const SHARED_WORD_STEPS: usize = 2;
+/// Noting one sub-register of one group of a root.
+const PART_STEPS: usize = 10;
+/// Asking a root about one index and one signature of parts. Each group adds a step.
+const MATCHING_STEPS: usize = 33;
 
-/// A question whose answer is a class. It is about keys here, and about classes once they exist.
-#[derive(Clone, Copy)]
-pub(crate) enum Question {
-    Common(usize, usize),
-    WithSubReg { class: usize, index: usize },
-    WithSubRegIn { class: usize, index: usize, part_class: usize },
+/// Where a signature comes from.
+pub(crate) struct Origin {
+    /// The question that first had this answer, or `None` if a declared class has this signature.
+    pub question: Option<Question<SignatureId>>,
+    /// The last declared class that it derives from. Errors point there.
+    pub to_blame: ClassId,
 }
 
-pub(crate) struct Key {
-    pub component: usize,
-    /// Its position among the keys of its component.
+/// What one signature shares with those before it. Only those of one component share anything.
+struct Sharing {
+    component: ComponentId,
+    /// Its position among the signatures of its component.
     position: usize,
-    /// What it shares with each earlier key of its component: a key plus one, or 0.
-    meets: Vec<u16>,
-    /// The question that first had this answer, or `None` if a declared class has this key.
-    pub question: Option<Question>,
-    /// The last declared class among those that it derives from.
-    pub latest_class: ClassId,
+    /// By the position of the earlier one. It is empty until the question is asked.
+    with_earlier: Vec<Option<SignatureId>>,
 }
 
-/// What is known of one root at one index.
+/// The answers of one root to the questions about its parts at one index.
 pub(crate) struct RootParts {
-    /// The root's position among the roots.
-    pub root: usize,
-    pub index: usize,
-    /// The key of the members that have the index.
-    pub with: usize,
-    /// Keys of parts, each with the key of the members whose part is in it.
-    pub matching: Vec<(usize, usize)>,
-    /// For each of those members' groups: its position, and the place of its part's group.
-    groups: Vec<(usize, Option<(usize, usize)>)>,
+    pub root: RootId,
+    pub index: IndexId,
+    /// The members that have the index.
+    pub having: SignatureId,
+    pub matches: Vec<Match>,
+    /// The groups of `having`.
+    holders: Vec<Holder>,
+}
+
+/// Some members of a root: those whose part at some index is in `parts`.
+pub(crate) struct Match {
+    pub parts: SignatureId,
+    pub members: SignatureId,
+}
+
+/// A group of a root that has a part at some index.
+#[derive(Clone, Copy)]
+struct Holder {
+    /// Its position in the root's component.
+    position: usize,
+    /// The seat of its part's group, or `None` if the part is in no class.
+    part: Option<Seat>,
 }
 
 #[derive(Default)]
 pub(crate) struct Closure {
-    cells: Interner,
-    pub keys: Vec<Key>,
-    /// The keys of each component.
-    pub components: Vec<Vec<usize>>,
-    /// The key of each declared class, or `None` if it is empty.
-    pub of_declared: Vec<Option<usize>>,
-    pub roots: Vec<usize>,
-    pub root_parts: Vec<RootParts>,
-}
-
-struct Closer<'a> {
-    closure: Closure,
-    declarations: &'a Declarations,
-    session: &'a Session,
-    inferred: usize,
+    pub signatures: Signatures,
+    pub origins: IdVec<SignatureId, Origin>,
+    sharing: IdVec<SignatureId, Sharing>,
+    /// The signatures of each component, by ascending id.
+    pub by_component: IdVec<ComponentId, Vec<SignatureId>>,
+    /// The signature of each declared class, or `None` if it is empty.
+    pub of_declared: IdVec<ClassId, Option<SignatureId>>,
+    pub roots: IdVec<RootId, SignatureId>,
+    pub root_parts: IdVec<RootPartsId, RootParts>,
 }
 
 impl Closure {
-    /// The closure of `declared`, leaving one class out if asked.
+    /// The closure of the `declared` classes, leaving one out if asked.
     pub(super) fn of(
         declared: &[Class],
         left_out: Option<ClassId>,
@@ -74,244 +90,285 @@ impl Closure {
         declarations: &Declarations,
         session: &Session,
     ) -> Result<Self> {
-        let closure =
-            Self { components: vec![Vec::new(); groups.components.len()], ..Self::default() };
-        let mut closer = Closer { closure, declarations, session, inferred: 0 };
-        for (id, class) in declared.iter().enumerate() {
-            let places: Vec<_> =
-                groups.of_class[id].iter().filter_map(|group| groups.list[*group].place).collect();
-            let key = places.first().filter(|_| left_out != Some(id)).map(|&(component, _)| {
-                let mut cells = vec![component as u32, class.spill_bits, class.align];
-                cells.resize(HEAD + groups.components[component].len().div_ceil(32), 0);
-                places.iter().for_each(|(_, position)| bits::set(&mut cells[HEAD..], *position));
-                closer.add(&cells, None, id)
-            });
-            closer.closure.of_declared.push(key.transpose()?);
+        let mut closer = Closer {
+            closure: Self {
+                by_component: groups.components.map(|_| Vec::new()),
+                ..Self::default()
+            },
+            with_parts_in: groups.components.map(|_| Vec::new()),
+            inferred_count: 0,
+            groups,
+            declarations,
+            session,
+        };
+        for (id, class) in groups.of_class.ids().zip(declared) {
+            let signature =
+                if left_out == Some(id) { None } else { closer.add_declared(id, class)? };
+            closer.closure.of_declared.push(signature);
         }
-        let declared_keys = closer.closure.keys.len();
-        (0..declared_keys).try_for_each(|key| closer.meet_earlier(key))?;
-        let watchers = closer.ask_roots(declared_keys, groups)?;
-        let mut key = 0;
-        while key < closer.closure.keys.len() {
-            if key >= declared_keys {
-                closer.meet_earlier(key)?;
-            }
-            closer.match_parts(key, &watchers[closer.closure.keys[key].component])?;
-            key += 1;
-        }
+        closer.close()?;
         Ok(closer.closure)
     }
 
     pub fn inferred_count(&self) -> usize {
-        self.keys.iter().filter(|key| key.question.is_some()).count()
+        self.origins.iter().filter(|origin| origin.question.is_some()).count()
     }
 
-    /// The spill size and the alignment of `key`.
-    pub fn spill(&self, key: usize) -> (u32, u32) {
-        let cells = self.cells.get(key);
-        (cells[1], cells[2])
-    }
-
-    /// The groups of `key`, as a bit for each position in its component.
-    pub fn group_bits(&self, key: usize) -> &[u32] {
-        &self.cells.get(key)[HEAD..]
-    }
-
-    /// What the two keys share.
     #[inline(always)]
-    pub fn meet(&self, a: usize, b: usize) -> Option<usize> {
-        let keys = self.keys.as_slice();
-        let (earlier, later) = if a < b { (&keys[a], &keys[b]) } else { (&keys[b], &keys[a]) };
+    pub fn component_of(&self, id: SignatureId) -> ComponentId {
+        self.sharing[id].component
+    }
+
+    /// What the two share, or `None` if they share no register.
+    #[inline(always)]
+    pub fn shared(&self, a: SignatureId, b: SignatureId) -> Option<SignatureId> {
+        let earlier = &self.sharing[if a < b { a } else { b }];
+        let later = &self.sharing[if a < b { b } else { a }];
         if a == b {
             Some(a)
-        } else if earlier.component != later.component {
-            None
+        } else if earlier.component == later.component {
+            later.with_earlier.as_slice()[earlier.position]
         } else {
-            (later.meets.as_slice()[earlier.position] as usize).checked_sub(1)
+            None
         }
     }
 
-    /// Whether `inner` is a sub-class of `outer`.
+    /// Whether a class with the signature `inner` is a sub-class of one with `outer`.
     #[inline(always)]
-    pub fn is_within(&self, inner: usize, outer: usize) -> bool {
-        matches!(self.meet(inner, outer), Some(shared) if shared == inner)
+    pub fn is_within(&self, inner: SignatureId, outer: SignatureId) -> bool {
+        matches!(self.shared(inner, outer), Some(shared) if shared == inner)
     }
 }
 
+/// A closure that is being worked out.
+struct Closer<'a> {
+    closure: Closure,
+    /// For each component, the entries of `root_parts` that have some part there.
+    with_parts_in: IdVec<ComponentId, Vec<RootPartsId>>,
+    inferred_count: usize,
+    groups: &'a Groups,
+    declarations: &'a Declarations,
+    session: &'a Session,
+}
+
 impl Closer<'_> {
-    fn span(&self, class: ClassId) -> Span {
-        self.declarations.classes[class].origin.span()
+    /// Asks the questions of the declared signatures, and then of each answer in turn.
+    fn close(&mut self) -> Result<()> {
+        let declared: Vec<SignatureId> = self.closure.origins.ids().collect();
+        declared.iter().try_for_each(|id| self.ask_what_is_shared(*id))?;
+        for &id in &declared {
+            if self.is_root(id, declared.len()) {
+                self.ask_who_has_each_index(id)?;
+            }
+        }
+        declared.iter().try_for_each(|id| self.ask_whose_part_is_in(*id))?;
+        // The list grows as it is gone through.
+        let mut next = declared.len();
+        while next < self.closure.origins.len() {
+            self.ask_what_is_shared(SignatureId::new(next))?;
+            self.ask_whose_part_is_in(SignatureId::new(next))?;
+            next += 1;
+        }
+        Ok(())
     }
 
-    fn add(
-        &mut self,
-        cells: &[u32],
-        question: Option<Question>,
-        latest_class: ClassId,
-    ) -> Result<usize> {
+    /// Adds the signature of the declared class `id`, unless that is empty.
+    fn add_declared(&mut self, id: ClassId, class: &Class) -> Result<Option<SignatureId>> {
+        let groups = self.groups;
+        let seats: Vec<Seat> =
+            groups.of_class[id].iter().filter_map(|it| groups.list[*it].seat).collect();
+        let Some(&Seat { component, .. }) = seats.first() else { return Ok(None) };
+        let mut members = bits::empty(groups.components[component].len());
+        seats.iter().for_each(|seat| bits::set(&mut members, seat.position));
+        let signature = Signature { component, spill: class.spill, members: &members };
+        self.add(signature, Origin { question: None, to_blame: id }).map(Some)
+    }
+
+    /// The id of `signature`, which is added if it is new.
+    fn add(&mut self, signature: Signature<'_>, origin: Origin) -> Result<SignatureId> {
         let closure = &mut self.closure;
-        let key = closure.cells.intern(cells);
-        if key == closure.keys.len() {
-            let component = cells[0] as usize;
-            let position = closure.components[component].len();
-            closure.keys.push(Key {
-                component,
-                position,
-                meets: Vec::new(),
-                question,
-                latest_class,
-            });
-            closure.components[component].push(key);
-            self.inferred += usize::from(question.is_some());
-            limits::CLASSES
-                .check(self.declarations.classes.len() + self.inferred, self.span(latest_class))?;
+        let id = closure.signatures.intern(signature);
+        if id == closure.origins.next_id() {
+            let component = signature.component;
+            let position = closure.by_component[component].len();
+            closure.by_component[component].push(id);
+            closure.sharing.push(Sharing { component, position, with_earlier: Vec::new() });
+            self.inferred_count += usize::from(origin.question.is_some());
+            closure.origins.push(origin);
+            let class_count = self.declarations.classes.len() + self.inferred_count;
+            limits::CLASSES.check(class_count, self.span_of(id))?;
         }
-        Ok(key)
+        Ok(id)
     }
 
-    /// The later of the last declared classes that the two keys derive from.
-    fn latest(&self, a: usize, b: usize) -> ClassId {
-        let keys = self.closure.keys.as_slice();
-        let (a, b) = (keys[a].latest_class, keys[b].latest_class);
-        if a < b { b } else { a }
+    fn span_of(&self, id: SignatureId) -> Span {
+        self.declarations.classes[self.closure.origins[id].to_blame].origin.span()
     }
 
-    /// Finds what `key` shares with each earlier key of its component.
-    fn meet_earlier(&mut self, key: usize) -> Result<()> {
-        let (Key { component, position, latest_class, .. }, ours) =
-            (&self.closure.keys[key], self.closure.cells.get(key).to_vec());
-        self.session.spend(position * (10 + 2 * ours.len()), self.span(*latest_class))?;
-        let earlier = self.closure.components[*component][..*position].to_vec();
-        let (mut shared, mut meets) = (ours.clone(), Vec::with_capacity(earlier.len()));
+    /// The origin of the answer to `question`, which is about `a` and `b`.
+    fn origin(&self, question: Question<SignatureId>, a: SignatureId, b: SignatureId) -> Origin {
+        let of_a = self.closure.origins[a].to_blame;
+        let of_b = self.closure.origins[b].to_blame;
+        Origin { question: Some(question), to_blame: if of_a < of_b { of_b } else { of_a } }
+    }
+
+    /// Finds what `id` shares with each earlier signature of its component.
+    fn ask_what_is_shared(&mut self, id: SignatureId) -> Result<()> {
+        let Signature { component, spill, members } = self.closure.signatures.get(id);
+        let members = members.to_vec();
+        let position = self.closure.sharing[id].position;
+        let steps = SHARING_STEPS + SHARED_WORD_STEPS * members.len();
+        self.session.spend(position * steps, self.span_of(id))?;
+
+        let earlier = self.closure.by_component[component][..position].to_vec();
+        let mut answers = Vec::with_capacity(position);
+        let mut shared = members.clone();
         for other in earlier {
-            let (ours, theirs, cells) =
-                (ours.as_slice(), self.closure.cells.get(other), shared.as_mut_slice());
-            let (mut any, mut at) = (0, HEAD);
-            while at < ours.len() {
-                cells[at] = ours[at] & theirs[at];
-                any |= cells[at];
-                at += 1;
-            }
-            if any == 0 {
-                meets.push(0);
+            let theirs = self.closure.signatures.get(other);
+            if !bits::intersect(&members, theirs.members, &mut shared) {
+                answers.push(None);
                 continue;
             }
-            cells[1] = if ours[1] < theirs[1] { theirs[1] } else { ours[1] };
-            cells[2] = if ours[2] == theirs[2] {
-                ours[2]
-            } else {
-                self.common_alignment(ours[2], theirs[2], self.latest(key, other))?
-            };
-            meets.push(
-                self.add(&shared, Some(Question::Common(other, key)), self.latest(key, other))?
-                    as u16
-                    + 1,
-            );
+            let origin = self.origin(Question::Common(other, id), other, id);
+            let spill = self.spill_for_both(spill, theirs.spill, origin.to_blame)?;
+            answers.push(Some(self.add(Signature { component, spill, members: &shared }, origin)?));
         }
-        self.closure.keys[key].meets = meets;
+        self.closure.sharing[id].with_earlier = answers;
         Ok(())
     }
 
-    fn common_alignment(&self, a: u32, b: u32, class: ClassId) -> Result<u32> {
-        let (mut divisor, mut rest) = (a, b);
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
+    /// The smallest slot that suits both: the larger size, and a multiple of both alignments.
+    fn spill_for_both(&self, a: Spill, b: Spill, to_blame: ClassId) -> Result<Spill> {
+        let bits = if a.bits < b.bits { b.bits } else { a.bits };
+        if a.align == b.align {
+            return Ok(Spill { bits, align: a.align });
         }
-        (a / divisor).checked_mul(b).ok_or_else(|| {
+        let Some(align) =
+            (a.align / greatest_common_divisor(a.align, b.align)).checked_mul(b.align)
+        else {
             let message = format!(
-                "this class shares registers with another, but no alignment suits both {a} and {b}"
+                "this class shares registers with another, but no alignment suits both {} and {}",
+                a.align, b.align
             );
-            Diagnostic::error(self.span(class), message)
+            let span = self.declarations.classes[to_blame].origin.span();
+            return Diagnostic::error(span, message)
                 .help("make each `align` a power of two")
-                .into()
-        })
+                .fail();
+        };
+        Ok(Spill { bits, align })
     }
 
-    /// Finds the roots, and which of their members have each index. Gives, for each component,
-    /// the entries of `root_parts` that have parts there.
-    fn ask_roots(&mut self, declared_keys: usize, groups: &Groups) -> Result<Vec<Vec<usize>>> {
-        let mut watchers = vec![Vec::new(); groups.components.len()];
-        for key in 0..declared_keys {
-            let Key { component, latest_class, .. } = self.closure.keys[key];
-            let mut others = self.closure.components[component]
-                .iter()
-                .take_while(|other| **other < declared_keys);
-            if others.any(|other| *other != key && self.closure.is_within(key, *other)) {
+    /// Whether `id` is within no other of the first `declared_count` signatures.
+    fn is_root(&self, id: SignatureId, declared_count: usize) -> bool {
+        let neighbours = &self.closure.by_component[self.closure.component_of(id)];
+        let mut declared = neighbours.iter().take_while(|other| other.position() < declared_count);
+        declared.all(|other| *other == id || !self.closure.is_within(id, *other))
+    }
+
+    /// Makes `id` a root, and finds for each index which of its members have a part there.
+    fn ask_who_has_each_index(&mut self, id: SignatureId) -> Result<()> {
+        let root = self.closure.roots.push(id);
+        let mut holders_by_index = self.holders_by_index(id)?;
+        for index in holders_by_index.ids() {
+            let holders = std::mem::take(&mut holders_by_index[index]);
+            if holders.is_empty() {
                 continue;
             }
-            let mut by_index = Vec::<Vec<_>>::new();
-            for (position, group) in groups.components[component].iter().enumerate() {
-                if bits::has(self.closure.group_bits(key), position) {
-                    self.session
-                        .spend(10 * groups.list[*group].parts.len(), self.span(latest_class))?;
-                    for &(index, part) in &groups.list[*group].parts {
-                        by_index.resize(by_index.len().max(index + 1), Vec::new());
-                        by_index[index].push((position, groups.list[part].place));
-                    }
-                }
-            }
-            for (index, having) in
-                by_index.into_iter().enumerate().filter(|(_, having)| !having.is_empty())
-            {
-                let (row, mut cells) =
-                    (self.closure.root_parts.len(), self.closure.cells.get(key).to_vec());
-                cells[HEAD..].fill(0);
-                for (position, place) in &having {
-                    bits::set(&mut cells[HEAD..], *position);
-                    if let Some((component, _)) = place
-                        && watchers[*component].last() != Some(&row)
-                    {
-                        watchers[*component].push(row);
-                    }
-                }
-                let with = self.add(
-                    &cells,
-                    Some(Question::WithSubReg { class: key, index }),
-                    latest_class,
-                )?;
-                let root = self.closure.roots.len();
-                self.closure.root_parts.push(RootParts {
-                    root,
-                    index,
-                    with,
-                    matching: Vec::new(),
-                    groups: having,
-                });
-            }
-            self.closure.roots.push(key);
+            let mut members = self.no_members_like(id);
+            holders.iter().for_each(|holder| bits::set(&mut members, holder.position));
+            let question = Question::WithSubReg { class: id, index };
+            let having = self.add_sub_class(id, &members, self.origin(question, id, id))?;
+            self.watch(RootParts { root, index, having, matches: Vec::new(), holders });
         }
-        Ok(watchers)
+        Ok(())
     }
 
-    /// Finds, for each of these entries of `root_parts`, the members whose part is in `part_key`.
-    fn match_parts(&mut self, part_key: usize, rows: &[usize]) -> Result<()> {
-        let Key { component, latest_class, .. } = self.closure.keys[part_key];
-        let (wanted, span) = (self.closure.group_bits(part_key).to_vec(), self.span(latest_class));
-        let mut buffer = Vec::new();
-        for &row in rows {
-            let RootParts { root, index, groups, .. } = &self.closure.root_parts[row];
-            let (root, index) = (self.closure.roots[*root], *index);
-            let head = self.closure.cells.get(root);
-            self.session.spend(30 + head.len() + groups.len(), span)?;
-            buffer.clear();
-            buffer.resize(head.len(), 0);
-            let (cells, wanted) = (buffer.as_mut_slice(), wanted.as_slice());
-            (cells[0], cells[1], cells[2]) = (head[0], head[1], head[2]);
-            let (mut any, mut rest) = (false, groups.as_slice());
-            while let [(position, place), tail @ ..] = rest {
-                if matches!(place, Some((there, part)) if *there == component && bits::has(wanted, *part))
-                {
-                    bits::set(cells, 32 * HEAD + position);
-                    any = true;
-                }
-                rest = tail;
+    /// For each index, the groups of `id` that have a part there.
+    fn holders_by_index(&self, id: SignatureId) -> Result<IdVec<IndexId, Vec<Holder>>> {
+        let mut holders = IdVec::<IndexId, Vec<Holder>>::default();
+        for group in self.closure.signatures.groups(id, self.groups) {
+            let group = &self.groups.list[group];
+            let Some(Seat { position, .. }) = group.seat else { continue };
+            self.session.spend(PART_STEPS * group.sub_regs.len(), self.span_of(id))?;
+            for sub in &group.sub_regs {
+                let part = self.groups.list[sub.group].seat;
+                holders.grown_to(sub.index).push(Holder { position, part });
             }
-            if any {
-                let question = Question::WithSubRegIn { class: root, index, part_class: part_key };
-                let answer = self.add(&buffer, Some(question), self.latest(root, part_key))?;
-                self.closure.root_parts[row].matching.push((part_key, answer));
+        }
+        Ok(holders)
+    }
+
+    /// Keeps `parts`, to be asked about each signature that may hold one of those parts.
+    fn watch(&mut self, parts: RootParts) {
+        let id = self.closure.root_parts.next_id();
+        for seat in parts.holders.iter().filter_map(|holder| holder.part) {
+            let watchers = &mut self.with_parts_in[seat.component];
+            if watchers.last() != Some(&id) {
+                watchers.push(id);
+            }
+        }
+        self.closure.root_parts.push(parts);
+    }
+
+    /// Finds, for each root and index, the members whose part there is in `parts`.
+    fn ask_whose_part_is_in(&mut self, parts: SignatureId) -> Result<()> {
+        let Signature { component, members: wanted, .. } = self.closure.signatures.get(parts);
+        let wanted = wanted.to_vec();
+        let span = self.span_of(parts);
+        for watcher in self.with_parts_in[component].clone() {
+            let RootParts { root, index, ref holders, .. } = self.closure.root_parts[watcher];
+            let root = self.closure.roots[root];
+            let mut members = self.no_members_like(root);
+            self.session.spend(MATCHING_STEPS + members.len() + holders.len(), span)?;
+            if mark_holders_of(component, &wanted, holders, &mut members) {
+                let question = Question::WithSubRegIn { class: root, index, part_class: parts };
+                let members =
+                    self.add_sub_class(root, &members, self.origin(question, root, parts))?;
+                self.closure.root_parts[watcher].matches.push(Match { parts, members });
             }
         }
         Ok(())
     }
+
+    /// An empty set of the groups of the component of `id`.
+    fn no_members_like(&self, id: SignatureId) -> Vec<u32> {
+        vec![0; self.closure.signatures.get(id).members.len()]
+    }
+
+    /// Adds the signature that is `outer` with only these `members`.
+    fn add_sub_class(
+        &mut self,
+        outer: SignatureId,
+        members: &[u32],
+        origin: Origin,
+    ) -> Result<SignatureId> {
+        let Signature { component, spill, .. } = self.closure.signatures.get(outer);
+        self.add(Signature { component, spill, members }, origin)
+    }
+}
+
+/// Puts in `members` each of `holders` whose part is one of the `wanted` groups of `component`.
+/// Tells whether there is any.
+fn mark_holders_of(
+    component: ComponentId,
+    wanted: &[u32],
+    mut holders: &[Holder],
+    members: &mut [u32],
+) -> bool {
+    let mut is_any = false;
+    while let [holder, rest @ ..] = holders {
+        if let Some(part) = holder.part
+            && part.component == component
+            && bits::has(wanted, part.position)
+        {
+            bits::set(members, holder.position);
+            is_any = true;
+        }
+        holders = rest;
+    }
+    is_any
+}
+
+fn greatest_common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

@@ -1,52 +1,42 @@
 //! Checks the declared classes against their members, and fills in their defaults.
 
-use super::Class;
+use super::{Class, Spill};
 use crate::collections::Marks;
-use crate::declarations::{ClassDef, Declarations, Modal, Origin};
-use crate::diagnostics::{Diagnostic, Result, Session, Span};
-use crate::registers::{RegId, Registers};
+use crate::declarations::{ClassDef, Declarations, Modal, Modes, Origin};
+use crate::diagnostics::{Diagnostic, Result, Span};
+use crate::ids::{ClassId, IdVec, RegId};
+use crate::registers::Registers;
+use crate::session::Session;
 
-/// The classes that have no mistake.
+/// The classes that have no mistake. Their ids are right only if that is all of them.
 pub(super) fn check(
     declarations: &Declarations,
     registers: &Registers,
     session: &Session,
-) -> Vec<Class> {
-    let (mut classes, mut marks) = (Vec::new(), Marks::default());
+) -> IdVec<ClassId, Class> {
+    let mut classes = IdVec::default();
+    let mut marks = Marks::default();
     for (declaration, lists) in declarations.classes.iter().zip(&registers.classes) {
-        let (origin, Some(def), Some(members)) =
-            (&declaration.origin, &declaration.def, &lists.members)
-        else {
+        let Some((def, members)) = declaration.def.as_ref().zip(lists.members.as_ref()) else {
             continue;
         };
-        let order = lists
-            .order
-            .as_ref()
-            .map(|order| order.map(|order| order.as_ref().unwrap_or(members).clone()));
-        if let (Some(order), Some((_, span))) = (&order, &def.order) {
-            marks.reset(registers.list.len());
-            members.iter().for_each(|member| _ = marks.insert(*member));
-            session.check(origin.scope.blame(check_order(
-                order,
-                *span,
-                &marks,
-                origin,
-                declarations,
-                registers,
-            )));
+        let origin = &declaration.origin;
+        let checker = Checker { origin, members, registers };
+        let or_members = |order: &Option<Vec<RegId>>| order.as_ref().unwrap_or(members).clone();
+        let order = lists.order.as_ref().map(|order| order.map(or_members));
+        if let Some((order, written)) = order.as_ref().zip(def.order.as_ref()) {
+            let checked = checker.check_order(order, written.span, &declarations.modes, &mut marks);
+            session.check(origin.scope.blame(checked));
         }
-        let Some(bits) = session.check(origin.scope.blame(width(def, members, origin, registers)))
-        else {
-            continue;
-        };
+        let Some(bits) = session.check(origin.scope.blame(checker.width(def))) else { continue };
         let spill_bits = def.spill_bits.unwrap_or(bits);
+        let natural_align = 1 << (spill_bits.trailing_zeros() % u32::BITS);
         classes.push(Class {
             name: origin.name.clone(),
             members: members.clone(),
             order,
             bits,
-            spill_bits,
-            align: def.align.unwrap_or(1 << (spill_bits.trailing_zeros() % u32::BITS)),
+            spill: Spill { bits: spill_bits, align: def.align.unwrap_or(natural_align) },
             properties: def.properties.clone(),
             derivation: None,
         });
@@ -54,55 +44,55 @@ pub(super) fn check(
     classes
 }
 
-/// An order lists only members.
-fn check_order(
-    order: &Modal<Vec<RegId>>,
-    span: Span,
-    members: &Marks,
-    origin: &Origin,
-    declarations: &Declarations,
-    registers: &Registers,
-) -> Result<()> {
-    let modes = &declarations.modes;
-    for (choice, list) in modes.choices(order.mask()).into_iter().zip(order.values()) {
-        if let Some(stranger) = list.iter().find(|reg| !members.contains(**reg)) {
-            let (stranger, class, mode) = (
-                &registers.list[*stranger].name,
-                &origin.name,
-                modes.describe(choice, order.mask()),
-            );
-            return Diagnostic::error(
-                span,
-                format!("the order{mode} lists `{stranger}`, which is not in `{class}`"),
-            )
-            .help(format!(
-                "add it to `regs`, or keep the order to the members with `(..) & {class}`"
-            ))
-            .fail();
-        }
-    }
-    Ok(())
+/// One class that is being checked.
+struct Checker<'a> {
+    origin: &'a Origin,
+    members: &'a [RegId],
+    registers: &'a Registers,
 }
 
-/// A class is as wide as it says, or else as all its members are. An empty one has no width.
-fn width(def: &ClassDef, members: &[RegId], origin: &Origin, registers: &Registers) -> Result<u32> {
-    let regs = registers.list.as_slice();
-    let (first, None) = (members.first(), def.bits) else {
-        return Ok(def.bits.map_or(0, |(bits, _)| bits));
-    };
-    let Some(first) = first.map(|first| &regs[*first]) else { return Ok(0) };
-    let Some(other) =
-        members.iter().map(|member| &regs[*member]).find(|other| other.bits != first.bits)
-    else {
-        return Ok(first.bits);
-    };
-    let message = format!(
-        "the members of `{}` differ in width: `{}` has {} bits, and `{}` has {}",
-        origin.name, first.name, first.bits, other.name, other.bits
-    );
-    let help = format!(
-        "if that is meant, say how wide the class is: `bits = {}`",
-        first.bits.min(other.bits)
-    );
-    Diagnostic::error(origin.span(), message).help(help).fail()
+impl Checker<'_> {
+    /// An order lists only members.
+    fn check_order(
+        &self,
+        order: &Modal<Vec<RegId>>,
+        span: Span,
+        modes: &Modes,
+        members: &mut Marks<RegId>,
+    ) -> Result<()> {
+        members.reset_to(self.registers.list.len(), self.members);
+        for (choice, list) in modes.choices(order.mask()).into_iter().zip(order.values()) {
+            if let Some(stranger) = list.iter().find(|reg| !members.contains(**reg)) {
+                let stranger = &self.registers.list[*stranger].name;
+                let class = &self.origin.name;
+                let mode = modes.describe(choice, order.mask());
+                let message =
+                    format!("the order{mode} lists `{stranger}`, which is not in `{class}`");
+                let help = format!(
+                    "add it to `regs`, or keep the order to the members with `(..) & {class}`"
+                );
+                return Diagnostic::error(span, message).help(help).fail();
+            }
+        }
+        Ok(())
+    }
+
+    /// A class is as wide as it says, or else as all its members are. An empty one has no width.
+    fn width(&self, def: &ClassDef) -> Result<u32> {
+        if let Some(bits) = def.bits {
+            return Ok(bits.value);
+        }
+        let mut regs = self.members.iter().map(|member| &self.registers.list[*member]);
+        let Some(first) = regs.next() else { return Ok(0) };
+        let Some(other) = regs.find(|other| other.bits != first.bits) else {
+            return Ok(first.bits);
+        };
+        let message = format!(
+            "the members of `{}` differ in width: `{}` has {} bits, and `{}` has {}",
+            self.origin.name, first.name, first.bits, other.name, other.bits
+        );
+        let narrower = first.bits.min(other.bits);
+        let help = format!("if that is meant, say how wide the class is: `bits = {narrower}`");
+        Diagnostic::error(self.origin.span(), message).help(help).fail()
+    }
 }

@@ -1,105 +1,129 @@
-//! Makes a class for each key that no declared class has, and an allocatable copy where one is
-//! needed.
+//! Makes a class for each signature that no declared class has, and an allocatable copy where one
+//! is needed.
 
-use super::{Class, ClassId, Classes, Closure, Groups, Question};
-use crate::collections::{Set, bits};
+use super::{Class, Classes, Closure, Groups, Question};
+use crate::collections::Set;
 use crate::declarations::{ClassProperties, Declarations};
 use crate::diagnostics::Result;
+use crate::ids::{ClassId, ComponentId, GroupId, IdVec, IndexId, RegId, SignatureId};
 use crate::limits;
 use crate::names::{Namespace, unique};
-use crate::registers::{RegId, Registers};
-use std::cmp::Reverse;
+use crate::registers::Registers;
 use std::rc::Rc;
 
 /// Past this length, a name tells only the class's nearest declared super-class and its size.
 const LONGEST_DERIVED_NAME: usize = 40;
 
 pub(super) fn complete(
-    declared: Vec<Class>,
+    declared: IdVec<ClassId, Class>,
     groups: Groups,
     closure: Closure,
     declarations: &Declarations,
     registers: &Registers,
 ) -> Result<Classes> {
-    let mut best = vec![ClassId::MAX; closure.keys.len()];
-    let mut by_component = vec![Vec::new(); closure.components.len()];
-    for (id, key) in closure.of_declared.iter().enumerate() {
-        let Some(key) = *key else { continue };
-        by_component[closure.keys[key].component].push((id, key));
-        let is_allocatable = |class: ClassId| declared[class].properties.is_allocatable;
-        if best[key] == ClassId::MAX || is_allocatable(id) && !is_allocatable(best[key]) {
-            best[key] = id;
+    let mut declared_in = groups.components.map(|_| Vec::new());
+    for (class, signature) in closure.of_declared.entries() {
+        if let Some(signature) = *signature {
+            declared_in[closure.component_of(signature)].push(Signed { class, signature });
         }
     }
     let classes = Classes {
         declared_count: declared.len(),
+        best: best_declared(&declared, &closure),
         list: declared,
-        key_of: closure.of_declared.clone(),
+        signature_of: closure.of_declared.clone(),
         groups,
         closure,
-        best,
         pressure: Default::default(),
     };
-    let mut maker = Maker { classes, by_component, names: Set::default(), declarations, registers };
-
-    for key in 0..maker.classes.closure.keys.len() {
-        if let Some(question) = maker.classes.closure.keys[key].question {
-            maker.add(key, question);
+    let mut maker = Maker { classes, declared_in, names: Set::default(), declarations, registers };
+    for signature in maker.classes.closure.origins.ids() {
+        if let Some(question) = maker.classes.closure.origins[signature].question {
+            maker.add(signature, question);
         }
     }
-    // What two allocatable classes share must be allocatable. A copy may make another one
-    // necessary.
-    let mut lacking: Vec<usize> =
-        (0..maker.classes.best.len()).filter(|key| !maker.is_allocatable(*key)).collect();
-    lacking.retain(|key| maker.declared_supers(*key).any(|class| class.properties.is_allocatable));
-    loop {
-        let before = lacking.len();
-        lacking.retain(|key| {
-            maker.allocatable_pair(*key).map(|question| maker.add(*key, question)).is_none()
-        });
-        if lacking.len() == before {
-            break;
-        }
-    }
+    maker.add_allocatable_copies();
     if let Some(last) = declarations.classes.last() {
         limits::CLASSES.check(maker.classes.list.len(), last.origin.span())?;
     }
     Ok(maker.classes)
 }
 
+/// The class that stands for each declared signature. Those signatures come first, in this order.
+fn best_declared(
+    declared: &IdVec<ClassId, Class>,
+    closure: &Closure,
+) -> IdVec<SignatureId, ClassId> {
+    let is_allocatable = |class: ClassId| declared[class].properties.is_allocatable;
+    let mut best = IdVec::<SignatureId, ClassId>::default();
+    for (class, signature) in closure.of_declared.entries() {
+        let Some(signature) = *signature else { continue };
+        if signature == best.next_id() {
+            best.push(class);
+        } else if is_allocatable(class) && !is_allocatable(best[signature]) {
+            best[signature] = class;
+        }
+    }
+    best
+}
+
+/// A declared class that has members.
+struct Signed {
+    class: ClassId,
+    signature: SignatureId,
+}
+
 struct Maker<'a> {
     classes: Classes,
-    /// Each component's declared classes, with their keys.
-    by_component: Vec<Vec<(ClassId, usize)>>,
+    declared_in: IdVec<ComponentId, Vec<Signed>>,
+    /// Those of the inferred classes so far.
     names: Set<Rc<str>>,
     declarations: &'a Declarations,
     registers: &'a Registers,
 }
 
 impl Maker<'_> {
-    fn is_allocatable(&self, key: usize) -> bool {
-        self.classes.list[self.classes.best[key]].properties.is_allocatable
+    fn is_allocatable(&self, signature: SignatureId) -> bool {
+        self.classes.list[self.classes.best[signature]].properties.is_allocatable
     }
 
-    fn declared_supers(&self, key: usize) -> impl Iterator<Item = &Class> {
+    fn declared_supers(&self, signature: SignatureId) -> impl Iterator<Item = &Class> {
         let Classes { closure, list, .. } = &self.classes;
-        let neighbours = self.by_component[closure.keys[key].component].iter();
-        neighbours
-            .filter(move |(_, outer)| closure.is_within(key, *outer))
-            .map(|(class, _)| &list[*class])
+        let neighbours = self.declared_in[closure.component_of(signature)].iter();
+        let supers = neighbours.filter(move |outer| closure.is_within(signature, outer.signature));
+        supers.map(|outer| &list[outer.class])
     }
 
-    /// Two allocatable keys that share exactly `key`.
-    fn allocatable_pair(&self, key: usize) -> Option<Question> {
+    /// What two allocatable classes share must be allocatable. A copy may make another necessary.
+    fn add_allocatable_copies(&mut self) {
+        let is_lacking = |signature: &SignatureId| {
+            !self.is_allocatable(*signature)
+                && self.declared_supers(*signature).any(|class| class.properties.is_allocatable)
+        };
+        let mut lacking: Vec<SignatureId> = self.classes.best.ids().filter(is_lacking).collect();
+        loop {
+            let before = lacking.len();
+            lacking.retain(|&signature| {
+                let question = self.allocatable_pair(signature);
+                question.inspect(|question| self.add(signature, *question)).is_none()
+            });
+            if lacking.len() == before {
+                return;
+            }
+        }
+    }
+
+    /// Two allocatable signatures that share exactly `signature`.
+    fn allocatable_pair(&self, signature: SignatureId) -> Option<Question<SignatureId>> {
         let closure = &self.classes.closure;
-        let neighbours = closure.components[closure.keys[key].component].iter().copied();
+        let neighbours = closure.by_component[closure.component_of(signature)].iter().copied();
         let mut supers = neighbours
-            .filter(|outer| self.is_allocatable(*outer) && closure.is_within(key, *outer));
-        // Narrows down through allocatable keys. One that is not yet is for a later round.
+            .filter(|outer| self.is_allocatable(*outer) && closure.is_within(signature, *outer));
+        // Narrows down through allocatable signatures. One that is not yet is for a later round.
         let mut narrowest = supers.next()?;
         supers.find_map(|outer| {
-            let shared = closure.meet(narrowest, outer)?;
-            let question = (shared == key).then_some(Question::Common(narrowest, outer));
+            let shared = closure.shared(narrowest, outer)?;
+            let question = (shared == signature).then_some(Question::Common(narrowest, outer));
             if self.is_allocatable(shared) {
                 narrowest = shared;
             }
@@ -107,63 +131,47 @@ impl Maker<'_> {
         })
     }
 
-    /// Adds the class for `key`, the answer to `question` about keys.
-    fn add(&mut self, key: usize, question: Question) {
-        let Classes { closure, groups, best, .. } = &self.classes;
-        let supers: Vec<&Class> = self.declared_supers(key).collect();
-        let size = |class: &&&Class| {
-            (class.members.len(), Reverse(class.spill_bits), Reverse(class.align))
-        };
-        let Some(&smallest) = supers.iter().min_by_key(size) else { return };
-
-        let mut is_member = vec![false; groups.list.len()];
-        for (position, group) in groups.components[closure.keys[key].component].iter().enumerate() {
-            is_member[*group] = bits::has(closure.group_bits(key), position);
+    /// Adds a class for `signature`, the answer to `question`, and has it stand for the signature.
+    fn add(&mut self, signature: SignatureId, question: Question<SignatureId>) {
+        let class = self.infer(signature, question.map(|asked| self.classes.best[asked]));
+        self.names.insert(class.name.clone());
+        self.classes.signature_of.push(Some(signature));
+        let class = self.classes.list.push(class);
+        if signature == self.classes.best.next_id() {
+            self.classes.best.push(class);
+        } else {
+            self.classes.best[signature] = class;
         }
-        let (is_member, group_of) = (is_member.as_slice(), groups.of_reg.as_slice());
-        let sifted = |regs: &Vec<RegId>| {
-            let (mut kept, mut rest) = (Vec::new(), regs.as_slice());
-            while let [reg, tail @ ..] = rest {
-                if is_member[group_of[*reg] as usize] {
-                    kept.push(*reg);
-                }
-                rest = tail;
-            }
-            kept
-        };
-        let derivation = match question {
-            Question::Common(a, b) => Question::Common(best[a], best[b]),
-            Question::WithSubReg { class, index } => {
-                Question::WithSubReg { class: best[class], index }
-            }
-            Question::WithSubRegIn { class, index, part_class } => {
-                Question::WithSubRegIn { class: best[class], index, part_class: best[part_class] }
-            }
-        };
-        let (members, (spill_bits, align)) = (sifted(&smallest.members), closure.spill(key));
-        let class = Class {
+    }
+
+    /// The class with `signature`. It takes after its smallest declared super-class.
+    fn infer(&self, signature: SignatureId, derivation: Question<ClassId>) -> Class {
+        let Classes { closure, groups, .. } = &self.classes;
+        let supers: Vec<&Class> = self.declared_supers(signature).collect();
+        let smallest = supers.iter().min_by_key(|class| class.size());
+        let smallest = smallest.expect("every answer should be within a declared class");
+        let mut is_member = IdVec::filled(groups.list.len(), false);
+        closure.signatures.groups(signature, groups).for_each(|group| is_member[group] = true);
+        let sifted = |regs: &Vec<RegId>| sift(regs, &groups.of_reg, &is_member);
+        let members = sifted(&smallest.members);
+        Class {
             name: self.name(derivation, smallest, members.len()),
             members,
             order: smallest.order.as_ref().map(|order| order.map(sifted)),
             bits: smallest.bits,
-            spill_bits,
-            align,
+            spill: closure.signatures.get(signature).spill,
             properties: ClassProperties {
                 flags: supers.iter().fold(0, |flags, class| flags | class.properties.flags),
                 is_allocatable: supers.iter().any(|class| class.properties.is_allocatable),
                 ..smallest.properties.clone()
             },
             derivation: Some(derivation),
-        };
-        self.names.insert(class.name.clone());
-        self.classes.best[key] = self.classes.list.len();
-        self.classes.key_of.push(Some(key));
-        self.classes.list.push(class);
+        }
     }
 
-    fn name(&self, derivation: Question, smallest: &Class, size: usize) -> Rc<str> {
+    fn name(&self, derivation: Question<ClassId>, smallest: &Class, size: usize) -> Rc<str> {
         let class = |class: ClassId| &self.classes.list[class].name;
-        let index = |index: usize| &self.registers.sub_regs.indices[index].name;
+        let index = |index: IndexId| &self.registers.sub_regs.indices[index].name;
         let mut wanted = match derivation {
             Question::Common(a, b) => format!("{}_and_{}", class(a), class(b)),
             Question::WithSubReg { class: outer, index: at } => {
@@ -184,4 +192,20 @@ impl Maker<'_> {
         };
         unique(wanted, is_taken).into()
     }
+}
+
+/// Those of `regs` whose group is wanted.
+fn sift(
+    mut regs: &[RegId],
+    group_of: &IdVec<RegId, GroupId>,
+    is_wanted: &IdVec<GroupId, bool>,
+) -> Vec<RegId> {
+    let mut kept = Vec::new();
+    while let [reg, rest @ ..] = regs {
+        if is_wanted[group_of[*reg]] {
+            kept.push(*reg);
+        }
+        regs = rest;
+    }
+    kept
 }

@@ -2,20 +2,25 @@
 //!
 //! The work is done on groups of registers, of which there are far fewer than members of classes.
 
+use super::Classes;
 use super::weights::{self, Weights};
-use super::{ClassId, Classes};
 use crate::collections::{Interner, Run, UnionFind, bits};
-use crate::declarations::ItemKind;
-use crate::diagnostics::{Result, Session, Span};
+use crate::diagnostics::{Result, Span};
+use crate::ids::{ClassId, GroupId, IdVec};
 use crate::registers::Registers;
+use crate::session::Session;
+
+/// Putting one unit in a bank.
+const JOIN_STEPS: usize = 2;
+/// So many words of sets are combined in a step.
+const WORDS_PER_STEP: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Pressure {
     /// What each unit that holds bits weighs.
     pub unit_weights: Vec<u32>,
     pub sets: Vec<PressureSet>,
-    /// By class.
-    pub demands: Vec<Demand>,
+    pub demands: IdVec<ClassId, Demand>,
 }
 
 pub(crate) struct PressureSet {
@@ -61,7 +66,7 @@ pub(super) fn find(
     session: &Session,
 ) -> Result<Pressure> {
     let spend = |steps| session.spend(steps, span);
-    let weights = weights::find(&classes.list[..classes.declared_count], registers);
+    let weights = weights::find(classes.declared(), registers);
     let footprints = footprints(classes, registers, &weights);
     let word_count = (registers.layout.unit_count as usize).div_ceil(32);
     let sets = distinct_sets(classes, &footprints, word_count, &spend)?;
@@ -69,17 +74,15 @@ pub(super) fn find(
     join_banks(&mut sets, registers, &spend)?;
 
     let holders = holders(&sets, &footprints, &weights, &spend)?;
-    let mut demands = Vec::new();
-    for key in &classes.key_of {
-        let Some(key) = *key else {
+    let mut demands = IdVec::default();
+    for signature in &classes.signature_of {
+        let Some(signature) = *signature else {
             demands.push(Demand::default());
             continue;
         };
-        let component = &classes.groups.components[classes.closure.keys[key].component];
-        spend(component.len() * sets.len().div_ceil(32) / 4)?;
-        let members = classes.closure.group_bits(key);
-        let positions = (0..component.len()).filter(|position| bits::has(members, *position));
-        let groups = positions.map(|position| component[position]);
+        let component = &classes.groups.components[classes.closure.component_of(signature)];
+        spend(component.len() * sets.len().div_ceil(32) / WORDS_PER_STEP)?;
+        let groups = classes.closure.signatures.groups(signature, &classes.groups);
         demands.push(demand(groups, &footprints, &holders, sets.len()));
     }
     Ok(Pressure { unit_weights: weights.of_unit, sets, demands })
@@ -87,9 +90,9 @@ pub(super) fn find(
 
 /// The demand of the class that has these `groups`, of which there is at least one.
 fn demand(
-    groups: impl Iterator<Item = usize>,
-    footprints: &[Footprint],
-    holders: &[Vec<u32>],
+    groups: impl Iterator<Item = GroupId>,
+    footprints: &IdVec<GroupId, Footprint>,
+    holders: &IdVec<GroupId, Vec<u32>>,
     set_count: usize,
 ) -> Demand {
     let mut demand = Demand { lightest: u32::MAX, ..Demand::default() };
@@ -105,7 +108,11 @@ fn demand(
     demand
 }
 
-fn footprints(classes: &Classes, registers: &Registers, weights: &Weights) -> Vec<Footprint> {
+fn footprints(
+    classes: &Classes,
+    registers: &Registers,
+    weights: &Weights,
+) -> IdVec<GroupId, Footprint> {
     let empty = Footprint {
         units: Vec::new(),
         most_units: 0,
@@ -113,9 +120,9 @@ fn footprints(classes: &Classes, registers: &Registers, weights: &Weights) -> Ve
         lightest: u32::MAX,
         has_tuples: false,
     };
-    let mut footprints = vec![empty; classes.groups.list.len()];
-    for (id, reg) in registers.list.iter().enumerate() {
-        let footprint = &mut footprints.as_mut_slice()[classes.groups.of_reg[id] as usize];
+    let mut footprints = IdVec::filled(classes.groups.list.len(), empty);
+    for (id, reg) in registers.list.entries() {
+        let footprint = &mut footprints[classes.groups.of_reg[id]];
         let mut unit_count = 0;
         let mut rest = registers.layout.units[id].as_slice();
         while let [run, tail @ ..] = rest {
@@ -123,14 +130,14 @@ fn footprints(classes: &Classes, registers: &Registers, weights: &Weights) -> Ve
                 [.., last] if last.start > run.start => footprint.units.push(*run),
                 _ => run.append_to(&mut footprint.units),
             }
-            unit_count += run.end - run.start;
+            unit_count += run.len();
             rest = tail;
         }
         let weight = weights.of_reg[id];
         footprint.most_units = footprint.most_units.max(unit_count);
         footprint.heaviest = footprint.heaviest.max(weight);
         footprint.lightest = footprint.lightest.min(weight);
-        footprint.has_tuples |= reg.owner.kind == ItemKind::Tuple && reg.parts.len() > 1;
+        footprint.has_tuples |= reg.owner.is_tuple() && reg.parts.len() > 1;
     }
     footprints
 }
@@ -138,20 +145,21 @@ fn footprints(classes: &Classes, registers: &Registers, weights: &Weights) -> Ve
 /// For each footprint, a bit for each set that has all those of its units that weigh anything.
 fn holders(
     sets: &[PressureSet],
-    footprints: &[Footprint],
+    footprints: &IdVec<GroupId, Footprint>,
     weights: &Weights,
     spend: Spend<'_>,
-) -> Result<Vec<Vec<u32>>> {
-    let mut weightless = vec![0; weights.of_unit.len().div_ceil(32)];
+) -> Result<IdVec<GroupId, Vec<u32>>> {
+    let mut weightless = bits::empty(weights.of_unit.len());
     for unit in (0..weights.of_unit.len()).filter(|unit| weights.of_unit[*unit] == 0) {
         bits::set(&mut weightless, unit);
     }
-    let mut holders = vec![vec![0; sets.len().div_ceil(32)]; footprints.len()];
+    let mut holders = footprints.map(|_| bits::empty(sets.len()));
     for (id, set) in sets.iter().enumerate() {
         let allowed: Vec<u32> = set.units.iter().zip(&weightless).map(|(a, b)| a | b).collect();
         let mut steps = allowed.len();
-        for (footprint, holder) in footprints.iter().zip(&mut holders) {
-            let held = footprint.units.iter().take_while(|run| has_run(&allowed, **run)).count();
+        for (footprint, holder) in footprints.iter().zip(holders.iter_mut()) {
+            let held =
+                footprint.units.iter().take_while(|run| bits::has_run(&allowed, **run)).count();
             steps += 1 + held;
             if held == footprint.units.len() {
                 bits::set(holder, id);
@@ -165,13 +173,13 @@ fn holders(
 /// The units of each allocatable declared class, without repeats.
 fn distinct_sets(
     classes: &Classes,
-    footprints: &[Footprint],
+    footprints: &IdVec<GroupId, Footprint>,
     word_count: usize,
     spend: Spend<'_>,
 ) -> Result<Vec<PressureSet>> {
-    let mut seen = Interner::default();
+    let mut seen = Interner::new();
     let mut sets = Vec::<PressureSet>::new();
-    for (class, groups) in classes.groups.of_class.iter().enumerate() {
+    for (class, groups) in classes.groups.of_class.entries() {
         if groups.is_empty() || !classes.list[class].properties.is_allocatable {
             continue;
         }
@@ -179,7 +187,7 @@ fn distinct_sets(
         let mut value = 0;
         let mut steps = word_count;
         for footprint in groups.iter().map(|group| &footprints[*group]) {
-            footprint.units.iter().for_each(|run| add_run(&mut units, *run));
+            footprint.units.iter().for_each(|run| bits::set_run(&mut units, *run));
             value = value.max(footprint.most_units);
             steps += footprint.units.len();
         }
@@ -218,42 +226,19 @@ fn without_near_copies(mut sets: Vec<PressureSet>, spend: Spend<'_>) -> Result<V
 fn join_banks(sets: &mut [PressureSet], registers: &Registers, spend: Spend<'_>) -> Result<()> {
     let unit_count = registers.layout.unit_count as usize;
     // Sets and units are joined alike. Sets come first, so that a bank goes by one of them.
-    let mut banks = UnionFind::new(sets.len() + unit_count);
+    let mut banks = UnionFind::<usize>::new(sets.len() + unit_count);
     for (id, set) in sets.iter().enumerate() {
-        spend(set.units.len() + 2 * set.unit_count as usize)?;
+        spend(set.units.len() + JOIN_STEPS * set.unit_count as usize)?;
         bits::for_each(&set.units, |unit| banks.join(id, sets.len() + unit));
     }
     for pair in &registers.overlap.pairs {
         let runs = pair.iter().flat_map(|reg| &registers.layout.units[*reg]);
         let units: Vec<u32> = runs.flat_map(|run| run.start..run.end).collect();
-        spend(2 * units.len())?;
+        spend(JOIN_STEPS * units.len())?;
         for unit in &units {
             banks.join(sets.len() + units[0] as usize, sets.len() + *unit as usize);
         }
     }
     sets.iter_mut().enumerate().for_each(|(id, set)| set.bank = banks.find(id));
     Ok(())
-}
-
-/// The bits of `run` in the word `at`, which it reaches.
-#[inline(always)]
-fn mask(run: Run, at: u32) -> u32 {
-    let from_start = if run.start > 32 * at { u32::MAX << (run.start % 32) } else { u32::MAX };
-    if run.end < 32 * (at + 1) { from_start & !(u32::MAX << (run.end % 32)) } else { from_start }
-}
-
-fn add_run(words: &mut [u32], run: Run) {
-    let mut at = run.start / 32;
-    while 32 * at < run.end {
-        words[at as usize] |= mask(run, at);
-        at += 1;
-    }
-}
-
-fn has_run(words: &[u32], run: Run) -> bool {
-    let mut at = run.start / 32;
-    while 32 * at < run.end && mask(run, at) & !words[at as usize] == 0 {
-        at += 1;
-    }
-    32 * at >= run.end
 }

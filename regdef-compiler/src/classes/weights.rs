@@ -10,11 +10,12 @@
 
 use super::Class;
 use crate::collections::Map;
-use crate::registers::{RegId, Registers};
+use crate::ids::{IdVec, RegId};
+use crate::registers::Registers;
 
 pub(super) struct Weights {
     pub of_unit: Vec<u32>,
-    pub of_reg: Vec<u32>,
+    pub of_reg: IdVec<RegId, u32>,
 }
 
 /// Keeps every sum of weights within 32 bits.
@@ -31,7 +32,7 @@ pub(super) fn find(declared: &[Class], registers: &Registers) -> Weights {
 /// Makes a register with no parts weigh as much as an equally wide one that it can stand in for.
 /// ARM's `d16` takes the place of a `d0` and its two halves.
 fn even_out(declared: &[Class], registers: &Registers, of_unit: &mut [u32]) {
-    let regs = registers.list.as_slice();
+    let regs = &registers.list;
     let unit_counts = sums(registers, of_unit);
     let is_plain = |reg: &&RegId| regs[**reg].parts.is_empty();
     for class in declared.iter().filter(|class| class.properties.is_allocatable) {
@@ -53,10 +54,10 @@ fn even_out(declared: &[Class], registers: &Registers, of_unit: &mut [u32]) {
 /// Moves the weight of each unit to the innermost parts of its register, in even shares.
 fn hand_down(registers: &Registers, of_unit: &mut [u32]) {
     let layout = &registers.layout;
-    let mut handed = vec![0; registers.list.len()];
+    let mut handed = IdVec::filled(registers.list.len(), 0);
     for &id in layout.parts_first.iter().rev() {
-        let reg = &registers.list.as_slice()[id];
-        let mut weight = handed.as_slice()[id];
+        let reg = &registers.list[id];
+        let mut weight = handed[id];
         if reg.has_own_storage {
             weight += std::mem::take(&mut of_unit[layout.own_unit(id)]);
         }
@@ -72,13 +73,13 @@ fn hand_down(registers: &Registers, of_unit: &mut [u32]) {
 }
 
 /// What each register's units weigh together.
-fn sums(registers: &Registers, of_unit: &[u32]) -> Vec<u32> {
+fn sums(registers: &Registers, of_unit: &[u32]) -> IdVec<RegId, u32> {
     let mut before = vec![0; of_unit.len() + 1];
     for (unit, weight) in of_unit.iter().enumerate() {
         before[unit + 1] = before[unit] + weight;
     }
     let before = before.as_slice();
-    let mut sums = Vec::with_capacity(registers.list.len());
+    let mut sums = IdVec::default();
     for runs in &registers.layout.units {
         let mut sum = 0;
         let mut rest = runs.as_slice();

@@ -1,14 +1,15 @@
 //! Evaluates the register keys, which a `reg` and a `tuple` share.
 
-use super::evaluate::Evaluator;
+use super::evaluate::{Evaluator, Nouns};
 use super::value::{Binding, Value, ValueKind};
-use super::{Declarations, Keys, Modal, Origin, Scope};
-use crate::diagnostics::{Diagnostic, Result, Session, Span};
-use crate::syntax::ast::{Body, Expr};
+use super::{Declarations, Keys, Modal, Nth, Origin, Scope};
+use crate::diagnostics::{Diagnostic, Failure, Result};
+use crate::ids::TupleId;
+use crate::limits;
+use crate::session::Session;
+use crate::syntax::ast::{Body, Expr, Spanned};
 use crate::syntax::keys::RegisterKeys;
 use std::rc::Rc;
-
-const REGISTERS: [&str; 2] = ["register", "registers"];
 
 /// The register keys of one register. A number that is `None` here was not given.
 #[derive(Clone)]
@@ -20,6 +21,13 @@ pub(crate) struct Attributes {
     pub also_dwarf: Option<Modal<Option<u32>>>,
     pub cost: Option<Modal<Option<u32>>>,
     pub flags: u64,
+}
+
+/// Something about the first and the last member of a tuple.
+#[derive(Clone, Copy)]
+pub(crate) struct Ends<T> {
+    pub first: T,
+    pub last: T,
 }
 
 /// The first or the last member of a tuple.
@@ -51,19 +59,18 @@ impl Evaluator<'_> {
 }
 
 impl Keys<'_> {
-    /// Evaluates the keys of the register at `position` among `count`. A key that has a mistake is
+    /// Evaluates the keys of the `nth` register of an item. A key that has a mistake is
     /// reported, and counts as not given.
     pub(super) fn attributes(
         &self,
         keys: &RegisterKeys,
-        position: usize,
-        count: usize,
+        nth: Nth,
         default_asm: impl FnOnce() -> Result<Rc<str>>,
     ) -> Attributes {
         let asm = match &keys.asm {
             Some(asm) => self.modal(|evaluator| {
                 evaluator
-                    .entry(asm, position, count, REGISTERS)?
+                    .entry(asm, nth, Nouns::REGISTERS)?
                     .unless_none(|value| evaluator.spelling(value))
             }),
             None => default_asm().map(|asm| Modal::Fixed(Some(asm))),
@@ -72,7 +79,7 @@ impl Keys<'_> {
         let number = |key: &Option<Expr>, what: &str| {
             let expr = key.as_ref()?;
             self.check(self.modal(|evaluator| {
-                let value = evaluator.entry(expr, position, count, REGISTERS)?;
+                let value = evaluator.entry(expr, nth, Nouns::REGISTERS)?;
                 value.unless_none(|value| evaluator.number(value, 0, u32::MAX, what))
             }))
         };
@@ -116,75 +123,79 @@ impl Origin {
         self.instance.item.has_name_key
     }
 
-    /// The variables of this tuple's register at `position`.
-    fn tuple_scope(&self, position: usize, ends: [End<'_>; 2]) -> Scope {
-        let mut scope = self.scope.with_n(position as i64);
-        for (end, [number, asm]) in
-            ends.into_iter().zip([["first", "first.asm"], ["last", "last.asm"]])
-        {
-            let known = end.number.map(|number| Binding::Value(ValueKind::Int(number)));
-            scope = scope.bind(
-                number.into(),
-                known.unwrap_or_else(|| Binding::NoNumber(end.name.clone())),
-                false,
-            );
-            if let Some(spelling) = end.asm {
-                scope = scope.bind(asm.into(), Binding::Spelling(spelling.clone()), false);
-            }
-        }
-        scope
+    /// The variables of this tuple's `nth` register.
+    fn tuple_scope(&self, nth: Nth, ends: &Ends<End<'_>>) -> Scope {
+        let scope = self.scope.with_n(nth.position as i64);
+        let scope = ends.first.bind(scope, "first", "first.asm");
+        ends.last.bind(scope, "last", "last.asm")
     }
 
-    /// The name that this tuple's `name` key gives its register at `position`, if any.
+    /// The name that this tuple's `name` key gives its `nth` register, if any.
     pub fn tuple_name(
         &self,
-        position: usize,
-        count: usize,
-        ends: [End<'_>; 2],
+        nth: Nth,
+        ends: &Ends<End<'_>>,
         session: &Session,
-    ) -> Result<Option<(Rc<str>, Span)>> {
+    ) -> Result<Option<Spanned<Rc<str>>>> {
         let Some(key) = self.register_keys().and_then(|keys| keys.name.as_ref()) else {
             return Ok(None);
         };
-        let scope = self.tuple_scope(position, ends);
+        let scope = self.tuple_scope(nth, ends);
         let evaluator = Evaluator::new(session, &scope);
-        let value = evaluator.entry(key, position, count, REGISTERS)?;
-        Ok(evaluator.given_name(&value, key)?.map(|name| (name, value.span)))
+        let value = evaluator.entry(key, nth, Nouns::REGISTERS)?;
+        Ok(evaluator.given_name(&value, key)?.map(|name| Spanned { value: name, span: value.span }))
+    }
+}
+
+impl End<'_> {
+    /// `scope`, with variables of these names for this member's number and spelling.
+    fn bind(&self, scope: Scope, number_name: &str, asm_name: &str) -> Scope {
+        let number = match self.number {
+            Some(number) => Binding::Value(ValueKind::Int(number)),
+            None => Binding::NoNumber(self.name.clone()),
+        };
+        let scope = scope.bind(number_name.into(), number, false);
+        match self.asm {
+            Some(asm) => scope.bind(asm_name.into(), Binding::Spelling(asm.clone()), false),
+            None => scope,
+        }
     }
 }
 
 impl Declarations {
-    /// Evaluates the keys of the register at `position` of a tuple.
+    /// Evaluates the keys of the `nth` register of `tuple`, which is called `name`.
     pub fn tuple_attributes(
         &self,
-        tuple: usize,
-        (position, count): (usize, usize),
+        tuple: TupleId,
+        nth: Nth,
         name: &str,
-        ends: [End<'_>; 2],
+        ends: &Ends<End<'_>>,
         session: &Session,
     ) -> Result<Attributes> {
-        let (origin, def) = (&self.tuples[tuple].origin, self.tuples[tuple].def()?);
-        let keys = origin.register_keys().ok_or(crate::diagnostics::Failure::Reported)?;
-        let ranged = def.prefix.as_ref().map(|(prefix, span)| match &ends {
-            [End { number: Some(first), .. }, End { number: Some(last), .. }] => {
-                let asm = format!("{prefix}[{first}:{last}]");
-                crate::limits::STRING_BYTES.check(asm.len(), *span).map(|()| asm.into())
-            }
-            [End { number: None, name, .. }, _] | [_, End { name, .. }] => Diagnostic::error(
-                *span,
-                format!("`prefix` needs the members' numbers, but `{name}` is in no family"),
-            )
-            .help("spell the tuple with `asm`, from `{first.asm}` and `{last.asm}`")
-            .fail(),
-        });
-        let scope = origin.tuple_scope(position, ends);
-        let ranged = scope.blame(ranged.transpose())?;
-        let default_asm = || Ok(ranged.unwrap_or_else(|| name.to_lowercase().into()));
-        Ok(Keys { declarations: self, session, scope: &scope }.attributes(
-            keys,
-            position,
-            count,
-            default_asm,
-        ))
+        let origin = &self.tuples[tuple].origin;
+        let def = self.tuples[tuple].def()?;
+        let keys = origin.register_keys().ok_or(Failure::Reported)?;
+        let scope = origin.tuple_scope(nth, ends);
+        let range = def.prefix.as_ref().map(|prefix| spelled_as_range(prefix, ends));
+        let range = scope.blame(range.transpose())?;
+        let default_asm = || Ok(range.unwrap_or_else(|| name.to_lowercase().into()));
+        Ok(Keys { declarations: self, session, scope: &scope }.attributes(keys, nth, default_asm))
     }
+}
+
+/// `prefix[first:last]`
+fn spelled_as_range(prefix: &Spanned<Rc<str>>, ends: &Ends<End<'_>>) -> Result<Rc<str>> {
+    let number = |End { name, number, .. }: &End<'_>| {
+        let Some(number) = number else {
+            let message =
+                format!("`prefix` needs the members' numbers, but `{name}` is in no family");
+            return Diagnostic::error(prefix.span, message)
+                .help("spell the tuple with `asm`, from `{first.asm}` and `{last.asm}`")
+                .fail();
+        };
+        Ok(*number)
+    };
+    let asm = format!("{}[{}:{}]", prefix.value, number(&ends.first)?, number(&ends.last)?);
+    limits::STRING_BYTES.check(asm.len(), prefix.span)?;
+    Ok(asm.into())
 }

@@ -1,25 +1,27 @@
 //! Evaluates the keys of a class.
 
 use super::value::{SetExpr, ValueKind};
-use super::{Declarations, Keys, Modal, Scope};
-use crate::diagnostics::{Result, Session, Span};
+use super::{Declarations, Keys, Modal, Scope, Spanned};
+use crate::diagnostics::Result;
+use crate::ids::ValueTypeId;
+use crate::session::Session;
 use crate::syntax::keys::ClassKeys;
 use std::rc::Rc;
 
 pub(crate) struct ClassDef {
     pub regs: Rc<SetExpr>,
     /// `None` in a mode leaves the order of the members.
-    pub order: Option<(Modal<Option<Rc<SetExpr>>>, Span)>,
-    pub bits: Option<(u32, Span)>,
+    pub order: Option<Spanned<Modal<Option<Rc<SetExpr>>>>>,
+    pub bits: Option<Spanned<u32>>,
     pub spill_bits: Option<u32>,
     pub align: Option<u32>,
     pub properties: ClassProperties,
 }
 
 /// The keys of a class that do not depend on its members.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct ClassProperties {
-    pub types: Vec<usize>,
+    pub types: Vec<ValueTypeId>,
     pub copy_cost: Option<u32>,
     pub priority: u32,
     pub is_allocatable: bool,
@@ -44,10 +46,9 @@ impl Declarations {
                 value if matches!(value.kind, ValueKind::None) => Ok(None),
                 value => evaluator.set(value).map(Some),
             });
-            Ok((orders?, order.span))
+            Ok(Spanned { value: orders?, span: order.span })
         });
-        let bits = this
-            .optional(&keys.bits, |bits| Ok((evaluator.bits_key(bits, 1, "`bits`")?, bits.span)));
+        let bits = this.width(&keys.bits);
         let size =
             |key, name| this.optional(key, |size| evaluator.bits_key(size, 1, name)).flatten();
         let copy_cost = this.optional(&keys.copy_cost, |cost| {
@@ -64,8 +65,8 @@ impl Declarations {
             is_allocatable: this.check(evaluator.switch(&keys.allocatable, true)).unwrap_or(true),
             flags: this.check(this.flags(&keys.flags)).unwrap_or(0),
         };
-        let (spill_bits, align) =
-            (size(&keys.spill_bits, "`spill_bits`"), size(&keys.align, "`align`"));
+        let spill_bits = size(&keys.spill_bits, "`spill_bits`");
+        let align = size(&keys.align, "`align`");
         Some(ClassDef {
             regs: regs?,
             order: order.flatten(),

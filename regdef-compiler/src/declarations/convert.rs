@@ -9,31 +9,19 @@ use crate::syntax::keys::{Names, Switch};
 use std::ops::Range;
 use std::rc::Rc;
 
+const ITEM_STEPS: usize = 10;
+const SET_STEPS: usize = 50;
+
 impl Evaluator<'_> {
     /// The error for a value that is not `wanted`. A name there is most likely a misspelled
     /// variable.
     fn mismatch<T>(&self, value: &Value, wanted: &str) -> Result<T> {
         let ValueKind::Name(name) = &value.kind else { return value.expected(wanted) };
-        let help = match &**name {
-            "n" => {
-                "`n` is the number in a family, such as `reg R[0..8]`, or the position of a tuple"
-                    .into()
-            }
-            "first" | "last" => format!("`{name}` exists only in the register keys of a tuple"),
-"first.asm" | "last.asm" => {
-                format!("`{name}` exists only in the register keys of a tuple other than `name`")
-            }
-            _ if wanted == "a list or a range" => format!(
-                "to run over a family, run over its numbers: `for k in 0..8`, with `{name}[k]`"
-            ),
-            _ if wanted == "a string" => "write a string in quotes, with a variable in braces: \"r\", \"{x}\"".into(),
-            _ => "a variable is bound by an earlier `let` or a `for` in the block, which cannot see Rust's constants".into(),
-        };
         Diagnostic::error(
             value.span,
             format!("expected {wanted}, but `{name}` is no variable that holds one"),
         )
-        .help(help)
+        .help(unbound_help(name, wanted))
         .prefer_help(self.session.did_you_mean(value.span, name, self.scope.names()))
         .fail()
     }
@@ -48,13 +36,12 @@ impl Evaluator<'_> {
     /// An integer from `least` to `most`. `what` names it in the error.
     pub fn number(&self, value: &Value, least: u32, most: u32, what: &str) -> Result<u32> {
         let int = self.integer(value)?;
-        let (side, bound) = match int {
-            _ if int < least.into() => ("least", least),
-            _ if int > most.into() => ("most", most),
+        let bound = match int {
+            _ if int < least.into() => format!("at least {least}"),
+            _ if int > most.into() => format!("at most {most}"),
             _ => return Ok(int as u32),
         };
-        Diagnostic::error(value.span, format!("{what} must be at {side} {bound}, but is {int}"))
-            .fail()
+        Diagnostic::error(value.span, format!("{what} must be {bound}, but is {int}")).fail()
     }
 
     /// Evaluates the key `key`, a number of at least `least`.
@@ -65,7 +52,8 @@ impl Evaluator<'_> {
     /// Evaluates the key `key`, a size or offset in bits.
     pub fn bits_key(&self, expr: &Expr, least: u32, key: &str) -> Result<u32> {
         let value = self.evaluate(expr)?;
-        limits::REGISTER_BITS.check(self.integer(&value)?.try_into().unwrap_or(0), value.span)?;
+        let count = usize::try_from(self.integer(&value)?.max(0)).unwrap_or(usize::MAX);
+        limits::REGISTER_BITS.check(count, value.span)?;
         self.number(&value, least, u32::MAX, key)
     }
 
@@ -97,7 +85,7 @@ impl Evaluator<'_> {
 
     /// The values in `value`, with lists flattened and `None` left out.
     pub fn flatten(&self, value: Value, into: &mut Vec<Value>) -> Result<()> {
-        self.session.spend(10, value.span)?;
+        self.session.spend(ITEM_STEPS, value.span)?;
         match &value.kind {
             ValueKind::None => {}
             ValueKind::List(items) => {
@@ -118,7 +106,7 @@ impl Evaluator<'_> {
     }
 
     pub fn set(&self, value: Value) -> Result<Rc<SetExpr>> {
-        self.session.spend(50, value.span)?;
+        self.session.spend(SET_STEPS, value.span)?;
         let base = match value.kind {
             ValueKind::Set(set) => return Ok(set),
             ValueKind::Name(name) | ValueKind::Text(name) => SetBase::Name(name),
@@ -159,11 +147,34 @@ impl Evaluator<'_> {
             ValueKind::Range(..) | ValueKind::Int(_) => {
                 let range = self.bounded(value)?;
                 limits::LOOP_TURNS.check(len(&range), value.span)?;
-                self.session.spend(10 * len(&range), value.span)?;
+                self.session.spend(ITEM_STEPS * len(&range), value.span)?;
                 Ok(range.map(|int| Value { kind: ValueKind::Int(int), span: value.span }).collect())
             }
             _ => self.mismatch(value, "a list or a range"),
         }
+    }
+}
+
+/// What to do about `name`, which is no variable, where `wanted` is expected.
+fn unbound_help(name: &str, wanted: &str) -> String {
+    match (name, wanted) {
+        ("n", _) => {
+            "`n` is the number in a family, such as `reg R[0..8]`, or the position of a tuple"
+                .into()
+        }
+        ("first" | "last", _) => format!("`{name}` exists only in the register keys of a tuple"),
+        ("first.asm" | "last.asm", _) => {
+            format!("`{name}` exists only in the register keys of a tuple other than `name`")
+        }
+        (_, "a list or a range") => {
+            format!("to run over a family, run over its numbers: `for k in 0..8`, with `{name}[k]`")
+        }
+        (_, "a string") => {
+            "write a string in quotes, with a variable in braces: \"r\", \"{x}\"".into()
+        }
+        _ => "a variable is bound by an earlier `let` or a `for` in the block, which cannot see \
+              Rust's constants"
+            .into(),
     }
 }
 

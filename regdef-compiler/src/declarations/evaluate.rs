@@ -1,22 +1,59 @@
 //! Evaluates expressions.
 
+use super::Nth;
 use super::modes::{ModeMask, Modes};
 use super::scope::Scope;
 use super::value::{Binding, SetBase, SetExpr, Value, ValueKind};
-use crate::diagnostics::{Diagnostic, Failure, Result, Session, Span, counted};
+use crate::diagnostics::{Diagnostic, Failure, Result, Span, counted};
 use crate::limits;
+use crate::session::Session;
 use crate::syntax::ast::{Expr, ExprKind, Format, Name, Piece};
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// About how many of the compiler's cheapest steps one expression node takes.
-pub(super) const STEPS_PER_NODE: usize = 25;
+pub(super) const NODE_STEPS: usize = 25;
+/// For each variable that a look-up passes.
+const VARIABLE_STEPS: usize = 2;
+/// For each byte of a name or string that is put together.
+const BYTE_STEPS: usize = 5;
+
+/// The choice of modes for which a value is being evaluated.
+#[derive(Clone, Copy)]
+pub(super) struct Choosing<'a> {
+    pub modes: &'a Modes,
+    pub choice: usize,
+}
+
+/// What messages call the things that an item makes.
+#[derive(Clone, Copy)]
+pub(super) struct Nouns {
+    one: &'static str,
+    many: &'static str,
+}
+
+impl Nouns {
+    pub const REGISTERS: Self = Self { one: "register", many: "registers" };
+    pub const INDICES: Self = Self { one: "index", many: "indices" };
+
+    /// Fails unless a list of `len` entries has one for each of `count` such things.
+    fn check_len(self, len: usize, count: usize, span: Span) -> Result<()> {
+        if len == count {
+            return Ok(());
+        }
+        let has = counted(len, "entry", "entries");
+        let needs = counted(count, self.one, self.many);
+        Diagnostic::error(span, format!("this list has {has}, for {needs}"))
+            .help(format!("give exactly one entry for each {}", self.one))
+            .for_all_turns()
+            .fail()
+    }
+}
 
 pub(super) struct Evaluator<'a> {
     pub session: &'a Session,
     pub scope: &'a Scope,
-    /// The modes and the current choice, where a value may depend on them.
-    pub choice: Option<(&'a Modes, usize)>,
+    /// `None` where a value may not depend on a mode.
+    pub choosing: Option<Choosing<'a>>,
     /// The modes that have been looked at.
     pub consulted: Cell<ModeMask>,
     /// Whether a mode was lost to a mistake, so that an unknown one proves nothing.
@@ -25,11 +62,17 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(session: &'a Session, scope: &'a Scope) -> Self {
-        Self { session, scope, choice: None, consulted: Cell::new(0), modes_are_incomplete: false }
+        Self {
+            session,
+            scope,
+            choosing: None,
+            consulted: Cell::new(0),
+            modes_are_incomplete: false,
+        }
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Result<Value> {
-        self.session.spend(STEPS_PER_NODE, expr.span)?;
+        self.session.spend(NODE_STEPS, expr.span)?;
         let all = |items: &[Expr]| {
             items.iter().map(|item| self.evaluate(item)).collect::<Result<Vec<_>>>()
         };
@@ -59,32 +102,18 @@ impl<'a> Evaluator<'a> {
         Ok(Value { kind, span: expr.span })
     }
 
-    /// Evaluates a key that may be a list with one entry for each of `count` things.
-    pub fn entry(
-        &self,
-        expr: &Expr,
-        position: usize,
-        count: usize,
-        nouns: [&str; 2],
-    ) -> Result<Value> {
-        let check = |len: usize, span: Span| {
-            let (has, needs) =
-                (counted(len, "entry", "entries"), counted(count, nouns[0], nouns[1]));
-            let error = || Diagnostic::error(span, format!("this list has {has}, for {needs}"));
-            let help = || format!("give exactly one entry for each {}", nouns[0]);
-            if len == count { Ok(()) } else { error().help(help()).for_all_turns().fail() }
-        };
+    /// Evaluates a key for the `nth` thing of an item. The key may be a list with an entry for each.
+    pub fn entry(&self, expr: &Expr, nth: Nth, nouns: Nouns) -> Result<Value> {
         let expr = self.branch(expr)?;
         // Evaluating only the one entry keeps a long list from costing its length squared.
         if let ExprKind::List(entries) = &expr.kind {
-            if entries.len() != count {
-                check(entries.len(), expr.span)?;
-            }
-            return self.evaluate(&entries[position]);
+            nouns.check_len(entries.len(), nth.count, expr.span)?;
+            return self.evaluate(&entries[nth.position]);
         }
         match self.evaluate(expr)? {
             Value { kind: ValueKind::List(entries), span } => {
-                check(entries.len(), span).map(|()| entries[position].clone())
+                nouns.check_len(entries.len(), nth.count, span)?;
+                Ok(entries[nth.position].clone())
             }
             // The mistake in `asm = x` is here, and not wherever each turn's `x` is written.
             value => Ok(Value { span: expr.span, ..value }),
@@ -116,7 +145,7 @@ impl<'a> Evaluator<'a> {
         let [only] = &name.segments[..] else {
             return Ok(Value { kind: ValueKind::Name(self.identifier(name)?), span });
         };
-        self.session.spend(2 * self.scope.depth(), span)?;
+        self.session.spend(VARIABLE_STEPS * self.scope.depth(), span)?;
         let kind = match self.scope.get(only) {
             None => ValueKind::Name(only.clone()),
             Some(Binding::Value(value)) => value.clone(),
@@ -125,9 +154,9 @@ impl<'a> Evaluator<'a> {
             }
             Some(Binding::Spelling(spelling)) => {
                 self.consulted.set(self.consulted.get() | spelling.mask());
-                let chosen = self.choice.map(|(modes, choice)| spelling.get(choice, modes));
+                let chosen = self.choosing.map(|it| spelling.get(it.choice, it.modes));
                 chosen
-                    .unwrap_or(&spelling.values()[0])
+                    .unwrap_or(spelling.by_default())
                     .clone()
                     .map_or(ValueKind::None, ValueKind::Text)
             }
@@ -164,7 +193,7 @@ impl<'a> Evaluator<'a> {
             }
             limits::STRING_BYTES.check(pasted.len(), name.span)?;
         }
-        self.session.spend(5 * pasted.len(), name.span)?;
+        self.session.spend(BYTE_STEPS * pasted.len(), name.span)?;
         Ok(pasted.into())
     }
 
@@ -188,7 +217,7 @@ impl<'a> Evaluator<'a> {
             }
             limits::STRING_BYTES.check(text.len(), span)?;
         }
-        self.session.spend(5 * text.len(), span)?;
+        self.session.spend(BYTE_STEPS * text.len(), span)?;
         Ok(ValueKind::Text(text.into()))
     }
 
@@ -220,7 +249,8 @@ impl<'a> Evaluator<'a> {
         let bound = |bound: &Option<Box<Expr>>| {
             bound.as_ref().map(|bound| self.integer(&self.evaluate(bound)?)).transpose()
         };
-        let (start, end) = (bound(start)?, bound(end)?);
+        let start = bound(start)?;
+        let end = bound(end)?;
         if let (Some(start), Some(end)) = (start, end)
             && start > end
         {

@@ -1,11 +1,15 @@
 //! Declares indices, and looks them up.
 
-use super::value::{SetBase, SetExpr, Step};
+use super::value::{Operation, Operator, SetBase, SetExpr};
 use super::{Declarations, IndexUse, ItemKind, Keys, Meaning};
-use crate::diagnostics::{Diagnostic, Failure, Result, Session, Span};
+use crate::diagnostics::{Diagnostic, Failure, Result, Span};
+use crate::ids::IndexId;
 use crate::limits;
+use crate::session::Session;
 use crate::syntax::ast::Name;
 use crate::syntax::keys::IndexKeys;
+
+const LISTED_INDEX_STEPS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub(crate) struct IndexDef {
@@ -22,17 +26,17 @@ impl IndexDef {
 
 impl Declarations {
     /// The declared index called `name`.
-    pub fn index(&self, name: &str, span: Span, session: &Session) -> Result<usize> {
+    pub fn index(&self, name: &str, span: Span, session: &Session) -> Result<IndexId> {
         match self.index_names.get(name) {
-            Some((Meaning::One(index), _)) => Ok(index.id),
-            Some((Meaning::Family(family), _)) => {
+            Some(Meaning::One(id)) => Ok(id),
+            Some(Meaning::Family(family)) => {
                 let first = self.index_names.families[family].members.first();
                 Diagnostic::error(
                     span,
                     format!("`{name}` is a family of indices, but one index is needed"),
                 )
-                .prefer_help(first.map(|(_, id)| {
-                    format!("name one, such as `{}`", self.indices[*id].origin.name)
+                .prefer_help(first.map(|first| {
+                    format!("name one, such as `{}`", self.indices[first.id].origin.name)
                 }))
                 .fail()
             }
@@ -73,34 +77,38 @@ impl Keys<'_> {
                 .help("as in `sub`, `sub[2..]`, `sub.step_by(2)` or `[dsub_0, dsub_2]`")
                 .fail()
         };
-        let (names, span) = (&self.declarations.index_names, list.span);
-        let mut steps = &list.steps[..];
+        let mut operations = &list.operations[..];
         let mut indices = match &list.base {
-            SetBase::Name(name) => match names.get(name) {
-                Some((Meaning::Family(family), _)) => {
-                    let family = &names.families[family];
-                    let mut members = &family.members[..];
-                    if let [(Step::Select(selection), span), rest @ ..] = steps
-                        && let Some(numbered) = family.numbered(*selection, *span)
-                    {
-                        (members, steps) = (numbered?, rest);
-                    }
-                    members.iter().map(|(_, id)| IndexUse { id: *id, span }).collect()
-                }
-                _ => {
-                    vec![IndexUse { id: self.declarations.index(name, span, self.session)?, span }]
-                }
-            },
+            SetBase::Name(name) => self.named_indices(name, list.span, &mut operations)?,
             SetBase::Union(lists) => {
                 lists.iter().map(|list| self.index_list(list)).collect::<Result<Vec<_>>>()?.concat()
             }
-            SetBase::Interleave(_) => return unsupported(span),
+            SetBase::Interleave(_) => return unsupported(list.span),
         };
-        self.session.spend(10 * indices.len() * (1 + steps.len()), span)?;
-        for (step, span) in steps {
-            let Step::Select(selection) = step else { return unsupported(*span) };
+        self.session
+            .spend(LISTED_INDEX_STEPS * indices.len() * (1 + operations.len()), list.span)?;
+        for Operation { operator, span } in operations {
+            let Operator::Select(selection) = operator else { return unsupported(*span) };
             indices = selection.apply(&indices, "list of indices", *span)?;
         }
         Ok(indices)
+    }
+
+    /// What `name` stands for. A family takes the first of `operations` if that picks by number.
+    fn named_indices(
+        &self,
+        name: &str,
+        span: Span,
+        operations: &mut &[Operation],
+    ) -> Result<Vec<IndexUse>> {
+        let names = &self.declarations.index_names;
+        let Some(Meaning::Family(family)) = names.get(name) else {
+            return Ok(vec![IndexUse {
+                id: self.declarations.index(name, span, self.session)?,
+                span,
+            }]);
+        };
+        let members = names.families[family].picked(operations)?;
+        Ok(members.iter().map(|member| IndexUse { id: member.id, span }).collect())
     }
 }

@@ -1,49 +1,50 @@
 //! Evaluates a `match` on a mode.
 
 use super::Variant;
-use super::evaluate::{Evaluator, STEPS_PER_NODE};
-use super::modes::Modes;
+use super::evaluate::{Choosing, Evaluator, NODE_STEPS};
+use super::modes::{ModeDecl, Modes};
 use crate::diagnostics::{Diagnostic, Failure, Result, Span, listed};
-use crate::syntax::ast::{Arm, Case, Expr, Match, Name};
+use crate::syntax::ast::{Arm, Case, CheckedMatch, Expr, Match, Name};
 use std::ops::Range;
+
+const MODE_VALUE_STEPS: usize = 4;
 
 impl Evaluator<'_> {
     /// The arm of the current choice.
     pub fn arm<'e>(&self, matched: &'e Match, span: Span) -> Result<&'e Expr> {
-        let Some((modes, choice)) = self.choice else {
-            return Diagnostic::error(span, "this value cannot depend on a mode")
-                .help("only spellings, numbers, costs, orders, sets and roles can; other widths or members make another register file")
-                .fail();
+        let Some(Choosing { modes, choice }) = self.choosing else {
+            let help = "only spellings, numbers, costs, orders, sets and roles can; other widths \
+                        or members make another register file";
+            return Diagnostic::error(span, "this value cannot depend on a mode").help(help).fail();
         };
-        let checked;
-        let (mode, arm_of) = match matched.checked.get() {
+        let checked_now;
+        let checked = match matched.checked.get() {
             Some(known) => known,
             None => {
-                let mode = self.mode(&matched.mode, modes)?;
-                checked = (
-                    mode,
-                    self.arm_of_each_value(
-                        &matched.arms,
-                        &modes.list[mode].variant,
-                        &modes.list[mode].values,
-                        span,
-                    )?,
-                );
+                checked_now = self.check_match(matched, modes, span)?;
                 // Without variables, it is the same for every register and in every turn.
                 if matched.names().all(|name| self.is_bare(name)) {
-                    matched.checked.get_or_init(|| checked)
+                    matched.checked.get_or_init(|| checked_now)
                 } else {
-                    &checked
+                    &checked_now
                 }
             }
         };
-        self.consulted.set(self.consulted.get() | 1 << mode);
-        Ok(&matched.arms[arm_of[modes.value(choice, *mode)]].value)
+        self.consulted.set(self.consulted.get() | 1 << checked.mode);
+        let arm = checked.arm_of_value[modes.value(choice, checked.mode)];
+        Ok(&matched.arms[arm].value)
+    }
+
+    fn check_match(&self, matched: &Match, modes: &Modes, span: Span) -> Result<CheckedMatch> {
+        let mode = self.mode(&matched.mode, modes)?;
+        let ModeDecl { variant, values, .. } = &modes.list[mode];
+        let arm_of_value = self.arm_of_each_value(&matched.arms, variant, values, span)?;
+        Ok(CheckedMatch { mode, arm_of_value })
     }
 
     fn mode(&self, mode: &Name, modes: &Modes) -> Result<usize> {
-        let (name, known) =
-            (self.identifier(mode)?, modes.list.iter().map(|mode| &*mode.variant.name));
+        let name = self.identifier(mode)?;
+        let known = modes.list.iter().map(|mode| &*mode.variant.name);
         match known.clone().position(|known| known == &*name) {
             Some(position) => Ok(position),
             None if self.modes_are_incomplete => Err(Failure::Reported),
@@ -66,14 +67,15 @@ impl Evaluator<'_> {
         for (nth, arm) in arms.iter().enumerate() {
             let mut is_reached = false;
             for case in &arm.cases {
-                self.session.spend(STEPS_PER_NODE + 4 * values.len(), span)?;
+                self.session.spend(NODE_STEPS + MODE_VALUE_STEPS * values.len(), span)?;
                 // A spare `_` is harmless, and in a loop some turns may need it.
                 is_reached |= matches!(case, Case::Range { start: None, end: None, .. });
                 for slot in chosen[self.covered(case, arm.span, mode, values)?]
                     .iter_mut()
                     .filter(|slot| slot.is_none())
                 {
-                    (*slot, is_reached) = (Some(nth), true);
+                    *slot = Some(nth);
+                    is_reached = true;
                 }
             }
             if !is_reached {
@@ -100,7 +102,8 @@ impl Evaluator<'_> {
         mode: &Variant,
         values: &[Variant],
     ) -> Result<Range<usize>> {
-        let (name, known) = (&mode.name, values.iter().map(|known| &*known.name));
+        let name = &mode.name;
+        let known = values.iter().map(|known| &*known.name);
         let position = |value: &Name| {
             let wanted = self.identifier(value)?;
             known.clone().position(|known| known == &*wanted).ok_or_else(|| {

@@ -60,7 +60,8 @@ impl Modes {
 
     /// The position in `choices(mask)` of the one that agrees with `choice` in those modes.
     pub(crate) fn position(&self, choice: usize, mut mask: ModeMask) -> usize {
-        let (mut position, mut stride) = (0, 1);
+        let mut position = 0;
+        let mut stride = 1;
         while mask != 0 {
             let mode = &self.list[mask.trailing_zeros() as usize];
             position += choice / mode.stride % mode.values.len() * stride;
@@ -109,6 +110,12 @@ impl Modes {
     }
 }
 
+impl<T: Default> Default for Modal<T> {
+    fn default() -> Self {
+        Self::Fixed(T::default())
+    }
+}
+
 impl<T> Modal<T> {
     #[inline(always)]
     pub fn mask(&self) -> ModeMask {
@@ -131,6 +138,12 @@ impl<T> Modal<T> {
     pub fn consult(&self, choice: usize, modes: &Modes, consulted: &mut ModeMask) -> &T {
         *consulted |= self.mask();
         self.get(choice, modes)
+    }
+
+    /// The value in the default mode.
+    #[inline(always)]
+    pub fn by_default(&self) -> &T {
+        &self.values()[0]
     }
 
     /// The value for each of `Modes::choices(self.mask())`.

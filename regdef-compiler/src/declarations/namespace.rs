@@ -1,36 +1,42 @@
 //! Names, and what they stand for.
 
-use super::value::Selection;
+use super::Instance;
+use super::value::{Operation, Operator, Selection};
 use crate::collections::Map;
 use crate::diagnostics::{Diagnostic, Result, Span};
-use crate::syntax::ast::ItemKind;
+use crate::ids::{FamilyId, IdVec};
+use crate::syntax::ast::{ItemKind, Spanned};
+use std::ops::Range;
 use std::rc::Rc;
 
-/// One declaration: its kind, and its position among those of that kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Declared {
-    pub kind: ItemKind,
-    pub id: usize,
-}
-
 #[derive(Clone, Copy)]
-pub(crate) enum Meaning {
-    One(Declared),
-    Family(usize),
+pub(crate) enum Meaning<T> {
+    One(T),
+    Family(FamilyId),
 }
 
-pub(crate) struct Family {
+pub(crate) struct Family<T> {
     pub name: Rc<str>,
     pub kind: ItemKind,
-    /// The number and id of each member, by ascending number.
-    pub members: Vec<(i64, usize)>,
+    /// By ascending number.
+    pub members: Vec<Member<T>>,
 }
 
-/// The names of indices, or those of registers, tuples, classes and sets.
-#[derive(Default)]
-pub(crate) struct Names {
-    meanings: Map<Rc<str>, (Meaning, Span)>,
-    pub families: Vec<Family>,
+pub(crate) struct Member<T> {
+    pub number: i64,
+    pub id: T,
+}
+
+/// One namespace, in which a `T` identifies a declaration.
+pub(crate) struct Names<T> {
+    meanings: Map<Rc<str>, Spanned<Meaning<T>>>,
+    pub families: IdVec<FamilyId, Family<T>>,
+}
+
+impl<T> Default for Names<T> {
+    fn default() -> Self {
+        Self { meanings: Map::default(), families: IdVec::default() }
+    }
 }
 
 /// The error for a second declaration of `name`.
@@ -43,8 +49,13 @@ pub(crate) fn declared_twice(name: &str, again: Span, first: Span) -> Diagnostic
     }
 }
 
-impl Names {
-    pub fn get(&self, name: &str) -> Option<(Meaning, Span)> {
+impl<T: Copy + PartialEq> Names<T> {
+    pub fn get(&self, name: &str) -> Option<Meaning<T>> {
+        self.declaration(name).map(|declaration| declaration.value)
+    }
+
+    /// What `name` stands for, and where it is first declared.
+    pub fn declaration(&self, name: &str) -> Option<Spanned<Meaning<T>>> {
         self.meanings.get(name).copied()
     }
 
@@ -52,65 +63,80 @@ impl Names {
         self.meanings.keys().map(|name| &**name)
     }
 
-    pub(super) fn declare(&mut self, name: &Rc<str>, declared: Declared, span: Span) -> Result<()> {
-        match self.get(name) {
-            Some((Meaning::One(same), _)) if same == declared => {}
-            Some((_, first)) => return declared_twice(name, span, first).fail(),
-            None => drop(self.meanings.insert(name.clone(), (Meaning::One(declared), span))),
+    pub(super) fn declare(&mut self, name: &Rc<str>, id: T, span: Span) -> Result<()> {
+        match self.declaration(name) {
+            Some(Spanned { value: Meaning::One(same), .. }) if same == id => {}
+            Some(first) => return declared_twice(name, span, first.span).fail(),
+            None => {
+                _ = self.meanings.insert(name.clone(), Spanned { value: Meaning::One(id), span })
+            }
         }
         Ok(())
     }
 
-    /// Starts the family `name`, or a further piece of it, which has the given numbers.
-    pub(super) fn family(
-        &mut self,
-        name: &Rc<str>,
-        kind: ItemKind,
-        numbers: &std::ops::Range<i64>,
-        span: Span,
-    ) -> Result<usize> {
-        match self.get(name) {
-            Some((Meaning::Family(family), first)) if self.families[family].kind == kind => {
-                let members = &self.families[family].members;
-                match members.get(members.partition_point(|(n, _)| *n < numbers.start)) {
-                    Some((n, _)) if numbers.contains(n) => {
-                        declared_twice(&format!("{name}[{n}]"), span, first)
-                            .help("the pieces of a family may not share a number")
-                            .fail()
-                    }
-                    _ => Ok(family),
-                }
+    /// Starts the family that `instance` declares with these numbers, or a further piece of it.
+    pub(super) fn family(&mut self, instance: &Instance, numbers: &Range<i64>) -> Result<FamilyId> {
+        let name = &instance.name;
+        let kind = instance.item.kind;
+        let span = instance.item.name.span;
+        let Some(first) = self.declaration(name) else {
+            let id = self.families.push(Family { name: name.clone(), kind, members: Vec::new() });
+            self.meanings.insert(name.clone(), Spanned { value: Meaning::Family(id), span });
+            return Ok(id);
+        };
+        let id = match first.value {
+            Meaning::Family(id) if self.families[id].kind == kind => id,
+            _ => return declared_twice(name, span, first.span).fail(),
+        };
+        let family = &self.families[id];
+        match family.members.get(family.position(numbers.start)) {
+            Some(Member { number, .. }) if numbers.contains(number) => {
+                declared_twice(&format!("{name}[{number}]"), span, first.span)
+                    .help("the pieces of a family may not share a number")
+                    .fail()
             }
-            Some((_, first)) => declared_twice(name, span, first).fail(),
-            None => {
-                self.meanings.insert(name.clone(), (Meaning::Family(self.families.len()), span));
-                self.families.push(Family { name: name.clone(), kind, members: Vec::new() });
-                Ok(self.families.len() - 1)
-            }
+            _ => Ok(id),
         }
     }
 }
 
-impl Family {
-    pub(super) fn add(&mut self, n: i64, id: usize) {
+impl<T> Family<T> {
+    /// Where the member with this number is, or would be.
+    fn position(&self, number: i64) -> usize {
+        self.members.partition_point(|member| member.number < number)
+    }
+
+    pub(super) fn add(&mut self, number: i64, id: T) {
         let at = match self.members.last() {
-            Some((last, _)) if *last > n => self.members.partition_point(|(other, _)| *other < n),
+            Some(last) if last.number > number => self.position(number),
             _ => self.members.len(),
         };
-        self.members.insert(at, (n, id));
+        self.members.insert(at, Member { number, id });
+    }
+
+    /// The members that the first of `operations` picks by their numbers, which is then taken off.
+    /// If it does no such thing, all the members.
+    pub fn picked(&self, operations: &mut &[Operation]) -> Result<&[Member<T>]> {
+        if let [Operation { operator: Operator::Select(selection), span }, rest @ ..] = operations
+            && let Some(numbered) = self.numbered(*selection, *span)
+        {
+            let numbered = numbered?;
+            *operations = rest;
+            return Ok(numbered);
+        }
+        Ok(&self.members)
     }
 
     /// The members that `selection` picks by their numbers, or `None` if it goes by position.
-    pub fn numbered(&self, selection: Selection, span: Span) -> Option<Result<&[(i64, usize)]>> {
-        let lowest = self.members.first().map_or(0, |(n, _)| *n);
-        let past_highest = self.members.last().map_or(0, |(n, _)| n + 1);
-        let (start, end) = match selection {
-            Selection::At(n) => (n, n.saturating_add(1)),
-            Selection::Slice(start, end) => (start.unwrap_or(lowest), end.unwrap_or(past_highest)),
+    fn numbered(&self, selection: Selection, span: Span) -> Option<Result<&[Member<T>]>> {
+        let lowest = self.members.first().map_or(0, |first| first.number);
+        let past_highest = self.members.last().map_or(0, |last| last.number + 1);
+        let Range { start, end } = match selection {
+            Selection::At(n) => n..n.saturating_add(1),
+            Selection::Slice(start, end) => start.unwrap_or(lowest)..end.unwrap_or(past_highest),
             _ => return None,
         };
-        let position = |n: i64| self.members.partition_point(|(other, _)| *other < n);
-        let picked = self.members.get(position(start)..position(end)).unwrap_or_default();
+        let picked = self.members.get(self.position(start)..self.position(end)).unwrap_or_default();
         let missing = match selection {
             Selection::At(n) if picked.is_empty() => n,
             _ if start < lowest || start > past_highest => start,

@@ -1,10 +1,12 @@
 //! Operators, indexing and methods, on integers, lists and sets.
 
 use super::evaluate::Evaluator;
-use super::value::{Selection, SetBase, SetExpr, Step, Value, ValueKind};
+use super::value::{Operation, Operator, Selection, SetBase, SetExpr, Value, ValueKind};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::syntax::ast::{Expr, ExprKind, Link, LinkKind};
 use std::rc::Rc;
+
+const SELECTED_ITEM_STEPS: usize = 4;
 
 impl Evaluator<'_> {
     pub fn negate(&self, value: Value, span: Span) -> Result<ValueKind> {
@@ -36,7 +38,11 @@ impl Evaluator<'_> {
                 }
                 LinkKind::SubReg(index) => {
                     let index = self.evaluate(index)?;
-                    self.extend(value, Step::SubReg(self.name(&index, "an index")?), index.span)?
+                    self.extend(
+                        value,
+                        Operator::SubReg(self.name(&index, "an index")?),
+                        index.span,
+                    )?
                 }
                 _ => self.select(value, self.selection(&link.kind)?, is_variable, link.span)?,
             };
@@ -74,20 +80,20 @@ impl Evaluator<'_> {
         let items = match &value.kind {
             ValueKind::List(items) if is_entry && is_variable || value.is_data() => items.clone(),
             ValueKind::Range(..) => self.items(&value)?,
-            _ => return self.extend(value, Step::Select(selection), span),
+            _ => return self.extend(value, Operator::Select(selection), span),
         };
         let mut selected = selection.apply(&items, "list", span)?;
-        self.session.spend(4 * selected.len(), span)?;
+        self.session.spend(SELECTED_ITEM_STEPS * selected.len(), span)?;
         Ok(if is_entry { selected.remove(0).kind } else { ValueKind::List(selected.into()) })
     }
 
-    /// The set `value`, with one more step.
-    fn extend(&self, value: Value, step: Step, span: Span) -> Result<ValueKind> {
+    /// The set `value`, with one more operation.
+    fn extend(&self, value: Value, operator: Operator, span: Span) -> Result<ValueKind> {
         let mut set = Rc::try_unwrap(self.set(value)?).unwrap_or_else(|shared| {
             let span = shared.span;
             SetExpr::new(SetBase::Union(vec![shared]), span)
         });
-        set.steps.push((step, span));
+        set.operations.push(Operation { operator, span });
         Ok(ValueKind::Set(Rc::new(set)))
     }
 
@@ -101,7 +107,9 @@ impl Evaluator<'_> {
         let right = self.evaluate(right)?;
         let is_equality = matches!(operator, "==" | "!=");
         match (&left.kind, &right.kind) {
-            (ValueKind::None, other) | (other, ValueKind::None) if is_equality && !matches!(other, Name(_)) => {
+            (ValueKind::None, other) | (other, ValueKind::None)
+                if is_equality && !matches!(other, Name(_)) =>
+            {
                 Ok(Bool(matches!(other, ValueKind::None) == (operator == "==")))
             }
             (Int(_), _) | (_, Int(_)) => {
@@ -113,15 +121,17 @@ impl Evaluator<'_> {
             (Bool(a), Bool(b)) if operator == "&" => Ok(Bool(a & b)),
             (Bool(a), Bool(b)) if operator == "|" => Ok(Bool(a | b)),
             // A misspelled identifier would silently be unequal.
-            (Name(_), _) | (_, Name(_)) if is_equality => Diagnostic::error(span, "identifiers cannot be compared")
-                .help("choose by a mode with `match`; in a loop, list the value beside the name: `for (x, code) in [(A, 1), (B, 2)]`")
-                .fail(),
-            (Text(a), Text(b)) if is_equality => {
-                Ok(Bool((a == b) == (operator == "==")))
+            (Name(_), _) | (_, Name(_)) if is_equality => {
+                let help = "choose by a mode with `match`; in a loop, list the value beside the \
+                            name: `for (x, code) in [(A, 1), (B, 2)]`";
+                Diagnostic::error(span, "identifiers cannot be compared").help(help).fail()
             }
-            _ if operator == "|" => self.extend(left, Step::Union(self.set(right)?), span),
-            _ if operator == "-" => self.extend(left, Step::Difference(self.set(right)?), span),
-            _ if operator == "&" => self.extend(left, Step::Intersection(self.set(right)?), span),
+            (Text(a), Text(b)) if is_equality => Ok(Bool((a == b) == (operator == "=="))),
+            _ if operator == "|" => self.extend(left, Operator::Union(self.set(right)?), span),
+            _ if operator == "-" => self.extend(left, Operator::Difference(self.set(right)?), span),
+            _ if operator == "&" => {
+                self.extend(left, Operator::Intersection(self.set(right)?), span)
+            }
             _ if operator == "+" && !left.is_data() && !right.is_data() => {
                 Diagnostic::error(span, "sets are not joined with `+`")
                     .help("their union is `A | B`")

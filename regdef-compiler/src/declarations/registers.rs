@@ -3,14 +3,15 @@
 use super::value::SetExpr;
 use super::{Attributes, Keys, Origin};
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
-use crate::syntax::ast::Expr;
+use crate::ids::IndexId;
+use crate::syntax::ast::{Expr, Spanned};
 use crate::syntax::keys::{Parts, RegKeys, TupleKeys};
 use std::rc::Rc;
 
 /// An index, where a declaration names it.
 #[derive(Clone, Copy)]
 pub(crate) struct IndexUse {
-    pub id: usize,
+    pub id: IndexId,
     pub span: Span,
 }
 
@@ -22,7 +23,7 @@ pub(crate) struct PartDef {
 }
 
 pub(crate) struct RegDef {
-    pub bits: Option<(u32, Span)>,
+    pub bits: Option<Spanned<u32>>,
     pub parts: Vec<PartDef>,
     pub aliases: Option<Rc<SetExpr>>,
     pub is_constant: bool,
@@ -31,12 +32,13 @@ pub(crate) struct RegDef {
 }
 
 pub(crate) struct TupleDef {
-    pub shape: TupleShape,
-    pub prefix: Option<(Rc<str>, Span)>,
+    pub recipe: Recipe,
+    pub prefix: Option<Spanned<Rc<str>>>,
     pub is_distinct: bool,
 }
 
-pub(crate) enum TupleShape {
+/// How a tuple takes its members.
+pub(crate) enum Recipe {
     Windows(Windows),
     Zipped(Vec<PartDef>),
 }
@@ -54,22 +56,19 @@ pub(crate) struct Windows {
 impl Keys<'_> {
     pub(super) fn reg(&self, keys: &RegKeys, origin: &Origin) -> Option<RegDef> {
         let evaluator = self.evaluator();
-        let bits = self
-            .optional(&keys.bits, |bits| Ok((evaluator.bits_key(bits, 1, "`bits`")?, bits.span)));
+        let bits = self.width(&keys.bits);
         let parts = keys.parts.as_ref().map_or(Some(Vec::new()), |parts| self.parts(parts));
         let aliases = self.optional(&keys.aliases, |aliases| evaluator.set_key(aliases));
         let is_constant = self.check(evaluator.switch(&keys.constant, false));
         let is_scalable = self.check(evaluator.switch(&keys.scalable, false));
-        let (position, count) = origin.place();
-        let attributes = self
-            .attributes(&keys.register, position, count, || Ok(origin.name.to_lowercase().into()));
+        let default_asm = || Ok(origin.name.to_lowercase().into());
+        let attributes = self.attributes(&keys.register, origin.nth(), default_asm);
         // Mistakes in the other keys leave the structure sound, so what uses it is still checked.
-        let (aliases, is_constant) = (aliases.flatten(), is_constant.unwrap_or(false));
         Some(RegDef {
             bits: bits?,
             parts: parts?,
-            aliases,
-            is_constant,
+            aliases: aliases.flatten(),
+            is_constant: is_constant.unwrap_or(false),
             is_scalable: is_scalable?,
             attributes,
         })
@@ -82,8 +81,9 @@ impl Keys<'_> {
             let set = evaluator
                 .evaluate(regs)
                 .and_then(|value| value.unless_none(|value| evaluator.set(value.clone())));
-            let (index, set, span) =
-                (self.check(self.part_index(index)), self.check(set), regs.span);
+            let index = self.check(self.part_index(index));
+            let set = self.check(set);
+            let span = regs.span;
             index.zip(set).map(|(index, set)| set.map(|regs| PartDef { index, regs, span }))
         };
         let parts: Option<Vec<_>> =
@@ -93,48 +93,49 @@ impl Keys<'_> {
 
     pub(super) fn tuple(&self, keys: &TupleKeys) -> Option<TupleDef> {
         let evaluator = self.evaluator();
-        let shape = match &keys.parts {
-            Some(parts) => self.parts(parts).map(TupleShape::Zipped),
-            None => self.windows(keys).map(TupleShape::Windows),
+        let recipe = match &keys.parts {
+            Some(parts) => self.parts(parts).map(Recipe::Zipped),
+            None => self.windows(keys).map(Recipe::Windows),
         };
         let prefix = self.optional(&keys.prefix, |prefix| self.prefix(prefix));
         let is_distinct = self.check(evaluator.switch(&keys.distinct, false));
         Some(TupleDef {
-            shape: shape?,
+            recipe: recipe?,
             prefix: prefix.flatten().flatten(),
             is_distinct: is_distinct?,
         })
     }
 
-    fn prefix(&self, expr: &Expr) -> Result<Option<(Rc<str>, Span)>> {
+    fn prefix(&self, expr: &Expr) -> Result<Option<Spanned<Rc<str>>>> {
         let evaluator = self.evaluator();
         evaluator.evaluate(expr)?.unless_none(|value| {
             let prefix = evaluator.text(value)?;
             if prefix.contains(['[', ',']) || prefix.trim() != &*prefix {
-                return Diagnostic::error(expr.span, format!("{prefix:?} cannot be a prefix"))
-                    .help("it is what comes before the `[` in `s[0:1]`, with no `[`, `,` or outer space; `asm` takes any spelling")
-                    .fail();
+                let help = "it is what comes before the `[` in `s[0:1]`, with no `[`, `,` or outer \
+                            space; `asm` takes any spelling";
+                let message = format!("{prefix:?} cannot be a prefix");
+                return Diagnostic::error(expr.span, message).help(help).fail();
             }
-            Ok((prefix, expr.span))
+            Ok(Spanned { value: prefix, span: expr.span })
         })
     }
 
     fn windows(&self, keys: &TupleKeys) -> Option<Windows> {
         let evaluator = self.evaluator();
-        let (of, index) = (keys.of.as_ref()?, keys.index.as_ref()?);
+        let of = keys.of.as_ref()?;
+        let index = keys.index.as_ref()?;
         let count = |key, name| {
             self.optional(key, |expr| evaluator.number_key(expr, 1, name))
                 .map(|count| count.unwrap_or(1) as usize)
         };
-        let (size, stride, spacing) = (
-            count(&keys.size, "`size`"),
-            count(&keys.stride, "`stride`"),
-            count(&keys.spacing, "`spacing`"),
-        );
-        let (members, wraps) =
-            (self.check(evaluator.set_key(of)), self.check(evaluator.switch(&keys.wrap, false)));
+        let size = count(&keys.size, "`size`");
+        let stride = count(&keys.stride, "`stride`");
+        let spacing = count(&keys.spacing, "`spacing`");
+        let members = self.check(evaluator.set_key(of));
+        let wraps = self.check(evaluator.switch(&keys.wrap, false));
         let indices = self.check(evaluator.set_key(index).and_then(|list| self.index_list(&list)));
-        let (mut indices, size) = (indices?, size?);
+        let mut indices = indices?;
+        let size = size?;
         if indices.len() < size {
             let has = indices.len();
             let error = Diagnostic::error(

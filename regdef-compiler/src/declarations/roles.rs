@@ -1,7 +1,8 @@
 //! Evaluates a `roles` item.
 
 use super::{Declarations, Instance, Keys, Modal, Scope, SetExpr};
-use crate::diagnostics::{Diagnostic, Result, Session, Span};
+use crate::diagnostics::{Diagnostic, Failure, Result, Span};
+use crate::session::Session;
 use crate::syntax::ast::{Body, Expr};
 use crate::syntax::keys::RoleKeys;
 use regdef_core::roles::Role;
@@ -17,8 +18,8 @@ pub(crate) struct RoleDef {
 }
 
 impl Declarations {
-    pub(super) fn declare_roles(&mut self, instance: &Instance, session: &Session) {
-        let Some(Body::Roles(keys)) = &instance.item.body else { return };
+    pub(super) fn declare_roles(&mut self, instance: &Instance, session: &Session) -> Result<()> {
+        let Some(Body::Roles(keys)) = &instance.item.body else { return Err(Failure::Reported) };
         let RoleKeys { stack_pointer, frame_pointer, return_address, program_counter } = &**keys;
         for (role, key) in [
             (Role::StackPointer, stack_pointer),
@@ -30,6 +31,7 @@ impl Declarations {
             let def = key.as_ref().and_then(|key| keys.check(keys.role(role, key)));
             self.roles.extend(def);
         }
+        Ok(())
     }
 }
 

@@ -20,7 +20,8 @@ struct Variable {
 
 impl Scope {
     pub fn bind(&self, name: Rc<str>, binding: Binding, is_turn: bool) -> Self {
-        let (outer, depth) = (self.clone(), self.depth() + 1);
+        let outer = self.clone();
+        let depth = self.depth() + 1;
         Self(Some(Rc::new(Variable { name, binding, is_turn, outer, depth })))
     }
 

@@ -4,11 +4,14 @@ use super::convert::len;
 use super::evaluate::Evaluator;
 use super::scope::Scope;
 use super::value::{Binding, Value, ValueKind};
-use crate::diagnostics::{Diagnostic, Failure, Lint, Result, Session, counted};
+use crate::diagnostics::{Diagnostic, Failure, Lint, Result, Span, counted};
 use crate::limits;
+use crate::session::Session;
 use crate::syntax::ast::{Block, Expr, Item, ItemKind, Pattern, Statement};
 use std::ops::Range;
 use std::rc::Rc;
+
+const NESTED_VALUE_STEPS: usize = 20;
 
 /// An item in one turn of the loops around it.
 pub(crate) struct Instance {
@@ -31,7 +34,7 @@ pub(crate) struct Unrolled {
 
 pub(crate) fn unroll(block: &Block, session: &Session) -> Unrolled {
     let unrolled = Unrolled { instances: Vec::new(), is_incomplete: block.is_incomplete };
-    let mut unroller = Unroller { session, unrolled, turns: 0, counts: [0; 6] };
+    let mut unroller = Unroller { session, unrolled, turns: 0, counts: Counts::default() };
     let allowed =
         block.header.iter().flat_map(|header| header.attributes.allowed.clone()).collect();
     unroller.run(&block.statements, Scope::default(), &allowed);
@@ -42,8 +45,33 @@ struct Unroller<'a> {
     session: &'a Session,
     unrolled: Unrolled,
     turns: usize,
-    /// How much has been declared towards each limit.
-    counts: [usize; 6],
+    counts: Counts,
+}
+
+/// How much has been declared towards each limit.
+#[derive(Default)]
+struct Counts {
+    flags: usize,
+    modes: usize,
+    indices: usize,
+    regs: usize,
+    classes: usize,
+    lists: usize,
+}
+
+impl Counts {
+    fn add(&mut self, kind: ItemKind, more: usize, span: Span) -> Result<()> {
+        let (count, limit) = match kind {
+            ItemKind::Flags => (&mut self.flags, limits::FLAGS),
+            ItemKind::Mode => (&mut self.modes, limits::MODES),
+            ItemKind::Index => (&mut self.indices, limits::INDICES),
+            ItemKind::Reg => (&mut self.regs, limits::REGISTERS),
+            ItemKind::Class => (&mut self.classes, limits::CLASSES),
+            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles => (&mut self.lists, limits::LISTS),
+        };
+        *count = count.saturating_add(more);
+        limit.check(*count, span)
+    }
 }
 
 impl Unroller<'_> {
@@ -76,7 +104,7 @@ impl Unroller<'_> {
     /// Evaluates what a variable is to hold.
     fn value(&self, expr: &Expr, scope: &Scope) -> Result<Value> {
         let value = Evaluator::new(self.session, scope).evaluate(expr)?;
-        value.walk(0, &mut || self.session.spend(20, expr.span))?;
+        value.walk(0, &mut || self.session.spend(NESTED_VALUE_STEPS, expr.span))?;
         Ok(value)
     }
 
@@ -121,21 +149,13 @@ impl Unroller<'_> {
             kind if !kind.is_named() => item.name.segments[0].clone(),
             _ => evaluator.identifier(&item.name)?,
         };
-        let (mut numbers, mut span) = (None, item.name.span);
+        let mut numbers = None;
+        let mut span = item.name.span;
         if let Some(family) = &item.family {
             numbers = Some(evaluator.bounded(&evaluator.evaluate(family)?)?);
             span = family.span;
         }
-        let (at, limit) = match item.kind {
-            ItemKind::Flags => (0, limits::FLAGS),
-            ItemKind::Mode => (1, limits::MODES),
-            ItemKind::Index => (2, limits::INDICES),
-            ItemKind::Reg => (3, limits::REGISTERS),
-            ItemKind::Class => (4, limits::CLASSES),
-            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles => (5, limits::LISTS),
-        };
-        self.counts[at] = self.counts[at].saturating_add(numbers.as_ref().map_or(1, len));
-        limit.check(self.counts[at], span)?;
+        self.counts.add(item.kind, numbers.as_ref().map_or(1, len), span)?;
         if let Some(numbers) = &numbers
             && (numbers.start < 0 || numbers.end > i32::MAX.into())
         {
@@ -145,15 +165,13 @@ impl Unroller<'_> {
             )
             .fail();
         }
-        let written = self.unrolled.instances.len();
-        let (item, scope, allowed) = (item.clone(), scope.clone(), allowed.clone());
         self.unrolled.instances.push(Rc::new(Instance {
-            item,
+            item: item.clone(),
             name,
             numbers,
-            scope,
-            allowed,
-            written,
+            scope: scope.clone(),
+            allowed: allowed.clone(),
+            written: self.unrolled.instances.len(),
         }));
         Ok(())
     }
@@ -178,8 +196,8 @@ fn bind(pattern: &Pattern, value: Value, scope: &Scope, is_turn: bool) -> Result
         }
         (Pattern::Tuple(fields, span), kind) => {
             let found = if let ValueKind::List(items) = kind { items.len() } else { 1 };
-            let (wanted, found) =
-                (counted(fields.len(), "value", "values"), counted(found, "value", "values"));
+            let wanted = counted(fields.len(), "value", "values");
+            let found = counted(found, "value", "values");
             let error = Diagnostic::error(value.span, format!("expected {wanted}, found {found}"));
             Err(Failure::from(error.related(*span, format!("this pattern takes {wanted}"))))
         }

@@ -44,7 +44,7 @@ pub(crate) enum Binding {
 /// stand for tuples that are not built yet.
 pub(crate) struct SetExpr {
     pub base: SetBase,
-    pub steps: Vec<(Step, Span)>,
+    pub operations: Vec<Operation>,
     /// The span of the base.
     pub span: Span,
 }
@@ -55,7 +55,13 @@ pub(crate) enum SetBase {
     Interleave(Vec<Rc<SetExpr>>),
 }
 
-pub(crate) enum Step {
+/// One thing that is done to a set. They apply from left to right.
+pub(crate) struct Operation {
+    pub operator: Operator,
+    pub span: Span,
+}
+
+pub(crate) enum Operator {
     Union(Rc<SetExpr>),
     Difference(Rc<SetExpr>),
     Intersection(Rc<SetExpr>),
@@ -63,7 +69,7 @@ pub(crate) enum Step {
     SubReg(Rc<str>),
 }
 
-/// A step that picks and orders items without looking at them.
+/// An operator that picks and orders items without looking at them.
 #[derive(Clone, Copy)]
 pub(crate) enum Selection {
     At(i64),
@@ -101,7 +107,7 @@ impl Selection {
 
 impl SetExpr {
     pub fn new(base: SetBase, span: Span) -> Self {
-        Self { base, steps: Vec::new(), span }
+        Self { base, operations: Vec::new(), span }
     }
 
     fn operands(&self) -> impl Iterator<Item = &Rc<SetExpr>> {
@@ -109,14 +115,23 @@ impl SetExpr {
             SetBase::Name(_) => &[][..],
             SetBase::Union(sets) | SetBase::Interleave(sets) => sets,
         };
-        inner.iter().chain(self.steps.iter().filter_map(|(step, _)| match step {
-            Step::Union(set) | Step::Difference(set) | Step::Intersection(set) => Some(set),
-            Step::Select(_) | Step::SubReg(_) => None,
-        }))
+        inner.iter().chain(self.operations.iter().filter_map(
+            |operation| match &operation.operator {
+                Operator::Union(set) | Operator::Difference(set) | Operator::Intersection(set) => {
+                    Some(set)
+                }
+                Operator::Select(_) | Operator::SubReg(_) => None,
+            },
+        ))
     }
 }
 
 impl Value {
+    /// `convert(self)`, unless this is `None`.
+    pub fn unless_none<T>(&self, convert: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
+        if matches!(self.kind, ValueKind::None) { Ok(None) } else { convert(self).map(Some) }
+    }
+
     pub fn expected<T>(&self, wanted: &str) -> Result<T> {
         Diagnostic::error(self.span, format!("expected {wanted}, found {}", self.kind.described()))
             .fail()

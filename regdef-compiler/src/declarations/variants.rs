@@ -4,9 +4,11 @@ use super::evaluate::Evaluator;
 use super::modes::ModeDecl;
 use super::value::Value;
 use super::{Declarations, Instance, ItemKind, Keys, Variant, declared_twice};
-use crate::diagnostics::{Diagnostic, Failure, Result, Session};
+use crate::diagnostics::{Diagnostic, Failure, Result};
+use crate::ids::ValueTypeId;
 use crate::limits::{self, Limit};
 use crate::names::{Namespace, snake_case};
+use crate::session::Session;
 use crate::syntax::ast::Body;
 use crate::syntax::keys::Names;
 
@@ -21,7 +23,8 @@ fn add_variants(
     let Some(Body::Variants(written)) = &instance.item.body else { return Err(Failure::Reported) };
     let mut outcome = Ok(());
     for (attributes, name) in written {
-        let (span, docs) = (name.span, attributes.docs.clone());
+        let span = name.span;
+        let docs = attributes.docs.clone();
         limit.check(variants.len() + 1, span)?;
         let name = Evaluator::new(session, &instance.scope).identifier(name)?;
         let checked = match variants.iter().find(|earlier| earlier.name == name) {
@@ -47,7 +50,8 @@ impl Declarations {
         file: Option<&Variant>,
         session: &Session,
     ) -> Result<()> {
-        let (name, span) = (instance.name.clone(), instance.item.name.span);
+        let name = instance.name.clone();
+        let span = instance.item.name.span;
         let mut types = self.modes.list.iter().map(|mode| &mode.variant).chain(file);
         if let Some(earlier) = types.find(|earlier| earlier.name == name) {
             return declared_twice(&name, span, earlier.span).fail();
@@ -88,23 +92,27 @@ impl Declarations {
     }
 
     /// The id of the value type that `value` names. Naming one declares it.
-    pub(super) fn value_type(&mut self, value: &Value, evaluator: &Evaluator<'_>) -> Result<usize> {
+    pub(super) fn value_type(
+        &mut self,
+        value: &Value,
+        evaluator: &Evaluator<'_>,
+    ) -> Result<ValueTypeId> {
         let name = evaluator.name(value, "a value type")?;
         if let Some(id) = self.value_type_ids.get(&name) {
             return Ok(*id);
         }
         Namespace::Variant.check(&name, value.span)?;
         limits::VALUE_TYPES.check(self.value_types.len() + 1, value.span)?;
-        self.value_type_ids.insert(name.clone(), self.value_types.len());
-        self.value_types.push(Variant { name, span: value.span, docs: [].into() });
-        Ok(self.value_types.len() - 1)
+        self.value_type_ids.insert(name.clone(), self.value_types.next_id());
+        Ok(self.value_types.push(Variant { name, span: value.span, docs: [].into() }))
     }
 }
 
 impl Keys<'_> {
     /// The bits of `flags(...)`.
     pub(super) fn flags(&self, names: &Option<Names>) -> Result<u64> {
-        let (evaluator, flags) = (self.evaluator(), &self.declarations.flags);
+        let evaluator = self.evaluator();
+        let flags = &self.declarations.flags;
         let mut bits = 0;
         for value in evaluator.arguments(names)? {
             let name = evaluator.name(&value, "a flag")?;

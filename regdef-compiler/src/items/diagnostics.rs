@@ -1,23 +1,27 @@
 //! Errors and warnings as Rust, and the items that stand in for a block that has errors.
 
-use super::{GENERATED_TYPES, ident, ident_of};
-use crate::Rejected;
+use super::{ident, ident_of};
+use crate::compiled::Rejected;
 use crate::diagnostics::{Diagnostic, Lint, Span};
+use crate::names::GENERATED_TYPES;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 /// `compile_error!`, spread over `span`. rustc underlines from its first token to its last.
 fn error(span: Span, message: &str) -> TokenStream {
-    let (first, last) = (span.first, span.last);
-    let (path, arguments) =
-        (quote_spanned!(first=> ::core::compile_error!), quote_spanned!(last=> { #message }));
+    let first = span.first;
+    let last = span.last;
+    let path = quote_spanned!(first=> ::core::compile_error!);
+    let arguments = quote_spanned!(last=> { #message });
     quote!(#path #arguments)
 }
 
 /// A warning. On stable Rust, the only way to raise one is to use something deprecated.
 pub(super) fn warning(warning: &Diagnostic) -> TokenStream {
-    let (name, note) = (warning.lint.map_or("lint", Lint::name), warning.to_string());
-    let (declared, used) = (format_ident!("{name}"), Ident::new(name, warning.span.first));
+    let name = warning.lint.map_or("lint", Lint::name);
+    let note = warning.to_string();
+    let declared = format_ident!("{name}");
+    let used = Ident::new(name, warning.span.first);
     quote! {
         const _: () = {
             #[deprecated(note = #note)]
@@ -44,8 +48,8 @@ pub(crate) fn stubs(rejected: &Rejected) -> TokenStream {
     let module = format_ident!("__regdef_{}", types.first().map_or("", |file| &*file.name));
     let file = types.iter().take(1).map(ident_of);
     let generated = GENERATED_TYPES.iter().map(|name| ident(name, proc_macro2::Span::call_site()));
-    let (types, classes): (Vec<_>, _) =
-        (generated.chain(types.iter().map(ident_of)).collect(), classes.iter().map(ident_of));
+    let types: Vec<_> = generated.chain(types.iter().map(ident_of)).collect();
+    let classes = classes.iter().map(ident_of);
     quote! {
         #[doc(hidden)]
         mod #module {

@@ -1,10 +1,12 @@
 //! The enums `Reg`, `Class`, `SubIdx`, `Set` and `ValueType`.
 
 use super::{docs, ident, ident_of, number};
-use crate::Compiled;
-use crate::classes::Question;
-use crate::declarations::ItemKind;
+use crate::classes::{Class, Question};
+use crate::compiled::Compiled;
+use crate::declarations::Nth;
 use crate::diagnostics::counted;
+use crate::ids::{ClassId, IndexId, RegId};
+use crate::registers::{FurtherName, Index, Owner, Register};
 use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
@@ -13,16 +15,21 @@ use quote::{ToTokens, format_ident, quote};
 const LARGE_FILE: usize = 2_000;
 const LONG_RUN: usize = 8;
 
+pub(super) struct Documented {
+    pub docs: TokenStream,
+    pub name: Ident,
+}
+
 /// A fieldless enum. `Debug` is left to a table: deriving it for a large enum takes gigabytes.
 pub(super) fn declare(
-    docs: TokenStream,
-    name: &Ident,
-    variants: impl Iterator<Item = (TokenStream, Ident)>,
+    Documented { docs, name }: Documented,
+    variants: Vec<Documented>,
 ) -> TokenStream {
-    let (mut body, comma) = (Vec::<TokenTree>::new(), Punct::new(',', Spacing::Alone));
-    for (docs, variant) in variants {
-        body.extend(docs);
-        body.extend([variant.into(), comma.clone().into()]);
+    let mut body = Vec::<TokenTree>::new();
+    let comma = Punct::new(',', Spacing::Alone);
+    for variant in variants {
+        body.extend(variant.docs);
+        body.extend([variant.name.into(), comma.clone().into()]);
     }
     // An enum with no variants cannot have a `repr`.
     let repr = (!body.is_empty()).then(|| quote!(#[repr(u16)]));
@@ -47,112 +54,121 @@ pub(super) fn dense(name: &dyn ToTokens, count: &Literal, regdef: &TokenStream) 
 }
 
 pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
-    let declarations = &compiled.declarations;
-    let sets = declarations
-        .sets
-        .iter()
-        .map(|set| (docs::or(set.origin.docs(), "A named set."), ident_of(&set.origin.variant())));
-    let types = declarations
-        .value_types
-        .iter()
-        .map(|name| (docs::or(&[], "A value type."), ident_of(name)));
-    let enums = [
-        ("Reg", "reg_names", "A register, or a tuple of registers.", registers(compiled)),
-        ("Class", "class_names", "A register class, declared or inferred.", classes(compiled)),
-        ("SubIdx", "index_names", "Where a sub-register lies in a register.", indices(compiled)),
-        ("Set", "set_names", "A named list of registers.", sets.collect()),
-        ("ValueType", "type_names", "A type of value that some class holds.", types.collect()),
-    ];
-    let mut items = TokenStream::new();
-    for (name, table, summary, variants) in enums {
-        let (name, table, count) =
-            (format_ident!("{name}"), format_ident!("{table}"), number(variants.len()));
-        items.extend(declare(docs::or(&[], summary), &name, variants.into_iter()));
-        items.extend(dense(&name, &count, regdef));
-        items.extend(quote!(#regdef::__private::__impl_enum!(#name, Tables::#table());));
-    }
-    let constants = compiled.registers.further_names().into_iter().map(|(name, reg, tuple)| {
-        let (origin, same) =
-            (&declarations.tuples[tuple].origin, &compiled.registers.list[reg].name);
-        let docs = docs::after(origin.docs(), &format!("Another name for `{same}`."));
-        let (name, same) = (ident(name, origin.span().first), ident(same, Span::call_site()));
-        quote!(#docs pub const #name: Self = Self::#same;)
+    let Compiled { declarations, registers, classes, .. } = compiled;
+    let hidden = quote!(#[doc(hidden)]);
+    let regs = registers.list.entries().map(|(id, reg)| register(compiled, id, reg, &hidden));
+    let classes = classes.list.entries().map(|(id, it)| class(compiled, id, it));
+    let indices = registers.sub_regs.indices.entries().map(|(id, it)| index(compiled, id, it));
+    let sets = declarations.sets.iter().map(|set| Documented {
+        docs: docs::or(set.origin.docs(), "A named set."),
+        name: ident_of(&set.origin.variant()),
     });
+    let types = declarations.value_types.iter();
+    let types =
+        types.map(|it| Documented { docs: docs::or(&[], "A value type."), name: ident_of(it) });
+
+    let mut items = TokenStream::new();
+    let mut add = |name: &str, names_table: &str, summary: &str, variants: Vec<Documented>| {
+        let name = format_ident!("{name}");
+        let names_table = format_ident!("{names_table}");
+        let count = number(variants.len());
+        items.extend(declare(
+            Documented { docs: docs::or(&[], summary), name: name.clone() },
+            variants,
+        ));
+        items.extend(dense(&name, &count, regdef));
+        items.extend(quote!(#regdef::__private::__impl_enum!(#name, Tables::#names_table());));
+    };
+    add("Reg", "reg_names", "A register, or a tuple of registers.", regs.collect());
+    add("Class", "class_names", "A register class, declared or inferred.", classes.collect());
+    add("SubIdx", "index_names", "Where a sub-register lies in a register.", indices.collect());
+    add("Set", "set_names", "A named list of registers.", sets.collect());
+    add("ValueType", "type_names", "A type of value that some class holds.", types.collect());
+    let constants = registers.further_names().into_iter().map(|it| further_name(compiled, it));
     quote!(#items impl Reg { #(#constants)* })
 }
 
-fn registers(compiled: &Compiled) -> Vec<(TokenStream, Ident)> {
-    let (list, hidden) = (&compiled.registers.list, quote!(#[doc(hidden)]));
-    let variants = list.iter().zip(&compiled.registers.values).map(|(reg, values)| {
-        let origin = compiled.declarations.origin(reg.owner);
-        let (position, count) =
-            if reg.owner.kind == ItemKind::Reg { origin.place() } else { reg.place };
-        let is_long = list.len() > LARGE_FILE && count > LONG_RUN;
-        let name = ident(&reg.name, origin.span().first);
-        if is_long && 0 < position && position < count - 1 {
-            return (hidden.clone(), name);
-        }
-        let spelled =
-            values.asm.values()[0].as_ref().map(|asm| format!(", spelled {}", docs::code(asm)));
-        let run = (is_long && position == 0)
-            .then(|| format!(" The first of {count}; only the last is also shown."));
-        let facts =
-            format!("{} bits{}.{}", reg.bits, spelled.unwrap_or_default(), run.unwrap_or_default());
-        (docs::after(origin.docs(), &facts), name)
-    });
-    variants.collect()
+fn further_name(
+    compiled: &Compiled,
+    FurtherName { name, reg, tuple }: FurtherName<'_>,
+) -> TokenStream {
+    let origin = &compiled.declarations.tuples[tuple].origin;
+    let same = &compiled.registers.list[reg].name;
+    let docs = docs::after(origin.docs(), &format!("Another name for `{same}`."));
+    let name = ident(name, origin.span().first);
+    let same = ident(same, Span::call_site());
+    quote!(#docs pub const #name: Self = Self::#same;)
 }
 
-fn classes(compiled: &Compiled) -> Vec<(TokenStream, Ident)> {
-    let (list, indices) = (&compiled.classes.list, &compiled.registers.sub_regs.indices);
-    let variants = list.iter().enumerate().map(|(id, class)| {
-        let size = counted(class.members.len(), "register", "registers");
-        let Some(derivation) = class.derivation else {
-            let origin = &compiled.declarations.classes[id].origin;
-            return (
-                docs::after(origin.docs(), &format!("{size}, for values of {} bits.", class.bits)),
-                ident_of(&origin.variant()),
-            );
-        };
-        let why = match derivation {
-            Question::Common(a, b) => {
-                format!("what `{}` and `{}` share", list[a].name, list[b].name)
-            }
-            Question::WithSubReg { class, index } => {
-                format!("the members of `{}` that have `{}`", list[class].name, indices[index].name)
-            }
-            Question::WithSubRegIn { class, index, part_class } => {
-                format!(
-                    "the members of `{}` whose `{}` is in `{}`",
-                    list[class].name, indices[index].name, list[part_class].name
-                )
-            }
-        };
-        (
-            docs::or(&[], &format!("Inferred, under a name that may change: {why}. {size}.")),
-            ident(&class.name, Span::call_site()),
-        )
-    });
-    variants.collect()
+fn register(compiled: &Compiled, id: RegId, reg: &Register, hidden: &TokenStream) -> Documented {
+    let origin = compiled.declarations.origin(reg.owner.declared());
+    let Nth { position, count } = match reg.owner {
+        Owner::Reg(_) => origin.nth(),
+        Owner::Tuple(_, nth) => nth,
+    };
+    let is_long = compiled.registers.list.len() > LARGE_FILE && count > LONG_RUN;
+    let name = ident(&reg.name, origin.span().first);
+    if is_long && 0 < position && position < count - 1 {
+        return Documented { docs: hidden.clone(), name };
+    }
+    let mut facts = format!("{} bits", reg.bits);
+    if let Some(asm) = compiled.registers.values[id].asm.by_default() {
+        facts += &format!(", spelled {}", docs::code(asm));
+    }
+    facts.push('.');
+    if is_long && position == 0 {
+        facts += &format!(" The first of {count}; only the last is also shown.");
+    }
+    Documented { docs: docs::after(origin.docs(), &facts), name }
 }
 
-fn indices(compiled: &Compiled) -> Vec<(TokenStream, Ident)> {
-    let variants = compiled.registers.sub_regs.indices.iter().enumerate().map(|(id, index)| {
-        let ranges: Vec<_> = index
-            .map
-            .iter()
-            .map(|segment| format!("{}..{}", segment.address, segment.address + segment.len))
-            .collect();
-        let facts = format!("Bits {}.", ranges.join(", "));
-        match compiled.declarations.indices.get(id) {
-            Some(declared) => {
-                (docs::after(declared.origin.docs(), &facts), ident_of(&declared.origin.variant()))
-            }
-            None => (
-                docs::or(&[], &format!("Inferred. {facts}")),
-                ident(&index.name, Span::call_site()),
-            ),
+fn class(compiled: &Compiled, id: ClassId, class: &Class) -> Documented {
+    let size = counted(class.members.len(), "register", "registers");
+    let Some(derivation) = class.derivation else {
+        let origin = &compiled.declarations.classes[id].origin;
+        let facts = format!("{size}, for values of {} bits.", class.bits);
+        return Documented {
+            docs: docs::after(origin.docs(), &facts),
+            name: ident_of(&origin.variant()),
+        };
+    };
+    let facts = format!(
+        "Inferred, under a name that may change: {}. {size}.",
+        describe(compiled, derivation)
+    );
+    Documented { docs: docs::or(&[], &facts), name: ident(&class.name, Span::call_site()) }
+}
+
+fn describe(compiled: &Compiled, question: Question<ClassId>) -> String {
+    let name = |class: ClassId| &compiled.classes.list[class].name;
+    let index_name = |index: IndexId| &compiled.registers.sub_regs.indices[index].name;
+    match question {
+        Question::Common(a, b) => format!("what `{}` and `{}` share", name(a), name(b)),
+        Question::WithSubReg { class, index } => {
+            format!("the members of `{}` that have `{}`", name(class), index_name(index))
         }
-    });
-    variants.collect()
+        Question::WithSubRegIn { class, index, part_class } => {
+            format!(
+                "the members of `{}` whose `{}` is in `{}`",
+                name(class),
+                index_name(index),
+                name(part_class)
+            )
+        }
+    }
+}
+
+fn index(compiled: &Compiled, id: IndexId, index: &Index) -> Documented {
+    let ranges = index.map.iter().map(|segment| format!("{:?}", segment.addresses().positions()));
+    let facts = format!("Bits {}.", Vec::from_iter(ranges).join(", "));
+    match compiled.declarations.indices.get(id) {
+        Some(declared) => Documented {
+            docs: docs::after(declared.origin.docs(), &facts),
+            name: ident_of(&declared.origin.variant()),
+        },
+        None => Documented {
+            docs: docs::or(&[], &format!("Inferred. {facts}")),
+            name: ident(&index.name, Span::call_site()),
+        },
+    }
 }

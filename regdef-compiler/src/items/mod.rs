@@ -8,20 +8,17 @@
 mod diagnostics;
 mod docs;
 mod enums;
+mod modes;
 mod statics;
 
 pub(crate) use diagnostics::stubs;
 
-use crate::Compiled;
+use crate::compiled::Compiled;
 use crate::declarations::Variant;
-use crate::names::{is_keyword, snake_case};
-use crate::tables::name_table;
+use crate::names::{GENERATED_TYPES, is_keyword};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use statics::Statics;
-
-/// The types that every file has.
-const GENERATED_TYPES: [&str; 7] = ["Reg", "Class", "SubIdx", "Set", "ValueType", "Flags", "Mode"];
 
 /// An identifier that tools show at the user's name, but that lints take for the macro's.
 fn ident(name: &str, written_at: Span) -> Ident {
@@ -39,8 +36,10 @@ fn number(number: usize) -> Literal {
 
 /// The items of a compiled block. `regdef` is the path of the `regdef` crate.
 pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
-    let Compiled { file, visibility, declarations, .. } = compiled;
-    let (module, name) = (format_ident!("__regdef_{}", *file.name), ident_of(file));
+    let Compiled { file, header, declarations, .. } = compiled;
+    let visibility = &header.visibility;
+    let module = format_ident!("__regdef_{}", *file.name);
+    let name = ident_of(file);
     let types = GENERATED_TYPES.map(|name| Ident::new(name, Span::call_site()));
     let mode_names: Vec<_> =
         declarations.modes.list.iter().map(|mode| ident_of(&mode.variant)).collect();
@@ -48,9 +47,12 @@ pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream
 
     let mut statics = Statics::new(regdef);
     let tables = statics.file_tables(&compiled.tables, &name);
-    let (mode_enums, modes) = modes(compiled, &mut statics, regdef);
-    let (enums, classes, flags) =
-        (enums::all(compiled, regdef), class_types(compiled, regdef), flags(compiled, regdef));
+    let mode_enums = declarations.modes.list.iter().map(modes::declare);
+    let modes = modes::impls(&declarations.modes, &mut statics, regdef);
+    let serde = header.attributes.no_serde.is_none().then(|| serde_impls(compiled, regdef));
+    let enums = enums::all(compiled, regdef);
+    let classes = class_types(compiled, regdef);
+    let flags = flags(compiled, regdef);
     let file_impl = file_impl(compiled, regdef);
     let statics = statics.finish(compiled.largest_count());
     let warnings = compiled.warnings.iter().map(diagnostics::warning);
@@ -64,10 +66,10 @@ pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream
                 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
                 pub struct #name;
 
-                #mode_enums
+                #(#mode_enums)*
             }
 
-            #enums #flags #modes #classes #file_impl #tables #statics #(#warnings)*
+            #enums #flags #modes #serde #classes #file_impl #tables #statics #(#warnings)*
 
             #regdef::__private::__impl_queries!([pub const] named::#name);
         }
@@ -122,20 +124,20 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
 /// The associated types that size the file's sets and the buffers of its algorithms.
 fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let registers = &compiled.registers;
-    let lanes = registers.lanes.count;
-    let units = registers.layout.unit_count as usize + registers.overlap.pairs.len();
-    let [lane_words, reg_words, unit_words] =
-        [lanes, registers.list.len(), units].map(|count| number(count.div_ceil(64)));
+    let words = |bits: usize| number(bits.div_ceil(64));
+    let lane_words = words(registers.lanes.count);
+    let reg_words = words(registers.list.len());
+    let unit_words = words(registers.unit_count());
 
-    let parts =
-        1 + registers.sub_regs.forms.iter().map(|form| form.indices.len()).max().unwrap_or(0);
+    let most_sub_regs = registers.sub_regs.forms.iter().map(|form| form.indices.len()).max();
+    let parts = 1 + most_sub_regs.unwrap_or(0);
     // Disjoint pieces share no lane.
     let pieces = parts.min(registers.lanes.visible_count);
-    let state_bytes = registers.layout.state_bits.div_ceil(8) as usize;
-    let [parts, pieces, steps, pressure, state] =
-        [parts, pieces, 2 * pieces, compiled.classes.pressure.sets.len(), state_bytes].map(number);
-    let classes = number(compiled.classes.list.len());
-    let units = number(units);
+    let steps = 2 * pieces;
+    let pressure = compiled.classes.pressure.sets.len();
+    let state = registers.layout.state_bits.div_ceil(8) as usize;
+    let classes = compiled.classes.list.len();
+    let units = registers.unit_count();
     quote! {
         type __ClassSpace = #regdef::__private::Inline<#classes>;
         type __UnitSpace = #regdef::__private::Inline<#units>;
@@ -152,60 +154,21 @@ fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
 
 fn flags(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let constants = compiled.declarations.flags.iter().enumerate().map(|(bit, flag)| {
-        let (docs, name, bit) = (docs::or(&flag.docs, "A flag."), ident_of(flag), number(bit));
+        let docs = docs::or(&flag.docs, "A flag.");
+        let name = ident_of(flag);
+        let bit = number(bit);
         let label = &*flag.name;
         quote!(#docs #name = #label at #bit;)
     });
     quote!(#regdef::__private::__declare_flags! { #(#constants)* })
 }
 
-/// The enum of each mode; and their impls, with `Mode`.
-fn modes(
-    compiled: &Compiled,
-    statics: &mut Statics<'_>,
-    regdef: &TokenStream,
-) -> (TokenStream, TokenStream) {
-    let modes = &compiled.declarations.modes;
-    let (mut enums, mut impls, mut digits) =
-        (TokenStream::new(), TokenStream::new(), TokenStream::new());
-    for (at, mode) in modes.list.iter().enumerate() {
-        let (name, span, count) =
-            (ident_of(&mode.variant), mode.variant.span.first, number(mode.values.len()));
-        let values = mode
-            .values
-            .iter()
-            .map(|value| (docs::or(&value.docs, "A value of this mode."), ident_of(value)));
-        enums.extend(enums::declare(docs::or(&mode.variant.docs, "A mode."), &name, values));
-
-        let (names, table) =
-            (format_ident!("MODE_{at}"), name_table(mode.values.iter().map(|value| &*value.name)));
-        let table = statics.names(&table);
-        impls.extend(enums::dense(&quote!(named::#name), &count, regdef));
-        impls.extend(quote! {
-            const #names: &#regdef::__private::tables::Names = &#table;
-            #regdef::__private::__impl_enum!(named::#name, #names);
-
-            impl Default for named::#name {
-                fn default() -> Self {
-                    Self::all()[0]
-                }
-            }
-        });
-
-        let label = snake_case(&mode.variant.name);
-        let (get, with, stride) =
-            (ident(&label, span), ident(&format!("with_{label}"), span), number(mode.stride));
-        digits.extend(quote!(named::#name, #label, #get, #with, #stride;));
-    }
-    impls.extend(enums::dense(&quote!(Mode), &number(modes.choice_count()), regdef));
-    if compiled.wants_serde {
-        let members =
-            compiled.declarations.classes.iter().map(|class| ident_of(&class.origin.variant()));
-        impls.extend(
-            quote!(#regdef::__impl_serde!(modes { #digits } members { #(class::#members,)* });),
-        );
-    }
-    (enums, quote!(#impls #regdef::__private::__declare_mode!(#digits);))
+/// The impls of serde's traits, which are empty unless the feature is on.
+fn serde_impls(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
+    let digits = modes::digits(&compiled.declarations.modes);
+    let members =
+        compiled.declarations.classes.iter().map(|class| ident_of(&class.origin.variant()));
+    quote!(#regdef::__impl_serde!(modes { #digits } members { #(class::#members,)* });)
 }
 
 /// The module `class`, with a newtype for each declared class.

@@ -3,9 +3,14 @@
 //! Each column is a byte string in a `static` of its own, which rustc handles far faster than a
 //! list of integers, and which a program links only if it reads it. The table that points to the
 //! columns is a `const`, so that their addresses, lengths and widths are known wherever it is used.
+//!
+//! ```text
+//! static REGS_7: [u8; 12] = *b"...";
+//! RoleTable { regs: Column { bytes: &REGS_7, width: Width::One } }
+//! ```
 
 use super::number;
-use crate::tables::Packed;
+use crate::encode::Packed;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use regdef_core::tables::{FileTables, Names, Visitor, Width};
@@ -13,39 +18,37 @@ use regdef_core::tables::{FileTables, Names, Visitor, Width};
 /// A column this short is written in place, so that the optimiser sees its values.
 const INLINE_BYTES: usize = 8;
 
+/// Collects the statics, while it turns tables into expressions that point to them.
 pub(super) struct Statics<'a> {
+    /// The path of the `regdef` crate.
     regdef: &'a TokenStream,
     items: TokenStream,
-    count: usize,
-    /// The tables being written, outermost first: the field, the type and the fields so far.
-    open: Vec<(Ident, Ident, TokenStream)>,
-    /// The depth of the tables that are wanted, and those so far: the field, the type, the value.
-    wanted_depth: usize,
-    done: Vec<(Ident, Ident, TokenStream)>,
+    /// The columns so far. It makes each static's name unique.
+    column_count: usize,
+}
+
+/// A table or a column, as a field of the table around it.
+struct Field {
+    name: Ident,
+    /// The name of its type in `tables`.
+    kind: Ident,
+    value: TokenStream,
 }
 
 impl<'a> Statics<'a> {
     pub fn new(regdef: &'a TokenStream) -> Self {
-        Self {
-            regdef,
-            items: TokenStream::new(),
-            count: 0,
-            open: Vec::new(),
-            wanted_depth: 0,
-            done: Vec::new(),
-        }
+        Self { regdef, items: TokenStream::new(), column_count: 0 }
     }
 
     /// `Tables`, with a `const fn` for each table, and the impl that hands them to generic code.
     pub fn file_tables(&mut self, tables: &FileTables<Packed>, file: &Ident) -> TokenStream {
-        self.wanted_depth = 1;
-        tables.visit("all", self);
-        let (regdef, mut functions, mut forwards) =
-            (self.regdef, TokenStream::new(), TokenStream::new());
-        for (field, kind, value) in self.done.drain(..) {
-            let signature = quote!(fn #field() -> &'static #regdef::__private::tables::#kind);
+        let regdef = self.regdef;
+        let mut functions = TokenStream::new();
+        let mut forwards = TokenStream::new();
+        for Field { name, kind, value } in self.fields_of(|visitor| tables.visit(visitor)) {
+            let signature = quote!(fn #name() -> &'static #regdef::__private::tables::#kind);
             functions.extend(quote!(#[inline(always)] const #signature { const { &#value } }));
-            forwards.extend(quote!(#[inline(always)] #signature { Tables::#field() }));
+            forwards.extend(quote!(#[inline(always)] #signature { Tables::#name() }));
         }
         quote! {
             struct Tables;
@@ -56,25 +59,66 @@ impl<'a> Statics<'a> {
 
     /// An expression for `names`.
     pub fn names(&mut self, names: &Names<Packed>) -> TokenStream {
-        self.wanted_depth = 0;
-        names.visit("names", self);
-        self.done.drain(..).map(|(_, _, value)| value).collect()
+        self.table(&format_ident!("Names"), |visitor| names.visit(visitor))
     }
 
-    /// The statics, with `IDS`, which counts from 0 to below `id_count`.
+    /// The statics. The last is `IDS`, which counts from 0 to below `id_count`, and which each
+    /// enum's `all()` reads as its values.
     pub fn finish(mut self, id_count: usize) -> TokenStream {
         let ids: Vec<u32> = (0..id_count as u32).collect();
-        self.add_native(&format_ident!("IDS"), &Packed::native(&ids, id_count).bytes);
+        self.add_native_static(&format_ident!("IDS"), &Packed::native(&ids, id_count).bytes);
         self.items
     }
 
+    /// The fields of the table that `visit` walks.
+    fn fields_of(&mut self, visit: impl FnOnce(&mut dyn Visitor<Packed>)) -> Vec<Field> {
+        let mut collector = FieldCollector { statics: self, fields: Vec::new() };
+        visit(&mut collector);
+        collector.fields
+    }
+
+    /// An expression for the table of type `kind` that `visit` walks.
+    fn table(&mut self, kind: &Ident, visit: impl FnOnce(&mut dyn Visitor<Packed>)) -> TokenStream {
+        let regdef = self.regdef;
+        let fields = self.fields_of(visit).into_iter();
+        let fields = fields.map(|Field { name, value, .. }| quote!(#name: #value,));
+        quote!(#regdef::__private::tables::#kind { #(#fields)* })
+    }
+
+    /// An expression for `column`, whose static is named after `field`.
+    fn column(&mut self, field: &str, column: &Packed) -> TokenStream {
+        let name = format_ident!("{}_{}", field.to_uppercase(), self.column_count);
+        self.column_count += 1;
+        let bytes = self.bytes(&name, column);
+        let width = format_ident!("{}", format!("{:?}", column.width));
+        let regdef = self.regdef;
+        let tables = quote!(#regdef::__private::tables);
+        quote!(#tables::Column { bytes: #bytes, width: #tables::Width::#width })
+    }
+
+    /// An expression for the bytes of `column`. Unless they are few, they go in the static `name`.
+    fn bytes(&mut self, name: &Ident, column: &Packed) -> TokenStream {
+        if column.width == Width::Native {
+            self.add_native_static(name, &column.bytes);
+            return quote!(&#name.0);
+        }
+        let literal = Literal::byte_string(&column.bytes);
+        if column.bytes.len() <= INLINE_BYTES {
+            return quote!(#literal);
+        }
+        let len = number(column.bytes.len());
+        self.items.extend(quote!(static #name: [u8; #len] = *#literal;));
+        quote!(&#name)
+    }
+
     /// Adds aligned `u16`s, in both byte orders: the target's need not be this machine's.
-    fn add_native(&mut self, name: &Ident, bytes: &[u8]) {
-        let (regdef, len) = (self.regdef, number(bytes.len()));
+    fn add_native_static(&mut self, name: &Ident, bytes: &[u8]) {
+        let regdef = self.regdef;
+        let len = number(bytes.len());
         let mut swapped = bytes.to_vec();
         swapped.as_chunks_mut().0.iter_mut().for_each(|[low, high]| std::mem::swap(low, high));
-        let (ours, theirs) =
-            if cfg!(target_endian = "little") { ("little", "big") } else { ("big", "little") };
+        let [ours, theirs] =
+            if cfg!(target_endian = "little") { ["little", "big"] } else { ["big", "little"] };
         for (endian, bytes) in [(ours, bytes), (theirs, &swapped)] {
             let bytes = Literal::byte_string(bytes);
             self.items.extend(quote! {
@@ -83,46 +127,32 @@ impl<'a> Statics<'a> {
             });
         }
     }
-
-    fn add_field(&mut self, field: &Ident, value: &TokenStream) {
-        if let Some((_, _, fields)) = self.open.last_mut() {
-            fields.extend(quote!(#field: #value,));
-        }
-    }
 }
 
-impl Visitor<Packed> for Statics<'_> {
-    fn enter(&mut self, field: &'static str, kind: &'static str) {
-        self.open.push((format_ident!("{field}"), format_ident!("{kind}"), TokenStream::new()));
+/// Turns each field of one table into an expression.
+struct FieldCollector<'s, 'a> {
+    statics: &'s mut Statics<'a>,
+    fields: Vec<Field>,
+}
+
+impl Visitor<Packed> for FieldCollector<'_, '_> {
+    fn column(&mut self, field: &'static str, column: &Packed) {
+        let value = self.statics.column(field, column);
+        self.fields.push(Field {
+            name: format_ident!("{field}"),
+            kind: format_ident!("Column"),
+            value,
+        });
     }
 
-    fn column(&mut self, field: &'static str, Packed { bytes, width }: &Packed) {
-        let (regdef, name) =
-            (self.regdef, format_ident!("{}_{}", field.to_uppercase(), self.count));
-        self.count += 1;
-        let (literal, len) = (|| Literal::byte_string(bytes), number(bytes.len()));
-        let bytes = if *width == Width::Native {
-            self.add_native(&name, bytes);
-            quote!(&#name.0)
-        } else if bytes.len() <= INLINE_BYTES {
-            quote::ToTokens::into_token_stream(literal())
-        } else {
-            let literal = literal();
-            self.items.extend(quote!(static #name: [u8; #len] = *#literal;));
-            quote!(&#name)
-        };
-        let width = format_ident!("{}", format!("{width:?}"));
-        let column = quote!(#regdef::__private::tables::Column { bytes: #bytes, width: #regdef::__private::tables::Width::#width });
-        self.add_field(&format_ident!("{field}"), &column);
-    }
-
-    fn leave(&mut self) {
-        let (regdef, Some((field, kind, fields))) = (self.regdef, self.open.pop()) else { return };
-        let value = quote!(#regdef::__private::tables::#kind { #fields });
-        if self.open.len() == self.wanted_depth {
-            self.done.push((field, kind, value));
-        } else {
-            self.add_field(&field, &value);
-        }
+    fn table(
+        &mut self,
+        field: &'static str,
+        kind: &'static str,
+        visit: &dyn Fn(&mut dyn Visitor<Packed>),
+    ) {
+        let kind = format_ident!("{kind}");
+        let value = self.statics.table(&kind, visit);
+        self.fields.push(Field { name: format_ident!("{field}"), kind, value });
     }
 }

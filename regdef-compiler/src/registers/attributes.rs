@@ -1,13 +1,18 @@
 //! Gives each register its spellings, numbers and flags: its own keys, or else what its parts
 //! imply.
 
-use super::{Layout, RegId, Register, Tuple};
-use crate::declarations::{Attributes, Declarations, End, ItemKind, Modal, Modes};
-use crate::diagnostics::{Result, Session};
+use super::{Layout, Owner, Part, Register, Tuple};
+use crate::declarations::{Attributes, Declarations, End, Ends, Modal, Modes, Nth};
+use crate::diagnostics::Result;
+use crate::ids::{IdVec, RegId, TupleId};
+use crate::session::Session;
 use std::rc::Rc;
 
+/// Looking at one part's value in one mode.
+const INHERITED_VALUE_STEPS: usize = 3;
+
 /// The values of one register's keys.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Values {
     pub asm: Modal<Option<Rc<str>>>,
     pub also: Vec<Rc<str>>,
@@ -19,106 +24,137 @@ pub(crate) struct Values {
     pub is_constant: bool,
 }
 
-/// The first and the last member of a tuple, without their spellings.
-pub(super) fn ends(regs: &[Register], [first, last]: [RegId; 2]) -> [End<'_>; 2] {
-    [regs[first].as_end(0), regs[last].as_end(1)]
+/// What the variables `first` and `last` know of these members, but for their spellings.
+pub(super) fn describe_ends(regs: &IdVec<RegId, Register>, ends: Ends<RegId>) -> Ends<End<'_>> {
+    let first = &regs[ends.first];
+    let last = &regs[ends.last];
+    Ends {
+        first: End { name: &first.name, number: first.numbers.first, asm: None },
+        last: End { name: &last.name, number: last.numbers.last, asm: None },
+    }
 }
 
 pub(super) fn evaluate(
-    regs: &[Register],
-    tuples: &[Tuple],
+    regs: &IdVec<RegId, Register>,
+    tuples: &IdVec<TupleId, Tuple>,
     layout: &Layout,
     declarations: &Declarations,
     session: &Session,
-) -> Result<Vec<Values>> {
-    let none = Modal::Fixed(None);
-    let unknown = Values {
-        asm: Modal::Fixed(None),
-        also: Vec::new(),
-        encoding: none.clone(),
-        dwarf: none.clone(),
-        also_dwarf: none.clone(),
-        cost: none.clone(),
-        flags: 0,
-        is_constant: false,
-    };
-    let mut values = vec![unknown; regs.len()];
-    let of_tuple = |values: &[Values], tuple, place, name: &str, members: [RegId; 2]| {
-        let mut ends = ends(regs, members);
-        (ends[0].asm, ends[1].asm) = (Some(&values[members[0]].asm), Some(&values[members[1]].asm));
-        session.check(declarations.tuple_attributes(tuple, place, name, ends, session))
-    };
-
+) -> Result<IdVec<RegId, Values>> {
+    let values = IdVec::filled(regs.len(), Values::default());
+    let mut valuer = Valuer { regs, declarations, session, values };
     for &id in &layout.parts_first {
         session.proceed()?;
-        let reg = &regs[id];
-        let (given, is_constant) = if reg.owner.kind == ItemKind::Reg {
-            let def = declarations.regs[reg.owner.id].def()?;
-            (Some(def.attributes.clone()), def.is_constant)
-        } else {
-            let members = [reg.parts[0].reg, reg.parts[reg.parts.len() - 1].reg];
-            (of_tuple(&values, reg.owner.id, reg.place, &reg.name, members), false)
+        valuer.evaluate(id)?;
+    }
+    valuer.spread_constancy(&layout.parts_first);
+    valuer.check_merged_tuples(tuples)?;
+    Ok(valuer.values)
+}
+
+struct Valuer<'a> {
+    regs: &'a IdVec<RegId, Register>,
+    declarations: &'a Declarations,
+    session: &'a Session,
+    values: IdVec<RegId, Values>,
+}
+
+impl Valuer<'_> {
+    /// Fills in the values of `id`. Those of its parts are known.
+    fn evaluate(&mut self, id: RegId) -> Result<()> {
+        let reg = &self.regs[id];
+        let mut is_constant = false;
+        let given = match reg.owner {
+            Owner::Reg(item) => {
+                let def = self.declarations.regs[item].def()?;
+                is_constant = def.is_constant;
+                Some(def.attributes.clone())
+            }
+            Owner::Tuple(tuple, nth) => {
+                let ends =
+                    Ends { first: reg.parts[0].reg, last: reg.parts[reg.parts.len() - 1].reg };
+                self.of_tuple(tuple, nth, &reg.name, ends)
+            }
         };
         let Some(Attributes { asm, also, encoding, dwarf, also_dwarf, cost, flags }) = given else {
-            continue;
+            return Ok(());
         };
-        let heir = Heir { reg, values: &values, modes: &declarations.modes };
+        let heir = Heir { reg, values: &self.values, modes: &self.declarations.modes };
         let encoding = encoding.map_or_else(|| heir.encoding(), Ok)?;
         let cost = cost.map_or_else(|| heir.cost(), Ok)?;
-        let work = reg.parts.len() * (encoding.values().len() + cost.values().len());
-        session.spend(3 * work, declarations.origin(reg.owner).span())?;
-        values[id] = Values {
-            asm,
-            also,
-            encoding,
-            dwarf: dwarf.unwrap_or(Modal::Fixed(None)),
-            also_dwarf: also_dwarf.unwrap_or(Modal::Fixed(None)),
-            cost,
-            flags,
-            is_constant,
-        };
+        let inherited = reg.parts.len() * (encoding.values().len() + cost.values().len());
+        let span = self.declarations.origin(reg.owner.declared()).span();
+        self.session.spend(INHERITED_VALUE_STEPS * inherited, span)?;
+        let dwarf = dwarf.unwrap_or_default();
+        let also_dwarf = also_dwarf.unwrap_or_default();
+        self.values[id] =
+            Values { asm, also, encoding, dwarf, also_dwarf, cost, flags, is_constant };
+        Ok(())
     }
 
-    spread_constancy(regs, layout, &mut values);
+    /// The keys of the `nth` register of `tuple`, unless they have a mistake.
+    fn of_tuple(
+        &self,
+        tuple: TupleId,
+        nth: Nth,
+        name: &str,
+        members: Ends<RegId>,
+    ) -> Option<Attributes> {
+        let mut ends = describe_ends(self.regs, members);
+        ends.first.asm = Some(&self.values[members.first].asm);
+        ends.last.asm = Some(&self.values[members.last].asm);
+        self.session.check(self.declarations.tuple_attributes(
+            tuple,
+            nth,
+            name,
+            &ends,
+            self.session,
+        ))
+    }
 
-    // The keys of a tuple that is another register are not used, but their mistakes still count.
-    for (tuple, Tuple { entries, .. }) in tuples.iter().enumerate() {
-        for (position, entry) in entries.iter().enumerate() {
-            if !Rc::ptr_eq(&entry.name, &regs[entry.reg].name) {
-                session.proceed()?;
-                of_tuple(&values, tuple, (position, entries.len()), &entry.name, entry.ends);
+    /// Every part of a constant register is constant, and so is whatever is made only of constants.
+    fn spread_constancy(&mut self, parts_first: &[RegId]) {
+        let values = &mut self.values;
+        for &id in parts_first.iter().rev() {
+            if values[id].is_constant {
+                self.regs[id].parts.iter().for_each(|part| values[part.reg].is_constant = true);
+            }
+        }
+        for &id in parts_first {
+            let reg = &self.regs[id];
+            if !reg.has_own_storage && reg.parts.iter().all(|part| values[part.reg].is_constant) {
+                values[id].is_constant = true;
             }
         }
     }
-    Ok(values)
-}
 
-/// Every part of a constant register is constant, and so is whatever is made only of constants.
-fn spread_constancy(regs: &[Register], layout: &Layout, values: &mut [Values]) {
-    for &id in layout.parts_first.iter().rev() {
-        if values[id].is_constant {
-            regs[id].parts.iter().for_each(|part| values[part.reg].is_constant = true);
+    /// The keys of a tuple that is another register are not used, but their mistakes still count.
+    fn check_merged_tuples(&self, tuples: &IdVec<TupleId, Tuple>) -> Result<()> {
+        for (tuple, Tuple { entries, .. }) in tuples.entries() {
+            for (position, entry) in entries.iter().enumerate() {
+                if !Rc::ptr_eq(&entry.name, &self.regs[entry.reg].name) {
+                    self.session.proceed()?;
+                    let nth = Nth { position, count: entries.len() };
+                    self.of_tuple(tuple, nth, &entry.name, entry.ends);
+                }
+            }
         }
-    }
-    for &id in &layout.parts_first {
-        let reg = &regs[id];
-        if !reg.has_own_storage && reg.parts.iter().all(|part| values[part.reg].is_constant) {
-            values[id].is_constant = true;
-        }
+        Ok(())
     }
 }
 
 /// A register that takes values from its parts.
 struct Heir<'a> {
     reg: &'a Register,
-    values: &'a [Values],
+    values: &'a IdVec<RegId, Values>,
     modes: &'a Modes,
 }
 
 impl Heir<'_> {
     /// That of the lowest part. A tuple has none where a member has none.
     fn encoding(&self) -> Result<Modal<Option<u32>>> {
-        let (mut lowest, mut rest) = (None::<&super::Part>, self.reg.parts.as_slice());
+        let mut lowest = None::<&Part>;
+        let mut rest = self.reg.parts.as_slice();
         while let [part, tail @ ..] = rest {
             if !matches!(lowest, Some(lowest) if lowest.offset < part.offset) {
                 lowest = Some(part);
@@ -126,8 +162,7 @@ impl Heir<'_> {
             rest = tail;
         }
         let Some(lowest) = lowest else { return Ok(Modal::Fixed(None)) };
-        let needed =
-            if self.reg.owner.kind == ItemKind::Tuple { self.reg.parts.as_slice() } else { &[] };
+        let needed = if self.reg.owner.is_tuple() { self.reg.parts.as_slice() } else { &[] };
         self.modes.tabulate(|choice, consulted| {
             let mut rest = needed;
             while let [part, tail @ ..] = rest {
@@ -143,7 +178,8 @@ impl Heir<'_> {
     /// The highest of any part.
     fn cost(&self) -> Result<Modal<Option<u32>>> {
         self.modes.tabulate(|choice, consulted| {
-            let (mut highest, mut rest) = (None, self.reg.parts.as_slice());
+            let mut highest = None;
+            let mut rest = self.reg.parts.as_slice();
             while let [part, tail @ ..] = rest {
                 if let cost @ Some(_) =
                     *self.values[part.reg].cost.consult(choice, self.modes, consulted)

@@ -1,11 +1,13 @@
 //! The state of the stage while registers are still being made.
 
-use super::parts::Identities;
+use super::identity::Identities;
 use super::unknown::Doubt;
-use super::{ClassLists, RegId, Register, SubRegs, Tuple};
-use crate::collections::{Map, Marks, Set};
-use crate::declarations::{Declarations, Declared, ItemKind, Modal};
-use crate::diagnostics::{Diagnostic, Failure, Result, Session, Span};
+use super::{Owner, Register, SubRegs, Tuple};
+use crate::collections::{Map, Marks};
+use crate::declarations::{Declarations, Declared, Modal, Spanned};
+use crate::diagnostics::{Diagnostic, Span};
+use crate::ids::{ClassId, IdVec, IndexId, RegId, RegItemId, SetId, TupleId};
+use crate::session::Session;
 use std::rc::Rc;
 
 /// How far one declaration has come.
@@ -21,28 +23,52 @@ pub(super) enum State {
     Done(Modal<Vec<RegId>>),
 }
 
+pub(super) struct States {
+    regs: IdVec<RegItemId, State>,
+    tuples: IdVec<TupleId, State>,
+    classes: IdVec<ClassId, State>,
+    sets: IdVec<SetId, State>,
+}
+
+impl States {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut State> {
+        let Self { regs, tuples, classes, sets } = self;
+        [&mut **regs, tuples, classes, sets].into_iter().flatten()
+    }
+}
+
 /// A `.sub_reg(index)` that had to be answered before all registers existed.
 pub(super) struct EarlyAnswer {
     pub reg: RegId,
-    pub index: usize,
+    pub index: IndexId,
     pub part: RegId,
     pub span: Span,
+}
+
+/// Sorts before that of every register that was written later.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct WrittenOrder {
+    instance: usize,
+    /// Which member of its family.
+    declared: Declared,
+    /// Which register of its tuple.
+    position: usize,
 }
 
 pub(super) struct Builder<'a> {
     pub declarations: &'a Declarations,
     pub session: &'a Session,
-    pub regs: Vec<Register>,
-    pub tuples: Vec<Tuple>,
-    /// The states of `reg`s, tuples, classes and sets.
-    states: [Vec<State>; 4],
+    pub regs: IdVec<RegId, Register>,
+    pub tuples: IdVec<TupleId, Tuple>,
+    pub states: States,
     /// The names that tuples gave, and where.
-    pub tuple_names: Map<Rc<str>, (RegId, Span)>,
+    pub tuple_names: Map<Rc<str>, Spanned<RegId>>,
     /// Known once all registers are.
     pub sub_regs: Option<SubRegs>,
     pub early_answers: Vec<EarlyAnswer>,
     /// What the current declaration named that is not ready, and where.
-    pub needs: Vec<(Declared, Span)>,
+    pub needs: Vec<Spanned<Declared>>,
+    /// Whether the current declaration named something that only a later round can make.
     pub is_blocked: bool,
     /// Whether no tuple will make further names, so that an unknown name is an error.
     pub names_are_final: bool,
@@ -53,28 +79,23 @@ pub(super) struct Builder<'a> {
     pub current: Option<Declared>,
     pub doubts: Vec<Doubt>,
     pub identities: Identities,
-    pub marks: Marks,
-}
-
-fn slot(kind: ItemKind) -> usize {
-    match kind {
-        ItemKind::Reg => 0,
-        ItemKind::Tuple => 1,
-        ItemKind::Class => 2,
-        _ => 3,
-    }
+    /// Scratch space.
+    pub marks: Marks<RegId>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(declarations: &'a Declarations, session: &'a Session) -> Self {
-        let Declarations { regs, tuples, classes, sets, .. } = declarations;
         Self {
             declarations,
             session,
-            regs: Vec::new(),
-            tuples: vec![Tuple::default(); tuples.len()],
-            states: [regs.len(), tuples.len(), classes.len(), sets.len()]
-                .map(|count| vec![State::Pending; count]),
+            regs: IdVec::default(),
+            tuples: declarations.tuples.map(|_| Tuple::default()),
+            states: States {
+                regs: declarations.regs.map(|_| State::Pending),
+                tuples: declarations.tuples.map(|_| State::Pending),
+                classes: declarations.classes.map(|_| State::Pending),
+                sets: declarations.sets.map(|_| State::Pending),
+            },
             tuple_names: Map::default(),
             sub_regs: None,
             early_answers: Vec::new(),
@@ -90,18 +111,26 @@ impl<'a> Builder<'a> {
     }
 
     pub fn state(&self, declared: Declared) -> &State {
-        &self.states[slot(declared.kind)][declared.id]
+        match declared {
+            Declared::Reg(id) => &self.states.regs[id],
+            Declared::Tuple(id) => &self.states.tuples[id],
+            Declared::Class(id) => &self.states.classes[id],
+            Declared::Set(id) => &self.states.sets[id],
+        }
     }
 
     pub fn set_state(&mut self, declared: Declared, state: State) {
-        self.states[slot(declared.kind)][declared.id] = state;
+        match declared {
+            Declared::Reg(id) => self.states.regs[id] = state,
+            Declared::Tuple(id) => self.states.tuples[id] = state,
+            Declared::Class(id) => self.states.classes[id] = state,
+            Declared::Set(id) => self.states.sets[id] = state,
+        }
     }
 
-    /// Every declaration of these kinds.
-    pub fn all(&self, kinds: &[ItemKind]) -> Vec<Declared> {
-        let of_kind =
-            |&kind| (0..self.states[slot(kind)].len()).map(move |id| Declared { kind, id });
-        kinds.iter().flat_map(of_kind).collect()
+    pub fn classes_and_sets(&self) -> Vec<Declared> {
+        let classes = self.declarations.classes.ids().map(Declared::Class);
+        classes.chain(self.declarations.sets.ids().map(Declared::Set)).collect()
     }
 
     /// The registers of `declared`, if it is done.
@@ -109,130 +138,35 @@ impl<'a> Builder<'a> {
         if let State::Done(regs) = self.state(declared) { Some(regs) } else { None }
     }
 
-    /// Sorts before every register that was written later.
-    pub fn written_order(&self, reg: &Register) -> (usize, usize, usize) {
-        (self.declarations.origin(reg.owner).instance.written, reg.owner.id, reg.place.0)
+    pub fn written_order(&self, reg: &Register) -> WrittenOrder {
+        let declared = reg.owner.declared();
+        let position = match reg.owner {
+            Owner::Reg(_) => 0,
+            Owner::Tuple(_, nth) => nth.position,
+        };
+        WrittenOrder {
+            instance: self.declarations.origin(declared).instance.written,
+            declared,
+            position,
+        }
     }
 
     /// The place to blame for `reg`.
     pub fn span_of(&self, reg: RegId) -> Span {
-        self.declarations.origin(self.regs[reg].owner).span()
-    }
-
-    /// Numbers the registers in the order written, not the order built.
-    pub fn renumber(&mut self) {
-        let keys: Vec<_> = self.regs.iter().map(|reg| self.written_order(reg)).collect();
-        let mut old_ids: Vec<RegId> = (0..keys.len()).collect();
-        old_ids.sort_by(|a, b| keys[*a].cmp(&keys[*b]));
-        let mut new_ids = vec![0; keys.len()];
-        for (new, old) in old_ids.iter().enumerate() {
-            new_ids[*old] = new;
-        }
-        let new_ids = new_ids.as_slice();
-        let renumber = |reg: &mut RegId| *reg = new_ids[*reg];
-
-        let mut old: Vec<_> = std::mem::take(&mut self.regs).into_iter().map(Some).collect();
-        self.regs = old_ids.iter().filter_map(|id| old[*id].take()).collect();
-        for reg in &mut self.regs {
-            reg.parts.iter_mut().for_each(|part| part.reg = new_ids[part.reg]);
-        }
-        for tuple in &mut self.tuples {
-            tuple.sources.iter_mut().flatten().for_each(renumber);
-            for entry in &mut tuple.entries {
-                renumber(&mut entry.reg);
-                entry.ends.iter_mut().for_each(renumber);
-            }
-        }
-        for state in self.states.iter_mut().flatten() {
-            if let State::Done(regs) = state {
-                *regs = regs.map(|regs| regs.iter().map(|reg| new_ids[*reg]).collect());
-            }
-        }
-        self.tuple_names.values_mut().for_each(|(reg, _)| renumber(reg));
-        for answer in &mut self.early_answers {
-            renumber(&mut answer.reg);
-            renumber(&mut answer.part);
-        }
+        self.declarations.origin(self.regs[reg].owner.declared()).span()
     }
 
     /// Takes the finished sub-registers, and checks the answers that were given without them.
     pub fn close(&mut self, sub_regs: SubRegs) {
         for &EarlyAnswer { reg, index, part, span } in &self.early_answers {
             if sub_regs.get(reg, index) != Some(part) {
-                let (reg, index) = (&self.regs[reg].name, &sub_regs.indices[index].name);
+                let reg = &self.regs[reg].name;
+                let index = &sub_regs.indices[index].name;
                 let error =
                     Diagnostic::error(span, format!("`{reg}` has no sub-register at `{index}`"));
                 self.session.report(error.help("another index names the register at that place"));
             }
         }
         self.sub_regs = Some(sub_regs);
-    }
-
-    /// The lists of each class.
-    pub fn resolve_classes(&mut self) -> Result<Vec<ClassLists>> {
-        self.run_each(&self.all(&[ItemKind::Class, ItemKind::Set]))?;
-        let mut classes = Vec::new();
-        for class in self.all(&[ItemKind::Class]) {
-            let declaration = &self.declarations.classes[class.id];
-            let order = declaration.def.as_ref().and_then(|def| def.order.as_ref()).and_then(
-                |(order, _)| {
-                    let order = self.declarations.modes.tabulate(|choice, consulted| {
-                        let set = order.consult(choice, &self.declarations.modes, consulted);
-                        set.as_ref().map(|set| self.resolve_in(set, choice, consulted)).transpose()
-                    });
-                    self.session.check(declaration.origin.scope.blame(order))
-                },
-            );
-            classes.push(ClassLists {
-                members: self.done(class).map(|regs| regs.values()[0].clone()),
-                order,
-            });
-        }
-        Ok(classes)
-    }
-
-    /// The registers of each set, once the classes are resolved. One with a mistake is empty.
-    pub fn resolved_sets(&self) -> Vec<Modal<Vec<RegId>>> {
-        let set = |set| self.done(set).cloned().unwrap_or(Modal::Fixed(Vec::new()));
-        self.all(&[ItemKind::Set]).into_iter().map(set).collect()
-    }
-
-    /// The declared alias pairs, each once, the lower id first.
-    pub fn alias_pairs(&mut self) -> Result<Vec<[RegId; 2]>> {
-        let (mut pairs, mut seen) = (Vec::new(), Set::default());
-        for (id, declaration) in self.declarations.regs.iter().enumerate() {
-            let Some(aliases) = declaration.def.as_ref().and_then(|def| def.aliases.as_ref())
-            else {
-                continue;
-            };
-            let Some(regs) = self.done(Declared { kind: ItemKind::Reg, id }) else { continue };
-            let reg = regs.values()[0][0];
-            let others = self.resolve(aliases).and_then(|others| {
-                self.session.spend(100 * others.len(), aliases.span)?;
-                if others.contains(&reg) {
-                    let message = format!("`{}` cannot alias itself", declaration.origin.name);
-                    return Diagnostic::error(aliases.span, message)
-                        .help("every register overlaps itself; take it out with `-`")
-                        .fail();
-                }
-                Ok(others)
-            });
-            for other in
-                self.session.check(declaration.origin.scope.blame(others)).unwrap_or_default()
-            {
-                let pair = [reg.min(other), reg.max(other)];
-                if seen.insert(pair) {
-                    pairs.push(pair);
-                }
-            }
-            crate::limits::UNITS.check(pairs.len(), aliases.span)?;
-            self.session.proceed()?;
-        }
-        Ok(pairs)
-    }
-
-    pub fn finish(mut self) -> Result<(Vec<Register>, Vec<Tuple>, SubRegs)> {
-        self.report_doubts();
-        Ok((self.regs, self.tuples, self.sub_regs.ok_or(Failure::Reported)?))
     }
 }

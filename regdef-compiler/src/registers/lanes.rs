@@ -8,15 +8,19 @@
 use super::{Index, Layout, Register, SubRegs};
 use crate::collections::{Map, Run, bits};
 use crate::diagnostics::{Result, Span};
+use crate::ids::{FormId, IdVec, IndexId, RegId};
 use crate::limits;
 
 pub(crate) struct Lanes {
     /// The lanes that are ranges of bits. They come first.
     pub visible_count: usize,
     pub count: usize,
-    pub of_form: Vec<Vec<u32>>,
-    pub of_index: Vec<Vec<u32>>,
+    pub of_form: IdVec<FormId, Vec<u32>>,
+    pub of_index: IdVec<IndexId, Vec<u32>>,
 }
+
+/// Some ascending ranges of positions for each index.
+type Ranges = IdVec<IndexId, Vec<Run>>;
 
 /// Where the lanes lie.
 struct Cutter {
@@ -27,12 +31,12 @@ struct Cutter {
 }
 
 pub(super) fn find(
-    regs: &[Register],
+    regs: &IdVec<RegId, Register>,
     layout: &Layout,
     sub_regs: &SubRegs,
     whole: Span,
 ) -> Result<Lanes> {
-    let index_ranges: Vec<_> = sub_regs.indices.iter().map(ranges_of).collect();
+    let index_ranges = sub_regs.indices.map(ranges_of);
     let cutter = Cutter {
         cuts: cuts(regs, &index_ranges),
         hidden: hidden_places(regs, sub_regs, &index_ranges),
@@ -42,8 +46,7 @@ pub(super) fn find(
     let of_form = sub_regs.forms.iter().map(|form| {
         let mut ranges = Vec::new();
         for segment in &layout.segments[form.example] {
-            Run { start: segment.position, end: segment.position + segment.len }
-                .append_to(&mut ranges);
+            segment.positions().append_to(&mut ranges);
         }
         cutter.mask(&ranges, if regs[form.example].is_scalable { &ranges } else { &[] })
     });
@@ -59,16 +62,10 @@ pub(super) fn find(
 
 /// The positions that `index` takes in the whole, ascending.
 fn ranges_of(index: &Index) -> Vec<Run> {
-    let run = |segment: &super::layout::Segment| Run {
-        start: segment.address,
-        end: segment.address + segment.len,
-    };
-    let mut ranges: Vec<_> = index.map.iter().map(run).collect();
-    ranges.sort_unstable();
-    Run::union(&ranges, &[])
+    Run::merged(index.map.iter().map(|segment| segment.addresses()).collect())
 }
 
-fn cuts(regs: &[Register], index_ranges: &[Vec<Run>]) -> Vec<u32> {
+fn cuts(regs: &IdVec<RegId, Register>, index_ranges: &Ranges) -> Vec<u32> {
     let widest = regs.iter().map(|reg| reg.extent).max().unwrap_or(0);
     let edges = index_ranges.iter().flatten().flat_map(|range| [range.start, range.end]);
     let mut cuts: Vec<u32> = edges.filter(|cut| *cut < widest).chain([0, widest]).collect();
@@ -78,20 +75,24 @@ fn cuts(regs: &[Register], index_ranges: &[Vec<Run>]) -> Vec<u32> {
 }
 
 /// Each place where a register with hidden bits lies, or could lie at an index that is unused.
-fn hidden_places(regs: &[Register], sub_regs: &SubRegs, index_ranges: &[Vec<Run>]) -> Vec<Run> {
+fn hidden_places(
+    regs: &IdVec<RegId, Register>,
+    sub_regs: &SubRegs,
+    index_ranges: &Ranges,
+) -> Vec<Run> {
     let mut places = Vec::new();
-    let mut is_used = vec![false; index_ranges.len()];
+    let mut is_used = index_ranges.map(|_| false);
     for form in &sub_regs.forms {
         let example = &regs[form.example];
         places.extend(example.has_hidden_bits.then_some(Run { start: 0, end: example.bits }));
         for (sub, index) in sub_regs.of(form.example).iter().zip(&form.indices) {
-            is_used[*index as usize] = true;
-            if regs[*sub as usize].has_hidden_bits {
-                places.extend(&index_ranges[*index as usize]);
+            is_used[*index] = true;
+            if regs[*sub].has_hidden_bits {
+                places.extend(&index_ranges[*index]);
             }
         }
     }
-    for (index, ranges) in index_ranges.iter().enumerate() {
+    for (index, ranges) in index_ranges.entries() {
         if sub_regs.indices[index].is_scalable && !is_used[index] {
             places.extend(ranges);
         }
@@ -103,21 +104,21 @@ fn hidden_places(regs: &[Register], sub_regs: &SubRegs, index_ranges: &[Vec<Run>
 
 /// For each index, those of its ranges that have hidden lanes.
 fn scalable_ranges(
-    regs: &[Register],
+    regs: &IdVec<RegId, Register>,
     sub_regs: &SubRegs,
-    index_ranges: &[Vec<Run>],
-) -> Vec<Vec<Run>> {
-    let mut found = vec![Vec::new(); index_ranges.len()];
-    for (id, index) in sub_regs.indices.iter().enumerate() {
+    index_ranges: &Ranges,
+) -> Ranges {
+    let mut found = index_ranges.map(|_| Vec::new());
+    for (id, index) in sub_regs.indices.entries() {
         if index.is_scalable && !index.is_inferred {
             found[id] = index_ranges[id].clone();
         }
     }
     for form in sub_regs.forms.iter().filter(|form| regs[form.example].is_scalable) {
-        let subs = sub_regs.of(form.example).iter().map(|sub| *sub as usize);
-        let index_of: Map<_, _> = subs.zip(form.indices.iter().map(|it| *it as usize)).collect();
+        let subs = sub_regs.of(form.example).iter().copied();
+        let index_of: Map<_, _> = subs.zip(form.indices.iter().copied()).collect();
         for (&sub, &index) in index_of.iter().filter(|(sub, _)| regs[**sub].is_scalable) {
-            let inside = sub_regs.of(sub).iter().map(|inner| *inner as usize).chain([sub]);
+            let inside = sub_regs.of(sub).iter().copied().chain([sub]);
             for reached in inside.filter(|inner| regs[*inner].has_hidden_bits) {
                 found[index] = Run::union(&found[index], &index_ranges[index_of[&reached]]);
             }
@@ -137,7 +138,7 @@ impl Cutter {
 
     /// The visible lanes of `ranges`, and the hidden lanes within `scalable`.
     fn mask(&self, ranges: &[Run], scalable: &[Run]) -> Vec<u32> {
-        let mut words = vec![0; self.count().div_ceil(32)];
+        let mut words = bits::empty(self.count());
         for range in ranges {
             let first = self.cuts.partition_point(|cut| *cut <= range.start) - 1;
             let end = self.cuts.partition_point(|cut| *cut < range.end).min(self.visible_count());

@@ -1,14 +1,20 @@
 //! Declarations to registers: tuples are built, and everything that follows from where the bits
 //! are is worked out. The sets that classes, orders and named sets list are resolved here too.
 
-mod aliases;
 mod attributes;
 mod builder;
-mod kinds;
+mod forms;
+mod identity;
+mod inside;
+mod invariants;
+mod kin;
 mod lanes;
 mod layout;
+mod lists;
 mod naming;
+mod overlap;
 mod parts;
+mod renumber;
 mod roles;
 mod schedule;
 mod sets;
@@ -16,32 +22,30 @@ mod sub_regs;
 mod tuples;
 mod unknown;
 
-pub(crate) use aliases::Overlap;
 pub(crate) use attributes::Values;
 pub(crate) use lanes::Lanes;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, Segment};
+pub(crate) use overlap::Overlap;
 pub(crate) use sub_regs::{Composition, Index, SubRegs};
 
-use crate::declarations::{Declarations, Declared, Modal};
-use crate::diagnostics::{Result, Session, Span};
+use crate::collections::Set;
+use crate::declarations::{Declarations, Declared, Ends, Modal, Nth};
+use crate::diagnostics::{Result, Span};
+use crate::ids::{ClassId, IdVec, IndexId, RegId, RegItemId, SetId, TupleId};
+use crate::session::Session;
 use builder::Builder;
 use std::rc::Rc;
-
-/// A register's position in [`Registers::list`].
-pub(crate) type RegId = usize;
 
 /// A `reg`, or one of a tuple's registers.
 #[derive(Clone)]
 pub(crate) struct Register {
     pub name: Rc<str>,
     pub name_span: Span,
-    /// The declaration whose keys it has.
-    pub owner: Declared,
-    /// Its position in its tuple, and the number of registers there.
-    pub place: (usize, usize),
+    pub owner: Owner,
     pub bits: u32,
     /// The position after its last bit. This is more than `bits` if a tuple's indices leave gaps.
     pub extent: u32,
+    /// Its direct parts, in the order written.
     pub parts: Vec<Part>,
     /// Whether it has storage that no part covers, visible or hidden.
     pub has_own_storage: bool,
@@ -49,12 +53,34 @@ pub(crate) struct Register {
     pub has_hidden_bits: bool,
     pub is_scalable: bool,
     /// The numbers in their families of its first and last members, or twice its own.
-    pub numbers: [Option<i64>; 2],
+    pub numbers: Ends<Option<i64>>,
+}
+
+/// The declaration whose keys a register has.
+#[derive(Clone, Copy)]
+pub(crate) enum Owner {
+    Reg(RegItemId),
+    Tuple(TupleId, Nth),
+}
+
+impl Owner {
+    #[inline(always)]
+    pub fn is_tuple(self) -> bool {
+        matches!(self, Self::Tuple(..))
+    }
+
+    #[inline(always)]
+    pub fn declared(self) -> Declared {
+        match self {
+            Self::Reg(id) => Declared::Reg(id),
+            Self::Tuple(id, _) => Declared::Tuple(id),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Part {
-    pub index: usize,
+    pub index: IndexId,
     pub reg: RegId,
     pub offset: u32,
 }
@@ -64,8 +90,7 @@ pub(crate) struct Part {
 pub(crate) struct TupleEntry {
     pub reg: RegId,
     pub name: Rc<str>,
-    /// Its first and last members.
-    pub ends: [RegId; 2],
+    pub ends: Ends<RegId>,
 }
 
 /// What a `tuple` declaration made.
@@ -82,17 +107,24 @@ pub(crate) struct ClassLists {
     pub order: Option<Modal<Option<Vec<RegId>>>>,
 }
 
+/// The name that a tuple gave to what turned out to be another register.
+pub(crate) struct FurtherName<'a> {
+    pub name: &'a Rc<str>,
+    pub reg: RegId,
+    pub tuple: TupleId,
+}
+
 pub(crate) struct Registers {
     /// In the order written.
-    pub list: Vec<Register>,
-    pub values: Vec<Values>,
-    pub tuples: Vec<Tuple>,
+    pub list: IdVec<RegId, Register>,
+    pub values: IdVec<RegId, Values>,
+    pub tuples: IdVec<TupleId, Tuple>,
     pub layout: Layout,
     pub sub_regs: SubRegs,
     pub overlap: Overlap,
     pub lanes: Lanes,
-    pub classes: Vec<ClassLists>,
-    pub sets: Vec<Modal<Vec<RegId>>>,
+    pub classes: IdVec<ClassId, ClassLists>,
+    pub sets: IdVec<SetId, Modal<Vec<RegId>>>,
     pub roles: roles::Roles,
 }
 
@@ -108,26 +140,37 @@ pub(crate) fn build(
     let layout = layout::lay_out(&builder.regs, whole)?;
     builder.close(sub_regs::find(&builder, &layout)?);
 
-    let (classes, sets) = (builder.resolve_classes()?, builder.resolved_sets());
+    let classes = builder.resolve_classes()?;
+    let sets = builder.resolved_sets();
     let roles = builder.resolve_roles();
     let alias_pairs = builder.alias_pairs()?;
-    let (list, tuples, sub_regs) = builder.finish()?;
+    builder.report_doubts();
+    let Builder { regs: list, tuples, sub_regs, .. } = builder;
+    let sub_regs = sub_regs.expect("the builder should be closed");
+
     let values = attributes::evaluate(&list, &tuples, &layout, declarations, session)?;
-    let overlap = aliases::find(alias_pairs, &layout, &sub_regs, whole, session)?;
+    let overlap = overlap::find(alias_pairs, &layout, &sub_regs, whole, session)?;
     let lanes = lanes::find(&list, &layout, &sub_regs, whole)?;
-    Ok(Registers { list, values, tuples, layout, sub_regs, overlap, lanes, classes, sets, roles })
+    let registers =
+        Registers { list, values, tuples, layout, sub_regs, overlap, lanes, classes, sets, roles };
+    registers.assert_invariants();
+    Ok(registers)
 }
 
 impl Registers {
-    /// The names of tuples that turned out to be other registers, with those registers and tuples.
-    pub fn further_names(&self) -> Vec<(&Rc<str>, RegId, usize)> {
-        let mut seen = crate::collections::Set::default();
+    /// The number of units, with those of alias pairs.
+    pub fn unit_count(&self) -> usize {
+        self.layout.unit_count as usize + self.overlap.pairs.len()
+    }
+
+    pub fn further_names(&self) -> Vec<FurtherName<'_>> {
+        let mut seen = Set::default();
         let mut names = Vec::new();
-        for (tuple, Tuple { entries, .. }) in self.tuples.iter().enumerate() {
-            for entry in entries {
-                let own = &self.list[entry.reg].name;
-                if !Rc::ptr_eq(own, &entry.name) && *own != entry.name && seen.insert(&entry.name) {
-                    names.push((&entry.name, entry.reg, tuple));
+        for (tuple, Tuple { entries, .. }) in self.tuples.entries() {
+            for TupleEntry { reg, name, .. } in entries {
+                let own = &self.list[*reg].name;
+                if !Rc::ptr_eq(own, name) && own != name && seen.insert(name) {
+                    names.push(FurtherName { name, reg: *reg, tuple });
                 }
             }
         }

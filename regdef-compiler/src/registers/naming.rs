@@ -1,12 +1,11 @@
 //! Chooses the index of each sub-register, inferring new indices where none is declared.
 
 use super::builder::Builder;
-use super::kinds::{self, Kinds};
-use super::layout::Segment;
-use super::sub_regs::{Composition, Index, SubRegs};
-use super::{Layout, RegId};
+use super::kin::Kin;
+use super::{Composition, Index, Layout, Segment, SubRegs};
 use crate::collections::{Interner, Map, Marks, Set};
 use crate::diagnostics::Result;
+use crate::ids::{IdVec, IndexId, KinId, MapId, RegId};
 use crate::limits;
 use crate::names::{Namespace, unique};
 use std::rc::Rc;
@@ -14,194 +13,212 @@ use std::rc::Rc;
 /// Past this length, an inferred name gives only its first and last parts.
 const LONGEST_JOINED_NAME: usize = 256;
 
+/// Naming one sub-register, and what each of its segments and its own sub-registers adds.
+const SUB_REG_STEPS: usize = 200;
+const SEGMENT_STEPS: usize = 50;
+const COMPOSITION_STEPS: usize = 6;
+
 /// A sub-register of the register being named.
-#[derive(Clone)]
 struct Sub {
     reg: RegId,
     map: Vec<Segment>,
-    map_id: usize,
-    /// The index of the direct part that holds it, and its own index in that part.
-    within: Option<(usize, usize)>,
-    index: Option<usize>,
+    map_id: MapId,
+    /// The way to it through a direct part, if one holds it.
+    path: Option<Path>,
+}
+
+#[derive(Clone, Copy)]
+struct Path {
+    /// The index of the direct part.
+    outer: IndexId,
+    /// The index in that part.
+    inner: IndexId,
+}
+
+/// The registers that can lie at one inferred index.
+#[derive(PartialEq, Eq, Hash)]
+struct Sort {
+    map: MapId,
+    kin: KinId,
 }
 
 pub(super) struct Namer<'a> {
     builder: &'a Builder<'a>,
     layout: &'a Layout,
-    pub kinds: Kinds,
+    kin: &'a Kin,
     /// Each register's position in the order from smallest to largest.
-    ranks: Vec<usize>,
-    maps: Interner,
+    ranks: IdVec<RegId, usize>,
+    maps: Interner<MapId>,
     /// For each map that has some, the declared indices.
-    declared: Vec<Vec<usize>>,
-    /// For a map and a kind, the inferred indices.
-    inferred: Map<(usize, u32), Vec<usize>>,
+    declared: IdVec<MapId, Vec<IndexId>>,
+    inferred: Map<Sort, Vec<IndexId>>,
     inferred_names: Set<Rc<str>>,
-    /// For each sub-register of the register being named, its position among them.
-    slots: Vec<usize>,
-    /// The indices that the register being named has used.
-    used: Marks,
+    /// The index of each sub-register of the register being named, once it has one.
+    chosen: IdVec<RegId, Option<IndexId>>,
+    /// Those indices, as a set.
+    used: Marks<IndexId>,
 }
 
-fn intern_map(maps: &mut Interner, map: &[Segment], is_scalable: bool) -> usize {
+fn intern_map(maps: &mut Interner<MapId>, map: &[Segment], is_scalable: bool) -> MapId {
     let cells = map.iter().flat_map(|segment| [segment.position, segment.address, segment.len]);
     maps.intern(&cells.chain([is_scalable.into()]).collect::<Vec<_>>())
 }
 
 impl<'a> Namer<'a> {
-    /// Starts `all` off with the declared indices.
+    /// `all` has just the declared indices.
     pub fn new(
         builder: &'a Builder<'a>,
         layout: &'a Layout,
+        kin: &'a Kin,
         smallest_first: &[RegId],
-        all: &mut SubRegs,
+        all: &SubRegs,
     ) -> Self {
-        let (mut maps, mut declared) = (Interner::default(), Vec::new());
-        for (id, index) in builder.declarations.indices.iter().enumerate() {
-            let map: Vec<_> = index
-                .def
-                .iter()
-                .map(|def| Segment { position: 0, address: def.offset, len: def.bits })
-                .collect();
-            let is_scalable = index.def.is_some_and(|def| def.is_scalable);
-            let map_id = intern_map(&mut maps, &map, is_scalable);
-            declared.resize(maps.len(), Vec::new());
-            declared[map_id].push(id);
-            all.indices.push(Index {
-                name: index.origin.name.clone(),
-                map,
-                is_scalable,
-                is_inferred: false,
-            });
-            all.compositions.push(Vec::new());
+        let mut maps = Interner::default();
+        let mut declared = IdVec::<MapId, Vec<_>>::default();
+        for (id, index) in all.indices.entries() {
+            declared.grown_to(intern_map(&mut maps, &index.map, index.is_scalable)).push(id);
         }
-        let mut ranks = vec![0; smallest_first.len()];
+        let mut ranks = IdVec::filled(smallest_first.len(), 0);
         smallest_first.iter().enumerate().for_each(|(rank, reg)| ranks[*reg] = rank);
-        let (kinds, slots) = (kinds::find(builder), vec![0; ranks.len()]);
-        let (inferred, inferred_names, used) = Default::default();
         Self {
             builder,
             layout,
-            kinds,
+            kin,
+            chosen: IdVec::filled(ranks.len(), None),
             ranks,
             maps,
             declared,
-            inferred,
-            inferred_names,
-            slots,
-            used,
+            inferred: Map::default(),
+            inferred_names: Set::default(),
+            used: Marks::default(),
         }
     }
 
     /// The index of each sub-register of `reg`. Those of its sub-registers are known already.
-    pub fn name_sub_regs(&mut self, reg: RegId, all: &mut SubRegs) -> Result<Vec<u32>> {
-        let (regs, span) = (&self.builder.regs, self.builder.span_of(reg));
+    pub fn name_sub_regs(&mut self, reg: RegId, all: &mut SubRegs) -> Result<Vec<IndexId>> {
+        let mut subs = self.locate_sub_regs(reg, all)?;
+        // Smallest first, so that the parts of each have their indices when it needs a name.
+        subs.sort_by_key(|sub| self.ranks[sub.reg]);
+        self.used.reset(limits::INDICES.max + 1);
+        subs.iter().for_each(|sub| self.chosen[sub.reg] = None);
+        for part in &self.builder.regs[reg].parts {
+            self.choose(part.reg, part.index);
+        }
+        self.take_declared_indices(&subs);
+        for sub in &subs {
+            if self.chosen[sub.reg].is_none() {
+                let index = self.infer(sub, reg, all)?;
+                self.choose(sub.reg, index);
+            }
+            self.record_compositions(sub.reg, all);
+        }
+        Ok(all.of(reg).iter().map(|sub| self.index_of(*sub)).collect())
+    }
+
+    fn choose(&mut self, sub: RegId, index: IndexId) {
+        self.chosen[sub] = Some(index);
+        self.used.insert(index);
+    }
+
+    #[inline(always)]
+    fn index_of(&self, sub: RegId) -> IndexId {
+        let Some(index) = self.chosen[sub] else {
+            unreachable!("smaller registers are named first")
+        };
+        index
+    }
+
+    /// Where each sub-register of `reg` lies.
+    fn locate_sub_regs(&mut self, reg: RegId, all: &SubRegs) -> Result<Vec<Sub>> {
+        let regs = &self.builder.regs;
+        let span = self.builder.span_of(reg);
+        let mut paths = Map::default();
+        for part in &regs[reg].parts {
+            for (&sub, &inner) in all.of(part.reg).iter().zip(all.indices_of(part.reg)) {
+                paths.insert(sub, Path { outer: part.index, inner });
+            }
+        }
         let mut by_address = self.layout.segments[reg].clone();
         by_address.sort_by_key(|segment| segment.address);
         let mut subs = Vec::new();
-        for (slot, &sub) in all.of(reg).iter().enumerate() {
-            let sub = sub as usize;
-            self.builder
-                .session
-                .spend(200 + 50 * self.layout.segments[sub].len() + 6 * all.of(sub).len(), span)?;
-            let map = locate(&self.layout.segments[sub], &by_address);
+        for &sub in all.of(reg) {
+            let segments = &self.layout.segments[sub];
+            let steps = SEGMENT_STEPS * segments.len() + COMPOSITION_STEPS * all.of(sub).len();
+            self.builder.session.spend(SUB_REG_STEPS + steps, span)?;
+            let map = locate(segments, &by_address);
             let map_id = intern_map(&mut self.maps, &map, regs[sub].is_scalable);
-            self.slots[sub] = slot;
-            subs.push(Sub { reg: sub, map, map_id, within: None, index: None });
+            subs.push(Sub { reg: sub, map, map_id, path: paths.get(&sub).copied() });
         }
-        self.used.reset(limits::INDICES.max + 1);
-        for part in &regs[reg].parts {
-            subs[self.slots[part.reg]].index = Some(part.index);
-            self.used.insert(part.index);
-            for (inner, index) in all.of(part.reg).iter().zip(all.indices_of(part.reg)) {
-                subs[self.slots[*inner as usize]].within = Some((part.index, *index as usize));
-            }
-        }
-
-        let mut order: Vec<usize> = (0..subs.len()).collect();
-        order.sort_by_key(|slot| self.ranks[subs[*slot].reg]);
-        self.take_declared_indices(&mut subs, &order);
-        // Smallest first, so that the parts of each have their indices when it needs a name.
-        let mut indices: Vec<u32> = subs.iter().map(|sub| sub.index.unwrap_or(0) as u32).collect();
-        for slot in order {
-            let sub = &subs[slot];
-            let index = sub.index.map_or_else(|| self.infer(sub, reg, &indices, all), Ok)?;
-            indices[slot] = index as u32;
-            self.record_compositions(index, sub.reg, &indices, all);
-        }
-        Ok(indices)
+        Ok(subs)
     }
 
-    /// Gives out the declared indices that have the right map and hold the right kind.
-    fn take_declared_indices(&mut self, subs: &mut [Sub], order: &[usize]) {
-        let Kinds { of_reg, family_of, held_by } = &self.kinds;
+    /// Gives out the declared indices that have the right map and hold the right kin.
+    fn take_declared_indices(&mut self, subs: &[Sub]) {
+        let Kin { of_reg, family_of, held_by } = self.kin;
         // The inner index itself, then its family, then any.
-        let preferences: [&dyn Fn(usize, Option<usize>) -> bool; 3] = [
+        let preferences: [&dyn Fn(IndexId, Option<IndexId>) -> bool; 3] = [
             &|index, inner| Some(index) == inner,
             &|index, inner| inner.and_then(|inner| family_of.get(inner)) == Some(&family_of[index]),
             &|_, _| true,
         ];
         for is_preferred in preferences {
-            for &slot in order {
-                let sub = &mut subs[slot];
-                let (Some(candidates), None) = (self.declared.get(sub.map_id), sub.index) else {
-                    continue;
+            for sub in subs {
+                let Some(candidates) = self.declared.get(sub.map_id) else { continue };
+                let is_right = |index: &IndexId| {
+                    held_by[family_of[*index]] == Some(of_reg[sub.reg])
+                        && is_preferred(*index, sub.path.map(|path| path.inner))
+                        && !self.used.contains(*index)
                 };
-                sub.index = candidates.iter().copied().find(|&index| {
-                    held_by[family_of[index]] == Some(of_reg[sub.reg])
-                        && is_preferred(index, sub.within.map(|(_, inner)| inner))
-                        && self.used.insert(index)
-                });
+                if self.chosen[sub.reg].is_none()
+                    && let Some(index) = candidates.iter().copied().find(is_right)
+                {
+                    self.choose(sub.reg, index);
+                }
             }
         }
     }
 
-    /// An inferred index for `sub` in `whole`, whose smaller sub-registers have these `indices`.
-    fn infer(
-        &mut self,
-        sub: &Sub,
-        whole: RegId,
-        indices: &[u32],
-        all: &mut SubRegs,
-    ) -> Result<usize> {
-        let key = (sub.map_id, self.kinds.of_reg[sub.reg]);
-        // An index can be shared only where it composes as it does elsewhere.
-        let fits = |index: usize| {
-            let row = all.compositions[index].as_slice();
-            all.of(sub.reg).iter().zip(all.indices_of(sub.reg)).all(|(part, inner)| {
-                let here = Composition::Index(indices[self.slots[*part as usize]]);
-                row.get(*inner as usize)
-                    .is_none_or(|known| *known == Composition::Unseen || *known == here)
-            })
+    /// An inferred index for `sub` in `whole`: one that other registers have, or else a new one.
+    fn infer(&mut self, sub: &Sub, whole: RegId, all: &mut SubRegs) -> Result<IndexId> {
+        let sort = Sort { map: sub.map_id, kin: self.kin.of_reg[sub.reg] };
+        let mut known = self.inferred.get(&sort).into_iter().flatten().copied();
+        let fits = |index: &IndexId| {
+            !self.used.contains(*index) && self.composes_alike(*index, sub.reg, all)
         };
-        let known = self.inferred.get(&key).into_iter().flatten().copied();
-        let index =
-            match known.filter(|index| !self.used.contains(*index)).find(|index| fits(*index)) {
-                Some(index) => index,
-                None => {
-                    limits::INDICES.check(all.indices.len() + 1, self.builder.span_of(whole))?;
-                    let name = self.new_name(sub, indices, all);
-                    all.indices.push(Index {
-                        name,
-                        map: sub.map.clone(),
-                        is_scalable: self.builder.regs[sub.reg].is_scalable,
-                        is_inferred: true,
-                    });
-                    all.compositions.push(Vec::new());
-                    self.inferred.entry(key).or_default().push(all.indices.len() - 1);
-                    all.indices.len() - 1
-                }
-            };
-        self.used.insert(index);
+        if let Some(index) = known.find(fits) {
+            return Ok(index);
+        }
+        limits::INDICES.check(all.indices.len() + 1, self.builder.span_of(whole))?;
+        let name = self.new_name(sub, all);
+        let index = all.indices.push(Index {
+            name,
+            map: sub.map.clone(),
+            is_scalable: self.builder.regs[sub.reg].is_scalable,
+            is_inferred: true,
+            compositions: IdVec::default(),
+        });
+        self.inferred.entry(sort).or_default().push(index);
         Ok(index)
     }
 
+    /// Whether `outer`, as the index of `sub`, would compose here as it does elsewhere.
+    fn composes_alike(&self, outer: IndexId, sub: RegId, all: &SubRegs) -> bool {
+        let compositions = &all.indices[outer].compositions;
+        all.of(sub).iter().zip(all.indices_of(sub)).all(|(part, inner)| {
+            match compositions.get(*inner) {
+                None | Some(Composition::Unseen) => true,
+                Some(Composition::Index(known)) => *known == self.index_of(*part),
+                Some(Composition::Ambiguous) => false,
+            }
+        })
+    }
+
     /// `sub1_lo16` for a part of a part, and `sub2_sub3` for a register that spans parts.
-    fn new_name(&mut self, sub: &Sub, indices: &[u32], all: &SubRegs) -> Rc<str> {
-        let of_part = |part: &super::Part| indices[self.slots[part.reg]] as usize;
-        let pieces: Vec<usize> = match sub.within {
-            Some((outer, inner)) => vec![outer, inner],
-            None => self.builder.regs[sub.reg].parts.iter().map(of_part).collect(),
+    fn new_name(&mut self, sub: &Sub, all: &SubRegs) -> Rc<str> {
+        let reg = &self.builder.regs[sub.reg];
+        let pieces = match sub.path {
+            Some(Path { outer, inner }) => vec![outer, inner],
+            None => reg.parts.iter().map(|part| self.index_of(part.reg)).collect(),
         };
         let names: Vec<&str> = pieces.iter().map(|index| &*all.indices[*index].name).collect();
         let mut wanted = names.join("_");
@@ -209,7 +226,7 @@ impl<'a> Namer<'a> {
             wanted = format!("{}_to_{}", names[0], names[names.len() - 1]);
         }
         if wanted.len() > LONGEST_JOINED_NAME {
-            wanted = format!("bits{}_at{}", self.builder.regs[sub.reg].bits, sub.map[0].address);
+            wanted = format!("bits{}_at{}", reg.bits, sub.map[0].address);
         }
         let is_taken = |name: &str| {
             self.inferred_names.contains(name)
@@ -221,17 +238,16 @@ impl<'a> Namer<'a> {
         name
     }
 
-    /// Notes where the sub-registers of `sub`, which lies at `outer`, lie in the whole.
-    fn record_compositions(&self, outer: usize, sub: RegId, indices: &[u32], all: &mut SubRegs) {
-        let mut row = std::mem::take(&mut all.compositions[outer]);
-        let (parts, inners, slots) = (all.of(sub), all.indices_of(sub), self.slots.as_slice());
+    /// Notes where the sub-registers of `sub` lie in the whole.
+    fn record_compositions(&self, sub: RegId, all: &mut SubRegs) {
+        let outer = self.index_of(sub);
+        let mut row = std::mem::take(&mut all.indices[outer].compositions);
+        let parts = all.of(sub);
+        let inners = all.indices_of(sub);
         let mut at = 0;
         while at < parts.len() {
-            let (inner, composed) = (inners[at] as usize, indices[slots[parts[at] as usize]]);
-            if row.len() <= inner {
-                row.resize(inner + 1, Composition::Unseen);
-            }
-            let cell = &mut row.as_mut_slice()[inner];
+            let composed = self.index_of(parts[at]);
+            let cell = row.grown_to(inners[at]);
             *cell = match *cell {
                 Composition::Unseen => Composition::Index(composed),
                 Composition::Index(known) if known == composed => *cell,
@@ -239,7 +255,7 @@ impl<'a> Namer<'a> {
             };
             at += 1;
         }
-        all.compositions[outer] = row;
+        all.indices[outer].compositions = row;
     }
 }
 
@@ -247,16 +263,14 @@ impl<'a> Namer<'a> {
 fn locate(part: &[Segment], whole: &[Segment]) -> Vec<Segment> {
     let mut map = Vec::new();
     for segment in part {
-        let (mut done, first) =
-            (0, whole.partition_point(|outer| outer.address + outer.len <= segment.address));
-        for outer in
-            whole[first..].iter().take_while(|outer| outer.address < segment.address + segment.len)
-        {
-            let skipped = segment.address + done - outer.address;
-            let len = (outer.len - skipped).min(segment.len - done);
-            Segment { position: segment.position + done, address: outer.position + skipped, len }
-                .append_to(&mut map);
-            done += len;
+        let wanted = segment.addresses();
+        let first = whole.partition_point(|outer| outer.addresses().end <= wanted.start);
+        for outer in whole[first..].iter().take_while(|outer| outer.address < wanted.end) {
+            let start = wanted.start.max(outer.address);
+            let end = wanted.end.min(outer.addresses().end);
+            let position = segment.position + (start - wanted.start);
+            let address = outer.position + (start - outer.address);
+            Segment { position, address, len: end - start }.append_to(&mut map);
         }
     }
     map

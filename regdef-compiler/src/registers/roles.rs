@@ -1,9 +1,9 @@
 //! Finds the register that has each role.
 
-use super::RegId;
 use super::builder::Builder;
 use crate::declarations::{Modal, RoleDef};
 use crate::diagnostics::{Diagnostic, Result};
+use crate::ids::RegId;
 use regdef_core::roles::Role;
 use std::collections::BTreeMap;
 

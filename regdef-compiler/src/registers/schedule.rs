@@ -3,19 +3,31 @@
 //! A declaration is simply tried. If it names something that is not ready, it says so and is tried
 //! again after that. An explicit stack keeps a long chain of declarations from overflowing rustc's.
 
-use super::RegId;
 use super::builder::{Builder, State};
-use crate::declarations::{Declared, ItemKind, Modal};
+use crate::declarations::{Declared, Modal};
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
+use crate::ids::RegId;
 use std::mem;
+
+/// For each declaration that is looked at after a round.
+const ROUND_STEPS: usize = 100;
+
+/// What came of trying a declaration.
+enum Attempt {
+    Finished(Result<Modal<Vec<RegId>>>),
+    /// These must be built first.
+    Needs(Vec<Declared>),
+    /// It must wait for another round.
+    Blocked,
+}
 
 impl Builder<'_> {
     pub fn build_all_registers(&mut self) -> Result<()> {
         // A name that nothing declares may be one that a later tuple makes, such as `R0_R1`. So
         // what uses one waits for another round, until a round builds nothing new.
-        let mut waiting = self.round(self.all(&[ItemKind::Reg]))?;
+        let mut waiting = self.round(self.declarations.regs.ids().map(Declared::Reg).collect())?;
         self.tuples_must_wait = false;
-        waiting.extend(self.all(&[ItemKind::Tuple]));
+        waiting.extend(self.declarations.tuples.ids().map(Declared::Tuple));
         while !waiting.is_empty() {
             let before = waiting.len();
             waiting = self.round(waiting)?;
@@ -29,8 +41,8 @@ impl Builder<'_> {
     fn round(&mut self, mut waiting: Vec<Declared>) -> Result<Vec<Declared>> {
         self.run_each(&waiting)?;
         waiting.retain(|declared| matches!(self.state(*declared), State::Blocked));
-        for declared in waiting.iter().copied().chain(self.all(&[ItemKind::Class, ItemKind::Set])) {
-            self.session.spend(100, self.declarations.origin(declared).span())?;
+        for declared in waiting.iter().copied().chain(self.classes_and_sets()) {
+            self.session.spend(ROUND_STEPS, self.declarations.origin(declared).span())?;
             if matches!(self.state(declared), State::Blocked) {
                 self.set_state(declared, State::Pending);
             }
@@ -47,9 +59,22 @@ impl Builder<'_> {
         if self.needs.is_empty() && !self.is_blocked { Ok(()) } else { Err(Failure::Reported) }
     }
 
+    /// The values of `results`. Fails if any did, or is not ready, and reports all but the first.
+    pub fn all_of<T>(&self, results: Vec<Result<T>>) -> Result<Vec<T>> {
+        self.ready()?;
+        let mut results = results.into_iter();
+        let values = results.by_ref().collect();
+        let scope = self.current.map(|current| self.declarations.origin(current).scope.clone());
+        let scope = scope.unwrap_or_default();
+        results.for_each(|result| drop(self.session.check(scope.blame(result))));
+        values
+    }
+
+    /// Builds `root`, and first whatever it needs.
     fn run(&mut self, root: Declared) -> Result<()> {
-        // `path` is the chain of active declarations, each of which waits for the next.
-        let (mut stack, mut path) = (vec![root], Vec::new());
+        let mut stack = vec![root];
+        // The active declarations, each of which waits for the next.
+        let mut path = Vec::new();
         while let Some(&current) = stack.last() {
             self.session.proceed()?;
             match self.state(current) {
@@ -61,49 +86,54 @@ impl Builder<'_> {
                 }
             }
             self.set_state(current, State::Active);
-            self.current = Some(current);
-            let mut outcome = self.attempt(current);
-            self.current = None;
-            let (needs, is_blocked) = (mem::take(&mut self.needs), mem::take(&mut self.is_blocked));
-            let is_fatal = matches!(&outcome, Err(Failure::New(error)) if error.is_fatal());
-            match needs.iter().find(|(need, _)| matches!(self.state(*need), State::Active)) {
-                _ if is_fatal => {}
-                Some(&(need, span)) => outcome = self.cycle(&path, need, span).fail(),
-                None if !needs.is_empty() => {
-                    stack.extend(needs.iter().rev().map(|(need, _)| *need));
+            let state = match self.attempt(current, &path) {
+                Attempt::Needs(needs) => {
+                    stack.extend(needs.iter().rev());
                     continue;
                 }
-                None if is_blocked => {
-                    self.set_state(current, State::Blocked);
-                    path.pop();
-                    continue;
+                Attempt::Blocked => State::Blocked,
+                Attempt::Finished(regs) => {
+                    let regs = self.declarations.origin(current).scope.blame(regs);
+                    self.session.check(regs).map_or(State::Failed, State::Done)
                 }
-                None => {}
-            }
-            let outcome =
-                self.session.check(self.declarations.origin(current).scope.blame(outcome));
-            self.set_state(current, outcome.map_or(State::Failed, State::Done));
+            };
+            self.set_state(current, state);
             path.pop();
         }
         Ok(())
     }
 
-    fn attempt(&mut self, Declared { kind, id }: Declared) -> Result<Modal<Vec<RegId>>> {
+    /// Tries `current`, the last of `path`.
+    fn attempt(&mut self, current: Declared, path: &[Declared]) -> Attempt {
+        self.current = Some(current);
+        let regs = self.registers_of(current);
+        self.current = None;
+        let needs = mem::take(&mut self.needs);
+        let is_blocked = mem::take(&mut self.is_blocked);
+        if matches!(&regs, Err(Failure::New(error)) if error.is_fatal()) {
+            return Attempt::Finished(regs);
+        }
+        match needs.iter().find(|need| matches!(self.state(need.value), State::Active)) {
+            Some(need) => Attempt::Finished(self.cycle(path, need.value, need.span).fail()),
+            None if !needs.is_empty() => Attempt::Needs(needs.iter().map(|it| it.value).collect()),
+            None if is_blocked => Attempt::Blocked,
+            None => Attempt::Finished(regs),
+        }
+    }
+
+    fn registers_of(&mut self, declared: Declared) -> Result<Modal<Vec<RegId>>> {
         let declarations = self.declarations;
-        match kind {
-            ItemKind::Reg => self.build_reg(id).map(|reg| Modal::Fixed(vec![reg])),
-            ItemKind::Tuple => self.build_tuple(id).map(Modal::Fixed),
-            ItemKind::Class => {
+        let modes = &declarations.modes;
+        match declared {
+            Declared::Reg(id) => self.build_reg(id).map(|reg| Modal::Fixed(vec![reg])),
+            Declared::Tuple(id) => self.build_tuple(id).map(Modal::Fixed),
+            Declared::Class(id) => {
                 self.resolve(&declarations.classes[id].def()?.regs).map(Modal::Fixed)
             }
-            _ => {
+            Declared::Set(id) => {
                 let sets = declarations.sets[id].def()?;
-                declarations.modes.tabulate(|choice, consulted| {
-                    self.resolve_in(
-                        sets.consult(choice, &declarations.modes, consulted),
-                        choice,
-                        consulted,
-                    )
+                modes.tabulate(|choice, consulted| {
+                    self.resolve_in(sets.consult(choice, modes, consulted), choice, consulted)
                 })
             }
         }

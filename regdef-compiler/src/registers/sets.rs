@@ -1,12 +1,21 @@
 //! Resolves sets of registers.
 
-use super::RegId;
 use super::builder::{Builder, EarlyAnswer, State};
 use crate::declarations::{
-    Declared, ItemKind, Meaning, Modal, ModeMask, Selection, SetBase, SetExpr, Step,
+    Declared, ItemKind, Meaning, Modal, ModeMask, Operation, Operator, Selection, SetBase, SetExpr,
+    Spanned,
 };
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
+use crate::ids::{FamilyId, IndexId, RegId};
 use std::rc::Rc;
+
+/// An operation, and each register that it goes through.
+const OPERATION_STEPS: usize = 20;
+const OPERAND_STEPS: usize = 3;
+/// Looking up a declaration, and each register that it stands for.
+const NAMED_STEPS: usize = 10;
+const INTERLEAVED_STEPS: usize = 5;
+const SUB_REG_STEPS: usize = 200;
 
 /// What one resolution works in, and has found.
 #[derive(Default)]
@@ -60,57 +69,67 @@ impl Builder<'_> {
 
     /// Fails only at a limit. Other mistakes go to `context`.
     fn evaluate(&mut self, set: &SetExpr, context: &mut Context) -> Result<Vec<RegId>> {
-        let mut steps = &set.steps[..];
+        let mut operations = &set.operations[..];
         let mut regs = match &set.base {
             SetBase::Name(name) => {
-                let regs = self.named(name, set.span, &mut steps, context);
+                let regs = self.named(name, set.span, &mut operations, context);
                 context.or_empty(regs)?
             }
             SetBase::Union(sets) => self.union(Vec::new(), sets.iter(), context)?,
-            SetBase::Interleave(sets) => {
-                let lists = sets
-                    .iter()
-                    .map(|set| self.evaluate(set, context))
-                    .collect::<Result<Vec<_>>>()?;
-                let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
-                self.session.spend(5 * longest * lists.len(), set.span)?;
-                let at = |position| {
-                    lists.iter().filter_map(move |list: &Vec<_>| list.get(position).copied())
-                };
-                self.without_repeats((0..longest).flat_map(at).collect())
-            }
+            SetBase::Interleave(sets) => self.interleave(sets, set.span, context)?,
         };
-        while let [(step, span), rest @ ..] = steps {
-            self.session.spend(20 + 3 * regs.len(), *span)?;
-            match step {
-                Step::Union(_) => {
-                    let operands = steps.iter().map_while(|(step, _)| {
-                        if let Step::Union(set) = step { Some(set) } else { None }
-                    });
-                    steps = &steps[operands.clone().count()..];
-                    regs = self.union(regs, operands, context)?;
-                    continue;
-                }
-                Step::Difference(other) | Step::Intersection(other) => {
-                    let other = self.evaluate(other, context)?;
-                    self.marks.reset(self.regs.len());
-                    other.iter().for_each(|reg| _ = self.marks.insert(*reg));
-                    regs.retain(|reg| {
-                        self.marks.contains(*reg) == matches!(step, Step::Intersection(_))
-                    });
-                }
-                // What is not ready counts as empty, so that one try finds all that is needed.
-                _ if self.ready().is_err() || !context.failures.is_empty() => {}
-                Step::Select(selection) => {
-                    regs = context.or_empty(selection.apply(&regs, "set", *span))?
-                }
-                Step::SubReg(index) => {
-                    regs = context.or_empty(self.parts_at(&regs, index, *span))?
-                }
-            }
-            steps = rest;
+        // A run of unions is done as one, so that repeats are sifted out only once.
+        let is_union = |operation: &Operation| matches!(operation.operator, Operator::Union(_));
+        for run in operations.chunk_by(|one, next| is_union(one) && is_union(next)) {
+            self.session.spend(OPERATION_STEPS + OPERAND_STEPS * regs.len(), run[0].span)?;
+            regs = self.apply(run, regs, context)?;
         }
         Ok(regs)
+    }
+
+    /// Applies `run` to `regs`: one operation, or several unions.
+    fn apply(
+        &mut self,
+        run: &[Operation],
+        mut regs: Vec<RegId>,
+        context: &mut Context,
+    ) -> Result<Vec<RegId>> {
+        let Operation { operator, span } = &run[0];
+        match operator {
+            Operator::Union(_) => {
+                let operands = run.iter().filter_map(|operation| match &operation.operator {
+                    Operator::Union(set) => Some(set),
+                    _ => None,
+                });
+                self.union(regs, operands, context)
+            }
+            Operator::Difference(other) | Operator::Intersection(other) => {
+                let other = self.evaluate(other, context)?;
+                let keeps_shared = matches!(operator, Operator::Intersection(_));
+                self.marks.reset_to(self.regs.len(), &other);
+                regs.retain(|reg| self.marks.contains(*reg) == keeps_shared);
+                Ok(regs)
+            }
+            // What is not ready counts as empty, so that one try finds all that is needed.
+            _ if self.ready().is_err() || !context.failures.is_empty() => Ok(regs),
+            Operator::Select(selection) => context.or_empty(selection.apply(&regs, "set", *span)),
+            Operator::SubReg(index) => context.or_empty(self.parts_at(&regs, index, *span)),
+        }
+    }
+
+    fn interleave(
+        &mut self,
+        sets: &[Rc<SetExpr>],
+        span: Span,
+        context: &mut Context,
+    ) -> Result<Vec<RegId>> {
+        let lists =
+            sets.iter().map(|set| self.evaluate(set, context)).collect::<Result<Vec<_>>>()?;
+        let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
+        self.session.spend(INTERLEAVED_STEPS * longest * lists.len(), span)?;
+        let at =
+            |position| lists.iter().filter_map(move |list: &Vec<_>| list.get(position).copied());
+        Ok(self.without_repeats((0..longest).flat_map(at).collect()))
     }
 
     /// `regs` and the registers of `sets`.
@@ -129,63 +148,66 @@ impl Builder<'_> {
         Ok(self.without_repeats(regs))
     }
 
-    fn without_repeats(&mut self, mut regs: Vec<RegId>) -> Vec<RegId> {
+    pub fn without_repeats(&mut self, mut regs: Vec<RegId>) -> Vec<RegId> {
         self.marks.reset(self.regs.len());
         regs.retain(|reg| self.marks.insert(*reg));
         regs
     }
 
-    /// What `name` stands for. A family takes the first of `steps` if that picks by number.
+    /// What `name` stands for. It may take the first of `operations`, if that picks from it.
     fn named(
         &mut self,
         name: &str,
         span: Span,
-        steps: &mut &[(Step, Span)],
+        operations: &mut &[Operation],
         context: &mut Context,
     ) -> Result<Vec<RegId>> {
-        let (names, mut regs) = (&self.declarations.names, Vec::new());
-        match names.get(name) {
-            Some((Meaning::One(declared), _)) => {
+        let mut regs = Vec::new();
+        match self.declarations.names.get(name) {
+            Some(Meaning::One(declared)) => {
                 // A family may pick from a long tuple once for each of its own registers.
-                if let [(Step::Select(at @ Selection::At(_)), at_span), rest @ ..] = steps
+                if let [first, rest @ ..] = operations
+                    && let Operator::Select(at @ Selection::At(_)) = first.operator
                     && let Some(Modal::Fixed(list)) = self.done(declared)
                 {
-                    *steps = rest;
-                    return at.apply(list, "set", *at_span);
+                    let picked = at.apply(list, "set", first.span);
+                    *operations = rest;
+                    return picked;
                 }
                 self.add_registers(declared, span, context, &mut regs)?
             }
-            Some((Meaning::Family(family), _)) => {
-                let family = &names.families[family];
-                let mut members = &family.members[..];
-                if let [(Step::Select(selection), span), rest @ ..] = steps
-                    && let Some(numbered) = family.numbered(*selection, *span)
-                {
-                    // The number may belong to a piece of the family that a mistake hid.
-                    let is_doubtful =
-                        numbered.is_err() && self.declarations.is_incomplete(family.kind);
-                    (members, *steps) =
-                        (if is_doubtful { Err(Failure::Reported) } else { numbered }?, rest);
-                }
-                for (_, id) in members {
-                    self.add_registers(
-                        Declared { kind: family.kind, id: *id },
-                        span,
-                        context,
-                        &mut regs,
-                    )?;
-                }
-                if family.kind != ItemKind::Reg {
-                    regs = self.without_repeats(regs);
-                }
+            Some(Meaning::Family(family)) => {
+                return self.of_family(family, span, operations, context);
             }
             None => match self.tuple_names.get(name) {
-                Some((reg, _)) => regs.push(*reg),
+                Some(named) => regs.push(named.value),
                 None if self.names_are_final => return Err(self.unknown(name, span)),
                 None => self.is_blocked = true,
             },
         }
         Ok(regs)
+    }
+
+    /// The registers of `family`, or of those members that the first of `operations` picks.
+    fn of_family(
+        &mut self,
+        family: FamilyId,
+        span: Span,
+        operations: &mut &[Operation],
+        context: &mut Context,
+    ) -> Result<Vec<RegId>> {
+        let declarations = self.declarations;
+        let family = &declarations.names.families[family];
+        let members = match family.picked(operations) {
+            // The number may belong to a piece of the family that a mistake hid.
+            Err(_) if declarations.is_incomplete(family.kind) => return Err(Failure::Reported),
+            members => members?,
+        };
+        let mut regs = Vec::new();
+        for member in members {
+            self.add_registers(member.id, span, context, &mut regs)?;
+        }
+        Ok(if family.kind == ItemKind::Reg { regs } else { self.without_repeats(regs) })
     }
 
     fn add_registers(
@@ -196,10 +218,10 @@ impl Builder<'_> {
         regs: &mut Vec<RegId>,
     ) -> Result<()> {
         match self.state(declared) {
-            State::Pending if declared.kind == ItemKind::Tuple && self.tuples_must_wait => {
+            State::Pending if matches!(declared, Declared::Tuple(_)) && self.tuples_must_wait => {
                 self.is_blocked = true
             }
-            State::Pending | State::Active => self.needs.push((declared, span)),
+            State::Pending | State::Active => self.needs.push(Spanned { value: declared, span }),
             State::Blocked => self.is_blocked = true,
             State::Failed => return Err(Failure::Reported),
             State::Done(lists) if lists.mask() != 0 && context.choice.is_none() => {
@@ -218,20 +240,22 @@ impl Builder<'_> {
                     &mut context.consulted,
                 );
                 regs.extend_from_slice(list);
-                return self.session.spend(10 + 10 * list.len(), span);
+                return self.session.spend(NAMED_STEPS * (1 + list.len()), span);
             }
         }
-        self.session.spend(10, span)
+        self.session.spend(NAMED_STEPS, span)
     }
 
     /// The declared index that a `.sub_reg` names, where no inferred one has that name.
-    fn declared_index(&self, name: &str, span: Span) -> Result<usize> {
+    fn declared_index(&self, name: &str, span: Span) -> Result<IndexId> {
         let looks_inferred = name
             .match_indices('_')
             .any(|(at, _)| self.declarations.index_names.get(&name[..at]).is_some());
         match self.declarations.index(name, span, self.session) {
             Err(Failure::New(error)) if looks_inferred && self.sub_regs.is_none() => {
-                error.help("indices are inferred from all registers, so no `reg` or `tuple` can depend on one; declare it").fail()
+                let help = "indices are inferred from all registers, so no `reg` or `tuple` can \
+                            depend on one; declare it";
+                error.help(help).fail()
             }
             // A register that has a mistake may be what it would have been inferred from.
             Err(_) if looks_inferred && self.session.has_errors() => Err(Failure::Reported),
@@ -244,9 +268,9 @@ impl Builder<'_> {
         let inferred = self
             .sub_regs
             .as_ref()
-            .and_then(|all| all.indices.iter().position(|known| &*known.name == index));
+            .and_then(|all| all.indices.ids().find(|id| &*all.indices[*id].name == index));
         let id = inferred.map_or_else(|| self.declared_index(index, span), Ok)?;
-        self.session.spend(200 * regs.len(), span)?;
+        self.session.spend(SUB_REG_STEPS * regs.len(), span)?;
         let mut parts = Vec::new();
         for &reg in regs {
             let part = match &self.sub_regs {

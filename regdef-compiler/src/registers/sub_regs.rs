@@ -1,16 +1,18 @@
-//! Finds every register's sub-registers.
+//! Finds every register's sub-registers, and their indices.
 //!
-//! One register is in another if its units are fewer and all the other's, or if it is declared to
-//! be the whole of the other. Registers that look the same from the inside have the same *form*,
-//! and indices are worked out once for each form. A family of thousands has only a few.
+//! Registers are taken smallest first. For each, `inside` finds what lies in it, and `forms` tells
+//! whether an earlier register looked the same from the inside. Only if none did does `naming`
+//! choose indices. A family of thousands has only a few forms.
 
 use super::builder::Builder;
-use super::layout::Segment;
+use super::forms::Forms;
+use super::inside::Search;
 use super::naming::Namer;
-use super::{Layout, RegId};
-use crate::collections::{Interner, Run};
+use super::{Layout, Segment, kin};
 use crate::diagnostics::Result;
+use crate::ids::{FormId, IdVec, IndexId, RegId};
 use crate::limits;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A declared or inferred index.
@@ -21,6 +23,8 @@ pub(crate) struct Index {
     pub map: Vec<Segment>,
     pub is_scalable: bool,
     pub is_inferred: bool,
+    /// By inner index, what this one composes to with it. The list ends where the rest is unseen.
+    pub compositions: IdVec<IndexId, Composition>,
 }
 
 impl Index {
@@ -34,34 +38,33 @@ impl Index {
     }
 }
 
+/// What the registers that look the same from the inside have in common.
 pub(crate) struct Form {
     /// A register of this form.
     pub example: RegId,
-    /// The index of each sub-register.
-    pub indices: Vec<u32>,
+    /// The index of each sub-register, in the order of [`SubRegs::of`].
+    pub indices: Vec<IndexId>,
 }
 
 /// What two indices compose to.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Composition {
     /// No register has such a part of a part.
+    #[default]
     Unseen,
-    Index(u32),
+    Index(IndexId),
     /// Registers disagree.
     Ambiguous,
 }
 
-#[derive(Default)]
 pub(crate) struct SubRegs {
-    /// Each register's sub-registers, as a stretch of `cells`.
-    stretches: Vec<(usize, usize)>,
-    cells: Vec<u32>,
-    pub form_of: Vec<u32>,
-    pub forms: Vec<Form>,
+    /// Each register's sub-registers, as a stretch of `all`.
+    stretches: IdVec<RegId, Range<usize>>,
+    all: Vec<RegId>,
+    pub form_of: IdVec<RegId, FormId>,
+    pub forms: IdVec<FormId, Form>,
     /// The declared indices, then the inferred ones.
-    pub indices: Vec<Index>,
-    /// By outer and then inner index. A row ends where the rest is unseen.
-    pub compositions: Vec<Vec<Composition>>,
+    pub indices: IdVec<IndexId, Index>,
     /// Every register, after all its sub-registers.
     pub smallest_first: Vec<RegId>,
 }
@@ -69,170 +72,77 @@ pub(crate) struct SubRegs {
 impl SubRegs {
     /// The sub-registers of `reg`, in the order of its form's indices.
     #[inline(always)]
-    pub fn of(&self, reg: RegId) -> &[u32] {
-        let (start, end) = self.stretches.as_slice()[reg];
-        &self.cells.as_slice()[start..end]
+    pub fn of(&self, reg: RegId) -> &[RegId] {
+        let Range { start, end } = self.stretches[reg];
+        &self.all.as_slice()[start..end]
     }
 
+    /// The index of each of those.
     #[inline(always)]
-    pub fn indices_of(&self, reg: RegId) -> &[u32] {
-        &self.forms.as_slice()[self.form_of.as_slice()[reg] as usize].indices
+    pub fn indices_of(&self, reg: RegId) -> &[IndexId] {
+        self.forms[self.form_of[reg]].indices.as_slice()
     }
 
-    pub fn get(&self, reg: RegId, index: usize) -> Option<RegId> {
-        let slot = self.indices_of(reg).iter().position(|other| *other as usize == index)?;
-        Some(self.of(reg)[slot] as usize)
+    /// The sub-register of `reg` at `index`.
+    pub fn get(&self, reg: RegId, index: IndexId) -> Option<RegId> {
+        let position = self.indices_of(reg).iter().position(|other| *other == index)?;
+        Some(self.of(reg)[position])
     }
-}
 
-/// A register, filed under its lowest unit.
-#[derive(Clone, Copy)]
-struct Candidate {
-    reg: u32,
-    unit_count: u32,
-    /// The end of its units if they are one run, or else 0.
-    end: u32,
+    /// Has the declared indices, and no sub-registers yet.
+    fn new(builder: &Builder<'_>) -> Self {
+        let indices = builder.declarations.indices.map(|index| {
+            let map =
+                index.def.map(|def| Segment { position: 0, address: def.offset, len: def.bits });
+            Index {
+                name: index.origin.name.clone(),
+                map: Vec::from_iter(map),
+                is_scalable: index.def.is_some_and(|def| def.is_scalable),
+                is_inferred: false,
+                compositions: IdVec::default(),
+            }
+        });
+        Self {
+            stretches: IdVec::filled(builder.regs.len(), 0..0),
+            all: Vec::new(),
+            form_of: IdVec::filled(builder.regs.len(), FormId(0)),
+            forms: IdVec::default(),
+            indices,
+            smallest_first: Vec::new(),
+        }
+    }
+
+    /// Makes `subs` the sub-registers of `reg`, if the limits allow so many.
+    fn record(&mut self, reg: RegId, subs: &[RegId], builder: &Builder<'_>) -> Result<()> {
+        let start = self.all.len();
+        let span = builder.span_of(reg);
+        limits::INDICES.check(subs.len(), span)?;
+        limits::SUB_REGISTER_PAIRS.check(start + subs.len(), span)?;
+        self.all.extend_from_slice(subs);
+        self.stretches[reg] = start..self.all.len();
+        Ok(())
+    }
 }
 
 pub(super) fn find(builder: &Builder<'_>, layout: &Layout) -> Result<SubRegs> {
-    let (regs, units) = (builder.regs.as_slice(), layout.units.as_slice());
-    let counts: Vec<u32> =
-        units.iter().map(|runs| runs.iter().map(|run| run.end - run.start).sum()).collect();
-    let addresses: Vec<u32> = (0..regs.len()).map(|reg| layout.address(reg)).collect();
-    let mut order = layout.parts_first.clone();
-    order.sort_by_key(|reg| counts.as_slice()[*reg]);
+    let mut sub_regs = SubRegs::new(builder);
+    let mut search = Search::new(&builder.regs, layout);
+    let smallest_first = search.smallest_first();
+    let kin = kin::find(builder);
+    let mut forms = Forms::new(&builder.regs, layout, &kin);
+    let mut namer = Namer::new(builder, layout, &kin, &smallest_first, &sub_regs);
+    for &reg in &smallest_first {
+        let found = search.inside(reg);
+        sub_regs.record(reg, found.subs, builder)?;
+        builder.session.spend(found.steps, builder.span_of(reg))?;
 
-    let mut all = SubRegs {
-        stretches: vec![(0, 0); regs.len()],
-        form_of: vec![0; regs.len()],
-        ..SubRegs::default()
-    };
-    let mut namer = Namer::new(builder, layout, &order, &mut all);
-    let mut search = Search {
-        units,
-        starting_at: vec![Vec::new(); layout.unit_count as usize],
-        run_ends: vec![0; layout.unit_count as usize],
-        found: vec![0; limits::INDICES.max + 1],
-    };
-    let (mut forms, mut signature) = (Interner::default(), Vec::new());
-    for &id in &order {
-        let (reg, span) = (&regs[id], builder.span_of(id));
-        let (mut count, twins, steps) = search.inside(id, counts[id]);
-        let mut wrapper = reg;
-        while let ([only], false) = (&wrapper.parts[..], wrapper.has_own_storage)
-            && count <= limits::INDICES.max
-        {
-            search.found[count] = only.reg as u32;
-            (count, wrapper) = (count + 1, &regs[only.reg]);
-        }
-        limits::INDICES.check(count, span)?;
-        limits::SUB_REGISTER_PAIRS.check(all.cells.len() + count, span)?;
-        builder.session.spend(steps, span)?;
-        let found = &search.found[..count];
-        all.stretches[id] = (all.cells.len(), all.cells.len() + count);
-        all.cells.extend_from_slice(found);
-
-        // The signature holds all that the indices depend on, with addresses made relative.
-        let (base, segments) = (addresses[id], layout.segments[id].as_slice());
-        let traits = u32::from(reg.has_own_storage) | u32::from(reg.has_hidden_bits) << 1;
-        signature.clear();
-        signature.extend([
-            namer.kinds.of_reg[id],
-            traits,
-            twins,
-            segments.len() as u32,
-            reg.parts.len() as u32,
-        ]);
-        for segment in segments {
-            signature.extend([segment.position, segment.address.wrapping_sub(base), segment.len]);
-        }
-        let head = signature.len();
-        signature.resize(head + 2 * (reg.parts.len() + count), 0);
-        let (cells, form_of, addresses) =
-            (&mut signature[head..], all.form_of.as_slice(), addresses.as_slice());
-        let (mut at, mut parts, mut subs) = (0, reg.parts.as_slice(), found);
-        while let [part, rest @ ..] = parts {
-            (cells[at], cells[at + 1]) = (part.index as u32, form_of[part.reg]);
-            (at, parts) = (at + 2, rest);
-        }
-        while let [sub, rest @ ..] = subs {
-            // Adding 2^32 first keeps the difference from going below zero, without a call.
-            let distance = (addresses[*sub as usize] as u64 + (1 << 32) - base as u64) as u32;
-            (cells[at], cells[at + 1]) = (form_of[*sub as usize], distance);
-            (at, subs) = (at + 2, rest);
-        }
-        let form = forms.intern(&signature);
-        all.form_of[id] = form as u32;
-        if form == all.forms.len() {
-            let indices = namer.name_sub_regs(id, &mut all)?;
-            all.forms.push(Form { example: id, indices });
+        let form = forms.form_of(reg, found.earlier_twins, &sub_regs);
+        sub_regs.form_of[reg] = form;
+        let is_new = form == sub_regs.forms.next_id();
+        if is_new {
+            let indices = namer.name_sub_regs(reg, &mut sub_regs)?;
+            sub_regs.forms.push(Form { example: reg, indices });
         }
     }
-    all.smallest_first = order;
-    Ok(all)
-}
-
-/// Finds the registers inside each one in turn. They must be asked for smallest first.
-struct Search<'a> {
-    units: &'a [Vec<Run>],
-    /// For each unit, the registers so far that start there.
-    starting_at: Vec<Vec<Candidate>>,
-    /// For each unit of the current register, the end of the run that it is in. Otherwise 0.
-    run_ends: Vec<u32>,
-    found: Vec<u32>,
-}
-
-impl Search<'_> {
-    /// Puts the registers with fewer units, all of them in `reg`, into `found`. Gives their number,
-    /// the number so far with the very same units, and the steps taken.
-    fn inside(&mut self, reg: RegId, unit_count: u32) -> (usize, u32, usize) {
-        let runs = self.units[reg].as_slice();
-        let is_scattered = runs.len() > 1;
-        if is_scattered {
-            runs.iter()
-                .for_each(|run| self.run_ends[run.start as usize..run.end as usize].fill(run.end));
-        }
-        let (starting_at, run_ends, found) =
-            (self.starting_at.as_slice(), self.run_ends.as_slice(), self.found.as_mut_slice());
-        let (mut count, mut twins, mut steps) = (0, 0, 0);
-        for run in runs {
-            let mut unit = run.start;
-            while unit < run.end {
-                let mut candidates = starting_at[unit as usize].as_slice();
-                steps += 1 + candidates.len();
-                while let [candidate, rest @ ..] = candidates {
-                    let is_inside = match candidate.end {
-                        0 => self.units[candidate.reg as usize].iter().all(|inner| {
-                            steps += 5;
-                            inner.end
-                                <= if is_scattered {
-                                    run_ends[inner.start as usize]
-                                } else {
-                                    run.end
-                                }
-                        }),
-                        end => end <= run.end,
-                    };
-                    if is_inside && candidate.unit_count == unit_count {
-                        twins += 1;
-                    } else if is_inside && count < found.len() {
-                        found[count] = candidate.reg;
-                        count += 1;
-                    }
-                    candidates = rest;
-                }
-                unit += 1;
-            }
-        }
-        if is_scattered {
-            runs.iter().for_each(|run| self.run_ends[run.start as usize..run.end as usize].fill(0));
-        }
-        let end = if is_scattered { 0 } else { runs[0].end };
-        self.starting_at[runs[0].start as usize].push(Candidate {
-            reg: reg as u32,
-            unit_count,
-            end,
-        });
-        (count, twins, steps)
-    }
+    Ok(SubRegs { smallest_first, ..sub_regs })
 }

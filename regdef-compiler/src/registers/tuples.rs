@@ -1,134 +1,158 @@
 //! Builds the registers of a `tuple`.
 
+use super::attributes::describe_ends;
 use super::builder::Builder;
 use super::parts::Place;
-use super::{RegId, Register, Tuple, TupleEntry};
+use super::{Owner, Register, Tuple, TupleEntry};
 use crate::declarations::{
-    Declared, End, ItemKind, Meaning, Origin, TupleShape, Windows, declared_twice,
+    Declared, Ends, Meaning, Nth, Origin, Recipe, Spanned, Windows, declared_twice,
 };
-use crate::diagnostics::{Diagnostic, Result, Span};
+use crate::diagnostics::{Diagnostic, Failure, Result};
+use crate::ids::{RegId, TupleId};
 use crate::limits;
 use crate::names::Namespace;
 use std::rc::Rc;
 
-impl Windows {
-    /// How many windows fit `len` registers.
-    fn count(&self, len: usize) -> usize {
-        let reach =
-            if self.wraps { 0 } else { (self.indices.len() - 1).saturating_mul(self.spacing) };
-        len.saturating_sub(reach).div_ceil(self.stride)
+impl Recipe {
+    /// How many registers this makes of `sources`.
+    fn count(&self, sources: &[Vec<RegId>]) -> usize {
+        let shortest = sources.iter().map(Vec::len).min().unwrap_or(0);
+        match self {
+            Self::Zipped(_) => shortest,
+            Self::Windows(Windows { indices, stride, spacing, wraps, .. }) => {
+                let reach = if *wraps { 0 } else { (indices.len() - 1).saturating_mul(*spacing) };
+                shortest.saturating_sub(reach).div_ceil(*stride)
+            }
+        }
+    }
+
+    /// Fills in the `members` of the register at `position`.
+    fn pick(&self, sources: &[Vec<RegId>], position: usize, members: &mut [RegId]) {
+        let first_source = sources[0].as_slice();
+        let len = first_source.len();
+        let mut at = 0;
+        while at < members.len() {
+            members[at] = match self {
+                Self::Zipped(_) => sources[at][position],
+                Self::Windows(Windows { stride, spacing, .. }) => {
+                    first_source[(position * *stride + at * (*spacing % len)) % len]
+                }
+            };
+            at += 1;
+        }
     }
 }
 
 impl Builder<'_> {
-    pub fn build_tuple(&mut self, id: usize) -> Result<Vec<RegId>> {
-        let declaration = &self.declarations.tuples[id];
-        let (origin, def) = (&declaration.origin, declaration.def()?);
-        let sources = match &def.shape {
-            TupleShape::Windows(windows) => vec![self.resolve(&windows.of)],
-            TupleShape::Zipped(parts) => {
-                parts.iter().map(|part| self.resolve(&part.regs)).collect()
-            }
-        };
-        let sources = self.all_of(sources)?;
-        let (places, count) = match &def.shape {
-            TupleShape::Windows(windows) => (
-                self.places(windows.indices.iter().map(|index| (*index, windows.of_span)))?,
-                windows.count(sources[0].len()),
-            ),
-            TupleShape::Zipped(parts) => {
-                let Some(shortest) = sources.iter().map(Vec::len).min() else {
-                    let error = Diagnostic::error(
-                        origin.span(),
-                        format!("the tuple `{}` has no parts", origin.name),
-                    );
-                    return error.help("write `parts(sub0 = A, sub1 = B)`").fail();
-                };
-                (self.places(parts.iter().map(|part| (part.index, part.span)))?, shortest)
-            }
-        };
+    /// Builds the registers of the tuple `id`, and gives them without repeats.
+    pub fn build_tuple(&mut self, id: TupleId) -> Result<Vec<RegId>> {
+        let origin = &self.declarations.tuples[id].origin;
+        let def = self.declarations.tuples[id].def()?;
+        let sources = self.sources(&def.recipe)?;
+        let places = self.tuple_places(&def.recipe, origin)?;
+        let count = def.recipe.count(&sources);
         limits::SUB_REGISTER_PAIRS.check(count * places.len(), origin.span())?;
 
-        let (mut entries, mut members) = (Vec::with_capacity(count), vec![0; places.len()]);
+        let mut entries = Vec::with_capacity(count);
+        let mut members = vec![RegId(0); places.len()];
         for position in 0..count {
-            for (at, member) in members.iter_mut().enumerate() {
-                *member = match &def.shape {
-                    TupleShape::Windows(Windows { stride, spacing, .. }) => {
-                        let of = sources[0].as_slice();
-                        of[(position * stride + at * (spacing % of.len())) % of.len()]
-                    }
-                    TupleShape::Zipped(_) => sources[at][position],
-                };
-            }
-            let owner = Declared { kind: ItemKind::Tuple, id };
-            match self.build_entry(owner, (position, count), &places, &members, def.is_distinct) {
+            def.recipe.pick(&sources, position, &mut members);
+            match self.build_entry(id, Nth { position, count }, &places, &members, def.is_distinct)
+            {
                 Ok(entry) => entries.push(entry),
                 failed => {
                     self.session.check(origin.scope.with_n(position as i64).blame(failed));
-                    return Err(crate::diagnostics::Failure::Reported);
+                    return Err(Failure::Reported);
                 }
             }
         }
-        self.marks.reset(self.regs.len());
-        let regs =
-            entries.iter().map(|entry| entry.reg).filter(|reg| self.marks.insert(*reg)).collect();
+        let regs = self.without_repeats(entries.iter().map(|entry| entry.reg).collect());
         self.tuples[id] = Tuple { entries, sources };
         Ok(regs)
     }
 
+    /// The registers of each set that `recipe` names.
+    fn sources(&mut self, recipe: &Recipe) -> Result<Vec<Vec<RegId>>> {
+        let sources = match recipe {
+            Recipe::Windows(windows) => vec![self.resolve(&windows.of)],
+            Recipe::Zipped(parts) => parts.iter().map(|part| self.resolve(&part.regs)).collect(),
+        };
+        self.all_of(sources)
+    }
+
+    fn tuple_places(&self, recipe: &Recipe, origin: &Origin) -> Result<Vec<Place>> {
+        match recipe {
+            Recipe::Windows(Windows { indices, of_span, .. }) => {
+                self.side_by_side(indices.iter().map(|index| self.place(*index, *of_span)))
+            }
+            Recipe::Zipped(parts) if parts.is_empty() => Diagnostic::error(
+                origin.span(),
+                format!("the tuple `{}` has no parts", origin.name),
+            )
+            .help("write `parts(sub0 = A, sub1 = B)`")
+            .fail(),
+            Recipe::Zipped(parts) => {
+                self.side_by_side(parts.iter().map(|part| self.place(part.index, part.span)))
+            }
+        }
+    }
+
     fn build_entry(
         &mut self,
-        owner: Declared,
-        place: (usize, usize),
+        tuple: TupleId,
+        nth: Nth,
         places: &[Place],
         members: &[RegId],
         is_distinct: bool,
     ) -> Result<TupleEntry> {
-        let origin = self.declarations.origin(owner);
-        let ends = [members[0], members[members.len() - 1]];
-        let (name, span) = self.entry_name(origin, place, members)?;
-        let (mut bits, mut extent, mut rest) = (0, 0, places);
-        while let [Place { def, .. }, tail @ ..] = rest {
-            bits += def.bits;
-            if def.offset + def.bits > extent {
-                extent = def.offset + def.bits;
-            }
-            rest = tail;
-        }
-        let reg = Register {
-            name: name.clone(),
-            name_span: span,
-            owner,
-            place,
-            bits,
-            extent,
+        let ends = Ends { first: members[0], last: members[members.len() - 1] };
+        let name = self.entry_name(&self.declarations.tuples[tuple].origin, nth, members, ends)?;
+        let mut reg = Register {
+            name: name.value.clone(),
+            name_span: name.span,
+            owner: Owner::Tuple(tuple, nth),
+            bits: 0,
+            extent: 0,
             parts: Vec::new(),
             has_own_storage: false,
             has_hidden_bits: false,
             is_scalable: false,
-            numbers: [self.regs[ends[0]].numbers[0], self.regs[ends[1]].numbers[1]],
+            numbers: Ends {
+                first: self.regs[ends.first].numbers.first,
+                last: self.regs[ends.last].numbers.last,
+            },
         };
+        let mut rest = places;
+        while let [Place { def, .. }, tail @ ..] = rest {
+            reg.bits += def.bits;
+            if def.offset + def.bits > reg.extent {
+                reg.extent = def.offset + def.bits;
+            }
+            rest = tail;
+        }
         let reg = self.add(reg, places, members, is_distinct)?;
-        self.declare_name(&name, reg, span)?;
-        Ok(TupleEntry { reg, name, ends })
+        self.declare_name(&name, reg)?;
+        Ok(TupleEntry { reg, name: name.value, ends })
     }
 
+    /// What the key `name` says, or else the members' names joined by `_`.
     fn entry_name(
         &self,
         origin: &Origin,
-        (position, count): (usize, usize),
+        nth: Nth,
         members: &[RegId],
-    ) -> Result<(Rc<str>, Span)> {
-        let regs = self.regs.as_slice();
-        if origin.has_name_key() {
-            let ends = super::attributes::ends(regs, [members[0], members[members.len() - 1]]);
-            if let Some((name, span)) = origin.tuple_name(position, count, ends, self.session)? {
-                return Namespace::Reg.check(&name, span).map(|()| (name, span));
-            }
+        ends: Ends<RegId>,
+    ) -> Result<Spanned<Rc<str>>> {
+        if origin.has_name_key()
+            && let Some(name) =
+                origin.tuple_name(nth, &describe_ends(&self.regs, ends), self.session)?
+        {
+            return Namespace::Reg.check(&name.value, name.span).map(|()| name);
         }
-        let (mut name, mut rest) = (String::with_capacity(12 * members.len()), members);
+        let mut name = String::with_capacity(12 * members.len());
+        let mut rest = members;
         while let [member, tail @ ..] = rest {
-            name.push_str(&regs[*member].name);
+            name.push_str(&self.regs[*member].name);
             name.push_str(if tail.is_empty() { "" } else { "_" });
             rest = tail;
         }
@@ -136,33 +160,29 @@ impl Builder<'_> {
         if name.len() > limits::STRING_BYTES.max || Namespace::Reg.is_reserved(&name) {
             Namespace::Reg.check(&name, origin.span())?;
         }
-        Ok((name.into(), origin.span()))
+        Ok(Spanned { value: name.into(), span: origin.span() })
     }
 
     /// Enters `name` for `reg`. Several tuples may give one register the same name.
-    fn declare_name(&mut self, name: &Rc<str>, reg: RegId, span: Span) -> Result<()> {
-        let (same, first) = match self.declarations.names.get(name) {
-            Some((Meaning::One(declared), first)) => {
-                (self.regs[reg].owner == declared && declared.kind == ItemKind::Reg, first)
+    fn declare_name(&mut self, name: &Spanned<Rc<str>>, reg: RegId) -> Result<()> {
+        let first = match self.declarations.names.declaration(&name.value) {
+            Some(Spanned { value: Meaning::One(declared @ Declared::Reg(_)), .. })
+                if self.regs[reg].owner.declared() == declared =>
+            {
+                return Ok(());
             }
-            Some((Meaning::Family(_), first)) => (false, first),
+            Some(other) => other.span,
             None => {
-                let (other, first) = *self.tuple_names.entry(name.clone()).or_insert((reg, span));
-                (other == reg, first)
+                let new = Spanned { value: reg, span: name.span };
+                let known = self.tuple_names.entry(name.value.clone()).or_insert(new);
+                if known.value == reg {
+                    return Ok(());
+                }
+                known.span
             }
         };
-        if same {
-            return Ok(());
-        }
-        declared_twice(name, span, first)
+        declared_twice(&name.value, name.span, first)
             .help("give this tuple's registers names of their own, such as `name = \"P{n}\"`")
             .fail()
-    }
-}
-
-impl Register {
-    /// This register as the first (0) or last (1) member of a tuple.
-    pub(super) fn as_end(&self, end: usize) -> End<'_> {
-        End { name: &self.name, number: self.numbers[end], asm: None }
     }
 }

@@ -4,7 +4,7 @@
 //! only if nothing else explains why the block failed.
 
 use super::builder::{Builder, State};
-use crate::declarations::ItemKind;
+use crate::declarations::{Declared, ItemKind};
 use crate::diagnostics::{Diagnostic, Failure, Span};
 
 /// Any more would not be shown.
@@ -40,8 +40,9 @@ impl Builder<'_> {
 
         let looks_joined =
             name.match_indices('_').any(|(at, _)| declarations.names.get(&name[..at]).is_some());
-        let (mut may_be_made, mut stopped_a_tuple) = (false, false);
-        for tuple in self.all(&[ItemKind::Tuple]) {
+        let mut may_be_made = false;
+        let mut stopped_a_tuple = false;
+        for tuple in declarations.tuples.ids().map(Declared::Tuple) {
             match self.state(tuple) {
                 State::Done(_) => {}
                 State::Active => stopped_a_tuple = true,

@@ -109,6 +109,13 @@ pub(crate) enum Body {
     Roles(Box<RoleKeys>),
 }
 
+/// A value, and where it is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Spanned<T> {
+    pub value: T,
+    pub span: Span,
+}
+
 /// An identifier, or several pasted with `~`.
 #[derive(Clone)]
 pub(crate) struct Name {
@@ -169,9 +176,16 @@ pub(crate) enum LinkKind {
 pub(crate) struct Match {
     pub mode: Name,
     pub arms: Vec<Arm>,
-    /// The mode's position and the arm for each of its values, once the next stage has checked
-    /// them.
-    pub checked: OnceCell<(usize, Vec<usize>)>,
+    /// Filled in by the next stage.
+    pub checked: OnceCell<CheckedMatch>,
+}
+
+/// A `match` whose names are looked up.
+pub(crate) struct CheckedMatch {
+    /// The mode's position.
+    pub mode: usize,
+    /// For each value of the mode, the position of its arm.
+    pub arm_of_value: Vec<usize>,
 }
 
 pub(crate) struct Arm {

@@ -2,7 +2,8 @@
 
 use super::ast::Attributes;
 use super::{is_punct, look_through, shown};
-use crate::diagnostics::{Diagnostic, Lint, Result, Session, Span, did_you_mean, listed};
+use crate::diagnostics::{Diagnostic, Lint, Result, Span, did_you_mean, listed};
+use crate::session::Session;
 use proc_macro2::{Delimiter, Group, TokenTree};
 
 /// Takes the attributes off the front of `tokens`.

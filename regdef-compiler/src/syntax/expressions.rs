@@ -207,7 +207,8 @@ fn variable(expr: &syn::Expr) -> Result<Name> {
 
 fn range(range: &syn::ExprRange) -> Result<Expr> {
     let end = |end: &Option<Box<syn::Expr>>| end.as_deref().map(|end| lower(end).map(Box::new));
-    let (start, end) = (end(&range.start).transpose()?, end(&range.end).transpose()?);
+    let start = end(&range.start).transpose()?;
+    let end = end(&range.end).transpose()?;
     let span_of = |end: &Option<Box<Expr>>| {
         end.as_ref().map_or(Span::of(range.limits.span()), |end| end.span)
     };
@@ -246,7 +247,8 @@ fn block_value(block: &syn::Block) -> Result<Expr> {
 }
 
 fn conditional(first: &syn::ExprIf) -> Result<Expr> {
-    let (mut branches, mut branch) = (Vec::new(), first);
+    let mut branches = Vec::new();
+    let mut branch = first;
     let otherwise = loop {
         branches.push((lower(&branch.cond)?, block_value(&branch.then_branch)?));
         match branch.else_branch.as_ref().map(|(_, rest)| &**rest) {

@@ -50,7 +50,9 @@ struct Tally {
 
 /// Checks comma-separated expressions, and gives a bound on the height of their trees.
 fn scan(tokens: &[TokenTree], depth: usize) -> Result<usize> {
-    let (mut tally, mut tallest, mut at) = (Tally::default(), 0, 0);
+    let mut tally = Tally::default();
+    let mut tallest = 0;
+    let mut at = 0;
     while let Some(token) = tokens.get(at) {
         let previous = at.checked_sub(1).map(|before| &tokens[before]);
         let mut inner_height = 0;

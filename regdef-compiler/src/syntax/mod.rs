@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod attributes;
+mod bodies;
 mod expressions;
 mod guard;
 pub(crate) mod keys;
@@ -9,8 +10,10 @@ mod paste;
 mod statements;
 mod tablegen;
 mod template;
+mod values;
 
-use crate::diagnostics::{Diagnostic, Failure, Session, Span};
+use crate::diagnostics::{Diagnostic, Failure, Span};
+use crate::session::Session;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Parses a block. What has a mistake is reported, and marked or left out.

@@ -2,7 +2,8 @@
 
 use super::ast::Name;
 use super::{is_punct, look_through};
-use crate::diagnostics::{Diagnostic, Session, Span};
+use crate::diagnostics::{Diagnostic, Span};
+use crate::session::Session;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 
 /// Stands for `~` within a placeholder.

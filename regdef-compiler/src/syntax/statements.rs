@@ -5,9 +5,12 @@
 use super::ast::{
     Attributes, Block, Body, Expr, ExprKind, Header, Item, ItemKind, Name, Pattern, Statement,
 };
-use super::{attributes, expressions, guard, is_punct, keys, look_through, paste, shown, tablegen};
-use crate::diagnostics::{Diagnostic, Result, Session, Span, did_you_mean, listed};
+use super::{
+    attributes, bodies, expressions, guard, is_punct, look_through, paste, shown, tablegen,
+};
+use crate::diagnostics::{Diagnostic, Result, Span, did_you_mean, listed};
 use crate::names::Namespace;
+use crate::session::Session;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::rc::Rc;
 
@@ -45,7 +48,8 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn statements(&mut self, tokens: TokenStream, is_top: bool) -> Vec<Statement> {
         let tokens: Vec<_> = tokens.into_iter().collect();
-        let (mut statements, mut rest) = (Vec::new(), &tokens[..]);
+        let mut statements = Vec::new();
+        let mut rest = &tokens[..];
         while let Some(start) = rest.first() {
             let attributes = attributes::take(&mut rest, self.session);
             let before = rest;
@@ -156,7 +160,7 @@ impl Parser<'_> {
         };
         let body = match kind {
             ItemKind::Flags | ItemKind::Mode => self.variants(braces),
-            _ => keys::parse(kind, &name, braces, self.session),
+            _ => bodies::parse(kind, &name, braces, self.session),
         };
         let has_name_key = braces.stream().into_iter().any(|token| is_word(&token, "name"));
         Ok(Item { attributes, kind, name, family, has_name_key, body })
@@ -262,7 +266,8 @@ fn header(attributes: Attributes, rest: &mut &[TokenTree]) -> Result<Header> {
         .map_err(|error| super::from_syn(error, keyword.span()))?;
     let token = take(rest, "a name", Some(&keyword))?;
     let name = name(&token)?;
-    let (span, name) = (name.span, Rc::<str>::from(name.segments.concat()));
+    let span = name.span;
+    let name = Rc::<str>::from(name.segments.concat());
     Namespace::Type.check(&name, span)?;
     match take(rest, "`;`", Some(&token))? {
         end if is_punct(&end, ';') => Ok(Header { attributes, visibility, name, span }),

@@ -2,13 +2,16 @@
 
 use super::ast::{Expr, Format, Piece};
 use super::{expressions, guard, paste};
-use crate::diagnostics::{Diagnostic, Failure, Result, Session, Span};
+use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use crate::limits;
+use crate::session::Session;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 pub(super) fn parse(text: &str, span: Span) -> Result<Vec<Piece>> {
     limits::STRING_BYTES.check(text.len(), span)?;
-    let (mut pieces, mut plain, mut rest) = (Vec::new(), String::new(), text);
+    let mut pieces = Vec::new();
+    let mut plain = String::new();
+    let mut rest = text;
     while let Some(at) = rest.find(['{', '}']) {
         plain.push_str(&rest[..at]);
         rest = &rest[at..];

@@ -1,6 +1,6 @@
 //! Tuples as a first register and a count.
 
-use super::shape;
+use super::nesting;
 use crate::{Register, RegisterClass, RegisterFile};
 
 /// The first member of `elements` in `reg` and how many there are, if `reg` is nothing but
@@ -11,7 +11,7 @@ pub fn to_base_and_count<R: Register>(
     reg: R,
     elements: <R::File as RegisterFile>::Class,
 ) -> Option<(R, usize)> {
-    shape::whole_and_subs(reg).find_map(|base| {
+    nesting::whole_and_subs(reg).find_map(|base| {
         let from_base = elements.members().get(elements.position(base)?..)?;
         Some((base, leading_count(reg, from_base)?))
     })
@@ -34,15 +34,17 @@ pub fn from_base_and_count<R: Register>(
 
 /// How many of the first `members` make up `reg`, if some do.
 fn leading_count<R: Register>(reg: R, members: &[R]) -> Option<usize> {
-    let (mut offset, mut weight) = (0, 0);
+    let mut offset = 0;
+    let mut weight = 0;
     for (count, &member) in (1..).zip(members) {
-        if !shape::holds(reg, member) || shape::offset_in(reg, member) != Some(offset) {
+        if !nesting::holds(reg, member) || nesting::offset_in(reg, member) != Some(offset) {
             return None;
         }
-        (offset, weight) = (offset + member.bits(), weight + shape::weight(member));
+        offset += member.bits();
+        weight += nesting::weight(member);
         if offset == reg.bits() {
             // Hidden bits show only as units.
-            return (weight == shape::weight(reg)).then_some(count);
+            return (weight == nesting::weight(reg)).then_some(count);
         }
     }
     None

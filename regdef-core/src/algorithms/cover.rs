@@ -1,9 +1,9 @@
 //! Chooses the fewest sub-registers that are exactly some lanes of a register.
 
 use super::chain::{self, Span};
-use super::shape;
-use crate::bits::Bits;
-use crate::space::List;
+use super::nesting;
+use crate::collections::bits::Bits;
+use crate::collections::space::List;
 use crate::{LaneMask, Register, RegisterClass, RegisterFile, SplitError, SubRegIndex};
 use core::iter;
 
@@ -59,7 +59,7 @@ impl<F: RegisterFile> Cover<F> {
         classes: &[F::Class],
         done: impl FnOnce(&[Candidate<F>]) -> R,
     ) -> Result<R, SplitError<F>> {
-        let room = shape::part_count(self.whole);
+        let room = nesting::part_count(self.whole);
         let blank =
             Candidate { class: 0, idx: None, reg: self.whole, offset: None, is_full_width: true };
         List::lend::<F::PartSpace, _>(room, Span::blank(blank), |mut spans| {
@@ -88,7 +88,7 @@ impl<F: RegisterFile> Cover<F> {
         spans: &mut List<Span<Candidate<F>>>,
     ) -> Result<(), SplitError<F>> {
         let whole = self.whole;
-        let hidden = self.parts().filter(|(_, reg)| shape::has_hidden_bits(*reg));
+        let hidden = self.parts().filter(|(_, reg)| nesting::has_hidden_bits(*reg));
         let hidden = hidden.take(if whole.is_scalable() { usize::MAX } else { 0 });
         for (idx, part) in hidden.clone() {
             if self.wants_hidden_bits(idx, part) && !self.lanes(idx).is_subset(&self.wanted) {
@@ -96,17 +96,17 @@ impl<F: RegisterFile> Cover<F> {
             }
         }
         for (idx, reg) in self.parts() {
-            let is_full_width = |at: usize| shape::is_full_width(classes[at], reg);
+            let is_full_width = |at: usize| nesting::is_full_width(classes[at], reg);
             let holders = (0..classes.len()).filter(|at| classes[*at].contains(reg));
-            let Some(class) = shape::prefer_full_width(holders, is_full_width) else { continue };
+            let Some(class) = nesting::prefer_full_width(holders, is_full_width) else { continue };
             let lanes = self.lanes(idx);
-            let mut touched = hidden.clone().filter(|(_, part)| shape::share_bits(*part, reg));
+            let mut touched = hidden.clone().filter(|(_, part)| nesting::share_bits(*part, reg));
             if lanes.is_subset(&self.wanted)
                 && touched
-                    .all(|(at, part)| self.wants_hidden_bits(at, part) == shape::holds(reg, part))
+                    .all(|(at, part)| self.wants_hidden_bits(at, part) == nesting::holds(reg, part))
                 && let (Some(first), Some(last)) = (lanes.0.next_from(0), lanes.0.last())
             {
-                let offset = shape::offset_in(whole, reg);
+                let offset = nesting::offset_in(whole, reg);
                 let what =
                     Candidate { class, idx, reg, offset, is_full_width: is_full_width(class) };
                 // A scattered piece leaves holes, so no chain may go through it.

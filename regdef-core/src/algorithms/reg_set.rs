@@ -1,7 +1,7 @@
 //! Sets of registers.
 
 use super::collection;
-use crate::bits::{Bits, set_operations};
+use crate::collections::bits::{Bits, set_operations};
 use crate::{Enumerated, Register, RegisterFile, UnitSet};
 use core::fmt;
 

@@ -1,7 +1,7 @@
 //! Splitting a register into the pieces that a target can spill or reload.
 
 use super::cover::{Candidate, Cover};
-use crate::space::{Queue, queue_iterator};
+use crate::collections::space::{Queue, queue_iterator};
 use crate::{LaneMask, Register, RegisterFile};
 use core::fmt;
 

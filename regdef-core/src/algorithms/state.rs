@@ -1,6 +1,6 @@
 //! The contents of a whole register file.
 
-use crate::space::Buffer;
+use crate::collections::space::Buffer;
 use crate::{Enumerated, Register, RegisterFile};
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -112,7 +112,8 @@ fn copy_bits(target: &mut [u8], to: usize, source: &[u8], from: usize, len: usiz
         done = len & !7;
     }
     while done < len {
-        let (to, from) = (to + done, from + done);
+        let to = to + done;
+        let from = from + done;
         let count = (len - done).min(8 - to % 8).min(8 - from % 8);
         let mask = u8::MAX >> (8 - count) << (to % 8);
         let bits = source[from / 8] >> (from % 8) << (to % 8);
@@ -145,7 +146,7 @@ impl<F: RegisterFile> Hash for State<F> {
 impl<F: RegisterFile> fmt::Debug for State<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut map = f.debug_map();
-        for &reg in F::Reg::all().iter().filter(|reg| super::shape::own_unit(**reg).is_some()) {
+        for &reg in F::Reg::all().iter().filter(|reg| super::nesting::own_unit(**reg).is_some()) {
             let value = Hex { state: self, reg };
             if value.digits().next().is_some() {
                 map.entry(&reg, &value);

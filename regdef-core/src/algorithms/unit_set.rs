@@ -1,9 +1,9 @@
 //! Sets of storage, and what they mean as reserved or preserved.
 
-use super::{collection, shape};
-use crate::bits::{Bits, set_operations};
+use super::{collection, nesting};
+use crate::collections::bits::{Bits, set_operations};
 use crate::roles::Role;
-use crate::tables::{HasTables, Row, UnitTable};
+use crate::tables::{HasTables, Runs, UnitMask, UnitTable};
 use crate::{Enumerated, FileMode, RegSet, Register, RegisterFile, Unit};
 use core::fmt;
 
@@ -95,7 +95,7 @@ impl<F: RegisterFile> UnitSet<F> {
     #[doc(hidden)]
     #[inline(always)]
     pub const fn overlaps_id(&self, units: &UnitTable, reg: u16) -> bool {
-        let (first, mask) = units.mask(reg);
+        let UnitMask { first, bits: mask } = units.mask(reg);
         if mask == 0 {
             return self.overlaps_words(UnitWords::new(units, reg, u32::MAX));
         }
@@ -138,7 +138,7 @@ impl<F: RegisterFile> fmt::Debug for UnitSet<F> {
         let mut list = f.debug_set();
         let regs = F::Reg::all().iter().copied().filter(|reg| self.overlaps(*reg));
         for reg in regs.clone() {
-            if shape::own_unit(reg).is_some_and(|unit| self.contains(unit)) {
+            if nesting::own_unit(reg).is_some_and(|unit| self.contains(unit)) {
                 let rest = if reg.parts().len() == 0 { "" } else { "rest of " };
                 list.entry(&format_args!("{rest}{reg:?}"));
             }
@@ -158,8 +158,7 @@ impl<F: RegisterFile> fmt::Debug for UnitSet<F> {
 
 /// A register's units, as masks for the words of a [`UnitSet`], each with its word's position.
 pub(super) struct UnitWords {
-    first: u32,
-    runs: Row,
+    runs: Runs,
     /// Units from this one on are left out.
     limit: u32,
     start: u32,
@@ -169,8 +168,7 @@ pub(super) struct UnitWords {
 impl UnitWords {
     #[inline]
     const fn new(units: &UnitTable, reg: u16, limit: u32) -> Self {
-        let (first, runs) = units.runs(reg);
-        Self { first, runs, limit, start: 0, end: 0 }
+        Self { runs: units.runs(reg), limit, start: 0, end: 0 }
     }
 
     #[inline]
@@ -188,9 +186,9 @@ impl UnitWords {
     #[inline]
     const fn advance(&mut self) -> Option<(usize, u64)> {
         while self.start >= self.end {
-            let Some([distance, len]) = self.runs.take() else { return None };
-            self.start = self.first + distance;
-            self.end = if self.start + len < self.limit { self.start + len } else { self.limit };
+            let Some(run) = self.runs.take() else { return None };
+            self.start = run.start;
+            self.end = if run.end < self.limit { run.end } else { self.limit };
         }
         let at = self.start / 64;
         let mask = u64::MAX << (self.start % 64) & !u64::MAX.unbounded_shl(self.end - 64 * at);

@@ -5,7 +5,8 @@ use core::fmt;
 pub struct ParseError {
     kind: ParseErrorKind,
     /// The numbers of the range, for the kinds that concern one. `u32::MAX` stands for any larger.
-    range: (u32, u32),
+    first: u32,
+    last: u32,
 }
 
 /// The sorts of [`ParseError`].
@@ -42,7 +43,7 @@ impl ParseError {
     }
 
     pub(super) const fn of_range(kind: ParseErrorKind, first: u32, last: u32) -> Self {
-        Self { kind, range: (first, last) }
+        Self { kind, first, last }
     }
 
     /// What is wrong.
@@ -54,7 +55,7 @@ impl ParseError {
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use ParseErrorKind as Kind;
-        let (first, last) = self.range;
+        let Self { first, last, .. } = *self;
         let width = u64::from(last.wrapping_sub(first)) + 1;
         match self.kind {
             Kind::Unknown => f.write_str("unknown register"),

@@ -50,7 +50,27 @@ pub struct Parser {
     /// The mode whose spellings count, or `None` for all.
     pub mode: Option<u16>,
     /// The class that the register must be in.
-    pub within: Option<(u16, &'static MembershipTable, &'static MemberTable)>,
+    pub within: Option<Within>,
+}
+
+/// A class, and the tables that say what it holds.
+#[derive(Clone, Copy)]
+pub struct Within {
+    class: u16,
+    membership: &'static MembershipTable,
+    members: &'static MemberTable,
+}
+
+impl Within {
+    /// The members of `class`.
+    #[inline]
+    pub const fn new(
+        class: u16,
+        membership: &'static MembershipTable,
+        members: &'static MemberTable,
+    ) -> Self {
+        Self { class, membership, members }
+    }
 }
 
 /// The best reading of a text so far.
@@ -110,14 +130,14 @@ impl Parser {
     /// Takes `reg` as the best reading if it is allowed, and spelled more exactly or else earlier.
     #[inline]
     const fn consider(&self, best: &mut Best, reg: u16, likeness: Likeness) {
-        if let Some((class, membership, _)) = self.within
+        if let Some(Within { class, membership, .. }) = self.within
             && !membership.contains(class, reg)
         {
             return;
         }
         let is_better = match self.within {
             _ if likeness as u8 != best.likeness as u8 => likeness as u8 > best.likeness as u8,
-            Some((class, _, members)) => members.precedes(class, reg, best.reg),
+            Some(Within { class, members, .. }) => members.precedes(class, reg, best.reg),
             None => reg < best.reg,
         };
         if is_better {
@@ -146,7 +166,9 @@ impl Parser {
     const fn read_range(&self, text: &[u8]) -> Result<u16, ParseError> {
         let (prefix, Some(rest)) = split_once(text, b'[') else { return Err(ParseError::UNKNOWN) };
         let mut best = Best::NOTHING;
-        let (mut has_first, mut has_last, mut has_width) = (false, false, false);
+        let mut has_first = false;
+        let mut has_last = false;
+        let mut has_width = false;
         let mut range = None;
         let mut at = 0;
         while at < self.ranges.count.only() as usize {
@@ -184,7 +206,10 @@ impl Parser {
     /// Finds the register that consists of the comma-separated `items`, lowest first.
     const fn read_list(&self, items: &[u8]) -> Result<u16, ParseError> {
         let anywhere = Self { within: None, ..*self };
-        let (mut rest, mut last, mut bits, mut units) = (Some(items), NONE, 0u32, 0u32);
+        let mut rest = Some(items);
+        let mut last = NONE;
+        let mut bits = 0u32;
+        let mut units = 0u32;
         while let Some(items) = rest {
             let item;
             (item, rest) = split_once(items, b',');
@@ -203,8 +228,9 @@ impl Parser {
         }
         let mut best = Best::NOTHING;
         let mut runs = self.aliases.runs(last);
-        while let Some((mut reg, end)) = runs.take() {
-            while reg < end {
+        while let Some(run) = runs.take() {
+            let mut reg = run.start;
+            while reg < run.end {
                 if self.registers.bits(reg) == bits
                     // Equal widths can still leave hidden bits out.
                     && self.units.bit_holding(reg) == units
@@ -221,7 +247,8 @@ impl Parser {
 
     /// Whether each of the `items` is a sub-register of `reg` that lies above the one before.
     const fn holds_in_order(&self, reg: u16, items: &[u8]) -> bool {
-        let (mut rest, mut end) = (Some(items), 0);
+        let mut rest = Some(items);
+        let mut end = 0;
         while let Some(items) = rest {
             let item;
             (item, rest) = split_once(items, b',');
@@ -260,7 +287,8 @@ const fn bounds(text: &[u8]) -> Option<(u32, u32)> {
 
 /// Reads a decimal number. One that is too large gives `u32::MAX`, which no register has.
 const fn number(text: &[u8]) -> Option<u32> {
-    let (mut digits, mut value) = (text.trim_ascii(), None);
+    let mut digits = text.trim_ascii();
+    let mut value = None;
     while let [digit @ b'0'..=b'9', rest @ ..] = digits {
         let so_far: u32 = if let Some(value) = value { value } else { 0 };
         value = Some(so_far.saturating_mul(10).saturating_add((*digit - b'0') as u32));

@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __class_queries {
-    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
+    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
         /// The registers, in the order written.
         #[inline]
         $($qualifier)* fn members(self) -> &'static [$Reg] {
@@ -32,7 +32,8 @@ macro_rules! __class_queries {
         /// storage that is live or reserved.
         #[inline]
         $($qualifier)* fn first_free_in(self, taken: &$crate::UnitSet<$File>, mode: $Mode) -> Option<$Reg> {
-            let (order, mut at) = (self.order_in(mode), 0);
+            let order = self.order_in(mode);
+            let mut at = 0;
             while at < order.len() && taken.overlaps_id(<$Tables>::units(), order[at].id()) {
                 at += 1;
             }
@@ -90,7 +91,8 @@ macro_rules! __class_queries {
         /// The first member with this encoding, in `mode`.
         #[inline]
         $($qualifier)* fn by_encoding_in(self, encoding: u32, mode: $Mode) -> Option<$Reg> {
-            let (encodings, membership) = (<$Tables>::encodings(), <$Tables>::membership());
+            let encodings = <$Tables>::encodings();
+            let membership = <$Tables>::membership();
             let members = <$Tables>::members();
             <$Reg>::from_id(encodings.find_in_class(encoding, mode.id(), self.id(), membership, members))
         }
@@ -99,9 +101,11 @@ macro_rules! __class_queries {
         /// declared.
         #[inline]
         $($qualifier)* fn starting_at(self, reg: $Reg) -> Option<$Reg> {
-            let (indices, membership) = (<$Tables>::indices(), <$Tables>::membership());
-            let nesting = (<$Tables>::sub_regs(), <$Tables>::super_regs());
-            <$Reg>::from_id(indices.starting_at(self.id(), reg.id(), reg.bits(), nesting, membership))
+            let indices = <$Tables>::indices();
+            let membership = <$Tables>::membership();
+            let sub_regs = <$Tables>::sub_regs();
+            let super_regs = <$Tables>::super_regs();
+            <$Reg>::from_id(indices.starting_at(self.id(), reg.id(), reg.bits(), sub_regs, super_regs, membership))
         }
 
         /// Reads the spelling of a member, in any mode. Of several with that spelling, the first.
@@ -111,7 +115,7 @@ macro_rules! __class_queries {
         /// If `text` spells no member. The error's `kind` says why.
         #[inline]
         $($qualifier)* fn parse(self, text: &str) -> Result<$Reg, $crate::ParseError> {
-            let within = (self.id(), <$Tables>::membership(), <$Tables>::members());
+            let within = $crate::__private::Within::new(self.id(), <$Tables>::membership(), <$Tables>::members());
             $crate::__parse!($Tables, $Reg, text, None, Some(within))
         }
 
@@ -122,7 +126,7 @@ macro_rules! __class_queries {
         /// If `text` spells no member in `mode`. The error's `kind` says why.
         #[inline]
         $($qualifier)* fn parse_in(self, text: &str, mode: $Mode) -> Result<$Reg, $crate::ParseError> {
-            let within = (self.id(), <$Tables>::membership(), <$Tables>::members());
+            let within = $crate::__private::Within::new(self.id(), <$Tables>::membership(), <$Tables>::members());
             $crate::__parse!($Tables, $Reg, text, Some(mode.id()), Some(within))
         }
 
@@ -185,8 +189,8 @@ macro_rules! __class_queries {
         #[inline]
         $($qualifier)* fn derivation(self) -> Option<$crate::Derivation<$File>> {
             use $crate::__private::tables::DerivationKind;
-            let (kind, class, idx, other) = <$Tables>::classes().derivation(self.id());
-            match (kind, Self::from_id(class), <$SubIdx>::from_id(idx), Self::from_id(other)) {
+            let ids = <$Tables>::classes().derivation(self.id());
+            match (ids.kind, Self::from_id(ids.class), <$SubIdx>::from_id(ids.index), Self::from_id(ids.other)) {
                 (DerivationKind::Common, Some(class), _, Some(other)) => {
                     Some($crate::Derivation::Common { class, other })
                 }
@@ -270,17 +274,19 @@ macro_rules! __class_queries {
             other: Self,
             other_idx: $SubIdx,
         ) -> Option<$crate::CommonSuperClass<$File>> {
-            let (class, outer, other_outer) = <$Tables>::lattice().common_super_class(
-                (self.id(), idx.id()),
-                (other.id(), other_idx.id()),
+            use $crate::__private::tables::ClassPart;
+            let holder = <$Tables>::lattice().common_super_class(
+                ClassPart { class: self.id(), index: idx.id() },
+                ClassPart { class: other.id(), index: other_idx.id() },
                 <$Tables>::indices(),
                 <$Tables>::classes(),
             );
-            let (idx, other_idx) = (<$SubIdx>::from_id(outer), <$SubIdx>::from_id(other_outer));
-            match Self::from_id(class) {
+            let idx = <$SubIdx>::from_id(holder.a_at);
+            let other_idx = <$SubIdx>::from_id(holder.b_at);
+            match Self::from_id(holder.class) {
                 Some(class) => Some($crate::CommonSuperClass { class, idx, other_idx }),
                 None => None,
             }
         }
-    };
+    } };
 }

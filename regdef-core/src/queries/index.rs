@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __index_queries {
-    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
+    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
         /// The width in bits of the part. For a scalable index, the minimum width.
         #[inline]
         $($qualifier)* fn bits(self) -> u32 {
@@ -18,7 +18,7 @@ macro_rules! __index_queries {
         /// The bit positions of the whole that the part occupies, the part's lowest bit first.
         #[inline]
         $($qualifier)* fn ranges(self) -> $crate::iter::BitRanges {
-            $crate::iter::BitRanges::new((0, <$Tables>::indices().ranges(self.id())))
+            $crate::iter::BitRanges::new(<$Tables>::indices().ranges(self.id()))
         }
 
         /// The lanes of the whole that the part occupies.
@@ -53,5 +53,5 @@ macro_rules! __index_queries {
         $($qualifier)* fn at(offset: u32, bits: u32) -> Option<Self> {
             Self::from_id(<$Tables>::indices().at(offset, bits))
         }
-    };
+    } };
 }

@@ -2,8 +2,11 @@
 //!
 //! A `const fn` cannot call a trait method, so each list here is a macro that expands twice: as
 //! the provided methods of a trait, and as the `pub const fn`s of a generated enum. Its arguments
-//! are the qualifiers of each function, the type that hands out the tables, the file, and the
-//! file's types. A query here only converts ids; the work is in `tables/`.
+//! are the macro that takes the list (see `expansion`), the qualifiers of each function, the type
+//! that hands out the tables, the file, and the file's types.
+//!
+//! A query here only converts ids; the work is in `tables/`. These lists are closed: a user's
+//! own `impl Reg` may have any other name.
 
 mod class;
 mod index;

@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register_queries {
-    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
+    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
         /// The width in bits. For a scalable register, the minimum width.
         #[inline]
         $($qualifier)* fn bits(self) -> u32 {
@@ -134,7 +134,8 @@ macro_rules! __register_queries {
         /// The member of `class` that has this register at `idx`. Of several, the first declared.
         #[inline]
         $($qualifier)* fn matching_super_reg(self, idx: $SubIdx, class: $Class) -> Option<Self> {
-            let (sub_regs, membership) = (<$Tables>::sub_regs(), <$Tables>::membership());
+            let sub_regs = <$Tables>::sub_regs();
+            let membership = <$Tables>::membership();
             let super_regs = <$Tables>::super_regs();
             Self::from_id(super_regs.find(self.id(), idx.id(), class.id(), sub_regs, membership))
         }
@@ -182,5 +183,5 @@ macro_rules! __register_queries {
         $($qualifier)* fn base_class(self) -> Option<$Class> {
             <$Class>::from_id(<$Tables>::membership().base_class(self.id()))
         }
-    };
+    } };
 }

@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __set_queries {
-    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
+    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
         /// The registers in the order written, in the default mode.
         #[inline]
         $($qualifier)* fn members(self) -> &'static [$Reg] {
@@ -26,5 +26,5 @@ macro_rules! __set_queries {
         $($qualifier)* fn contains_in(self, reg: $Reg, mode: $Mode) -> bool {
             <$Tables>::members().set_contains(self.id(), reg.id(), mode.id())
         }
-    };
+    } };
 }

@@ -1,4 +1,5 @@
 use super::{Column, Lists, Row, table};
+use core::ops::Range;
 
 table! {
     /// The other registers that each register overlaps, as ascending runs of consecutive ids.
@@ -41,13 +42,13 @@ pub struct AliasRuns {
 }
 
 impl AliasRuns {
-    /// Takes the next run, as its first id and the id after its last.
+    /// Takes the next run of ids.
     #[inline(always)]
-    pub const fn take(&mut self) -> Option<(u16, u16)> {
+    pub const fn take(&mut self) -> Option<Range<u16>> {
         let more = self.lens.get(self.starts.start) as u16;
         let Some([distance]) = self.starts.take() else { return None };
         let start = self.origin.wrapping_add(distance as u16);
-        Some((start, start.wrapping_add(more).wrapping_add(1)))
+        Some(start..start.wrapping_add(more).wrapping_add(1))
     }
 
     /// Folds the ids of the remaining runs, all of which are below `count`.
@@ -63,10 +64,10 @@ impl AliasRuns {
                 fold(folded, self.origin.wrapping_add(distance as u16))
             });
         }
-        while let Some((start, end)) = self.take() {
+        while let Some(run) = self.take() {
             // This check of a whole run lets the optimiser drop the caller's check of each id.
-            if end <= count {
-                for id in start..end {
+            if run.end <= count {
+                for id in run {
                     folded = fold(folded, id);
                 }
             }

@@ -31,7 +31,7 @@ impl<C> Buckets<C> {
 impl Buckets {
     /// The values that `key` may have.
     #[inline(always)]
-    pub(crate) const fn candidates(&self, key: u64) -> Candidates {
+    pub const fn candidates(&self, key: u64) -> Candidates {
         let (bucket, tag) = Self::place(key, self.count.only());
         let start = self.starts.get(bucket) as usize;
         let len = (self.starts.get(bucket + 1) as usize).saturating_sub(start);
@@ -44,15 +44,17 @@ impl Buckets {
 }
 
 /// The rest of a bucket.
-pub(crate) struct Candidates {
+#[derive(Debug)]
+pub struct Candidates {
     tag: u32,
     tags: Row,
     values: Row,
 }
 
 impl Candidates {
+    /// Takes the next value whose key has the same tag.
     #[inline(always)]
-    pub(crate) const fn next(&mut self) -> Option<u32> {
+    pub const fn take(&mut self) -> Option<u32> {
         while let (Some([tag]), Some([value])) = (self.tags.take(), self.values.take()) {
             if tag == self.tag {
                 return Some(value);

@@ -13,6 +13,19 @@ pub enum DerivationKind {
     WithSubRegIn,
 }
 
+/// How a class came to be, and from what. The ids that its kind does not use are 0.
+#[derive(Clone, Copy, Debug)]
+pub struct DerivationIds {
+    /// The question that it answers.
+    pub kind: DerivationKind,
+    /// The class that is asked about.
+    pub class: u16,
+    /// The index.
+    pub index: u16,
+    /// The second class, or that of the parts.
+    pub other: u16,
+}
+
 table! {
     /// What each class is. Classes that are alike share a profile.
     ClassTable {
@@ -40,7 +53,7 @@ table! {
         empty,
         /// Each class's largest allocatable sub-class, plus one.
         allocatable_sub_classes,
-        /// Four cells a class: a [`DerivationKind`], a class, an index and another class.
+        /// Four cells a class: the fields of its [`DerivationIds`].
         derivations,
     }
 }
@@ -67,17 +80,23 @@ impl ClassTable {
     /// Whether `sub` has no members and spills as a sub-class of `class` must.
     #[inline]
     pub const fn has_empty_sub_class(&self, class: u16, sub: u16) -> bool {
-        let (outer, inner) = (self.profile(class), self.profile(sub));
+        let outer = self.profile(class);
+        let inner = self.profile(sub);
         self.empty.of(sub) != 0
             && self.spill_bits.get(inner) >= self.spill_bits.get(outer)
             && matches!(self.align.get(inner).checked_rem(self.align.get(outer)), Some(0))
     }
 
-    /// How `class` came to be: the kind, a class, an index and another class.
-    pub const fn derivation(&self, class: u16) -> (DerivationKind, u16, u16, u16) {
+    /// How `class` came to be.
+    pub const fn derivation(&self, class: u16) -> DerivationIds {
         use DerivationKind::{Common, Declared, WithSubReg, WithSubRegIn};
         let cells = Row { cells: self.derivations, start: 4 * class as usize, len: 4 };
         let kind = [Declared, Common, WithSubReg, WithSubRegIn][cells.get(0) as usize % 4];
-        (kind, cells.get(1) as u16, cells.get(2) as u16, cells.get(3) as u16)
+        DerivationIds {
+            kind,
+            class: cells.get(1) as u16,
+            index: cells.get(2) as u16,
+            other: cells.get(3) as u16,
+        }
     }
 }

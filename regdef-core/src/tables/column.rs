@@ -26,7 +26,8 @@ impl Column {
     /// The integer at `at`.
     #[inline(always)]
     pub const fn get(&self, at: usize) -> u32 {
-        let (pairs, quads) = (self.bytes.as_chunks::<2>().0, self.bytes.as_chunks::<4>().0);
+        let pairs = self.bytes.as_chunks::<2>().0;
+        let quads = self.bytes.as_chunks::<4>().0;
         match self.width {
             Width::One if at < self.bytes.len() => self.bytes[at] as u32,
             Width::Two if at < pairs.len() => u16::from_le_bytes(pairs[at]) as u32,

@@ -1,12 +1,12 @@
 use super::{
-    Bands, Lists, MembershipTable, NONE, Row, SubRegTable, SuperRegTable, optional, table,
+    Bands, Lists, MembershipTable, NONE, Runs, SubRegTable, SuperRegTable, optional, table,
 };
 
 table! {
     /// What each index is, and how indices compose.
     IndexTable {
-        /// The number of indices, then the number of declared ones, which come first.
-        counts,
+        /// The number of declared indices, which come first.
+        declared_count,
         /// Each index's width.
         bits,
         /// Each index's offset plus one, or 0 if it is scattered.
@@ -17,9 +17,10 @@ table! {
         ranges: Lists,
         /// For an outer and an inner index, their composition plus one.
         composed: Bands,
-        /// Two lists: the indices that are not scattered, by offset and then width; and those that
-        /// start at bit 0.
-        selections: Lists,
+        /// One list: the indices that are not scattered, by offset and then width.
+        contiguous: Lists,
+        /// One list: the indices that start at bit 0.
+        leading: Lists,
     }
 }
 
@@ -33,13 +34,13 @@ impl IndexTable {
     /// Whether `index` was inferred.
     #[inline]
     pub const fn is_inferred(&self, index: u16) -> bool {
-        index as u32 >= self.counts.get(1)
+        index as u32 >= self.declared_count.only()
     }
 
     /// The ranges of `index`.
     #[inline]
-    pub const fn ranges(&self, index: u16) -> Row {
-        self.ranges.row(index as usize)
+    pub const fn ranges(&self, index: u16) -> Runs {
+        Runs { base: 0, pairs: self.ranges.row(index as usize) }
     }
 
     /// The index of the part at `inner` of the part at `outer`.
@@ -50,9 +51,11 @@ impl IndexTable {
 
     /// The first index with this offset and width.
     pub const fn at(&self, offset: u32, bits: u32) -> u16 {
-        let sorted = self.selections.row(0);
+        let sorted = self.contiguous.row(0);
         let wanted = (offset as u64) << 32 | bits as u64;
-        let (mut low, mut high, mut found) = (0, sorted.len, NONE);
+        let mut low = 0;
+        let mut high = sorted.len;
+        let mut found = NONE;
         while low < high {
             let middle = (low + high) / 2;
             let index = sorted.get(middle) as u16;
@@ -74,14 +77,15 @@ impl IndexTable {
         class: u16,
         reg: u16,
         bits: u32,
-        (sub_regs, super_regs): (&SubRegTable, &SuperRegTable),
+        sub_regs: &SubRegTable,
+        super_regs: &SuperRegTable,
         membership: &MembershipTable,
     ) -> u16 {
         if membership.contains(class, reg) {
             return reg;
         }
         let mut found = NONE;
-        let mut leading = self.selections.row(1);
+        let mut leading = self.leading.row(0);
         while let Some([index]) = leading.take() {
             if self.bits.get(index as usize) == bits {
                 let member = super_regs.find(reg, index as u16, class, sub_regs, membership);

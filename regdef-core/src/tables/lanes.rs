@@ -3,8 +3,10 @@ use super::{Lists, Paged, Row, table};
 table! {
     /// The lanes of registers, indices and classes.
     LaneTable {
-        /// The number of lanes, then the number that are ranges of bits. Hidden lanes come last.
-        counts,
+        /// The number of lanes.
+        count,
+        /// The number that are ranges of bits. Hidden lanes come last.
+        visible_count,
         /// The masks, as words of 32 lanes.
         masks: Lists,
         /// Each register's mask.
@@ -20,13 +22,13 @@ impl LaneTable {
     /// The number of lanes.
     #[inline]
     pub const fn count(&self) -> u32 {
-        self.counts.get(0)
+        self.count.only()
     }
 
     /// The number of lanes that are ranges of bits.
     #[inline]
     pub const fn visible_count(&self) -> u32 {
-        self.counts.get(1)
+        self.visible_count.only()
     }
 
     /// The lanes of `reg`.

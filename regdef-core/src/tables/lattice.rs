@@ -14,8 +14,10 @@ table! {
     /// matching(a, b, i)  = common[a][matching[rows[a] + i][ranks[b]] - 1]
     /// ```
     LatticeTable {
-        /// The number of indices, then the number of roots.
-        counts,
+        /// The number of indices.
+        index_count,
+        /// The number of roots.
+        root_count,
         /// Each class's rank.
         ranks,
         /// The class at each rank.
@@ -32,6 +34,38 @@ table! {
         /// that class, plus one.
         matching: Bands,
     }
+}
+
+/// In the place of an index, the whole register. No index has this id, so `from_id` gives `None`.
+const WHOLE: u16 = NONE;
+
+/// The part at `index` of the members of `class`.
+#[derive(Clone, Copy, Debug)]
+pub struct ClassPart {
+    /// The class.
+    pub class: u16,
+    /// The index.
+    pub index: u16,
+}
+
+/// A class whose members hold those of two others.
+#[derive(Clone, Copy, Debug)]
+pub struct Holder {
+    /// The class, or [`NONE`].
+    pub class: u16,
+    /// Where the first of the two lies in it: an index, or no index's id for the whole.
+    pub a_at: u16,
+    /// Where the second lies.
+    pub b_at: u16,
+}
+
+/// The place that is tried `nth`: first the whole register, then each index.
+const fn nth_place(nth: u32) -> u16 {
+    if nth == 0 { WHOLE } else { nth as u16 - 1 }
+}
+
+const fn compose(indices: &IndexTable, outer: u16, inner: u16) -> u16 {
+    if outer == WHOLE { inner } else { indices.compose(outer, inner) }
 }
 
 impl LatticeTable {
@@ -85,54 +119,61 @@ impl LatticeTable {
         NONE
     }
 
-    /// Like [`Self::matching_super_class`], where an `index` of [`NONE`] is the whole register.
+    /// Like [`Self::matching_super_class`], where `index` may be [`WHOLE`].
     const fn holding(&self, class: u16, part_class: u16, index: u16) -> u16 {
-        if index == NONE {
+        if index == WHOLE {
             self.common(class, part_class)
         } else {
             self.matching_super_class(class, part_class, index)
         }
     }
 
-    /// The narrowest class whose members hold a member of `a` and one of `b` so that the part of
-    /// the one at `a_index` is the part of the other at `b_index`; and the indices of the two.
+    /// The narrowest class whose members hold a member of `a`'s class and one of `b`'s, so that the
+    /// two parts are one register.
     pub const fn common_super_class(
         &self,
-        (a, a_index): (u16, u16),
-        (b, b_index): (u16, u16),
+        a: ClassPart,
+        b: ClassPart,
         indices: &IndexTable,
         classes: &ClassTable,
-    ) -> (u16, u16, u16) {
-        const fn compose(indices: &IndexTable, outer: u16, inner: u16) -> u16 {
-            if outer == NONE { inner } else { indices.compose(outer, inner) }
+    ) -> Holder {
+        let a_class = self.sub_class_with(a.class, a.index);
+        let b_class = self.sub_class_with(b.class, b.index);
+        let mut best = Holder { class: NONE, a_at: WHOLE, b_at: WHOLE };
+        if a_class == NONE || b_class == NONE {
+            return best;
         }
-        let (a, b) = (self.sub_class_with(a, a_index), self.sub_class_with(b, b_index));
-        let (mut best, mut best_bits) = ((NONE, NONE, NONE), u32::MAX);
-        // Counting from 0 and taking one away tries the whole register first, then each index.
-        let choices = self.counts.get(0) + 1;
+        let place_count = self.index_count.only() + 1;
         let mut step = 0;
-        while a != NONE && b != NONE && step < self.counts.get(1) * choices {
-            let root = self.roots.get((step / choices) as usize) as u16;
-            let a_outer = optional(step % choices);
+        while step < self.root_count.only() * place_count {
+            let root = self.roots.get((step / place_count) as usize) as u16;
+            let a_at = nth_place(step % place_count);
             step += 1;
-            let with_a = self.holding(root, a, a_outer);
-            let meeting = compose(indices, a_outer, a_index);
-            let mut choice = 0;
-            while with_a != NONE && meeting != NONE && choice < choices {
-                let b_outer = optional(choice);
-                choice += 1;
-                if compose(indices, b_outer, b_index) != meeting {
-                    continue;
-                }
-                let class = self.holding(with_a, b, b_outer);
-                let bits = classes.bits.get(classes.profile(class));
-                let is_better = bits < best_bits
-                    || bits == best_bits && class != best.0 && self.common(best.0, class) == best.0;
-                if class != NONE && is_better {
-                    (best, best_bits) = ((class, a_outer, b_outer), bits);
+            let with_a = self.holding(root, a_class, a_at);
+            let meeting = compose(indices, a_at, a.index);
+            let mut nth = 0;
+            while with_a != NONE && meeting != NONE && nth < place_count {
+                let b_at = nth_place(nth);
+                nth += 1;
+                if compose(indices, b_at, b.index) == meeting {
+                    let class = self.holding(with_a, b_class, b_at);
+                    if self.is_better_holder(class, best.class, classes) {
+                        best = Holder { class, a_at, b_at };
+                    }
                 }
             }
         }
         best
+    }
+
+    /// Whether `class` is narrower than `best`, or as wide and a super-class. Either may be
+    /// [`NONE`].
+    const fn is_better_holder(&self, class: u16, best: u16, classes: &ClassTable) -> bool {
+        if class == NONE || best == NONE {
+            return class != NONE;
+        }
+        let bits = classes.bits.get(classes.profile(class));
+        let best_bits = classes.bits.get(classes.profile(best));
+        bits < best_bits || bits == best_bits && class != best && self.common(best, class) == best
     }
 }

@@ -1,4 +1,5 @@
 use super::{Column, Width, table};
+use core::ops::Range;
 
 table! {
     /// Lists of any length. Equal lists share their cells.
@@ -20,7 +21,8 @@ impl Lists {
     /// One list.
     #[inline(always)]
     pub const fn row(&self, list: usize) -> Row {
-        let (start, len) = (self.starts.get(list) as usize, self.lens.get(list) as usize);
+        let start = self.starts.get(list) as usize;
+        let len = self.lens.get(list) as usize;
         Row { cells: self.cells, start, len }
     }
 }
@@ -87,6 +89,25 @@ impl Row {
         } else {
             &[]
         }
+    }
+}
+
+/// Runs of numbers, stored apart from their base so that a family can share them.
+#[derive(Clone, Copy, Debug)]
+pub struct Runs {
+    /// What each distance counts from.
+    pub base: u32,
+    /// Pairs of a distance and a length.
+    pub pairs: Row,
+}
+
+impl Runs {
+    /// Takes the next run.
+    #[inline(always)]
+    pub const fn take(&mut self) -> Option<Range<u32>> {
+        let Some([distance, len]) = self.pairs.take() else { return None };
+        let start = self.base.wrapping_add(distance);
+        Some(start..start.wrapping_add(len))
     }
 }
 

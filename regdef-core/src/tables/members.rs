@@ -69,7 +69,8 @@ impl MemberTable {
 
     #[inline]
     const fn position_in(&self, list: usize, reg: u16) -> Option<usize> {
-        let (members, reg) = (self.lists.row(list), reg as u32);
+        let members = self.lists.row(list);
+        let reg = reg as u32;
         let mut at = 0;
         if self.ascending.get(list) != 0 {
             let mut end = members.len;

@@ -2,7 +2,9 @@
 //!
 //! A table is a struct of columns of integers. It is generic over the column, so that the compiler
 //! fills in the very struct that the queries read: `SubRegTable<Vec<u32>>` there, and
-//! `SubRegTable<Column>` here. Queries are total: an id that is out of range reads zeros.
+//! `SubRegTable<Column>` here. Queries are total: an id that is out of range reads zeros, and a
+//! column of zeros takes no bytes. That would hide a column that is too short, so the compiler
+//! checks the lengths before it packs them.
 
 mod aliases;
 mod buckets;
@@ -29,13 +31,13 @@ mod texts;
 mod units;
 
 pub use aliases::{AliasRuns, AliasTable};
-pub use buckets::Buckets;
-pub use classes::{ClassTable, DerivationKind};
+pub use buckets::{Buckets, Candidates};
+pub use classes::{ClassTable, DerivationIds, DerivationKind};
 pub use column::{Column, Width};
 pub use indices::IndexTable;
 pub use lanes::LaneTable;
-pub use lattice::LatticeTable;
-pub use lists::{Bands, Lists, Row};
+pub use lattice::{ClassPart, Holder, LatticeTable};
+pub use lists::{Bands, Lists, Row, Runs};
 pub use members::MemberTable;
 pub use membership::MembershipTable;
 pub use names::Names;
@@ -43,15 +45,14 @@ pub use numbers::Numbers;
 pub use paged::Paged;
 pub use perfect::PerfectMap;
 pub use pressure::PressureTable;
-pub(crate) use ranges::RangeRun;
-pub use ranges::RangeTable;
+pub use ranges::{RangeRun, RangeTable};
 pub use registers::RegisterTable;
 pub use roles::RoleTable;
 pub use storage::StorageTable;
 pub use sub_regs::SubRegTable;
 pub use super_regs::SuperRegTable;
 pub use texts::{Likeness, Texts};
-pub use units::UnitTable;
+pub use units::{UnitMask, UnitTable};
 
 /// The answer "there is none". Nothing has this id, so every `from_id` turns it into `None`.
 pub const NONE: u16 = u16::MAX;
@@ -78,14 +79,17 @@ const fn reduce(hash: u64, count: u32) -> usize {
     (((hash >> 32) * count as u64) >> 32) as usize
 }
 
-/// Walks a table's fields, in order.
+/// Is shown the fields of one table, in order.
 pub trait Visitor<C> {
-    /// A table of type `kind` begins, as the field `field`.
-    fn enter(&mut self, field: &'static str, kind: &'static str);
-    /// A column of the current table.
+    /// The next field is a column.
     fn column(&mut self, field: &'static str, column: &C);
-    /// The current table ends.
-    fn leave(&mut self);
+    /// The next field is a table of type `kind`. `visit` shows its fields to a visitor.
+    fn table(
+        &mut self,
+        field: &'static str,
+        kind: &'static str,
+        visit: &dyn Fn(&mut dyn Visitor<C>),
+    );
 }
 
 /// Declares a table. A field is a column, or a nested table if it has a type.
@@ -102,11 +106,9 @@ macro_rules! table {
                 $name { $($field: table!(@map self.$field, convert $(, $nested)?),)* }
             }
 
-            /// Shows `visitor` this table, as the field `field`.
-            pub fn visit(&self, field: &'static str, visitor: &mut dyn $crate::tables::Visitor<C>) {
-                visitor.enter(field, stringify!($name));
+            /// Shows `visitor` each field.
+            pub fn visit(&self, visitor: &mut dyn $crate::tables::Visitor<C>) {
                 $(table!(@visit self.$field, stringify!($field), visitor $(, $nested)?);)*
-                visitor.leave();
             }
         }
     };
@@ -115,7 +117,9 @@ macro_rules! table {
     (@map $value:expr, $convert:ident) => { $convert(&$value) };
     (@map $value:expr, $convert:ident, $nested:ident) => { $value.map($convert) };
     (@visit $value:expr, $field:expr, $visitor:ident) => { $visitor.column($field, &$value) };
-    (@visit $value:expr, $field:expr, $visitor:ident, $nested:ident) => { $value.visit($field, $visitor) };
+    (@visit $value:expr, $field:expr, $visitor:ident, $nested:ident) => {
+        $visitor.table($field, stringify!($nested), &|visitor| $value.visit(visitor))
+    };
 }
 use table;
 

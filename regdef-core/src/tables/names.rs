@@ -16,7 +16,9 @@ table! {
         texts: Texts,
         /// The id that each further entry belongs to.
         owners,
-        /// The number of modes that differ in their strings, then one mode of each sort.
+        /// The number of modes that differ in their strings.
+        distinct_mode_count,
+        /// One mode of each of those sorts.
         distinct_modes,
         /// The entries, by the hash of their strings.
         by_hash: Buckets,
@@ -64,8 +66,9 @@ impl Names {
     #[inline]
     const fn likeness(&self, entry: u32, text: &[u8], mode: Option<u16>) -> Likeness {
         let mut best = Likeness::Different;
-        let mut left = if mode.is_some() { 1 } else { self.distinct_modes.only() as usize };
+        let mut left = if mode.is_some() { 1 } else { self.distinct_mode_count.only() as usize };
         while left > 0 {
+            left -= 1;
             let mode =
                 if let Some(mode) = mode { mode } else { self.distinct_modes.get(left) as u16 };
             if let Some(stored) = self.texts.get(entry, mode) {
@@ -75,7 +78,6 @@ impl Names {
                     Likeness::Different => {}
                 }
             }
-            left -= 1;
         }
         best
     }
@@ -92,7 +94,7 @@ pub(crate) struct Matches<'a> {
 impl Matches<'_> {
     #[inline]
     pub(crate) const fn next(&mut self) -> Option<(u16, Likeness)> {
-        while let Some(entry) = self.entries.next() {
+        while let Some(entry) = self.entries.take() {
             let likeness = self.names.likeness(entry, self.text, self.mode);
             if !matches!(likeness, Likeness::Different) {
                 let id = match entry.checked_sub(self.names.count.only()) {

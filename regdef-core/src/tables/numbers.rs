@@ -27,7 +27,7 @@ impl Numbers {
     /// The preferred register that has `number` in `mode`.
     pub const fn find(&self, number: u32, mode: u16) -> u16 {
         let mut candidates = self.by_value.candidates(number as u64);
-        while let Some(reg) = candidates.next() {
+        while let Some(reg) = candidates.take() {
             if self.has(reg as u16, number, mode) {
                 return reg as u16;
             }
@@ -53,7 +53,7 @@ impl Numbers {
     ) -> u16 {
         let mut found = NONE;
         let mut candidates = self.by_value.candidates(number as u64);
-        while let Some(reg) = candidates.next() {
+        while let Some(reg) = candidates.take() {
             let reg = reg as u16;
             if membership.contains(class, reg)
                 && self.has(reg, number, mode)

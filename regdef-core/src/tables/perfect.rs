@@ -10,8 +10,10 @@ table! {
     /// value = values[slot(key, pilots[bucket(key)])]
     /// ```
     PerfectMap {
-        /// The number of buckets, then the number of slots.
-        counts,
+        /// The number of buckets.
+        bucket_count,
+        /// The number of slots.
+        slot_count,
         /// For each bucket, its pilot.
         pilots,
         /// For each slot, its value.
@@ -38,7 +40,7 @@ impl PerfectMap {
     /// The value of `key`, if it is in the map.
     #[inline(always)]
     pub const fn get(&self, key: u32) -> u32 {
-        let (hash, bucket) = Self::bucket(key, self.counts.get(0));
-        self.values.get(Self::slot(hash, self.pilots.get(bucket), self.counts.get(1)))
+        let (hash, bucket) = Self::bucket(key, self.bucket_count.only());
+        self.values.get(Self::slot(hash, self.pilots.get(bucket), self.slot_count.only()))
     }
 }

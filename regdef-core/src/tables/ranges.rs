@@ -7,9 +7,7 @@ table! {
         count,
         /// Each prefix, in UTF-8.
         prefixes: Lists,
-        /// Each prefix's runs of ranges, in six cells a run:
-        /// `first, first_step, count, last - first, reg, reg_step`. Differences wrap.
-        /// The members themselves are ranges with `first == last`.
+        /// The cells of each prefix's [`RangeRun`]s. A member is a range with `first == last`.
         runs: Lists,
     }
 }
@@ -21,7 +19,8 @@ impl RangeTable {
         if prefix.len != text.len() {
             return Likeness::Different;
         }
-        let (mut likeness, mut done) = (Likeness::Exact, 0);
+        let mut likeness = Likeness::Exact;
+        let mut done = 0;
         while done < text.len() {
             likeness = likeness.and(prefix.get(done) as u8, text[done]);
             done += 1;
@@ -30,18 +29,29 @@ impl RangeTable {
     }
 }
 
-/// Ranges of one length that start at even steps.
-pub(crate) struct RangeRun {
-    first: u32,
-    first_step: u32,
-    count: u32,
-    /// `last - first`.
-    pub(crate) reach: u32,
-    reg: u32,
-    reg_step: u32,
+/// Ranges of one length that start at even steps. Differences wrap.
+#[derive(Debug)]
+pub struct RangeRun {
+    /// The number at which the first range starts.
+    pub first: u32,
+    /// How much later each next one starts.
+    pub first_step: u32,
+    /// How many ranges there are.
+    pub count: u32,
+    /// `last - first` of each.
+    pub reach: u32,
+    /// The register of the first range.
+    pub reg: u32,
+    /// How much higher the id of each next one is.
+    pub reg_step: u32,
 }
 
 impl RangeRun {
+    /// The run as it is stored.
+    pub const fn cells(&self) -> [u32; 6] {
+        [self.first, self.first_step, self.count, self.reach, self.reg, self.reg_step]
+    }
+
     pub(crate) const fn take(runs: &mut Row) -> Option<Self> {
         let Some([first, first_step, count, reach, reg, reg_step]) = runs.take() else {
             return None;

@@ -1,4 +1,4 @@
-use super::{Lists, Paged, Row, table};
+use super::{Lists, Paged, Runs, table};
 
 table! {
     /// Where each register's bits lie in one flat state, in which every bit of storage appears
@@ -20,9 +20,10 @@ table! {
 }
 
 impl StorageTable {
-    /// The address and the layout of `reg`.
+    /// The addresses of `reg`, lowest position first.
     #[inline(always)]
-    pub const fn stretches(&self, reg: u16) -> (u32, Row) {
-        (self.addresses.of(reg), self.layouts.row(self.layout_of.of(reg) as usize))
+    pub const fn stretches(&self, reg: u16) -> Runs {
+        let pairs = self.layouts.row(self.layout_of.of(reg) as usize);
+        Runs { base: self.addresses.of(reg), pairs }
     }
 }

@@ -59,7 +59,8 @@ impl SubRegTable {
     /// The index of `part` in `reg`.
     #[inline(always)]
     pub const fn index_of(&self, reg: u16, part: u16) -> u16 {
-        let (row, distance) = (self.row_of.of(reg), reg.wrapping_sub(part));
+        let row = self.row_of.of(reg);
+        let distance = reg.wrapping_sub(part);
         let guess = self.by_distance.get(Self::key(row, distance)) as u16;
         if (self.distance(row, guess) == distance) & (distance != 0) { guess } else { NONE }
     }

@@ -43,7 +43,8 @@ impl SuperRegTable {
         let mut shelves = self.shelves_of.row(class as usize);
         while let Some([shelf]) = shelves.take() {
             let shelf = shelf as usize;
-            let (start, first) = (self.shelves.get(3 * shelf), self.shelves.get(3 * shelf + 1));
+            let start = self.shelves.get(3 * shelf);
+            let first = self.shelves.get(3 * shelf + 1);
             let shift = self.shelves.get(3 * shelf + 2);
             let mut distances =
                 self.distances.row(shelf * self.index_count.only() as usize + index as usize);

@@ -1,4 +1,4 @@
-use super::{Lists, Row, table};
+use super::{Lists, Runs, table};
 
 table! {
     /// Each register's units, as its lowest unit and a pattern that its family shares.
@@ -7,8 +7,10 @@ table! {
     /// run k of a register = firsts[reg] + pattern[2k] .. + pattern[2k + 1]
     /// ```
     UnitTable {
-        /// The number of units, then the number that hold bits. Those of alias pairs come last.
-        counts,
+        /// The number of units.
+        count,
+        /// The number that hold bits. Those of alias pairs come last.
+        bit_holding_count,
         /// Each register's lowest unit.
         firsts,
         /// Each register's pattern.
@@ -23,79 +25,99 @@ table! {
     }
 }
 
+/// A register's units in one word.
+#[derive(Clone, Copy, Debug)]
+pub struct UnitMask {
+    /// Its lowest unit.
+    pub first: u32,
+    /// Its units from there on, or 0 if it has no mask.
+    pub bits: u64,
+}
+
+impl UnitMask {
+    /// These units, counted from the lowest of `other`. If that is lower than ours, the distance wraps below
+    /// zero and shifts everything out.
+    #[inline(always)]
+    const fn seen_from(self, other: Self) -> u64 {
+        self.bits.unbounded_shr(other.first.wrapping_sub(self.first))
+    }
+}
+
 impl UnitTable {
     /// The number of units.
     #[inline(always)]
     pub const fn count(&self) -> u32 {
-        self.counts.get(0)
+        self.count.only()
     }
 
     /// The number of units that hold bits.
     #[inline(always)]
     pub const fn bit_holding_count(&self) -> u32 {
-        self.counts.get(1)
+        self.bit_holding_count.only()
     }
 
-    /// The lowest unit of `reg`, and its pattern.
+    /// The units of `reg`, ascending.
     #[inline(always)]
-    pub const fn runs(&self, reg: u16) -> (u32, Row) {
-        (self.firsts.of(reg), self.patterns.row(self.pattern_of.of(reg) as usize))
+    pub const fn runs(&self, reg: u16) -> Runs {
+        let pairs = self.patterns.row(self.pattern_of.of(reg) as usize);
+        Runs { base: self.firsts.of(reg), pairs }
     }
 
     /// How many of the units of `reg` hold bits.
     pub const fn bit_holding(&self, reg: u16) -> u32 {
-        let ((first, mut runs), mut count) = (self.runs(reg), 0);
-        while let Some([start, len]) = runs.take() {
-            let room = self.bit_holding_count().saturating_sub(first + start);
-            count += if len < room { len } else { room };
+        let mut runs = self.runs(reg);
+        let mut count = 0;
+        while let Some(run) = runs.take() {
+            let end =
+                if run.end < self.bit_holding_count() { run.end } else { self.bit_holding_count() };
+            count += end.saturating_sub(run.start);
         }
         count
     }
 
-    /// The lowest unit of `reg`, and a mask of its units from there on; 0 if it has no mask.
+    /// The mask of `reg`.
     #[inline(always)]
-    pub const fn mask(&self, reg: u16) -> (u32, u64) {
+    pub const fn mask(&self, reg: u16) -> UnitMask {
         let pattern = self.pattern_of.of(reg) as usize;
-        (
-            self.firsts.of(reg),
-            self.low_masks.get(pattern) as u64 | (self.high_masks.get(pattern) as u64) << 32,
-        )
+        let bits = self.low_masks.get(pattern) as u64 | (self.high_masks.get(pattern) as u64) << 32;
+        UnitMask { first: self.firsts.of(reg), bits }
     }
 
     /// Whether `a` and `b` share a unit.
     #[inline(always)]
     pub const fn overlaps(&self, a: u16, b: u16) -> bool {
-        let ((first_a, mask_a), (first_b, mask_b)) = (self.mask(a), self.mask(b));
-        if mask_a == 0 || mask_b == 0 {
+        let of_a = self.mask(a);
+        let of_b = self.mask(b);
+        if of_a.bits == 0 || of_b.bits == 0 {
             return self.runs_overlap(a, b);
         }
-        // The distance that wraps below zero shifts everything out.
-        let b_above = mask_a.unbounded_shr(first_b.wrapping_sub(first_a)) & mask_b;
-        let a_above = mask_b.unbounded_shr(first_a.wrapping_sub(first_b)) & mask_a;
-        b_above | a_above != 0
+        of_a.seen_from(of_b) & of_b.bits | of_b.seen_from(of_a) & of_a.bits != 0
     }
 
     /// Whether `part` is a sub-register of `reg`, if their masks can tell.
     #[inline(always)]
     pub const fn holds(&self, reg: u16, part: u16) -> Option<bool> {
-        let (outer, inner) = (self.mask(reg), self.mask(part));
+        let outer = self.mask(reg);
+        let inner = self.mask(part);
         // Equal masks may be the very same units, and such registers nest only if they are declared
         // to.
-        if outer.1 == 0 || inner.1 == 0 || outer.1 == inner.1 {
+        if outer.bits == 0 || inner.bits == 0 || outer.bits == inner.bits {
             return None;
         }
-        Some(inner.1 & !outer.1.unbounded_shr(inner.0.wrapping_sub(outer.0)) == 0)
+        Some(inner.bits & !outer.seen_from(inner) == 0)
     }
 
     #[cold]
     const fn runs_overlap(&self, a: u16, b: u16) -> bool {
-        let ((first_a, mut runs_a), (first_b, mut runs_b)) = (self.runs(a), self.runs(b));
-        let (mut run_a, mut run_b) = (runs_a.take(), runs_b.take());
-        while let (Some([start_a, len_a]), Some([start_b, len_b])) = (run_a, run_b) {
-            if first_a + start_a + len_a <= first_b + start_b {
-                run_a = runs_a.take();
-            } else if first_b + start_b + len_b <= first_a + start_a {
-                run_b = runs_b.take();
+        let mut runs_a = self.runs(a);
+        let mut runs_b = self.runs(b);
+        let mut next_a = runs_a.take();
+        let mut next_b = runs_b.take();
+        while let (Some(run_a), Some(run_b)) = (&next_a, &next_b) {
+            if run_a.end <= run_b.start {
+                next_a = runs_a.take();
+            } else if run_b.end <= run_a.start {
+                next_b = runs_b.take();
             } else {
                 return true;
             }

@@ -64,7 +64,8 @@ static CLASSES: [[[Option<Class>; 65]; 2]; 4] = {
         let Some(class) = class else { return 0 };
         class.members().len() + class.is_allocatable() as usize * Reg::count()
     }
-    let (mut table, mut id) = ([[[None; 65]; 2]; 4], 0);
+    let mut table = [[[None; 65]; 2]; 4];
+    let mut id = 0;
     while let Some(class) = Class::from_id(id) {
         if class.is_inferred() {
             break;

@@ -97,7 +97,8 @@ impl Subtarget {
     /// Those are [`Set::Reserved`], the [`FixedRegisters`], the registers beyond the budget, and
     /// all that overlap any of them.
     pub fn reserved(self, function: Function) -> Option<RegSet<Amdgpu>> {
-        let (budget, fixed) = (self.budget(function)?, self.fixed_registers(function)?);
+        let budget = self.budget(function)?;
+        let fixed = self.fixed_registers(function)?;
         let beyond = |class: Class, count: u32| &class.members()[count as usize..];
         let lists = [
             Set::Reserved.members(),

@@ -22,7 +22,8 @@ impl Subtarget {
         vgprs: &[Reg],
         first_lane: u32,
     ) -> Result<LaneSpill<'_>, SpillError> {
-        let (channels, lanes) = (0..reg.bits().div_ceil(32), self.wave().lanes());
+        let channels = 0..reg.bits().div_ceil(32);
+        let lanes = self.wave().lanes();
         let is_restorable = |word: Reg| {
             let is_source = word.encoding_in(self.mode()).is_some_and(|code| code >= 128);
             Class::SReg_32_XM0_XEXEC.contains(word) && !word.is_constant() && !is_source

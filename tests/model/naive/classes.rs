@@ -63,8 +63,8 @@ impl<F: RegisterFile> Classes<'_, F> {
     }
 
     fn is_sub_class(&self, inner: F::Class, outer: F::Class) -> bool {
-        let ((members, spill, align), (_, outer_spill, outer_align)) =
-            (&self.keys[at(inner)], &self.keys[at(outer)]);
+        let (members, spill, align) = &self.keys[at(inner)];
+        let (_, outer_spill, outer_align) = &self.keys[at(outer)];
         spill >= outer_spill
             && align % outer_align == 0
             && members.iter().all(|reg| self.holds(outer, *reg))

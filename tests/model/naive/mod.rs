@@ -79,11 +79,13 @@ fn bits_of<F: RegisterFile>(reg: F::Reg) -> BTreeMap<u32, Bit<F>> {
 impl<F: RegisterFile> Model<F> {
     /// The model of `F`, whose block is `compiled` and loaded.
     pub fn of(compiled: &Compiled, coverage: Coverage) -> Self {
-        let pairs = compiled.alias_pairs().iter().map(|pair| pair.map(|id| F::Reg::all()[id]));
+        let pairs = compiled.alias_pairs().into_iter();
+        let pairs = pairs.map(|pair| pair.map(|reg| F::Reg::all()[usize::from(reg.id())]));
         let alias_pairs = pairs.collect();
         let also_dwarf = runtime::Mode::all().iter().map(|&mode| {
             let both = runtime::Reg::all().iter().zip(F::Reg::all());
-            both.filter_map(|(it, reg)| Some((compiled.also_dwarf(*it, mode)?, *reg))).collect()
+            both.filter_map(|(it, reg)| Some((compiled.reg_keys(*it, mode).also_dwarf?, *reg)))
+                .collect()
         });
         let all = F::Reg::all();
         let owners = |reg: &F::Reg| {
@@ -101,7 +103,8 @@ impl<F: RegisterFile> Model<F> {
             };
             all.iter().filter(is_inside).copied().chain(descendants(reg)).collect()
         });
-        let (subs, bits) = (subs.collect(), all.iter().map(|reg| bits_of::<F>(*reg)).collect());
+        let subs = subs.collect();
+        let bits = all.iter().map(|reg| bits_of::<F>(*reg)).collect();
         Self { coverage, alias_pairs, also_dwarf: also_dwarf.collect(), bits, storage, subs }
     }
 

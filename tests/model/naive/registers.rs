@@ -80,7 +80,8 @@ impl<F: RegisterFile> Model<F> {
                 aliases.extend((shared > 0 && other != reg).then_some(other));
             }
             // `collect` steps with `next`, and `for_each` folds.
-            let (mut stepped, mut folded) = (reg.aliases(), Vec::new());
+            let mut stepped = reg.aliases();
+            let mut folded = Vec::new();
             folded.extend(stepped.next());
             stepped.for_each(|alias| folded.push(alias));
             assert_eq!(
@@ -93,7 +94,8 @@ impl<F: RegisterFile> Model<F> {
 
     /// Each bit has one address, and each address one bit.
     pub(super) fn check_storage(&self) {
-        let (mut addresses, mut bits) = (BTreeMap::<Bit<F>, u32>::new(), BTreeMap::new());
+        let mut addresses = BTreeMap::<Bit<F>, u32>::new();
+        let mut bits = BTreeMap::new();
         for reg in self.each::<F::Reg>() {
             assert_eq!(reg.storage().flatten().count(), self.bits[at(reg)].len());
             assert_eq!(reg.bits() as usize, self.bits[at(reg)].len());

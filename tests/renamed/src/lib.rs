@@ -101,7 +101,8 @@ fn the_block_answers() {
 
 #[test]
 fn flags_are_a_set_of_bits() {
-    let (scalar, vector) = (Class::SReg_32.flags(), Class::VGPR_32.flags());
+    let scalar = Class::SReg_32.flags();
+    let vector = Class::VGPR_32.flags();
     assert_eq!((scalar | vector, scalar & vector, !scalar), (Flags::all(), Flags::empty(), vector));
     assert_eq!((Flags::all() - scalar, Flags::all() ^ vector), (Flags::VECTOR, Flags::SCALAR));
     assert_eq!((Flags::from_bits(2), Flags::from_bits(4)), (Flags::from_name("VECTOR"), None));

@@ -45,15 +45,15 @@ impl Folder<'_> {
         let Reg { name: _, spellings: _, also, numbers: _, parts, aliases, is_constant, hints: _ } =
             &self.target.regs[id];
         let needs_reg = *is_constant || !aliases.is_empty() || !also.is_empty();
-        parts.len() > 1 && !self.layout.shapes[id].has_own_storage && !needs_reg
+        parts.len() > 1 && !self.layout.outlines[id].has_own_storage && !needs_reg
     }
 
     fn must_be_tuple(&self, id: RegId) -> bool {
-        self.layout.shapes[id].has_gaps
+        self.layout.outlines[id].has_gaps
     }
 
     fn assert_folded(&self) {
-        let places = |reg: RegId| &self.layout.shapes[reg].places;
+        let places = |reg: RegId| &self.layout.outlines[reg].places;
         for (id, reg) in self.target.regs.entries() {
             match self.sequences.of(id).filter(|sequence| !sequence.is_family()) {
                 Some(tuple) => assert_eq!(places(id), places(tuple.regs[0]), "in {}", tuple.name),

@@ -92,7 +92,7 @@ impl<'a> Folder<'a> {
         let mut groups = BTreeMap::<Pattern, Vec<RegId>>::new();
         for id in round {
             let pattern =
-                Pattern { origin: self.origin(id), places: &self.layout.shapes[id].places };
+                Pattern { origin: self.origin(id), places: &self.layout.outlines[id].places };
             groups.entry(pattern).or_default().push(id);
         }
         let mut items = Vec::new();
@@ -163,7 +163,7 @@ impl<'a> Folder<'a> {
     fn atoms(&self) -> IdVec<RegId, Vec<Atom>> {
         let mut atoms: IdVec<RegId, Vec<Atom>> = self.target.regs.map(|_| Vec::new());
         for &id in &self.target.parts_first {
-            if self.layout.shapes[id].has_own_storage {
+            if self.layout.outlines[id].has_own_storage {
                 atoms[id] = vec![Atom { offset: 0, reg: id }];
                 continue;
             }
@@ -185,7 +185,7 @@ impl<'a> Folder<'a> {
         declared.unwrap_or_else(|| {
             let part = self.first_part(first);
             let stem = self.sequences.of(part).map_or(&self.target.regs[part].name, |it| &it.name);
-            let spaced = if self.layout.shapes[first].has_gaps { "_spaced" } else { "" };
+            let spaced = if self.layout.outlines[first].has_gaps { "_spaced" } else { "" };
             format!("{stem}_x{}{spaced}", reg.parts.len())
         })
     }

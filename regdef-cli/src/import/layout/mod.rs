@@ -5,16 +5,16 @@
 //! One `sub_hi` may thus become two *places*: bits 32..64 of a 64-bit pair, and bits 64..128 of a
 //! 128-bit one.
 
+mod outlines;
 mod places;
-mod shapes;
 mod widths;
 
 use super::error::Result;
 use super::target::{IndexId, RegId, Target};
 use crate::ids::{IdVec, id};
 use crate::notes::Notes;
+use outlines::{GUESSED_BITS, Outliner};
 use regdef_compiler::limits::REGISTER_BITS;
-use shapes::{GUESSED_BITS, Shaper};
 
 id! {
     /// One of [`Layout::places`].
@@ -22,7 +22,7 @@ id! {
 }
 
 pub struct Layout {
-    pub shapes: IdVec<RegId, Shape>,
+    pub outlines: IdVec<RegId, Outline>,
     /// No two are equal.
     pub places: IdVec<PlaceId, Place>,
 }
@@ -38,7 +38,7 @@ pub struct Place {
 
 /// Where the bits of a register lie.
 #[derive(Default)]
-pub struct Shape {
+pub struct Outline {
     pub bits: u64,
     /// The place of each part.
     pub places: Vec<PlaceId>,
@@ -54,7 +54,7 @@ pub struct Shape {
 
 pub fn lay_out(target: &Target, notes: &mut Notes) -> Result<Layout> {
     let evidence = widths::find(target);
-    let mut shaper = Shaper::new(target);
+    let mut outliner = Outliner::new(target);
     for &id in &target.parts_first {
         let reg = &target.regs[id];
         if reg.parts.is_empty() && evidence[id].bits.is_none() {
@@ -62,12 +62,12 @@ pub fn lay_out(target: &Target, notes: &mut Notes) -> Result<Layout> {
                 format!("no class or index gives a width, so {GUESSED_BITS} bits is a guess for");
             notes.add(&cause, &reg.name);
         }
-        if shaper.shape(id, evidence[id]).bits > REGISTER_BITS.max as u64 {
+        if outliner.outline(id, evidence[id]).bits > REGISTER_BITS.max as u64 {
             return Err(format!("`{}` is past the limit of {REGISTER_BITS}", reg.name));
         }
     }
-    assert_parts_fit(target, &shaper.layout);
-    Ok(shaper.layout)
+    assert_parts_fit(target, &outliner.layout);
+    Ok(outliner.layout)
 }
 
 impl Place {
@@ -85,20 +85,23 @@ impl Place {
 impl Layout {
     /// The place of each part of `reg`.
     pub fn places_in(&self, reg: RegId) -> impl Iterator<Item = Place> {
-        self.shapes[reg].places.iter().map(|place| self.places[*place])
+        self.outlines[reg].places.iter().map(|place| self.places[*place])
     }
 }
 
 fn assert_parts_fit(target: &Target, layout: &Layout) {
     for (id, reg) in target.regs.entries() {
         let name = &reg.name;
-        let shape = &layout.shapes[id];
-        assert!(shape.bits > 0, "{name} has no width");
-        assert!(!(shape.has_gaps && shape.has_own_storage), "{name} is neither `reg` nor tuple");
+        let outline = &layout.outlines[id];
+        assert!(outline.bits > 0, "{name} has no width");
+        assert!(
+            !(outline.has_gaps && outline.has_own_storage),
+            "{name} is neither `reg` nor tuple"
+        );
         let mut places: Vec<Place> = layout.places_in(id).collect();
         assert_eq!(places.len(), reg.parts.len(), "places of {name}");
         for (place, part) in places.iter().zip(reg.part_regs()) {
-            let part = &layout.shapes[part];
+            let part = &layout.outlines[part];
             assert!(part.bits == place.bits && !part.has_gaps, "a part of {name} does not fit");
         }
         places.sort_by_key(|place| place.offset);

@@ -6,14 +6,14 @@ use crate::import::target::{Index, Part, Target};
 /// Puts each part where its index says, or if it cannot lie there, in the first free place.
 pub fn of_parts(parts: &[Part], target: &Target, layout: &Layout) -> Vec<Place> {
     let place_at = |part: &Part, offset| {
-        let shape = &layout.shapes[part.reg];
-        Place { index: part.index, bits: shape.bits, offset, is_scalable: shape.is_scalable }
+        let outline = &layout.outlines[part.reg];
+        Place { index: part.index, bits: outline.bits, offset, is_scalable: outline.is_scalable }
     };
     // First those that can have their wish, so that no other takes their place.
     let mut settled = Vec::new();
     let mut granted = Vec::new();
     for part in parts {
-        let offset = wanted_offset(&target.indices[part.index], layout.shapes[part.reg].bits);
+        let offset = wanted_offset(&target.indices[part.index], layout.outlines[part.reg].bits);
         let place = offset.map(|offset| place_at(part, offset)).filter(|it| is_free(it, &settled));
         settled.extend(place);
         granted.push(place);

@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
     }
 
     fn widths(&self, members: &[RegId]) -> Widths {
-        let all = || members.iter().map(|member| self.layout.shapes[*member].bits);
+        let all = || members.iter().map(|member| self.layout.outlines[*member].bits);
         Widths { narrowest: all().min(), widest: all().max() }
     }
 

@@ -8,7 +8,7 @@ use super::lists::union;
 use super::text::{self, ident, with_commas};
 use super::{Writer, formulas};
 use crate::import::fold::{Home, Sequence};
-use crate::import::layout::{PlaceId, Shape};
+use crate::import::layout::{Outline, PlaceId};
 use crate::import::target::{Reg, RegId};
 
 /// What the registers of one item must have in common, since no formula is written for it.
@@ -92,11 +92,11 @@ impl<'a> Writer<'a> {
             spellings: _,
             numbers: _,
             parts: _,
-            // These have gone into its shape.
+            // These have gone into its outline.
             hints: _,
         } = &self.target.regs[id];
-        let Shape { bits, places, has_own_storage, has_hidden_bits, is_scalable: _, has_gaps: _ } =
-            &self.layout.shapes[id];
+        let Outline { bits, places, has_own_storage, has_hidden_bits, is_scalable: _, has_gaps: _ } =
+            &self.layout.outlines[id];
         Outline {
             bits: *bits,
             has_own_storage: *has_own_storage,

@@ -48,7 +48,7 @@ impl Writer<'_> {
             aliases,
             is_constant,
             also: _,
-            // These have gone into its shape.
+            // These have gone into its outline.
             hints: _,
         } = &self.target.regs[id];
         assert!(aliases.is_empty() && !is_constant, "{} needs a `reg`", self.target.regs[id].name);
@@ -58,7 +58,7 @@ impl Writer<'_> {
     /// The keys that say what the parts are, and where they lie.
     fn structure_keys(&self, regs: &[RegId]) -> Vec<String> {
         let rows: Vec<Row> = regs.iter().map(|id| self.row(*id)).collect();
-        let places = &self.layout.shapes[regs[0]].places;
+        let places = &self.layout.outlines[regs[0]].places;
         for base in self.bases(&rows) {
             if let Some(windows) = Windows::find(&base, &rows) {
                 let mut keys = vec![format!("of = {}", self.lists.set(&base))];

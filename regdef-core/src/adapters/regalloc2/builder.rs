@@ -27,7 +27,8 @@ struct Bank<F: RegisterFile> {
 
 impl<F: RegisterFile> Builder<F> {
     pub(super) fn new(mode: F::Mode) -> Self {
-        let (reserved, avoided) = (UnitSet::EMPTY, UnitSet::EMPTY);
+        let reserved = UnitSet::EMPTY;
+        let avoided = UnitSet::EMPTY;
         Self { mode, classes: [None; 3], scratch: [None; 3], reserved, avoided }
     }
 
@@ -83,7 +84,8 @@ impl<F: RegisterFile> Builder<F> {
             scratch_by_class: [None; 3],
             fixed_stack_slots: Vec::new(),
         };
-        let (mut regs, mut pregs) = (vec![None; PReg::NUM_INDEX], Vec::new());
+        let mut regs = vec![None; PReg::NUM_INDEX];
+        let mut pregs = Vec::new();
         for bank in &banks {
             let at = bank.kind as usize;
             for (reg, number) in self.number(bank, &mut taken) {
@@ -105,7 +107,8 @@ impl<F: RegisterFile> Builder<F> {
 
     /// The class of `kind`, if one was given, checked by itself.
     fn bank(&self, kind: RegClass) -> Result<Option<Bank<F>>, Error<F>> {
-        let (class, scratch) = (self.classes[kind as usize], self.scratch[kind as usize]);
+        let class = self.classes[kind as usize];
+        let scratch = self.scratch[kind as usize];
         if let Some(reg) = scratch
             && (holds_constant(reg) || !class.is_some_and(|class| class.contains(reg)))
         {

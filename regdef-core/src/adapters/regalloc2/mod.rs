@@ -79,7 +79,8 @@ impl<F: RegisterFile> Environment<F> {
 
     /// The allocated registers that a write to `regs` changes, in whole or in part.
     pub fn overlapping(&self, regs: impl Into<UnitSet<F>>) -> PRegSet {
-        let (units, allocated) = (regs.into(), PRegSet::from(&self.machine_env).into_iter());
+        let units = regs.into();
+        let allocated = PRegSet::from(&self.machine_env).into_iter();
         allocated.filter(|preg| self.reg(*preg).is_some_and(|reg| units.overlaps(reg))).collect()
     }
 

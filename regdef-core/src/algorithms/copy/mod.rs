@@ -11,8 +11,8 @@ mod tile;
 
 pub use error::CopyError;
 
-use super::shape;
-use crate::space::{List, Queue, queue_iterator};
+use super::nesting;
+use crate::collections::space::{List, Queue, queue_iterator};
 use crate::{Register, RegisterClass, RegisterFile};
 use core::fmt;
 use offer::Need;
@@ -142,7 +142,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     ///
     /// If they differ in width, no moves add up to the copy, or a cycle cannot be broken.
     pub fn copy(&self, dst: F::Reg, src: F::Reg) -> Result<Steps<F>, CopyError<F>> {
-        let room = shape::part_count(dst);
+        let room = nesting::part_count(dst);
         // Each piece is moved once, and saved in a scratch register at most once.
         let mut steps = Steps { queue: Queue::with_capacity(2 * room) };
         List::lend::<F::PieceSpace, _>(room, Transfer::blank(dst), |transfers| {
@@ -164,7 +164,8 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
         &self,
         copies: &[(F::Reg, F::Reg)],
     ) -> Result<alloc::vec::Vec<Step<F>>, CopyError<F>> {
-        let (mut written, mut room) = (crate::UnitSet::<F>::EMPTY, 0);
+        let mut written = crate::UnitSet::<F>::EMPTY;
+        let mut room = 0;
         for (at, &(second, _)) in copies.iter().enumerate() {
             if written.overlaps(second)
                 && let Some(&(first, _)) = copies[..at].iter().find(|copy| copy.0.overlaps(second))
@@ -173,7 +174,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
             }
             written.insert(second);
             // Each piece has a unit to itself.
-            room += shape::weight(second) as usize;
+            room += nesting::weight(second) as usize;
         }
         let mut steps = alloc::vec::Vec::with_capacity(copies.len());
         // Only these two copies write the two registers, so their swap can wait until the rest is
@@ -195,10 +196,10 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     fn wide_swap(&self, a: F::Reg, b: F::Reg) -> Option<Step<F>> {
         let class = self.find_swap(a, b)?;
         let is_legal = !a.overlaps(b)
-            && shape::same_width(a, b)
-            && shape::is_writable(a)
-            && shape::is_writable(b);
-        let is_full_width = shape::is_full_width(class, a);
+            && nesting::same_width(a, b)
+            && nesting::is_writable(a)
+            && nesting::is_writable(b);
+        let is_full_width = nesting::is_full_width(class, a);
         let need = if is_full_width { Need::AllBits } else { Need::AnyWidth };
         let has_move = |dst, src| self.find_move(dst, src, need).is_some();
         let has_pieces = |dst, src| self.tile(dst, src, u32::MAX, Need::AllBits, &mut |_| {});
@@ -219,7 +220,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
         emit: &mut dyn FnMut(Step<F>),
     ) -> Result<(), CopyError<F>> {
         for &(dst, src) in copies {
-            if !shape::same_width(dst, src) {
+            if !nesting::same_width(dst, src) {
                 return Err(CopyError::UnequalWidths { dst, src });
             }
             if !self.tile(dst, src, dst.bits(), Need::AnyWidth, &mut |transfer| {

@@ -5,7 +5,7 @@
 
 use super::Copier;
 use super::pending::Transfer;
-use crate::algorithms::shape::{is_full_width, prefer_full_width};
+use crate::algorithms::nesting::{is_full_width, prefer_full_width};
 use crate::{RegisterClass, RegisterFile};
 
 /// A position among the target's moves.

@@ -1,7 +1,7 @@
 //! The moves that are still to be made, and which of them wait for which.
 
 use super::offer::{MoveId, Need};
-use crate::space::List;
+use crate::collections::space::List;
 use crate::{Register, RegisterFile};
 use core::ops::Deref;
 
@@ -65,7 +65,8 @@ impl<'a, F: RegisterFile> Pending<'a, F> {
     /// Has the transfer `at` read `src` instead, with the move `by`.
     pub fn redirect(&mut self, at: usize, src: F::Reg, by: MoveId) {
         self.count_read(self[at].src, -1);
-        (self.0[at].src, self.0[at].by) = (src, by);
+        self.0[at].src = src;
+        self.0[at].by = by;
         self.count_read(src, 1);
     }
 
@@ -85,7 +86,10 @@ impl<'a, F: RegisterFile> Pending<'a, F> {
             let waiting = self.0.iter_mut().filter(|transfer| transfer.trial != MADE);
             waiting.filter(|transfer| transfer.dst.overlaps(read)).for_each(|it| it.trial -= 1);
             match self.iter().position(|transfer| transfer.trial == 0) {
-                Some(at) if at != saved => (read, self.0[at].trial) = (self[at].src, MADE),
+                Some(at) if at != saved => {
+                    read = self[at].src;
+                    self.0[at].trial = MADE;
+                }
                 next => return next.is_some(),
             }
         }

@@ -3,8 +3,8 @@
 use super::offer::MoveId;
 use super::pending::{Pending, Transfer};
 use super::{Copier, CopyError, Step};
-use crate::algorithms::shape;
-use crate::space::List;
+use crate::algorithms::nesting;
+use crate::collections::space::List;
 use crate::{Register, RegisterFile, UnitSet};
 
 /// Emits `transfers`, which add up to `copies`, in a safe order.
@@ -92,13 +92,13 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             let class = self.copier.find_swap(a, b)?;
             let survives = |other: &Transfer<F>| match self.after_swap(other, a, b) {
                 Some(AfterSwap::Unchanged) => true,
-                Some(_) => other.need.is_met(shape::is_full_width(class, a)),
+                Some(_) => other.need.is_met(nesting::is_full_width(class, a)),
                 None => false,
             };
             // A swap writes the source too, so that must be due for overwriting anyway.
             let is_legal = !a.overlaps(b)
-                && shape::is_writable(a)
-                && shape::is_writable(b)
+                && nesting::is_writable(a)
+                && nesting::is_writable(b)
                 && doomed.covers(b)
                 && self.pending.iter().all(survives);
             is_legal.then_some((a, b, class))
@@ -129,12 +129,12 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             (false, true) => (b, a),
             (true, true) => return None,
         };
-        let is_inside = shape::whole_and_subs(from).any(|part| shape::same_storage(part, src));
-        let offset = shape::offset_in(from, src).filter(|_| is_inside)?;
-        let mut places = shape::whole_and_subs(to).filter(|place| {
-            shape::same_width(*place, src) && shape::offset_in(to, *place) == Some(offset)
+        let is_inside = nesting::whole_and_subs(from).any(|part| nesting::same_storage(part, src));
+        let offset = nesting::offset_in(from, src).filter(|_| is_inside)?;
+        let mut places = nesting::whole_and_subs(to).filter(|place| {
+            nesting::same_width(*place, src) && nesting::offset_in(to, *place) == Some(offset)
         });
-        if places.clone().any(|place| shape::same_storage(place, dst)) {
+        if places.clone().any(|place| nesting::same_storage(place, dst)) {
             return Some(AfterSwap::Done);
         }
         places.find_map(|src| {
@@ -162,13 +162,13 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         // A source that is no operand has been saved already.
         let offered = self.copier.scratch.iter().filter(|_| self.operands.overlaps(src));
         let writable = offered.filter(|reg| !reg.is_constant());
-        writable.flat_map(|reg| shape::whole_and_subs(*reg)).find_map(|spare| {
-            if !shape::same_width(spare, src) || self.operands.overlaps(spare) {
+        writable.flat_map(|reg| nesting::whole_and_subs(*reg)).find_map(|spare| {
+            if !nesting::same_width(spare, src) || self.operands.overlaps(spare) {
                 return None;
             }
             let save = self.copier.find_move(spare, src, need)?;
             let restore = self.copier.find_move(dst, spare, need)?;
-            let is_free = shape::is_writable(spare)
+            let is_free = nesting::is_writable(spare)
                 && !self.pending.iter().any(|transfer| transfer.src.overlaps(spare));
             is_free.then_some((save, restore.by))
         })

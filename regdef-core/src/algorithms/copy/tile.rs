@@ -4,8 +4,8 @@ use super::Copier;
 use super::offer::Need;
 use super::pending::Transfer;
 use crate::algorithms::chain::{self, Span};
-use crate::algorithms::shape;
-use crate::space::List;
+use crate::algorithms::nesting;
+use crate::collections::space::List;
 use crate::{Register, RegisterClass, RegisterFile};
 
 /// What a move costs that overlaps its own source, and so needs a scratch register: more than any
@@ -26,9 +26,10 @@ impl<F: RegisterFile> Copier<'_, F> {
         need: Need,
         found: &mut dyn FnMut(Transfer<F>),
     ) -> bool {
-        let (bits, overlap) = (dst.bits(), dst.overlaps(src));
-        let partly_done = overlap && shape::share_a_place(dst, src);
-        if partly_done && shape::same_storage(dst, src) {
+        let bits = dst.bits();
+        let overlap = dst.overlaps(src);
+        let partly_done = overlap && nesting::share_a_place(dst, src);
+        if partly_done && nesting::same_storage(dst, src) {
             return true;
         }
         if !overlap
@@ -38,17 +39,18 @@ impl<F: RegisterFile> Copier<'_, F> {
             found(whole);
             return true;
         }
-        let is_shared = |piece| partly_done && shape::holds(dst, piece) && shape::holds(src, piece);
+        let is_shared =
+            |piece| partly_done && nesting::holds(dst, piece) && nesting::holds(src, piece);
         let can_read =
             |piece| self.moves.iter().any(|by| by.src.contains(piece)) || is_shared(piece);
         let can_write =
             |piece| self.moves.iter().any(|by| by.dst.contains(piece)) || is_shared(piece);
 
-        List::lend::<F::PartSpace, _>(shape::part_count(src), Span::blank(src), |mut sources| {
+        List::lend::<F::PartSpace, _>(nesting::part_count(src), Span::blank(src), |mut sources| {
             for_each_piece(src, widest, can_read, |span| sources.push(span));
             chain::sort(&mut sources);
             let blank = Span::blank((dst, src));
-            List::lend::<F::PartSpace, _>(shape::part_count(dst), blank, |mut pairs| {
+            List::lend::<F::PartSpace, _>(nesting::part_count(dst), blank, |mut pairs| {
                 for_each_piece(dst, widest, can_write, |Span { start, end, what: to, .. }| {
                     let partners =
                         chain::starting_at(&sources, start).filter(|from| from.end == end);
@@ -60,7 +62,7 @@ impl<F: RegisterFile> Copier<'_, F> {
                 });
                 chain::sort(&mut pairs);
                 let Some(chosen) = chain::cheapest(&mut pairs, 0, bits) else { return false };
-                for (to, from) in chosen.filter(|(to, from)| !shape::same_storage(*to, *from)) {
+                for (to, from) in chosen.filter(|(to, from)| !nesting::same_storage(*to, *from)) {
                     self.find_move(to, from, need).into_iter().for_each(&mut *found);
                 }
                 true
@@ -71,10 +73,10 @@ impl<F: RegisterFile> Copier<'_, F> {
     /// What it costs to do `dst <- src` in at most one move, if that can be done.
     #[inline]
     fn cost(&self, dst: F::Reg, src: F::Reg, need: Need) -> Option<u64> {
-        if shape::same_storage(dst, src) {
+        if nesting::same_storage(dst, src) {
             return Some(0);
         }
-        let transfer = self.find_move(dst, src, need).filter(|_| shape::same_width(dst, src))?;
+        let transfer = self.find_move(dst, src, need).filter(|_| nesting::same_width(dst, src))?;
         let narrow_bits = if transfer.need == Need::AllBits { 0 } else { dst.bits() };
         let cost = if dst.overlaps(src) { SELF_OVERLAP_COST } else { 1 };
         Some(cost + NARROW_BIT_COST * u64::from(narrow_bits))
@@ -89,11 +91,11 @@ fn for_each_piece<R: Register>(
     is_wanted: impl Fn(R) -> bool,
     mut visit: impl FnMut(Span<R>),
 ) {
-    shape::whole_and_subs(whole).filter(|piece| is_wanted(*piece)).for_each(|piece| {
+    nesting::whole_and_subs(whole).filter(|piece| is_wanted(*piece)).for_each(|piece| {
         let bits = piece.bits();
         if bits <= widest
-            && !shape::strands_hidden_bits(whole, piece)
-            && let Some(start) = shape::offset_in(whole, piece)
+            && !nesting::strands_hidden_bits(whole, piece)
+            && let Some(start) = nesting::offset_in(whole, piece)
         {
             visit(Span { start, end: start + bits, cost: 0, what: piece });
         }

@@ -9,7 +9,7 @@ mod sets;
 pub use sets::{PressureSet, PressureSets};
 
 use super::unit_set::UnitWords;
-use crate::space::Buffer;
+use crate::collections::space::Buffer;
 use crate::{Enumerated, RegisterClass, RegisterFile, UnitSet};
 use core::fmt;
 use placement::Demand;

@@ -8,7 +8,7 @@
 //! side by side, or aliases another, that shortcut can miss a way, and a second search tries
 //! everything for a bounded number of steps.
 
-use crate::space::List;
+use crate::collections::space::List;
 use crate::{RegisterClass, RegisterFile, UnitSet};
 
 /// The most claims that the second search makes.

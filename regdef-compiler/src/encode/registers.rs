@@ -1,0 +1,76 @@
+//! The tables that say what each register is, and where its bits are.
+
+use super::{Cells, Model, lists, paged, wide};
+use crate::collections::Distinct;
+use crate::collections::Interner;
+use crate::registers::Segment;
+use regdef_core::tables::{RegisterTable, StorageTable};
+
+/// What registers that are alike have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Profile {
+    bits: u32,
+    flags: u64,
+    is_constant: bool,
+    is_scalable: bool,
+    has_hidden_bits: bool,
+}
+
+impl Model<'_> {
+    pub(super) fn register_table(&self) -> RegisterTable<Cells> {
+        let mut profiles = Distinct::default();
+        let regs = self.registers.list.iter().zip(&self.registers.values);
+        let profile_of = paged::plain(regs.map(|(reg, values)| {
+            profiles.id(Profile {
+                bits: reg.bits,
+                flags: values.flags,
+                is_constant: values.is_constant,
+                is_scalable: reg.is_scalable,
+                has_hidden_bits: reg.has_hidden_bits,
+            }) as u32
+        }));
+        let column = |cell: fn(&Profile) -> u32| profiles.list.iter().map(cell).collect();
+        let mut costs = self.by_mode(|values| &values.cost);
+        costs.columns.iter_mut().flatten().for_each(|cost| *cost = cost.or(Some(0)));
+        RegisterTable {
+            profiles: profile_of,
+            bits: column(|profile| profile.bits),
+            flags: profiles.list.iter().flat_map(|profile| wide(profile.flags)).collect(),
+            constant: column(|profile| profile.is_constant.into()),
+            scalable: column(|profile| profile.is_scalable.into()),
+            hidden: column(|profile| profile.has_hidden_bits.into()),
+            costs: paged::by_mode(&costs, &self.declarations.modes),
+        }
+    }
+
+    pub(super) fn storage_table(&self) -> StorageTable<Cells> {
+        let layout = &self.registers.layout;
+        let mut layouts = Interner::new();
+        let mut pairs = Vec::new();
+        let mut addresses = Vec::new();
+        let layout_of = paged::plain(layout.segments.iter().map(|segments| {
+            let lowest = segments.iter().map(|segment| segment.address).min().unwrap_or(0);
+            addresses.push(lowest);
+            write_stretches(segments, lowest, &mut pairs);
+            layouts.intern(&pairs) as u32
+        }));
+        StorageTable {
+            bits: vec![layout.state_bits],
+            addresses: paged::plain(addresses),
+            layout_of,
+            layouts: lists::interned(layouts),
+        }
+    }
+}
+
+/// Writes `segments` as pairs of a distance from `base` and a length, joining those that touch.
+fn write_stretches(segments: &[Segment], base: u32, pairs: &mut Cells) {
+    pairs.clear();
+    for segment in segments {
+        let distance = segment.address - base;
+        match pairs.as_mut_slice() {
+            [.., start, len] if *start + *len == distance => *len += segment.len,
+            _ => pairs.extend_from_slice(&[distance, segment.len]),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What the `regdef` command shows of a block, beyond its tables.
+//!
+//! The registers, classes, indices and sets here are those of the loaded file, which must be
+//! `self`.
+
+use super::{Class, Reg, Set, SubIdx};
+use crate::compiled::Compiled;
+use crate::declarations::Variant;
+
+impl Compiled {
+    /// The `reg` or `tuple` that made `reg`. A member of a family has the family's name.
+    pub fn item_of_reg(&self, reg: Reg) -> Variant {
+        let origin = self.declarations.origin(self.registers.list[reg.into()].owner.declared());
+        Variant { name: origin.instance.name.clone(), ..origin.variant() }
+    }
+
+    /// The item that declared `class`, unless it is inferred.
+    pub fn item_of_class(&self, class: Class) -> Option<Variant> {
+        Some(self.declarations.classes.get(class.into())?.origin.variant())
+    }
+
+    /// The item that declared `idx`, unless it is inferred.
+    pub fn item_of_index(&self, idx: SubIdx) -> Option<Variant> {
+        Some(self.declarations.indices.get(idx.into())?.origin.variant())
+    }
+
+    /// The item that declared `set`.
+    pub fn item_of_set(&self, set: Set) -> Variant {
+        self.declarations.sets[set.into()].origin.variant()
+    }
+
+    /// Whether `reg` has bits, visible or hidden, that no part covers.
+    pub fn has_own_storage(&self, reg: Reg) -> bool {
+        self.registers.list[reg.into()].has_own_storage
+    }
+
+    /// The pairs that `aliases` declares.
+    pub fn alias_pairs(&self) -> Vec<[Reg; 2]> {
+        self.registers.overlap.pairs.iter().map(|pair| pair.map(Reg::from)).collect()
+    }
+
+    /// The names of tuples that turned out to be other registers, with those registers.
+    pub fn further_names(&self) -> Vec<(&str, Reg)> {
+        let names = self.registers.further_names().into_iter();
+        names.map(|further| (&**further.name, further.reg.into())).collect()
+    }
+}

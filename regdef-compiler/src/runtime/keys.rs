@@ -1,0 +1,110 @@
+//! The values of each item's keys, for the `regdef` command.
+//!
+//! Whatever writes them out takes these structs apart without `..`, and so does the code here. A
+//! new key then fails to compile wherever it is forgotten.
+
+use super::{Class, Flags, Mode, Reg, SubIdx, ValueType};
+use crate::classes::Spill;
+use crate::compiled::Compiled;
+use crate::declarations::{ClassProperties, Modal};
+use crate::registers::Values;
+
+/// The keys of a register in one mode. Its parts and aliases are queries.
+#[expect(missing_docs, reason = "each field is the key of its name")]
+pub struct RegKeys<'a> {
+    pub bits: u32,
+    pub asm: Option<&'a str>,
+    pub also: Vec<&'a str>,
+    pub encoding: Option<u32>,
+    pub dwarf: Option<u32>,
+    pub also_dwarf: Option<u32>,
+    pub cost: u32,
+    pub flags: Flags,
+    pub constant: bool,
+    pub scalable: bool,
+}
+
+/// The keys of a class in one mode.
+#[expect(missing_docs, reason = "each field is the key of its name")]
+pub struct ClassKeys {
+    pub regs: Vec<Reg>,
+    /// `None` if it is that of `regs`.
+    pub order: Option<Vec<Reg>>,
+    pub bits: u32,
+    pub spill_bits: u32,
+    pub align: u32,
+    pub types: Vec<ValueType>,
+    pub copy_cost: Option<u32>,
+    pub priority: u32,
+    pub allocatable: bool,
+    pub flags: Flags,
+}
+
+/// The keys of an index.
+#[expect(missing_docs, reason = "each field is the key of its name")]
+pub struct IndexKeys {
+    pub bits: u32,
+    /// `None` if it is scattered.
+    pub offset: Option<u32>,
+    pub scalable: bool,
+}
+
+impl Compiled {
+    /// The keys of `reg` in `mode`.
+    pub fn reg_keys(&self, reg: Reg, mode: Mode) -> RegKeys<'_> {
+        let Values { asm, also, encoding, dwarf, also_dwarf, cost, flags, is_constant } =
+            &self.registers.values[reg.into()];
+        let register = &self.registers.list[reg.into()];
+        RegKeys {
+            bits: register.bits,
+            asm: self.chosen(asm, mode).as_deref(),
+            also: also.iter().map(|spelling| &**spelling).collect(),
+            encoding: *self.chosen(encoding, mode),
+            dwarf: *self.chosen(dwarf, mode),
+            also_dwarf: *self.chosen(also_dwarf, mode),
+            cost: self.chosen(cost, mode).unwrap_or(0),
+            flags: Flags::from_bits_retain(*flags),
+            constant: *is_constant,
+            scalable: register.is_scalable,
+        }
+    }
+
+    /// The keys of `class` in `mode`.
+    pub fn class_keys(&self, class: Class, mode: Mode) -> ClassKeys {
+        let crate::classes::Class {
+            name: _,
+            derivation: _,
+            members,
+            order,
+            bits,
+            spill,
+            properties,
+        } = &self.classes.list[class.into()];
+        let Spill { bits: spill_bits, align } = *spill;
+        let ClassProperties { types, copy_cost, priority, is_allocatable, flags } = properties;
+        let order =
+            order.as_ref().map(|order| self.chosen(order, mode)).filter(|order| *order != members);
+        ClassKeys {
+            regs: members.iter().copied().map(Reg::from).collect(),
+            order: order.map(|order| order.iter().copied().map(Reg::from).collect()),
+            bits: *bits,
+            spill_bits,
+            align,
+            types: types.iter().copied().map(ValueType::from).collect(),
+            copy_cost: *copy_cost,
+            priority: *priority,
+            allocatable: *is_allocatable,
+            flags: Flags::from_bits_retain(*flags),
+        }
+    }
+
+    /// The keys of `idx`.
+    pub fn index_keys(&self, idx: SubIdx) -> IndexKeys {
+        let index = &self.registers.sub_regs.indices[idx.into()];
+        IndexKeys { bits: index.bits(), offset: index.offset(), scalable: index.is_scalable }
+    }
+
+    fn chosen<'a, T>(&self, value: &'a Modal<T>, Mode(choice): Mode) -> &'a T {
+        value.get(choice.into(), self.modes())
+    }
+}

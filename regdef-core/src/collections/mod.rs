@@ -1,0 +1,4 @@
+//! Containers whose size a register file fixes, so that nothing needs a heap.
+
+pub(crate) mod bits;
+pub(crate) mod space;
