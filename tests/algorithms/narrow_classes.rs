@@ -64,3 +64,35 @@ fn a_wide_move_is_not_cut_into_pieces_that_lose_bits() {
     let plan = copier.parallel_copy(&[(Reg::D0, Reg::D1), (Reg::D1, Reg::D0)]);
     assert!(matches!(plan, Err(CopyError::Cycle { .. })), "{plan:?}");
 }
+
+mod halves {
+    use regdef::{Copier, CopyError, Move, Step};
+
+    regdef::register_file! {
+        struct Vectors;
+        index half[0..2] { bits = 64, offset = 64 * n }
+        reg D[0..6] { bits = 64 }
+        reg Q[0..2] { parts(half0 = D[2 * n], half1 = D[2 * n + 1]) }
+        class Low32 { regs = Q, bits = 32 }
+        class Low64 { regs = Q, bits = 64 }
+        class High32 { regs = [D1, D3, D4], bits = 32 }
+    }
+
+    const EXCHANGE: [(Reg, Reg); 2] = [(Reg::Q0, Reg::Q1), (Reg::Q1, Reg::Q0)];
+
+    #[test]
+    fn a_swap_never_stands_in_for_a_move_that_takes_more() {
+        let moves = [Move::within(Class::Low64)];
+        let plan = |class| Copier::new(&moves).with_swaps(&[class]).parallel_copy(&EXCHANGE);
+        assert!(matches!(plan(Class::Low32), Err(CopyError::Cycle { .. })));
+        assert!(matches!(plan(Class::Low64).as_deref(), Ok([Step::Swap { .. }])));
+    }
+
+    #[test]
+    fn nothing_is_read_from_bits_that_a_narrow_swap_left_behind() {
+        let moves = [Move::within(Class::Low32), Move::within(Class::High32)];
+        let copier = Copier::new(&moves).with_swaps(&[Class::Low32]);
+        let steps = copier.parallel_copy(&[EXCHANGE[0], EXCHANGE[1], (Reg::D4, Reg::D1)]).unwrap();
+        assert!(matches!(steps[0], Step::Move { dst: Reg::D4, src: Reg::D1, .. }), "{steps:?}");
+    }
+}

@@ -1,4 +1,4 @@
-//! Finds the signatures of the inferred classes.
+//! Finds the signatures of the inferred classes: their members, spill sizes and alignments.
 //!
 //! It starts from those of the declared classes, and asks each of the three [`Question`]s until no
 //! answer is new. With `Even = {R0, R2}` and `Low = {R0, R1}`, the question what they share gives
@@ -26,7 +26,7 @@ const PART_STEPS: usize = 10;
 const MATCHING_STEPS: usize = 33;
 
 /// Where a signature comes from.
-pub(crate) struct Origin {
+pub(crate) struct Provenance {
     /// The question that first had this answer, or `None` if a declared class has this signature.
     pub question: Option<Question<SignatureId>>,
     /// The last declared class that it derives from. Errors point there.
@@ -71,7 +71,7 @@ struct Holder {
 #[derive(Default)]
 pub(crate) struct Closure {
     pub signatures: Signatures,
-    pub origins: IdVec<SignatureId, Origin>,
+    pub provenances: IdVec<SignatureId, Provenance>,
     sharing: IdVec<SignatureId, Sharing>,
     /// The signatures of each component, by ascending id.
     pub by_component: IdVec<ComponentId, Vec<SignatureId>>,
@@ -111,7 +111,7 @@ impl Closure {
     }
 
     pub fn inferred_count(&self) -> usize {
-        self.origins.iter().filter(|origin| origin.question.is_some()).count()
+        self.provenances.iter().filter(|it| it.question.is_some()).count()
     }
 
     #[inline(always)]
@@ -119,7 +119,7 @@ impl Closure {
         self.sharing[id].component
     }
 
-    /// What the two share, or `None` if they share no register.
+    /// What the two share, or `None` if they share no register. The later must have been asked.
     #[inline(always)]
     pub fn shared(&self, a: SignatureId, b: SignatureId) -> Option<SignatureId> {
         let earlier = &self.sharing[if a < b { a } else { b }];
@@ -154,17 +154,18 @@ struct Closer<'a> {
 impl Closer<'_> {
     /// Asks the questions of the declared signatures, and then of each answer in turn.
     fn close(&mut self) -> Result<()> {
-        let declared: Vec<SignatureId> = self.closure.origins.ids().collect();
+        let declared: Vec<SignatureId> = self.closure.provenances.ids().collect();
+        let first_inferred = self.closure.provenances.next_id();
         declared.iter().try_for_each(|id| self.ask_what_is_shared(*id))?;
         for &id in &declared {
-            if self.is_root(id, declared.len()) {
+            if self.is_root(id, first_inferred) {
                 self.ask_who_has_each_index(id)?;
             }
         }
         declared.iter().try_for_each(|id| self.ask_whose_part_is_in(*id))?;
         // The list grows as it is gone through.
         let mut next = declared.len();
-        while next < self.closure.origins.len() {
+        while next < self.closure.provenances.len() {
             self.ask_what_is_shared(SignatureId::new(next))?;
             self.ask_whose_part_is_in(SignatureId::new(next))?;
             next += 1;
@@ -181,20 +182,20 @@ impl Closer<'_> {
         let mut members = bits::empty(groups.components[component].len());
         seats.iter().for_each(|seat| bits::set(&mut members, seat.position));
         let signature = Signature { component, spill: class.spill, members: &members };
-        self.add(signature, Origin { question: None, to_blame: id }).map(Some)
+        self.add(signature, Provenance { question: None, to_blame: id }).map(Some)
     }
 
     /// The id of `signature`, which is added if it is new.
-    fn add(&mut self, signature: Signature<'_>, origin: Origin) -> Result<SignatureId> {
+    fn add(&mut self, signature: Signature<'_>, provenance: Provenance) -> Result<SignatureId> {
         let closure = &mut self.closure;
         let id = closure.signatures.intern(signature);
-        if id == closure.origins.next_id() {
+        if id == closure.provenances.next_id() {
             let component = signature.component;
             let position = closure.by_component[component].len();
             closure.by_component[component].push(id);
             closure.sharing.push(Sharing { component, position, with_earlier: Vec::new() });
-            self.inferred_count += usize::from(origin.question.is_some());
-            closure.origins.push(origin);
+            self.inferred_count += usize::from(provenance.question.is_some());
+            closure.provenances.push(provenance);
             let class_count = self.declarations.classes.len() + self.inferred_count;
             limits::CLASSES.check(class_count, self.span_of(id))?;
         }
@@ -202,14 +203,19 @@ impl Closer<'_> {
     }
 
     fn span_of(&self, id: SignatureId) -> Span {
-        self.declarations.classes[self.closure.origins[id].to_blame].origin.span()
+        self.declarations.classes[self.closure.provenances[id].to_blame].origin.span()
     }
 
-    /// The origin of the answer to `question`, which is about `a` and `b`.
-    fn origin(&self, question: Question<SignatureId>, a: SignatureId, b: SignatureId) -> Origin {
-        let of_a = self.closure.origins[a].to_blame;
-        let of_b = self.closure.origins[b].to_blame;
-        Origin { question: Some(question), to_blame: if of_a < of_b { of_b } else { of_a } }
+    /// The provenance of the answer to `question`, which is about `a` and `b`.
+    fn provenance(
+        &self,
+        question: Question<SignatureId>,
+        a: SignatureId,
+        b: SignatureId,
+    ) -> Provenance {
+        let of_a = self.closure.provenances[a].to_blame;
+        let of_b = self.closure.provenances[b].to_blame;
+        Provenance { question: Some(question), to_blame: if of_a < of_b { of_b } else { of_a } }
     }
 
     /// Finds what `id` shares with each earlier signature of its component.
@@ -229,9 +235,11 @@ impl Closer<'_> {
                 answers.push(None);
                 continue;
             }
-            let origin = self.origin(Question::Common(other, id), other, id);
-            let spill = self.spill_for_both(spill, theirs.spill, origin.to_blame)?;
-            answers.push(Some(self.add(Signature { component, spill, members: &shared }, origin)?));
+            let provenance = self.provenance(Question::Common(other, id), other, id);
+            let spill = self.spill_for_both(spill, theirs.spill, provenance.to_blame)?;
+            answers.push(Some(
+                self.add(Signature { component, spill, members: &shared }, provenance)?,
+            ));
         }
         self.closure.sharing[id].with_earlier = answers;
         Ok(())
@@ -258,10 +266,10 @@ impl Closer<'_> {
         Ok(Spill { bits, align })
     }
 
-    /// Whether `id` is within no other of the first `declared_count` signatures.
-    fn is_root(&self, id: SignatureId, declared_count: usize) -> bool {
+    /// Whether `id` is within no other declared signature.
+    fn is_root(&self, id: SignatureId, first_inferred: SignatureId) -> bool {
         let neighbours = &self.closure.by_component[self.closure.component_of(id)];
-        let mut declared = neighbours.iter().take_while(|other| other.position() < declared_count);
+        let mut declared = neighbours.iter().take_while(|other| **other < first_inferred);
         declared.all(|other| *other == id || !self.closure.is_within(id, *other))
     }
 
@@ -277,7 +285,7 @@ impl Closer<'_> {
             let mut members = self.no_members_like(id);
             holders.iter().for_each(|holder| bits::set(&mut members, holder.position));
             let question = Question::WithSubReg { class: id, index };
-            let having = self.add_sub_class(id, &members, self.origin(question, id, id))?;
+            let having = self.add_sub_class(id, &members, self.provenance(question, id, id))?;
             self.watch(RootParts { root, index, having, matches: Vec::new(), holders });
         }
         Ok(())
@@ -298,16 +306,16 @@ impl Closer<'_> {
         Ok(holders)
     }
 
-    /// Keeps `parts`, to be asked about each signature that may hold one of those parts.
-    fn watch(&mut self, parts: RootParts) {
+    /// Keeps `root_parts`, to be asked about each signature that may hold one of those parts.
+    fn watch(&mut self, root_parts: RootParts) {
         let id = self.closure.root_parts.next_id();
-        for seat in parts.holders.iter().filter_map(|holder| holder.part) {
+        for seat in root_parts.holders.iter().filter_map(|holder| holder.part) {
             let watchers = &mut self.with_parts_in[seat.component];
             if watchers.last() != Some(&id) {
                 watchers.push(id);
             }
         }
-        self.closure.root_parts.push(parts);
+        self.closure.root_parts.push(root_parts);
     }
 
     /// Finds, for each root and index, the members whose part there is in `parts`.
@@ -322,9 +330,9 @@ impl Closer<'_> {
             self.session.spend(MATCHING_STEPS + members.len() + holders.len(), span)?;
             if mark_holders_of(component, &wanted, holders, &mut members) {
                 let question = Question::WithSubRegIn { class: root, index, part_class: parts };
-                let members =
-                    self.add_sub_class(root, &members, self.origin(question, root, parts))?;
-                self.closure.root_parts[watcher].matches.push(Match { parts, members });
+                let answer =
+                    self.add_sub_class(root, &members, self.provenance(question, root, parts))?;
+                self.closure.root_parts[watcher].matches.push(Match { parts, members: answer });
             }
         }
         Ok(())
@@ -340,10 +348,10 @@ impl Closer<'_> {
         &mut self,
         outer: SignatureId,
         members: &[u32],
-        origin: Origin,
+        provenance: Provenance,
     ) -> Result<SignatureId> {
         let Signature { component, spill, .. } = self.closure.signatures.get(outer);
-        self.add(Signature { component, spill, members }, origin)
+        self.add(Signature { component, spill, members }, provenance)
     }
 }
 

@@ -37,8 +37,8 @@ pub(super) fn complete(
         pressure: Default::default(),
     };
     let mut maker = Maker { classes, declared_in, names: Set::default(), declarations, registers };
-    for signature in maker.classes.closure.origins.ids() {
-        if let Some(question) = maker.classes.closure.origins[signature].question {
+    for signature in maker.classes.closure.provenances.ids() {
+        if let Some(question) = maker.classes.closure.provenances[signature].question {
             maker.add(signature, question);
         }
     }

@@ -120,10 +120,10 @@ fn spend_on_lists(
 ) -> Result<()> {
     let orders = declared.iter().filter_map(|class| class.order.as_ref());
     let most_orders = orders.map(|order| order.values().len()).max().unwrap_or(0);
-    for (id, origin) in closure.origins.entries().filter(|(_, it)| it.question.is_some()) {
+    for (id, provenance) in closure.provenances.entries().filter(|(_, it)| it.question.is_some()) {
         let members = closure.signatures.groups(id, groups);
         let size: usize = members.map(|group| groups.list[group].size).sum();
-        let span = declarations.classes[origin.to_blame].origin.span();
+        let span = declarations.classes[provenance.to_blame].origin.span();
         session.spend(LISTED_STEPS * size * (1 + most_orders), span)?;
     }
     Ok(())

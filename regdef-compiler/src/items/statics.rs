@@ -1,6 +1,6 @@
 //! Tables as Rust.
 //!
-//! Each column is a byte string in a `static` of its own, which rustc handles far faster than a
+//! Each column but the shortest is a byte string in a `static` of its own, which rustc handles far faster than a
 //! list of integers, and which a program links only if it reads it. The table that points to the
 //! columns is a `const`, so that their addresses, lengths and widths are known wherever it is used.
 //!
@@ -15,7 +15,8 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use regdef_core::tables::{FileTables, Names, Visitor, Width};
 
-/// A column this short is written in place, so that the optimiser sees its values.
+/// A column this short is written in place, so that the optimiser sees its values. A native
+/// one never is, since it must be aligned.
 const INLINE_BYTES: usize = 8;
 
 /// Collects the statics, while it turns tables into expressions that point to them.
@@ -31,7 +32,7 @@ pub(super) struct Statics<'a> {
 struct Field {
     name: Ident,
     /// The name of its type in `tables`.
-    kind: Ident,
+    type_name: Ident,
     value: TokenStream,
 }
 
@@ -41,12 +42,13 @@ impl<'a> Statics<'a> {
     }
 
     /// `Tables`, with a `const fn` for each table, and the impl that hands them to generic code.
+    /// The struct `file` is in the generated module `named`.
     pub fn file_tables(&mut self, tables: &FileTables<Packed>, file: &Ident) -> TokenStream {
         let regdef = self.regdef;
         let mut functions = TokenStream::new();
         let mut forwards = TokenStream::new();
-        for Field { name, kind, value } in self.fields_of(|visitor| tables.visit(visitor)) {
-            let signature = quote!(fn #name() -> &'static #regdef::__private::tables::#kind);
+        for Field { name, type_name, value } in self.fields_of(|visitor| tables.visit(visitor)) {
+            let signature = quote!(fn #name() -> &'static #regdef::__private::tables::#type_name);
             functions.extend(quote!(#[inline(always)] const #signature { const { &#value } }));
             forwards.extend(quote!(#[inline(always)] #signature { Tables::#name() }));
         }
@@ -77,12 +79,16 @@ impl<'a> Statics<'a> {
         collector.fields
     }
 
-    /// An expression for the table of type `kind` that `visit` walks.
-    fn table(&mut self, kind: &Ident, visit: impl FnOnce(&mut dyn Visitor<Packed>)) -> TokenStream {
+    /// An expression for the table of type `type_name` that `visit` walks.
+    fn table(
+        &mut self,
+        type_name: &Ident,
+        visit: impl FnOnce(&mut dyn Visitor<Packed>),
+    ) -> TokenStream {
         let regdef = self.regdef;
         let fields = self.fields_of(visit).into_iter();
         let fields = fields.map(|Field { name, value, .. }| quote!(#name: #value,));
-        quote!(#regdef::__private::tables::#kind { #(#fields)* })
+        quote!(#regdef::__private::tables::#type_name { #(#fields)* })
     }
 
     /// An expression for `column`, whose static is named after `field`.
@@ -96,7 +102,7 @@ impl<'a> Statics<'a> {
         quote!(#tables::Column { bytes: #bytes, width: #tables::Width::#width })
     }
 
-    /// An expression for the bytes of `column`. Unless they are few, they go in the static `name`.
+    /// An expression for the bytes of `column`. It adds the static `name` if they need one.
     fn bytes(&mut self, name: &Ident, column: &Packed) -> TokenStream {
         if column.width == Width::Native {
             self.add_native_static(name, &column.bytes);
@@ -140,7 +146,7 @@ impl Visitor<Packed> for FieldCollector<'_, '_> {
         let value = self.statics.column(field, column);
         self.fields.push(Field {
             name: format_ident!("{field}"),
-            kind: format_ident!("Column"),
+            type_name: format_ident!("Column"),
             value,
         });
     }
@@ -148,11 +154,11 @@ impl Visitor<Packed> for FieldCollector<'_, '_> {
     fn table(
         &mut self,
         field: &'static str,
-        kind: &'static str,
+        type_name: &'static str,
         visit: &dyn Fn(&mut dyn Visitor<Packed>),
     ) {
-        let kind = format_ident!("{kind}");
-        let value = self.statics.table(&kind, visit);
-        self.fields.push(Field { name: format_ident!("{field}"), kind, value });
+        let type_name = format_ident!("{type_name}");
+        let value = self.statics.table(&type_name, visit);
+        self.fields.push(Field { name: format_ident!("{field}"), type_name, value });
     }
 }

@@ -23,7 +23,7 @@ pub(crate) struct Index {
     pub map: Vec<Segment>,
     pub is_scalable: bool,
     pub is_inferred: bool,
-    /// By inner index, what this one composes to with it. The list ends where the rest is unseen.
+    /// `compositions[inner]` names the part at `inner` of this part. A missing entry is `Unseen`.
     pub compositions: IdVec<IndexId, Composition>,
 }
 
@@ -92,6 +92,7 @@ impl SubRegs {
     /// Has the declared indices, and no sub-registers yet.
     fn new(builder: &Builder<'_>) -> Self {
         let indices = builder.declarations.indices.map(|index| {
+            // One with a mistake has no definition, so its map is empty.
             let map =
                 index.def.map(|def| Segment { position: 0, address: def.offset, len: def.bits });
             Index {
@@ -116,6 +117,7 @@ impl SubRegs {
     fn record(&mut self, reg: RegId, subs: &[RegId], builder: &Builder<'_>) -> Result<()> {
         let start = self.all.len();
         let span = builder.span_of(reg);
+        // Each needs an index of its own.
         limits::INDICES.check(subs.len(), span)?;
         limits::SUB_REGISTER_PAIRS.check(start + subs.len(), span)?;
         self.all.extend_from_slice(subs);

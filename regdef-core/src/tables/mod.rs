@@ -83,11 +83,11 @@ const fn reduce(hash: u64, count: u32) -> usize {
 pub trait Visitor<C> {
     /// The next field is a column.
     fn column(&mut self, field: &'static str, column: &C);
-    /// The next field is a table of type `kind`. `visit` shows its fields to a visitor.
+    /// The next field is a table of type `type_name`. `visit` shows its fields to a visitor.
     fn table(
         &mut self,
         field: &'static str,
-        kind: &'static str,
+        type_name: &'static str,
         visit: &dyn Fn(&mut dyn Visitor<C>),
     );
 }
@@ -183,16 +183,16 @@ macro_rules! __with_tables {
 }
 
 macro_rules! declare_tables {
-    ($($(#[$doc:meta])* $field:ident: $kind:ident,)*) => {
+    ($($(#[$doc:meta])* $field:ident: $type_name:ident,)*) => {
         table! {
             /// All the tables of a register file.
-            FileTables { $($(#[$doc])* $field: $kind,)* }
+            FileTables { $($(#[$doc])* $field: $type_name,)* }
         }
 
         /// Gives generic code a register file's tables: one function each, so that a program links
         /// only those that it reads.
         pub trait HasTables {
-            $($(#[$doc])* fn $field() -> &'static $kind;)*
+            $($(#[$doc])* fn $field() -> &'static $type_name;)*
         }
     };
 }

@@ -13,7 +13,7 @@ use crate::import::target::{Reg, RegId};
 
 /// What the registers of one item must have in common, since no formula is written for it.
 #[derive(PartialEq)]
-struct Outline<'a> {
+struct Likeness<'a> {
     bits: u64,
     has_own_storage: bool,
     has_hidden_bits: bool,
@@ -77,12 +77,12 @@ impl<'a> Writer<'a> {
 
     /// Whether one item can declare all of `regs`.
     fn is_regular(&self, regs: &[RegId]) -> bool {
-        let outline = self.outline(regs[0]);
-        regs.iter().all(|id| self.outline(*id) == outline)
+        let likeness = self.likeness(regs[0]);
+        regs.iter().all(|id| self.likeness(*id) == likeness)
             && self.links(Piece { regs, first: 0 }).is_some()
     }
 
-    fn outline(&self, id: RegId) -> Outline<'a> {
+    fn likeness(&self, id: RegId) -> Likeness<'a> {
         let Reg {
             aliases,
             also,
@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
         } = &self.target.regs[id];
         let Outline { bits, places, has_own_storage, has_hidden_bits, is_scalable: _, has_gaps: _ } =
             &self.layout.outlines[id];
-        Outline {
+        Likeness {
             bits: *bits,
             has_own_storage: *has_own_storage,
             has_hidden_bits: *has_hidden_bits,
@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The formulas for registers of one outline, if each part and alias has one.
+    /// The formulas for registers that are alike, if each part and alias has one.
     fn links(&self, piece: Piece) -> Option<Links> {
         let formula = |link: &dyn Fn(&Reg) -> RegId| {
             let column = piece.regs.iter().map(|id| link(&self.target.regs[*id]));
@@ -125,7 +125,7 @@ impl<'a> Writer<'a> {
 
     /// Every key but `name`.
     fn reg_keys(&self, piece: Piece) -> Vec<String> {
-        let Outline {
+        let Likeness {
             bits,
             has_own_storage,
             has_hidden_bits,
@@ -133,7 +133,7 @@ impl<'a> Writer<'a> {
             alias_count,
             also,
             is_constant,
-        } = self.outline(piece.regs[0]);
+        } = self.likeness(piece.regs[0]);
         let Links { parts, aliases } = self.links(piece).expect("a piece is regular");
 
         let mut keys = Vec::new();

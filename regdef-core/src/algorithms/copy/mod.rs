@@ -179,8 +179,9 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
         let mut steps = alloc::vec::Vec::with_capacity(copies.len());
         // Only these two copies write the two registers, so their swap can wait until the rest is
         // done.
-        let exchange =
-            |&(a, b): &(F::Reg, F::Reg)| self.wide_swap(a, b).filter(|_| copies.contains(&(b, a)));
+        let exchange = |&(a, b): &(F::Reg, F::Reg)| {
+            self.exchange_by_swap(a, b).filter(|_| copies.contains(&(b, a)))
+        };
         let moved: alloc::vec::Vec<_> =
             copies.iter().copied().filter(|copy| exchange(copy).is_none()).collect();
         if let Some(&(dst, _)) = moved.first() {
@@ -191,18 +192,21 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
         Ok(steps)
     }
 
-    /// The swap of `a` and `b`, if the target has that but no single move between them.
+    /// The swap of `a` and `b`, unless it is illegal or moves do better.
+    ///
+    /// They do if one move goes each way and takes as much, since the scheduler can then still swap.
+    /// They also do if the swap would leave bits behind, and they would not.
     #[cfg(feature = "alloc")]
-    fn wide_swap(&self, a: F::Reg, b: F::Reg) -> Option<Step<F>> {
+    fn exchange_by_swap(&self, a: F::Reg, b: F::Reg) -> Option<Step<F>> {
         let class = self.find_swap(a, b)?;
         let is_legal = !a.overlaps(b)
             && nesting::same_width(a, b)
             && nesting::is_writable(a)
             && nesting::is_writable(b);
         let is_full_width = nesting::is_full_width(class, a);
-        let need = if is_full_width { Need::AllBits } else { Need::AnyWidth };
+        let need = Need::met_by(class, a);
         let has_move = |dst, src| self.find_move(dst, src, need).is_some();
-        let has_pieces = |dst, src| self.tile(dst, src, u32::MAX, Need::AllBits, &mut |_| {});
+        let has_pieces = |dst, src| self.tile(dst, src, u32::MAX, Need::ALL_BITS, &mut |_| {});
         let moves_do_better = || {
             has_move(a, b) && has_move(b, a)
                 || !is_full_width && (has_pieces(a, b) || has_pieces(b, a))
@@ -223,7 +227,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
             if !nesting::same_width(dst, src) {
                 return Err(CopyError::UnequalWidths { dst, src });
             }
-            if !self.tile(dst, src, dst.bits(), Need::AnyWidth, &mut |transfer| {
+            if !self.tile(dst, src, dst.bits(), Need::ANY_WIDTH, &mut |transfer| {
                 transfers.push(transfer)
             }) {
                 return Err(CopyError::NoMove { dst, src });

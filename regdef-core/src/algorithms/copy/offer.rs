@@ -6,41 +6,37 @@
 use super::Copier;
 use super::pending::Transfer;
 use crate::algorithms::nesting::{is_full_width, prefer_full_width};
-use crate::{RegisterClass, RegisterFile};
+use crate::{Register, RegisterClass, RegisterFile};
 
 /// A position among the target's moves.
 #[derive(Clone, Copy)]
 pub(super) struct MoveId(pub usize);
 
-/// How much of its registers an instruction must take.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Need {
-    AllBits,
-    AnyWidth,
-}
+/// How many of the low bits of its registers an instruction takes, or must take.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Need(u32);
 
 impl Need {
+    pub const ANY_WIDTH: Self = Self(0);
+    pub const ALL_BITS: Self = Self(u32::MAX);
+
+    /// What an instruction on `class` takes of its member `reg`.
     #[inline]
-    pub fn is_met(self, is_full_width: bool) -> bool {
-        is_full_width || self == Self::AnyWidth
+    pub fn met_by<R: Register>(class: <R::File as RegisterFile>::Class, reg: R) -> Self {
+        if is_full_width(class, reg) { Self::ALL_BITS } else { Self(class.bits()) }
     }
 }
 
 impl<F: RegisterFile> Copier<'_, F> {
-    /// `dst <- src`, which are equally wide, in one move.
+    /// `dst <- src`, which are equally wide, in one move that meets `need`.
     #[inline]
     pub(super) fn find_move(&self, dst: F::Reg, src: F::Reg, need: Need) -> Option<Transfer<F>> {
-        let fits = |at: &usize| {
-            let by = self.moves[*at];
-            by.dst.contains(dst) && by.src.contains(src)
-        };
-        let takes_all = |at: usize| {
-            let by = self.moves[at];
-            is_full_width(by.dst, dst) && is_full_width(by.src, src)
-        };
-        let at = prefer_full_width((0..self.moves.len()).filter(fits), takes_all)?;
-        let taken = if takes_all(at) { Need::AllBits } else { Need::AnyWidth };
-        need.is_met(taken == Need::AllBits).then(|| Transfer::new(dst, src, MoveId(at), taken))
+        let offers = self.moves.iter().enumerate().filter_map(|(at, by)| {
+            let fits = by.dst.contains(dst) && by.src.contains(src);
+            let taken = fits.then(|| Need::met_by(by.dst, dst).min(Need::met_by(by.src, src)))?;
+            (taken >= need).then(|| Transfer::new(dst, src, MoveId(at), taken))
+        });
+        prefer_full_width(offers, |transfer| transfer.need == Need::ALL_BITS)
     }
 
     /// The class in which `a` and `b`, which are equally wide, can be swapped.

@@ -11,12 +11,12 @@ pub(super) struct Transfer<F: RegisterFile> {
     pub dst: F::Reg,
     pub src: F::Reg,
     pub by: MoveId,
-    /// What any other way to make it must take: all the bits, if its first move did.
+    /// What any other way to make it must take: as much as its first move did.
     pub need: Need,
     /// How many transfers, this one included, have yet to read something that `dst` overlaps.
     readers: u32,
     /// What `readers` would be, during a dry run.
-    trial: u32,
+    trial_readers: u32,
     /// Whether it is on the cycle that is being broken.
     pub is_marked: bool,
 }
@@ -24,13 +24,13 @@ pub(super) struct Transfer<F: RegisterFile> {
 impl<F: RegisterFile> Transfer<F> {
     #[inline]
     pub fn new(dst: F::Reg, src: F::Reg, by: MoveId, need: Need) -> Self {
-        Self { dst, src, by, need, readers: 0, trial: 0, is_marked: false }
+        Self { dst, src, by, need, readers: 0, trial_readers: 0, is_marked: false }
     }
 
     /// Fills the room for transfers.
     #[inline]
     pub fn blank(reg: F::Reg) -> Self {
-        Self::new(reg, reg, MoveId(0), Need::AnyWidth)
+        Self::new(reg, reg, MoveId(0), Need::ANY_WIDTH)
     }
 }
 
@@ -80,15 +80,17 @@ impl<'a, F: RegisterFile> Pending<'a, F> {
     /// somewhere safe.
     pub fn resolves_by_saving(&mut self, saved: usize) -> bool {
         const MADE: u32 = u32::MAX;
-        self.0.iter_mut().for_each(|transfer| transfer.trial = transfer.readers);
+        self.0.iter_mut().for_each(|transfer| transfer.trial_readers = transfer.readers);
         let mut read = self[saved].src;
         loop {
-            let waiting = self.0.iter_mut().filter(|transfer| transfer.trial != MADE);
-            waiting.filter(|transfer| transfer.dst.overlaps(read)).for_each(|it| it.trial -= 1);
-            match self.iter().position(|transfer| transfer.trial == 0) {
+            let waiting = self.0.iter_mut().filter(|transfer| transfer.trial_readers != MADE);
+            waiting
+                .filter(|transfer| transfer.dst.overlaps(read))
+                .for_each(|it| it.trial_readers -= 1);
+            match self.iter().position(|transfer| transfer.trial_readers == 0) {
                 Some(at) if at != saved => {
                     read = self[at].src;
-                    self.0[at].trial = MADE;
+                    self.0[at].trial_readers = MADE;
                 }
                 next => return next.is_some(),
             }
@@ -104,7 +106,8 @@ impl<'a, F: RegisterFile> Pending<'a, F> {
             while !self[at].is_marked {
                 self.0[at].is_marked = true;
                 let dst = self[at].dst;
-                at = self.iter().position(|other| other.src.overlaps(dst)).unwrap_or(at);
+                let reader = self.iter().position(|other| other.src.overlaps(dst));
+                at = reader.expect("a transfer that is not ready should have a reader");
             }
         }
         self[at]

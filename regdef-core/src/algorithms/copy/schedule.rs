@@ -1,16 +1,16 @@
 //! Orders moves so that none overwrites what another has yet to read, and breaks their cycles.
 
-use super::offer::MoveId;
+use super::offer::{MoveId, Need};
 use super::pending::{Pending, Transfer};
 use super::{Copier, CopyError, Step};
 use crate::algorithms::nesting;
 use crate::collections::space::List;
 use crate::{Register, RegisterFile, UnitSet};
 
-/// Emits `transfers`, which add up to `copies`, in a safe order.
+/// Emits `transfers` in a safe order. No register of `request` serves as scratch.
 pub(super) fn run<F: RegisterFile>(
     copier: &Copier<'_, F>,
-    copies: &[(F::Reg, F::Reg)],
+    request: &[(F::Reg, F::Reg)],
     mut transfers: List<Transfer<F>>,
     emit: &mut dyn FnMut(Step<F>),
 ) -> Result<(), CopyError<F>> {
@@ -22,7 +22,7 @@ pub(super) fn run<F: RegisterFile>(
         }
         transfers.reverse();
     }
-    let operands = copies.iter().flat_map(|&(dst, src)| [dst, src]).collect();
+    let operands = request.iter().flat_map(|&(dst, src)| [dst, src]).collect();
     Scheduler { copier, pending: Pending::new(transfers), operands, emit }.run()
 }
 
@@ -54,27 +54,29 @@ enum AfterSwap<R> {
 }
 
 impl<F: RegisterFile> Scheduler<'_, '_, F> {
-    /// Each turn finishes a transfer, narrows one or saves one's source for good, so this ends.
+    /// Each turn finishes a transfer, cuts one up or saves one's source for good, so this ends.
     fn run(mut self) -> Result<(), CopyError<F>> {
         loop {
             while let Some(transfer) = self.pending.take_ready() {
                 (self.emit)(self.copier.step(transfer));
             }
-            // A scratch register is first spent only where it is sure to come free again.
             if self.pending.is_empty() {
                 return Ok(());
-            } else if self.swap() || self.save(|pending, at| pending.resolves_by_saving(at)) {
+            }
+            // A scratch register is first spent only where it is sure to come free again.
+            if self.swap() || self.save(|pending, at| pending.resolves_by_saving(at)) {
                 continue;
             }
             let Transfer { dst, src, .. } = self.pending.mark_cycle();
-            if self.narrow() {
+            if self.cut_widest() {
                 continue;
             }
             // Moves off the cycle may stand in the way of a swap, or share a source with it.
             self.pending.mark_all(true);
-            if self.narrow() {
+            if self.cut_widest() {
                 continue;
             }
+            // As a last resort, spend a scratch register on the cycle, though it may not come free.
             self.pending.mark_cycle();
             if !self.save(|pending, at| pending[at].is_marked) {
                 return Err(CopyError::Cycle { dst, src });
@@ -92,7 +94,7 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             let class = self.copier.find_swap(a, b)?;
             let survives = |other: &Transfer<F>| match self.after_swap(other, a, b) {
                 Some(AfterSwap::Unchanged) => true,
-                Some(_) => other.need.is_met(nesting::is_full_width(class, a)),
+                Some(_) => carries(class, [a, b], other),
                 None => false,
             };
             // A swap writes the source too, so that must be due for overwriting anyway.
@@ -156,12 +158,14 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         false
     }
 
-    /// The move of `src` to a free scratch register, and the position of the move on to `dst`.
+    /// The move of `src` to a free scratch register, and the move from there to `dst`.
     fn find_scratch(&self, transfer: Transfer<F>) -> Option<(Transfer<F>, MoveId)> {
         let Transfer { dst, src, need, .. } = transfer;
         // A source that is no operand has been saved already.
-        let offered = self.copier.scratch.iter().filter(|_| self.operands.overlaps(src));
-        let writable = offered.filter(|reg| !reg.is_constant());
+        if !self.operands.overlaps(src) {
+            return None;
+        }
+        let writable = self.copier.scratch.iter().filter(|reg| !reg.is_constant());
         writable.flat_map(|reg| nesting::whole_and_subs(*reg)).find_map(|spare| {
             if !nesting::same_width(spare, src) || self.operands.overlaps(spare) {
                 return None;
@@ -174,8 +178,9 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         })
     }
 
-    /// Cuts the widest of the marked transfers that can be cut into narrower ones.
-    fn narrow(&mut self) -> bool {
+    /// Cuts marked transfers into smaller ones: all those of the greatest width at which any can be.
+    /// Tells whether there was one.
+    fn cut_widest(&mut self) -> bool {
         let mut tried = u32::MAX;
         loop {
             let marked = self.pending.iter().filter(|transfer| transfer.is_marked);
@@ -201,4 +206,12 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             tried = bits;
         }
     }
+}
+
+/// Whether a swap of `pair` in `class` takes along all that `transfer` needs of one of the two. A
+/// narrow swap takes only their low bits.
+fn carries<F: RegisterFile>(class: F::Class, pair: [F::Reg; 2], transfer: &Transfer<F>) -> bool {
+    let taken = Need::met_by(class, pair[0]);
+    let is_lowest = |whole: &F::Reg| nesting::offset_in(*whole, transfer.src) == Some(0);
+    taken == Need::ALL_BITS || taken >= transfer.need && pair.iter().any(is_lowest)
 }

@@ -16,8 +16,11 @@ const SELF_OVERLAP_COST: u64 = 1 << 13;
 const NARROW_BIT_COST: u64 = 1 << 26;
 
 impl<F: RegisterFile> Copier<'_, F> {
-    /// Gives `found`, lowest first, the fewest moves of at most `widest` bits that add up to
+    /// Gives `found`, lowest first, the cheapest moves of at most `widest` bits that add up to
     /// `dst <- src`. Bits that are in place already get none. Tells whether there are such moves.
+    ///
+    /// The cheapest send the fewest bits by narrow classes; of those, overlap their own sources
+    /// least often; and of those, are the fewest.
     pub(super) fn tile(
         &self,
         dst: F::Reg,
@@ -28,19 +31,20 @@ impl<F: RegisterFile> Copier<'_, F> {
     ) -> bool {
         let bits = dst.bits();
         let overlap = dst.overlaps(src);
-        let partly_done = overlap && nesting::share_a_place(dst, src);
-        if partly_done && nesting::same_storage(dst, src) {
+        let has_bits_in_place = overlap && nesting::share_a_place(dst, src);
+        if has_bits_in_place && nesting::same_storage(dst, src) {
             return true;
         }
         if !overlap
             && bits <= widest
-            && let Some(whole) = self.find_move(dst, src, Need::AllBits)
+            && let Some(whole) = self.find_move(dst, src, Need::ALL_BITS)
         {
             found(whole);
             return true;
         }
+        // A piece of both may be in place already, and then needs no move.
         let is_shared =
-            |piece| partly_done && nesting::holds(dst, piece) && nesting::holds(src, piece);
+            |piece| has_bits_in_place && nesting::holds(dst, piece) && nesting::holds(src, piece);
         let can_read =
             |piece| self.moves.iter().any(|by| by.src.contains(piece)) || is_shared(piece);
         let can_write =
@@ -51,14 +55,10 @@ impl<F: RegisterFile> Copier<'_, F> {
             chain::sort(&mut sources);
             let blank = Span::blank((dst, src));
             List::lend::<F::PartSpace, _>(nesting::part_count(dst), blank, |mut pairs| {
-                for_each_piece(dst, widest, can_write, |Span { start, end, what: to, .. }| {
-                    let partners =
-                        chain::starting_at(&sources, start).filter(|from| from.end == end);
-                    let costs = partners
-                        .filter_map(|from| Some((self.cost(to, from.what, need)?, from.what)));
-                    if let Some((cost, from)) = costs.min() {
-                        pairs.push(Span { start, end, cost, what: (to, from) });
-                    }
+                for_each_piece(dst, widest, can_write, |piece| {
+                    self.pair_up(piece, &sources, need)
+                        .into_iter()
+                        .for_each(|pair| pairs.push(pair));
                 });
                 chain::sort(&mut pairs);
                 let Some(chosen) = chain::cheapest(&mut pairs, 0, bits) else { return false };
@@ -70,6 +70,21 @@ impl<F: RegisterFile> Copier<'_, F> {
         })
     }
 
+    /// `piece` of a destination, with the cheapest of the `sources` that lie at the same bits.
+    #[inline]
+    fn pair_up(
+        &self,
+        piece: Span<F::Reg>,
+        sources: &[Span<F::Reg>],
+        need: Need,
+    ) -> Option<Span<(F::Reg, F::Reg)>> {
+        let Span { start, end, what: dst, .. } = piece;
+        let partners = chain::starting_at(sources, start).filter(|src| src.end == end);
+        let costs = partners.filter_map(|src| Some((self.cost(dst, src.what, need)?, src.what)));
+        let (cost, src) = costs.min()?;
+        Some(Span { start, end, cost, what: (dst, src) })
+    }
+
     /// What it costs to do `dst <- src` in at most one move, if that can be done.
     #[inline]
     fn cost(&self, dst: F::Reg, src: F::Reg, need: Need) -> Option<u64> {
@@ -77,7 +92,7 @@ impl<F: RegisterFile> Copier<'_, F> {
             return Some(0);
         }
         let transfer = self.find_move(dst, src, need).filter(|_| nesting::same_width(dst, src))?;
-        let narrow_bits = if transfer.need == Need::AllBits { 0 } else { dst.bits() };
+        let narrow_bits = if transfer.need == Need::ALL_BITS { 0 } else { dst.bits() };
         let cost = if dst.overlaps(src) { SELF_OVERLAP_COST } else { 1 };
         Some(cost + NARROW_BIT_COST * u64::from(narrow_bits))
     }
