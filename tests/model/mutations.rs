@@ -20,6 +20,9 @@ const SMALLER: [(&str, &str); 5] = [
     ("(32, [v32", "(13, [v32"),
 ];
 
+/// AMDGPU's tuples of these sizes are left out too. They are declared as the others are.
+const SPARED_SIZES: [u32; 6] = [6, 7, 9, 10, 11, 12];
+
 #[derive(Clone, Debug)]
 enum Mutation {
     Delete(Index),
@@ -134,13 +137,14 @@ fn check(block: TokenStream) -> bool {
 /// The block of each shipped target.
 fn blocks() -> Vec<TokenStream> {
     let cut = |source: String, (large, small): &(&str, &str)| source.replace(large, small);
+    let is_spared =
+        |line: &str| SPARED_SIZES.iter().any(|size| line.trim().starts_with(&format!("({size}, ")));
     let block = |&(name, source): &(&str, &str)| {
-        let source = if name == "amdgpu" {
-            SMALLER.iter().fold(source.into(), cut)
-        } else {
-            source.to_owned()
-        };
-        support::targets::block_in(&source)
+        if name != "amdgpu" {
+            return support::targets::block_in(source);
+        }
+        let kept: Vec<&str> = source.lines().filter(|line| !is_spared(line)).collect();
+        support::targets::block_in(&SMALLER.iter().fold(kept.join("\n"), cut))
     };
     regdef_targets::SOURCES.iter().map(block).collect()
 }

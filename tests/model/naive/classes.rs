@@ -53,7 +53,10 @@ impl<F: RegisterFile> Model<F> {
             self.each().for_each(|idx| classes.check_parts(class, idx));
         }
         classes.check_classes_of_registers();
-        self.check_common_super_classes(Coverage::Sample(24));
+        self.check_common_super_classes(match self.coverage {
+            Coverage::Everything => Coverage::Sample(24),
+            sample => sample,
+        });
     }
 }
 

@@ -70,8 +70,10 @@ fn bits_of<F: RegisterFile>(reg: F::Reg) -> BTreeMap<u32, Bit<F>> {
                 .map(|(position, bit)| (idx.offset().unwrap() + position, bit)),
         );
     }
-    for position in (0..reg.bits()).filter(|_| has_own_storage(reg)) {
-        bits.entry(position).or_insert((reg, position));
+    if has_own_storage(reg) {
+        for position in 0..reg.bits() {
+            bits.entry(position).or_insert((reg, position));
+        }
     }
     bits
 }
