@@ -20,6 +20,7 @@
 //! - [`example`] shows what a block generates, with every query.
 //! - [`RegisterFile`] and the other traits in [`prelude`] serve code that is generic over the file.
 //! - [`RegSet`], [`UnitSet`], [`split`], [`Copier`], [`Pressure`] and [`State`] are the algorithms.
+//! - [`roles`], [`views`], [`behaviour`] and [`existence`] answer what a block says of the machine.
 //! - The crate `regdef-targets` has real machines.
 //!
 //! This crate is `no_std`. The feature `alloc` adds the parallel copy, and `gimli`, `regalloc2` and
@@ -36,7 +37,7 @@ mod manual;
 pub use regdef_core::*;
 
 #[doc(hidden)]
-pub use regdef_macros::register_file as __register_file;
+pub use regdef_macros::{extend_file as __extend_file, register_file as __register_file};
 
 /// Declares a register file. [`example`] shows what it generates.
 ///

@@ -11,7 +11,7 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
         ("aarch64", 245_000),
         ("amdgpu", 1_420_000),
-        ("arm", 54_100),
+        ("arm", 54_300),
         ("r600", 52_500),
         ("riscv", 93_000),
         ("x86_64", 35_500),
@@ -23,7 +23,8 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
             .eq(regdef_targets::SOURCES.iter().map(|(name, _)| name))
     );
     for (target, bound) in bounds {
-        let compiled = regdef_compiler::compile(support::targets::block(target)).ok().unwrap();
+        let compiled =
+            regdef_compiler::compile_layers(&support::targets::layers(target)).ok().unwrap();
         let bytes: usize = compiled.table_sizes().iter().map(|(_, size)| size).sum();
         assert!(bytes <= bound, "{target} has {bytes} bytes of tables");
         assert!(compiled.warnings.is_empty(), "{target}: {}", compiled.warnings[0]);

@@ -149,6 +149,14 @@ fn register(reg: Reg, compiled: &Compiled, mode: Mode) -> RegisterFacts {
         flags,
         constant,
         scalable,
+        lent: _,
+        big_endian: _,
+        exists: _,
+        view: _,
+        reset: _,
+        writable: _,
+        write: _,
+        data: _,
     } = compiled.reg_keys(reg, mode);
     // The direct parts come first, as in LLVM, so that a reader can tell them from the rest.
     let parts: Vec<_> = reg.parts().collect();
@@ -186,6 +194,7 @@ fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
         priority,
         allocatable,
         flags,
+        data: _,
     } = compiled.class_keys(class, mode);
     ClassFacts {
         name: format!("{class:?}"),

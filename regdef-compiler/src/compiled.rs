@@ -1,6 +1,7 @@
 //! What compiling a block gives.
 
 use crate::classes::Classes;
+use crate::data::Column;
 use crate::declarations::{Declarations, ItemKind, Modes, Unrolled, Variant};
 use crate::diagnostics::Diagnostic;
 use crate::encode::Packed;
@@ -8,7 +9,6 @@ use crate::names::{Namespace, normalized};
 use crate::registers::Registers;
 use crate::session::Session;
 use crate::syntax::ast::{Block, Header, Item, Statement};
-use proc_macro2::TokenStream;
 use regdef_core::tables::{FileTables, Visitor};
 use std::rc::Rc;
 
@@ -24,13 +24,14 @@ pub struct Compiled {
     pub(crate) declarations: Declarations,
     pub(crate) registers: Registers,
     pub(crate) classes: Classes,
+    pub(crate) columns: Vec<Column>,
 }
 
 /// A block with errors.
 pub struct Rejected {
     /// At least one error, in the order found.
     pub diagnostics: Vec<Diagnostic>,
-    pub(crate) visibility: TokenStream,
+    pub(crate) header: Option<Header>,
     /// The names of its `struct` and modes, as far as they are known.
     pub(crate) types: Vec<Variant>,
     /// Likewise those of its classes.
@@ -38,6 +39,11 @@ pub struct Rejected {
 }
 
 impl Compiled {
+    /// Whether its `struct` is `#[extensible]`.
+    pub fn is_extensible(&self) -> bool {
+        self.header.attributes.extensible.is_some()
+    }
+
     /// The modes.
     pub fn modes(&self) -> &Modes {
         &self.declarations.modes
@@ -90,11 +96,11 @@ impl Visitor<Packed> for Sizes {
 }
 
 impl Rejected {
-    pub(crate) fn new(block: &Block, unrolled: &Unrolled, session: Session) -> Self {
-        let header = block.header.as_ref();
+    pub(crate) fn new(layers: &[Block], unrolled: &Unrolled, session: Session) -> Self {
+        let header = layers.last().and_then(|block| block.header.as_ref());
         let mut rejected = Self {
             diagnostics: session.into_diagnostics(),
-            visibility: header.map_or_else(|| quote::quote!(pub), |it| it.visibility.clone()),
+            header: header.cloned(),
             types: Vec::from_iter(header.map(Variant::of_header)),
             classes: Vec::new(),
         };
@@ -108,7 +114,7 @@ impl Rejected {
             }
         }
         // A limit may have stopped the loops before they reached these.
-        for statement in &block.statements {
+        for statement in layers.iter().flat_map(|block| &block.statements) {
             if let Statement::Item(item) = statement {
                 rejected.note_name(item, item.name.segments.concat().into());
             }

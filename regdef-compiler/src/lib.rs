@@ -5,16 +5,18 @@
 //! Data flows one way, and each stage knows only those before it:
 //!
 //! ```text
-//! tokens -> syntax -> declarations -> registers -> classes -> lints -> encode -> items
+//! tokens -> syntax -> declarations -> registers -> classes -> data -> lints -> encode -> items
 //! ```
 
 mod classes;
 mod collections;
 mod compiled;
+mod data;
 mod declarations;
 pub mod diagnostics;
 mod distinct;
 mod encode;
+mod extension;
 mod ids;
 mod items;
 pub mod limits;
@@ -30,33 +32,112 @@ pub use compiled::{Compiled, Rejected};
 pub use declarations::{ModeDecl, Modes, Variant};
 pub use encode::Packed;
 
-use declarations::Unrolled;
-use diagnostics::{Failure, Span};
-use proc_macro2::TokenStream;
+use classes::Classes;
+use declarations::{Declarations, Unrolled};
+use diagnostics::{Diagnostic, Failure, Span};
+use extension::Conversions;
+use proc_macro2::{TokenStream, TokenTree};
+use registers::Registers;
 use session::Session;
-use syntax::ast::Header;
+use syntax::ast::{Block, Header};
 
 /// Expands a block. `regdef` is the path of the `regdef` crate.
 pub fn expand(regdef: &TokenStream, block: TokenStream) -> TokenStream {
-    match compile(block) {
-        Ok(compiled) => items::generate(&compiled, regdef),
-        Err(rejected) => items::stubs(&rejected),
+    match base_path(&block) {
+        // The base's macro has its tokens, and hands all to `expand_extension`.
+        Some(base) => quote::quote!(#base! { #regdef #block }),
+        None => expand_layers(regdef, &[block]),
     }
 }
 
-/// Compiles the inside of a `register_file!` block.
+/// Expands a block that extends others. `bases` is one group, with a group for each in it.
+pub fn expand_extension(
+    regdef: &TokenStream,
+    bases: TokenStream,
+    block: TokenStream,
+) -> TokenStream {
+    let inside =
+        |token| if let TokenTree::Group(group) = token { group.stream() } else { token.into() };
+    let layers: Vec<_> = bases.into_iter().flat_map(inside).map(inside).chain([block]).collect();
+    expand_layers(regdef, &layers)
+}
+
+fn expand_layers(regdef: &TokenStream, layers: &[TokenStream]) -> TokenStream {
+    match compile_layers(layers) {
+        Ok(compiled) => {
+            let conversions = convert(&layers[..layers.len() - 1], &compiled);
+            items::generate(&compiled, layers, conversions.as_ref(), regdef)
+        }
+        Err(rejected) => items::stubs(&rejected, layers),
+    }
+}
+
+/// The path of the register file that a block extends, as its `struct` names it.
+pub fn base_path(block: &TokenStream) -> Option<TokenStream> {
+    syntax::base_path(block)
+}
+
+/// Compiles the inside of a `register_file!` block that extends no other.
 ///
 /// # Errors
 ///
 /// If the block has mistakes. Each stage goes on past them, leaving out only what depends on them.
 pub fn compile(block: TokenStream) -> Result<Compiled, Box<Rejected>> {
+    compile_layers(&[block])
+}
+
+/// Compiles the last of `layers`, each of which extends the one before.
+///
+/// # Errors
+///
+/// As for [`compile`].
+pub fn compile_layers(layers: &[TokenStream]) -> Result<Compiled, Box<Rejected>> {
     let session = Session::default();
-    let block = syntax::parse(block, &session);
-    let unrolled = declarations::unroll(&block, &session);
-    match session.check(run_stages(block.header.as_ref(), &unrolled, &session)) {
+    let blocks = parse_layers(layers, &session);
+    let unrolled = declarations::unroll(&blocks, &session);
+    let header = blocks.last().and_then(|block| block.header.as_ref());
+    match session.check(run_stages(header, &unrolled, &session)) {
         Some(compiled) => Ok(Compiled { warnings: session.into_diagnostics(), ..compiled }),
-        None => Err(Box::new(Rejected::new(&block, &unrolled, session))),
+        None => Err(Box::new(Rejected::new(&blocks, &unrolled, session))),
     }
+}
+
+fn parse_layers(layers: &[TokenStream], session: &Session) -> Vec<Block> {
+    let mut blocks: Vec<_> = layers.iter().map(|it| syntax::parse(it.clone(), session)).collect();
+    if let Some(first) = blocks.first_mut()
+        && let Some(base) = first.header.as_ref().and_then(|header| header.base.as_ref())
+    {
+        session
+            .report(Diagnostic::error(base.span, "the block of this register file is not at hand"));
+        first.is_incomplete = true;
+    }
+    blocks
+}
+
+/// What the first stages find.
+struct Machine {
+    declarations: Declarations,
+    registers: Registers,
+    classes: Classes,
+}
+
+/// Where a limit on the whole file is blamed: on its name.
+fn whole_span(header: Option<&Header>) -> Span {
+    header.map_or_else(|| Span::of(proc_macro2::Span::call_site()), |header| header.span)
+}
+
+fn describe(
+    header: Option<&Header>,
+    unrolled: &Unrolled,
+    session: &Session,
+) -> diagnostics::Result<Machine> {
+    session.proceed()?;
+    let file = header.map(Variant::of_header);
+    let declarations = declarations::declare(unrolled, file.as_ref(), session);
+    session.proceed()?;
+    let registers = registers::build(&declarations, whole_span(header), session)?;
+    let classes = classes::build(&declarations, &registers, session)?;
+    Ok(Machine { declarations, registers, classes })
 }
 
 fn run_stages(
@@ -64,27 +145,36 @@ fn run_stages(
     unrolled: &Unrolled,
     session: &Session,
 ) -> diagnostics::Result<Compiled> {
-    let file = header.map(Variant::of_header);
-    // A limit on the whole file is blamed on its name.
-    let whole = header.map_or_else(|| Span::of(proc_macro2::Span::call_site()), |it| it.span);
-    session.proceed()?;
-    let declarations = declarations::declare(unrolled, file.as_ref(), session);
-    session.proceed()?;
-    let registers = registers::build(&declarations, whole, session)?;
-    let classes = classes::build(&declarations, &registers, session)?;
-    distinct::check(file.as_ref(), &declarations, &registers, &classes, session)?;
+    let Machine { declarations, registers, classes } = describe(header, unrolled, session)?;
+    let header = header.ok_or(Failure::Reported)?;
+    let file = Variant::of_header(header);
+    distinct::check(&file, header.base.is_some(), &declarations, &registers, &classes, session)?;
+    let columns = data::build(&declarations, &registers, &classes, session)?;
     lints::check(&declarations, &registers, &classes, session);
     let model =
         encode::Model { declarations: &declarations, registers: &registers, classes: &classes };
-    let tables = encode::build(model, whole, session)?;
-    let header = header.ok_or(Failure::Reported)?;
+    let tables = encode::build(model, header.span, session)?;
     Ok(Compiled {
-        file: Variant::of_header(header),
+        file,
         tables,
         warnings: Vec::new(),
         header: header.clone(),
         declarations,
         registers,
         classes,
+        columns,
     })
+}
+
+/// How the file that `bases` make converts to `compiled`. There is no way if there are none, or if
+/// they have errors, which their own expansion reports.
+fn convert(bases: &[TokenStream], compiled: &Compiled) -> Option<Conversions> {
+    let session = Session::default();
+    let blocks = parse_layers(bases, &session);
+    let header = blocks.last()?.header.as_ref();
+    let base = describe(header, &declarations::unroll(&blocks, &session), &session).ok()?;
+    Some(extension::conversions(
+        extension::File { registers: &base.registers, classes: &base.classes },
+        extension::File { registers: &compiled.registers, classes: &compiled.classes },
+    ))
 }

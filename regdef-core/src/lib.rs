@@ -8,7 +8,9 @@ extern crate alloc;
 pub mod adapters;
 mod algorithms;
 mod answers;
+pub mod behaviour;
 mod collections;
+pub mod existence;
 mod expansion;
 pub mod iter;
 mod lanes;
@@ -18,6 +20,7 @@ pub mod roles;
 #[doc(hidden)]
 pub mod tables;
 mod traits;
+pub mod views;
 
 pub use algorithms::{
     Copier, CopyError, Move, Piece, Pressure, PressureSet, RegSet, SizeError, SplitError, State,

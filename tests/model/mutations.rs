@@ -110,9 +110,9 @@ fn mutate(block: TokenStream, mutation: &Mutation) -> TokenStream {
     }
 }
 
-/// Tells whether `block` compiles.
-fn check(block: TokenStream) -> bool {
-    match regdef_compiler::compile(block) {
+/// Tells whether the last of `layers` compiles.
+fn check(layers: &[TokenStream]) -> bool {
+    match regdef_compiler::compile_layers(layers) {
         Err(rejected) => {
             assert!(rejected.diagnostics.iter().any(|diagnostic| diagnostic.lint.is_none()));
             // Only a block without its `struct` has no token to blame.
@@ -135,24 +135,25 @@ fn check(block: TokenStream) -> bool {
 }
 
 /// The block of each shipped target.
-fn blocks() -> Vec<TokenStream> {
+fn blocks() -> Vec<Vec<TokenStream>> {
     let cut = |source: String, (large, small): &(&str, &str)| source.replace(large, small);
     let is_spared =
         |line: &str| SPARED_SIZES.iter().any(|size| line.trim().starts_with(&format!("({size}, ")));
     let block = |&(name, source): &(&str, &str)| {
         if name != "amdgpu" {
-            return support::targets::block_in(source);
+            return support::targets::layers(name);
         }
         let kept: Vec<&str> = source.lines().filter(|line| !is_spared(line)).collect();
-        support::targets::block_in(&SMALLER.iter().fold(kept.join("\n"), cut))
+        vec![support::targets::block_in(&SMALLER.iter().fold(kept.join("\n"), cut))]
     };
     regdef_targets::SOURCES.iter().map(block).collect()
 }
 
 #[test]
 fn the_undamaged_declarations_compile() {
-    for (block, (name, _)) in blocks().into_iter().zip(regdef_targets::SOURCES) {
-        let errors = regdef_compiler::compile(block).err().map(|rejected| rejected.diagnostics);
+    for (layers, (name, _)) in blocks().into_iter().zip(regdef_targets::SOURCES) {
+        let errors =
+            regdef_compiler::compile_layers(&layers).err().map(|rejected| rejected.diagnostics);
         assert!(errors.is_none(), "{name}: {errors:?}");
     }
 }
@@ -165,7 +166,8 @@ fn a_damaged_declaration_gives_errors_or_right_tables() {
     let compiled = Cell::new(0);
     let outcome =
         TestRunner::new(config).run(&(0..blocks.len(), mutation()), |(target, mutation)| {
-            let compiles = check(mutate(blocks[target].clone(), &mutation));
+            let (block, bases) = blocks[target].split_last().unwrap();
+            let compiles = check(&[bases, &[mutate(block.clone(), &mutation)]].concat());
             compiled.set(compiled.get() + u32::from(compiles));
             Ok(())
         });

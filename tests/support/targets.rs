@@ -6,6 +6,16 @@ pub fn source(target: &str) -> &'static str {
     regdef_targets::SOURCES.iter().find(|(name, _)| *name == target).unwrap().1
 }
 
+/// The block of `target`, after those that it extends.
+pub fn layers(target: &str) -> Vec<TokenStream> {
+    let block = block(target);
+    let Some(path) = regdef_compiler::base_path(&block) else { return vec![block] };
+    // It is `crate::target::Struct`.
+    let mut layers = layers(path.to_string().split("::").nth(1).unwrap().trim());
+    layers.push(block);
+    layers
+}
+
 pub fn block(target: &str) -> TokenStream {
     block_in(source(target))
 }

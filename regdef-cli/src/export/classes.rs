@@ -67,6 +67,7 @@ impl Exporter<'_> {
             priority,
             allocatable: _,
             flags,
+            data: _,
         } = self.compiled.class_keys(class, self.mode);
         let types = self.types(&types);
         let mut fields = vec![format!("Size = {bits}"), format!("BaseClassOrder = {}", class.id())];

@@ -49,6 +49,14 @@ impl Exporter<'_> {
             flags,
             constant,
             scalable,
+            lent: _,
+            big_endian: _,
+            exists: _,
+            view: _,
+            reset: _,
+            writable: _,
+            write: _,
+            data: _,
         } = self.compiled.reg_keys(reg, self.mode);
         let mut fields = self.part_fields(reg, is_covered);
         if !aliases.is_empty() {

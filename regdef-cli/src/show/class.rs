@@ -19,6 +19,7 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
         priority,
         allocatable,
         flags,
+        data: _,
     } = file.compiled.class_keys(class, file.mode);
     let kind = if class.is_inferred() { "an inferred class" } else { "a class" };
     sheet.heading(&name(class), &format!(": {kind} of {}", counted(regs.len(), "register")));

@@ -9,8 +9,26 @@ use regdef_core::prelude::*;
 pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
     let compiled = &file.compiled;
     let mode = file.mode;
-    let RegKeys { bits, asm, also, encoding, dwarf, also_dwarf, cost, flags, constant, scalable } =
-        compiled.reg_keys(reg, mode);
+    let RegKeys {
+        bits,
+        asm,
+        also,
+        encoding,
+        dwarf,
+        also_dwarf,
+        cost,
+        flags,
+        constant,
+        scalable,
+        lent: _,
+        big_endian: _,
+        exists: _,
+        view: _,
+        reset: _,
+        writable: _,
+        write: _,
+        data: _,
+    } = compiled.reg_keys(reg, mode);
     let kind = if scalable { "a scalable register of at least" } else { "a register of" };
     sheet.heading(&name(reg), &format!(": {kind} {}", counted(bits as usize, "bit")));
     declaration(file, &compiled.item_of_reg(reg), sheet);

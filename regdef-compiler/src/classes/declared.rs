@@ -39,6 +39,7 @@ pub(super) fn check(
             spill: Spill { bits: spill_bits, align: def.align.unwrap_or(natural_align) },
             properties: def.properties.clone(),
             derivation: None,
+            takes_after: None,
         });
     }
     classes

@@ -87,18 +87,20 @@ impl Maker<'_> {
         self.classes.list[self.classes.best[signature]].properties.is_allocatable
     }
 
-    fn declared_supers(&self, signature: SignatureId) -> impl Iterator<Item = &Class> {
-        let Classes { closure, list, .. } = &self.classes;
+    fn declared_supers(&self, signature: SignatureId) -> impl Iterator<Item = ClassId> {
+        let closure = &self.classes.closure;
         let neighbours = self.declared_in[closure.component_of(signature)].iter();
         let supers = neighbours.filter(move |outer| closure.is_within(signature, outer.signature));
-        supers.map(|outer| &list[outer.class])
+        supers.map(|outer| outer.class)
     }
 
     /// What two allocatable classes share must be allocatable. A copy may make another necessary.
     fn add_allocatable_copies(&mut self) {
         let is_lacking = |signature: &SignatureId| {
             !self.is_allocatable(*signature)
-                && self.declared_supers(*signature).any(|class| class.properties.is_allocatable)
+                && self
+                    .declared_supers(*signature)
+                    .any(|class| self.classes.list[class].properties.is_allocatable)
         };
         let mut lacking: Vec<SignatureId> = self.classes.best.ids().filter(is_lacking).collect();
         loop {
@@ -146,10 +148,11 @@ impl Maker<'_> {
 
     /// The class with `signature`. It takes after its smallest declared super-class.
     fn infer(&self, signature: SignatureId, derivation: Question<ClassId>) -> Class {
-        let Classes { closure, groups, .. } = &self.classes;
-        let supers: Vec<&Class> = self.declared_supers(signature).collect();
-        let smallest = supers.iter().min_by_key(|class| class.size());
-        let smallest = smallest.expect("every answer should be within a declared class");
+        let Classes { closure, groups, list, .. } = &self.classes;
+        let super_ids: Vec<ClassId> = self.declared_supers(signature).collect();
+        let supers: Vec<&Class> = super_ids.iter().map(|class| &list[*class]).collect();
+        let takes_after = super_ids.into_iter().min_by_key(|class| list[*class].size());
+        let smallest = &list[takes_after.expect("every answer should be within a declared class")];
         let mut is_member = IdVec::filled(groups.list.len(), false);
         closure.signatures.groups(signature, groups).for_each(|group| is_member[group] = true);
         let sifted = |regs: &Vec<RegId>| sift(regs, &groups.of_reg, &is_member);
@@ -166,6 +169,7 @@ impl Maker<'_> {
                 ..smallest.properties.clone()
             },
             derivation: Some(derivation),
+            takes_after,
         }
     }
 

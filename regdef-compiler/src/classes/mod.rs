@@ -68,6 +68,8 @@ pub(crate) struct Class {
     pub properties: ClassProperties,
     /// For an inferred class, the question that it answers.
     pub derivation: Option<Question<ClassId>>,
+    /// For an inferred class, its smallest declared super-class.
+    pub takes_after: Option<ClassId>,
 }
 
 impl Class {

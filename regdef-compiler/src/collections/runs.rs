@@ -25,6 +25,12 @@ impl Run {
         self.start as usize..self.end as usize
     }
 
+    /// Whether all these numbers are in `runs`, which ascend and do not touch.
+    pub fn is_within(self, runs: &[Run]) -> bool {
+        let around = runs.get(runs.partition_point(|other| other.end <= self.start));
+        around.is_some_and(|around| around.start <= self.start && self.end <= around.end)
+    }
+
     /// The numbers in any of `runs`, as ascending runs that do not touch.
     pub fn merged(mut runs: Vec<Run>) -> Vec<Run> {
         runs.sort_unstable();

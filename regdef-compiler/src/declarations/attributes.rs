@@ -8,19 +8,20 @@ use crate::ids::TupleId;
 use crate::limits;
 use crate::session::Session;
 use crate::syntax::ast::{Body, Expr, Spanned};
-use crate::syntax::keys::RegisterKeys;
+use crate::syntax::keys::{RegisterKeys, Switch};
 use std::rc::Rc;
 
 /// The register keys of one register. A number that is `None` here was not given.
 #[derive(Clone)]
 pub(crate) struct Attributes {
     pub asm: Modal<Option<Rc<str>>>,
-    pub also: Vec<Rc<str>>,
+    pub also: Modal<Vec<Rc<str>>>,
     pub encoding: Option<Modal<Option<u32>>>,
     pub dwarf: Option<Modal<Option<u32>>>,
     pub also_dwarf: Option<Modal<Option<u32>>>,
     pub cost: Option<Modal<Option<u32>>>,
     pub flags: u64,
+    pub exists: Modal<bool>,
 }
 
 /// Something about the first and the last member of a tuple.
@@ -95,17 +96,39 @@ impl Keys<'_> {
             also_dwarf: number(&keys.also_dwarf, "`also_dwarf`"),
             cost: number(&keys.cost, "`cost`"),
             flags: self.check(self.flags(&keys.flags)).unwrap_or(0),
+            exists: match &keys.exists {
+                Some(Switch(exists)) => {
+                    self.check(self.exists(exists, nth)).unwrap_or(Modal::Fixed(true))
+                }
+                None => Modal::Fixed(true),
+            },
         }
     }
 
-    fn also(&self, expr: &Expr, asm: &Modal<Option<Rc<str>>>) -> Result<Vec<Rc<str>>> {
+    fn also(&self, expr: &Expr, asm: &Modal<Option<Rc<str>>>) -> Result<Modal<Vec<Rc<str>>>> {
+        // Here, each spelling is that of the default mode.
+        let fixed = |asm: &Modal<Option<Rc<str>>>| {
+            Binding::Spelling(Modal::Fixed(asm.by_default().clone()))
+        };
+        let mut scope = self.scope.clone();
+        for name in ["first.asm", "last.asm"] {
+            if let Some(Binding::Spelling(asm @ Modal::Varying(..))) = self.scope.get(name) {
+                scope = scope.bind(name.into(), fixed(asm), false);
+            }
+        }
         // A user's own variable of that name wins.
-        let with_asm = self.scope.bind("asm".into(), Binding::Spelling(asm.clone()), false);
-        let scope = if self.scope.get("asm").is_some() { self.scope } else { &with_asm };
-        let evaluator = Evaluator::new(self.session, scope);
-        let mut values = Vec::new();
-        evaluator.flatten(evaluator.evaluate(expr)?, &mut values)?;
-        values.iter().map(|value| evaluator.spelling(value)).collect()
+        if scope.get("asm").is_none() {
+            scope = scope.bind("asm".into(), fixed(asm), false);
+        }
+        Keys { scope: &scope, ..*self }.modal(|evaluator| {
+            let mut values = Vec::new();
+            evaluator.flatten(evaluator.evaluate(expr)?, &mut values)?;
+            values.iter().map(|value| evaluator.spelling(value)).collect()
+        })
+    }
+
+    fn exists(&self, expr: &Expr, nth: Nth) -> Result<Modal<bool>> {
+        self.modal(|evaluator| evaluator.boolean(&evaluator.entry(expr, nth, Nouns::REGISTERS)?))
     }
 }
 
@@ -125,9 +148,7 @@ impl Origin {
 
     /// The variables of this tuple's `nth` register.
     fn tuple_scope(&self, nth: Nth, ends: &Ends<End<'_>>) -> Scope {
-        let scope = self.scope.with_n(nth.position as i64);
-        let scope = ends.first.bind(scope, "first", "first.asm");
-        ends.last.bind(scope, "last", "last.asm")
+        ends.bind(self.scope.with_n(nth.position as i64))
     }
 
     /// The name that this tuple's `name` key gives its `nth` register, if any.
@@ -147,6 +168,14 @@ impl Origin {
     }
 }
 
+impl Ends<End<'_>> {
+    /// `scope`, with the variables that tell of these members.
+    pub(super) fn bind(&self, scope: Scope) -> Scope {
+        let scope = self.first.bind(scope, "first", "first.asm");
+        self.last.bind(scope, "last", "last.asm")
+    }
+}
+
 impl End<'_> {
     /// `scope`, with variables of these names for this member's number and spelling.
     fn bind(&self, scope: Scope, number_name: &str, asm_name: &str) -> Scope {
@@ -163,6 +192,13 @@ impl End<'_> {
 }
 
 impl Declarations {
+    /// Whether the `asm` of the registers of `tuple` is what its `prefix` makes.
+    pub fn is_spelled_as_range(&self, tuple: TupleId) -> bool {
+        let tuple = &self.tuples[tuple];
+        tuple.def.as_ref().is_some_and(|def| def.prefix.is_some())
+            && tuple.origin.register_keys().is_some_and(|keys| keys.asm.is_none())
+    }
+
     /// Evaluates the keys of the `nth` register of `tuple`, which is called `name`.
     pub fn tuple_attributes(
         &self,

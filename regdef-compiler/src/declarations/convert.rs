@@ -15,7 +15,7 @@ const SET_STEPS: usize = 50;
 impl Evaluator<'_> {
     /// The error for a value that is not `wanted`. A name there is most likely a misspelled
     /// variable.
-    fn mismatch<T>(&self, value: &Value, wanted: &str) -> Result<T> {
+    pub(super) fn mismatch<T>(&self, value: &Value, wanted: &str) -> Result<T> {
         let ValueKind::Name(name) = &value.kind else { return value.expected(wanted) };
         Diagnostic::error(
             value.span,
@@ -29,6 +29,9 @@ impl Evaluator<'_> {
     pub fn integer(&self, value: &Value) -> Result<i64> {
         match value.kind {
             ValueKind::Int(int) => Ok(int),
+            ValueKind::Wide(_) => Diagnostic::error(value.span, "this integer is too large")
+                .help("integers have 64 bits and a sign")
+                .fail(),
             _ => self.mismatch(value, "an integer"),
         }
     }

@@ -12,10 +12,11 @@ use crate::syntax::ast::Body;
 use std::rc::Rc;
 
 /// An item may refer to a later one, so each pass declares what the next may name.
-const PASSES: [&[ItemKind]; 3] = [
+const PASSES: [&[ItemKind]; 4] = [
     &[ItemKind::Flags, ItemKind::Mode],
     &[ItemKind::Index],
     &[ItemKind::Reg, ItemKind::Tuple, ItemKind::Class, ItemKind::Set, ItemKind::Roles],
+    &[ItemKind::Data],
 ];
 
 /// Evaluates the items of the file called `file`.
@@ -53,6 +54,7 @@ impl Declarations {
             ItemKind::Flags => return self.declare_flags(instance, session),
             ItemKind::Mode => return self.declare_mode(instance, file, session),
             ItemKind::Roles => return self.declare_roles(instance, session),
+            ItemKind::Data => return self.declare_data(instance, session),
             ItemKind::Index => Self::declare_index,
             ItemKind::Reg => Self::declare_reg,
             ItemKind::Tuple => Self::declare_tuple,

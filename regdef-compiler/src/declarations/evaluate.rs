@@ -81,6 +81,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::None => ValueKind::None,
             ExprKind::Bool(value) => ValueKind::Bool(*value),
             ExprKind::Int(int) => ValueKind::Int(*int),
+            ExprKind::Wide(wide) => ValueKind::Wide(*wide),
             ExprKind::Template(pieces) => self.template(pieces, expr.span)?,
             ExprKind::Name(name) => return self.name_or_variable(name),
             ExprKind::List(items) => ValueKind::List(all(items)?.into()),
@@ -140,7 +141,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn name_or_variable(&self, name: &Name) -> Result<Value> {
+    pub fn name_or_variable(&self, name: &Name) -> Result<Value> {
         let span = name.span;
         let [only] = &name.segments[..] else {
             return Ok(Value { kind: ValueKind::Name(self.identifier(name)?), span });
@@ -161,12 +162,12 @@ impl<'a> Evaluator<'a> {
                     .map_or(ValueKind::None, ValueKind::Text)
             }
             Some(Binding::NoNumber(member)) => {
-                return Diagnostic::error(
-                    span,
-                    format!("`{only}` has no value: `{member}` is in no family"),
-                )
-                .help(format!("use `{{{only}.asm}}`, or a list with one entry for each tuple"))
-                .fail();
+                let message = format!("`{only}` has no value: `{member}` is in no family");
+                let help = match &**only {
+                    "n" => "give it an arm of its own".into(),
+                    _ => format!("use `{{{only}.asm}}`, or a list with one entry for each tuple"),
+                };
+                return Diagnostic::error(span, message).help(help).fail();
             }
             Some(Binding::Invalid) => return Err(Failure::Reported),
         };

@@ -4,10 +4,13 @@
 //! A declaration that has a mistake keeps its name but has no definition, so its uses stay quiet.
 
 mod attributes;
+mod behaviour;
 mod classes;
 mod convert;
+mod data;
 mod declare;
 mod evaluate;
+mod fillings;
 mod indices;
 mod keys;
 mod matches;
@@ -15,29 +18,37 @@ mod modes;
 mod namespace;
 mod operators;
 mod origin;
+mod parameters;
+mod patterns;
 mod registers;
 mod roles;
 mod scope;
 mod unroll;
 mod value;
 mod variants;
+mod views;
 
 pub(crate) use attributes::{Attributes, End, Ends};
+pub(crate) use behaviour::BehaviourDef;
 pub(crate) use classes::{ClassDef, ClassProperties};
+pub(crate) use data::{ArmDef, ArmKeys, ColumnDef};
 pub(crate) use declare::declare;
+pub(crate) use fillings::{Filling, Subject};
 pub(crate) use indices::IndexDef;
 pub(crate) use modes::{Modal, ModeMask};
 pub use modes::{ModeDecl, Modes};
 pub(crate) use namespace::{Meaning, Names, declared_twice};
 pub use origin::Variant;
 pub(crate) use origin::{Declaration, Declared, InFamily, Nth, Origin};
+pub(crate) use patterns::BitPattern;
 pub(crate) use registers::{IndexUse, Recipe, RegDef, TupleDef, Windows};
 pub(crate) use roles::RoleDef;
 pub(crate) use scope::Scope;
 pub(crate) use unroll::{Instance, Unrolled, unroll};
 pub(crate) use value::{Operation, Operator, Selection, SetBase, SetExpr};
+pub(crate) use views::{Pick, Positions, ViewExpr};
 
-pub(crate) use crate::syntax::ast::{ItemKind, Spanned};
+pub(crate) use crate::syntax::ast::{Holder, ItemKind, Spanned};
 
 use crate::collections::Map;
 use crate::ids::{ClassId, IdVec, IndexId, RegItemId, SetId, TupleId, ValueTypeId};
@@ -56,6 +67,7 @@ pub(crate) struct Declarations {
     pub classes: IdVec<ClassId, Declaration<ClassDef>>,
     pub sets: IdVec<SetId, Declaration<Modal<Rc<SetExpr>>>>,
     pub roles: Vec<RoleDef>,
+    pub columns: Vec<ColumnDef>,
     pub index_names: Names<IndexId>,
     /// The names of registers, tuples, classes and sets.
     pub names: Names<Declared>,

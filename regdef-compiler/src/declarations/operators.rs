@@ -16,6 +16,9 @@ impl Evaluator<'_> {
     pub fn not(&self, value: Value) -> Result<ValueKind> {
         match value.kind {
             ValueKind::Bool(value) => Ok(ValueKind::Bool(!value)),
+            _ if value.kind.is_only_pattern() => {
+                Ok(ValueKind::Pattern(self.pattern(&value)?.inverted()))
+            }
             _ => Ok(ValueKind::Int(!self.integer(&value)?)),
         }
     }
@@ -44,6 +47,8 @@ impl Evaluator<'_> {
                         index.span,
                     )?
                 }
+                LinkKind::Bits(positions) => self.pick_bits(value, positions)?,
+                LinkKind::Masked(mask) => self.pick_masked(value, mask)?,
                 _ => self.select(value, self.selection(&link.kind)?, is_variable, link.span)?,
             };
             is_variable &= matches!(kind, ValueKind::List(_));
@@ -111,6 +116,12 @@ impl Evaluator<'_> {
                 if is_equality && !matches!(other, Name(_)) =>
             {
                 Ok(Bool(matches!(other, ValueKind::None) == (operator == "==")))
+            }
+            (a, b)
+                if (a.is_only_pattern() || b.is_only_pattern())
+                    && matches!(operator, "|" | "&" | "^") =>
+            {
+                self.combine_patterns(&left, operator, &right)
             }
             (Int(_), _) | (_, Int(_)) => {
                 arithmetic(self.integer(&left)?, operator, self.integer(&right)?, span)

@@ -1,11 +1,13 @@
 //! Evaluates the keys that give a `reg` or a `tuple` its structure.
 
+use super::evaluate::Nouns;
 use super::value::SetExpr;
-use super::{Attributes, Keys, Origin};
+use super::{Attributes, BehaviourDef, Keys, Nth, Origin, ViewExpr};
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use crate::ids::IndexId;
 use crate::syntax::ast::{Expr, Spanned};
 use crate::syntax::keys::{Parts, RegKeys, TupleKeys};
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 /// An index, where a declaration names it.
@@ -28,6 +30,9 @@ pub(crate) struct RegDef {
     pub aliases: Option<Rc<SetExpr>>,
     pub is_constant: bool,
     pub is_scalable: bool,
+    pub is_big_endian: bool,
+    pub view: Option<Spanned<Rc<ViewExpr>>>,
+    pub behaviour: Option<BehaviourDef>,
     pub attributes: Attributes,
 }
 
@@ -35,6 +40,7 @@ pub(crate) struct TupleDef {
     pub recipe: Recipe,
     pub prefix: Option<Spanned<Rc<str>>>,
     pub is_distinct: bool,
+    pub is_big_endian: bool,
 }
 
 /// How a tuple takes its members.
@@ -61,6 +67,9 @@ impl Keys<'_> {
         let aliases = self.optional(&keys.aliases, |aliases| evaluator.set_key(aliases));
         let is_constant = self.check(evaluator.switch(&keys.constant, false));
         let is_scalable = self.check(evaluator.switch(&keys.scalable, false));
+        let is_big_endian = self.check(evaluator.switch(&keys.register.big_endian, false));
+        let view = self.optional(&keys.view, |view| self.view(view, origin.nth()));
+        let behaviour = self.behaviour(keys, origin.nth());
         let default_asm = || Ok(origin.name.to_lowercase().into());
         let attributes = self.attributes(&keys.register, origin.nth(), default_asm);
         // Mistakes in the other keys leave the structure sound, so what uses it is still checked.
@@ -70,7 +79,18 @@ impl Keys<'_> {
             aliases: aliases.flatten(),
             is_constant: is_constant.unwrap_or(false),
             is_scalable: is_scalable?,
+            is_big_endian: is_big_endian.unwrap_or(false),
+            view: view?.flatten(),
+            behaviour,
             attributes,
+        })
+    }
+
+    fn view(&self, expr: &Expr, nth: Nth) -> Result<Option<Spanned<Rc<ViewExpr>>>> {
+        let evaluator = self.evaluator();
+        let value = evaluator.entry(expr, nth, Nouns::REGISTERS)?;
+        value.unless_none(|value| {
+            Ok(Spanned { value: evaluator.view(value.clone())?, span: value.span })
         })
     }
 
@@ -93,9 +113,10 @@ impl Keys<'_> {
 
     pub(super) fn tuple(&self, keys: &TupleKeys) -> Option<TupleDef> {
         let evaluator = self.evaluator();
+        let is_big_endian = self.check(evaluator.switch(&keys.register.big_endian, false));
         let recipe = match &keys.parts {
             Some(parts) => self.parts(parts).map(Recipe::Zipped),
-            None => self.windows(keys).map(Recipe::Windows),
+            None => self.windows(keys, is_big_endian == Some(true)).map(Recipe::Windows),
         };
         let prefix = self.optional(&keys.prefix, |prefix| self.prefix(prefix));
         let is_distinct = self.check(evaluator.switch(&keys.distinct, false));
@@ -103,6 +124,7 @@ impl Keys<'_> {
             recipe: recipe?,
             prefix: prefix.flatten().flatten(),
             is_distinct: is_distinct?,
+            is_big_endian: is_big_endian?,
         })
     }
 
@@ -120,7 +142,7 @@ impl Keys<'_> {
         })
     }
 
-    fn windows(&self, keys: &TupleKeys) -> Option<Windows> {
+    fn windows(&self, keys: &TupleKeys, is_big_endian: bool) -> Option<Windows> {
         let evaluator = self.evaluator();
         let of = keys.of.as_ref()?;
         let index = keys.index.as_ref()?;
@@ -145,6 +167,11 @@ impl Keys<'_> {
             return self.check(Err(Failure::from(error.help("each member lies at its own index"))));
         }
         indices.truncate(size);
+        if is_big_endian {
+            let offset =
+                |index: &IndexUse| self.declarations.indices[index.id].def.map(|def| def.offset);
+            indices.sort_by_key(|index| Reverse(offset(index)));
+        }
         Some(Windows {
             of: members?,
             of_span: of.span,

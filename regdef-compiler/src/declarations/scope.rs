@@ -57,6 +57,7 @@ impl Scope {
     pub fn turn(&self) -> String {
         let shown = |variable: &Variable| match &variable.binding {
             Binding::Value(ValueKind::Range(..) | ValueKind::List(_) | ValueKind::Set(_)) => None,
+            Binding::Value(ValueKind::Pattern(_) | ValueKind::View(_)) => None,
             Binding::Value(value) => Some(format!("{} = {value}", variable.name)),
             Binding::Name(name, _) => Some(format!("{} = {name}", variable.name)),
             _ => None,

@@ -1,13 +1,14 @@
-//! Runs the loops, and counts what they would declare before any of it is made.
+//! Runs the loops and `if`s, and counts what they would declare before any of it is made.
 
 use super::convert::len;
 use super::evaluate::Evaluator;
+use super::parameters::Parameters;
 use super::scope::Scope;
 use super::value::{Binding, Value, ValueKind};
 use crate::diagnostics::{Diagnostic, Failure, Lint, Result, Span, counted};
 use crate::limits;
 use crate::session::Session;
-use crate::syntax::ast::{Block, Expr, Item, ItemKind, Pattern, Statement};
+use crate::syntax::ast::{Block, Branch, Expr, Item, ItemKind, Pattern, Spanned, Statement};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -32,12 +33,30 @@ pub(crate) struct Unrolled {
     pub is_incomplete: bool,
 }
 
-pub(crate) fn unroll(block: &Block, session: &Session) -> Unrolled {
-    let unrolled = Unrolled { instances: Vec::new(), is_incomplete: block.is_incomplete };
-    let mut unroller = Unroller { session, unrolled, turns: 0, counts: Counts::default() };
-    let allowed =
-        block.header.iter().flat_map(|header| header.attributes.allowed.clone()).collect();
-    unroller.run(&block.statements, Scope::default(), &allowed);
+/// Unrolls `layers`: a block, after those that it extends.
+pub(crate) fn unroll(layers: &[Block], session: &Session) -> Unrolled {
+    let is_incomplete = layers.iter().any(|block| block.is_incomplete);
+    let mut unroller = Unroller {
+        session,
+        unrolled: Unrolled { instances: Vec::new(), is_incomplete },
+        turns: 0,
+        counts: Counts::default(),
+        layer: 0,
+        parameters: Parameters::new(layers, session),
+        inherited: Scope::default(),
+    };
+    for (layer, block) in layers.iter().enumerate() {
+        // Whoever extends a block cannot mend it.
+        let allowed = match layer + 1 < layers.len() {
+            true => Lint::ALL.into(),
+            false => block.header.iter().flat_map(|it| it.attributes.allowed.clone()).collect(),
+        };
+        unroller.layer = layer;
+        unroller.run(&block.statements, unroller.inherited.clone(), &allowed);
+    }
+    if !is_incomplete {
+        unroller.parameters.check_arguments();
+    }
     unroller.unrolled
 }
 
@@ -46,6 +65,10 @@ struct Unroller<'a> {
     unrolled: Unrolled,
     turns: usize,
     counts: Counts,
+    layer: usize,
+    parameters: Parameters<'a>,
+    /// The parameters so far, which are all the variables that a later layer sees.
+    inherited: Scope,
 }
 
 /// How much has been declared towards each limit.
@@ -67,7 +90,9 @@ impl Counts {
             ItemKind::Index => (&mut self.indices, limits::INDICES),
             ItemKind::Reg => (&mut self.regs, limits::REGISTERS),
             ItemKind::Class => (&mut self.classes, limits::CLASSES),
-            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles => (&mut self.lists, limits::LISTS),
+            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles | ItemKind::Data => {
+                (&mut self.lists, limits::LISTS)
+            }
         };
         *count = count.saturating_add(more);
         limit.check(*count, span)
@@ -85,6 +110,17 @@ impl Unroller<'_> {
                 Statement::For { pattern, over, body, attributes } => {
                     let allowed = allowed.iter().chain(&attributes.allowed).copied().collect();
                     self.repeat(pattern, over, body, &scope, &allowed)
+                }
+                Statement::If { branches, attributes } => {
+                    let allowed = allowed.iter().chain(&attributes.allowed).copied().collect();
+                    self.choose(branches, &scope, &allowed)
+                }
+                Statement::Param { name, default } => {
+                    let binding = self.parameter(name, default, &scope);
+                    self.inherited =
+                        self.inherited.bind(name.value.clone(), binding.clone(), false);
+                    scope = scope.bind(name.value.clone(), binding, false);
+                    limits::VARIABLES.check(scope.depth(), name.span)
                 }
                 Statement::Let { pattern, value } => {
                     let bound = self
@@ -106,6 +142,25 @@ impl Unroller<'_> {
         let value = Evaluator::new(self.session, scope).evaluate(expr)?;
         value.walk(0, &mut || self.session.spend(NESTED_VALUE_STEPS, expr.span))?;
         Ok(value)
+    }
+
+    fn parameter(&mut self, name: &Spanned<Rc<str>>, default: &Expr, scope: &Scope) -> Binding {
+        let default = self.value(default, scope);
+        let value = self.parameters.declare(name, self.layer, default);
+        self.session.check(value).map_or(Binding::Invalid, Binding::from)
+    }
+
+    /// Runs the first of `branches` whose condition holds.
+    fn choose(&mut self, branches: &[Branch], scope: &Scope, allowed: &Rc<[Lint]>) -> Result<()> {
+        let evaluator = Evaluator::new(self.session, scope);
+        for Branch { condition, body } in branches {
+            let holds = |condition| evaluator.boolean(&evaluator.evaluate(condition)?);
+            if condition.as_ref().map_or(Ok(true), holds)? {
+                self.run(body, scope.clone(), allowed);
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn repeat(
@@ -182,11 +237,7 @@ fn bind(pattern: &Pattern, value: Value, scope: &Scope, is_turn: bool) -> Result
         (Pattern::Ignored, _) => Ok(scope.clone()),
         (Pattern::Variable(name, span), kind) => {
             limits::VARIABLES.check(scope.depth() + 1, *span)?;
-            let binding = match kind {
-                ValueKind::Name(identifier) => Binding::Name(identifier, value.span),
-                kind => Binding::Value(kind),
-            };
-            Ok(scope.bind(name.clone(), binding, is_turn))
+            Ok(scope.bind(name.clone(), Value { kind, span: value.span }.into(), is_turn))
         }
         (Pattern::Tuple(fields, _), ValueKind::List(items)) if fields.len() == items.len() => {
             let mut pairs = fields.iter().zip(items.iter());

@@ -1,6 +1,6 @@
 //! What expressions evaluate to.
 
-use super::modes::Modal;
+use super::{BitPattern, Modal, ViewExpr};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::limits;
 use std::fmt;
@@ -17,6 +17,9 @@ pub(crate) enum ValueKind {
     None,
     Bool(bool),
     Int(i64),
+    /// A literal that is too large for an integer.
+    Wide(u128),
+    Pattern(BitPattern),
     Text(Rc<str>),
     /// An identifier that is no variable. What it names depends on where it is used.
     Name(Rc<str>),
@@ -24,6 +27,7 @@ pub(crate) enum ValueKind {
     Range(Option<i64>, Option<i64>),
     List(Rc<[Value]>),
     Set(Rc<SetExpr>),
+    View(Rc<ViewExpr>),
 }
 
 /// What a variable holds.
@@ -34,10 +38,19 @@ pub(crate) enum Binding {
     Name(Rc<str>, Span),
     /// A register's spelling, which may depend on the mode.
     Spelling(Modal<Option<Rc<str>>>),
-    /// A tuple's `first` or `last`, where that member, named here, is in no family.
+    /// `n`, `first` or `last`, where the register or class named here is in no family.
     NoNumber(Rc<str>),
     /// Its expression had a mistake.
     Invalid,
+}
+
+impl From<Value> for Binding {
+    fn from(value: Value) -> Self {
+        match value.kind {
+            ValueKind::Name(identifier) => Self::Name(identifier, value.span),
+            kind => Self::Value(kind),
+        }
+    }
 }
 
 /// A set of registers with its variables and arithmetic worked out, but not its names: those may
@@ -166,6 +179,7 @@ impl Value {
                 items.iter().try_for_each(|item| visit().and_then(|()| item.walk(depth + 1, visit)))
             }
             ValueKind::Set(set) => walk_set(set, depth, visit),
+            ValueKind::View(view) => walk_set(&view.owner, depth, visit),
             _ => Ok(()),
         }
     }
@@ -176,6 +190,9 @@ impl ValueKind {
         match self {
             Self::None | Self::Bool(_) => format!("`{self}`"),
             Self::Int(int) => format!("the integer {int}"),
+            Self::Wide(wide) => format!("the integer {wide}"),
+            Self::Pattern(_) => "a bit pattern".into(),
+            Self::View(_) => "some bits of a register".into(),
             Self::Text(text) => format!("the string {text:?}"),
             Self::Name(name) => format!("the name `{name}`"),
             Self::Range(..) => "a range".into(),
@@ -192,9 +209,12 @@ impl fmt::Display for ValueKind {
             Self::None => f.write_str("None"),
             Self::Bool(value) => value.fmt(f),
             Self::Int(int) => int.fmt(f),
+            Self::Wide(wide) => wide.fmt(f),
             Self::Text(text) => write!(f, "{text:?}"),
             Self::Name(name) => f.write_str(name),
-            Self::Range(..) | Self::List(_) | Self::Set(_) => f.write_str(".."),
+            Self::Range(..) | Self::List(_) | Self::Set(_) | Self::Pattern(_) | Self::View(_) => {
+                f.write_str("..")
+            }
         }
     }
 }

@@ -80,6 +80,10 @@ impl Model<'_> {
         ] {
             assert_covers(paged, count);
         }
+        // These have no page at all in a file that does not use them.
+        for paged in [&tables.__views.rows, &tables.__behaviour.rules, &tables.__existence.rows] {
+            assert_covers(paged, if paged.bases.is_empty() { 0 } else { count });
+        }
     }
 
     fn assert_class_lengths(&self, tables: &FileTables<Cells>) {

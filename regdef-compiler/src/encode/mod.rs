@@ -5,6 +5,7 @@ mod hashes;
 mod invariants;
 mod lattice;
 mod lists;
+mod machine;
 mod members;
 mod names;
 mod numbers;
@@ -87,6 +88,9 @@ impl Model<'_> {
             lattice: self.lattice_table(&ranking),
             pressure: self.pressure_table(),
             __roles: self.role_table(),
+            __views: self.view_table(),
+            __behaviour: self.behaviour_table(),
+            __existence: self.existence_table(),
             reg_names: self.reg_names(),
             class_names: names::plain(classes.list.iter().map(|class| &*class.name)),
             index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),
@@ -130,7 +134,7 @@ impl Model<'_> {
     fn value_count(&self) -> usize {
         let modes = &self.declarations.modes;
         let masks = [
-            self.modes_of(|values| &values.asm),
+            self.modes_of_spellings(),
             self.modes_of(|values| &values.encoding),
             self.modes_of(|values| &values.dwarf),
             self.modes_of(|values| &values.cost),

@@ -3,18 +3,21 @@
 use super::hashes::{self, Entry};
 use super::paged::ByMode;
 use super::{Cells, Model, cells, only, patterns};
-use crate::declarations::Modes;
+use crate::declarations::{Modal, ModeMask, Modes};
 use crate::ids::{RegId, numbers};
+use crate::registers::Values;
 use regdef_core::tables::{Names, Texts};
+use std::rc::Rc;
 
 /// A spelling that is only parsed.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct FurtherSpelling<'a> {
-    /// Its position in `also`. Taking every register's first, then every second, keeps a family's
+struct FurtherSpelling {
+    /// Whether it is in `lent`, and not in `also`. Those come last.
+    is_lent: bool,
+    /// Its position there. Taking every register's first, then every second, keeps a family's
     /// spellings together.
     nth: usize,
     reg: RegId,
-    text: &'a str,
 }
 
 pub(super) fn plain<'a>(names: impl Iterator<Item = &'a str>) -> Names<Cells> {
@@ -30,29 +33,58 @@ impl Model<'_> {
         build(&names, &owners, &Modes::default())
     }
 
+    /// The modes on which any spelling depends.
+    pub(super) fn modes_of_spellings(&self) -> ModeMask {
+        let values = self.registers.values.iter();
+        values.fold(0, |mask, it| mask | it.asm.mask() | it.also.mask() | it.lent.mask())
+    }
+
     pub(super) fn spellings(&self) -> Names<Cells> {
         let values = &self.registers.values;
         let modes = &self.declarations.modes;
-        let mut further = Vec::new();
-        for (reg, values) in values.entries() {
-            let also = values.also.iter().enumerate();
-            further.extend(also.map(|(nth, text)| FurtherSpelling { nth, reg, text }));
-        }
-        further.sort_unstable();
-
+        let further = self.further_spellings();
         let column = |choice| {
-            let own = |reg: RegId| values[reg].asm.get(choice, modes).as_deref();
-            // A register that is spelled in no mode has its further spellings in all.
-            let is_parsed =
-                |reg| own(reg).is_some() || values[reg].asm.values().iter().all(Option::is_none);
-            let further = further.iter().map(|it| is_parsed(it.reg).then_some(it.text));
-            values.ids().map(own).chain(further).collect()
+            let own = values.iter().map(|values| values.asm.get(choice, modes).as_deref());
+            let further = further.iter().map(|it| {
+                let Values { asm, also, lent, .. } = &values[it.reg];
+                let list = if it.is_lent { lent } else { also }.get(choice, modes);
+                list.get(it.nth).filter(|_| asm.keeps_also_in(choice, modes)).map(|text| &**text)
+            });
+            own.chain(further).collect()
         };
-        let mask = self.modes_of(|values| &values.asm);
+        let mask = self.modes_of_spellings();
         let spellings =
             ByMode { mask, columns: modes.choices(mask).into_iter().map(column).collect() };
         let owners = Vec::from_iter(further.iter().map(|it| it.reg));
-        build(&spellings, &owners, modes)
+        let first_lent = further.iter().position(|it| it.is_lent).map_or(0, |at| values.len() + at);
+        Names { first_lent: only(first_lent), ..build(&spellings, &owners, modes) }
+    }
+
+    /// Each place that has a further spelling in some mode.
+    fn further_spellings(&self) -> Vec<FurtherSpelling> {
+        let mut further = Vec::new();
+        for (reg, values) in self.registers.values.entries() {
+            add_places(&values.also, false, reg, &mut further);
+            add_places(&values.lent, true, reg, &mut further);
+        }
+        further.sort_unstable();
+        further
+    }
+}
+
+#[inline(always)]
+fn add_places(
+    lists: &Modal<Vec<Rc<str>>>,
+    is_lent: bool,
+    reg: RegId,
+    further: &mut Vec<FurtherSpelling>,
+) {
+    let most = match lists {
+        Modal::Fixed(list) => list.len(),
+        Modal::Varying(_, lists) => lists.iter().map(Vec::len).max().unwrap_or(0),
+    };
+    if most > 0 {
+        further.extend((0..most).map(|nth| FurtherSpelling { is_lent, nth, reg }));
     }
 }
 
@@ -63,6 +95,7 @@ fn build(strings: &ByMode<&str>, owners: &[RegId], modes: &Modes) -> Names<Cells
         count: only(strings.columns[0].len() - owners.len()),
         texts: patterns::texts(strings, modes),
         owners: numbers(owners),
+        first_lent: only(0),
         distinct_mode_count: only(choices.len()),
         distinct_modes: cells(choices),
         by_hash: hashes::buckets(&hashed(&strings.columns)),

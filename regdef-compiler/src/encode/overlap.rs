@@ -17,18 +17,21 @@ impl Model<'_> {
         let mut patterns = Interner::new();
         let mut pattern = Vec::new();
         let mut masks = Vec::new();
-        let pattern_of = cells(overlap.units.iter().map(|runs| {
-            pattern.clear();
-            runs.iter().for_each(|run| pattern.extend([run.start - runs[0].start, run.len()]));
-            // A mask also decides what is a sub-register, which the unit of an alias pair must not.
-            let may_have_mask = runs[runs.len() - 1].end <= bit_holding_count;
-            pattern.push(may_have_mask.into());
-            let id = patterns.intern(&pattern);
-            if id == masks.len() {
-                masks.push(wide(if may_have_mask { mask(runs) } else { 0 }));
-            }
-            id
-        }));
+        let pattern_of =
+            cells(overlap.units.iter().zip(&self.registers.list).map(|(runs, reg)| {
+                pattern.clear();
+                runs.iter().for_each(|run| pattern.extend([run.start - runs[0].start, run.len()]));
+                // A mask also decides what is a sub-register, which a view never is, and which the unit
+                // of an alias pair must not.
+                let may_have_mask =
+                    reg.view.is_none() && runs[runs.len() - 1].end <= bit_holding_count;
+                pattern.push(may_have_mask.into());
+                let id = patterns.intern(&pattern);
+                if id == masks.len() {
+                    masks.push(wide(if may_have_mask { mask(runs) } else { 0 }));
+                }
+                id
+            }));
         UnitTable {
             count: only(self.registers.unit_count()),
             bit_holding_count: vec![bit_holding_count],

@@ -13,7 +13,7 @@ pub struct Packed {
 impl Packed {
     /// Packs `cells` as tightly as it can. A column of zeros takes no bytes, since it reads so
     /// anyway.
-    pub(super) fn narrowest(cells: &[u32]) -> Self {
+    pub(crate) fn narrowest(cells: &[u32]) -> Self {
         let mut all_bits = 0;
         let mut rest = cells;
         while let [cell, tail @ ..] = rest {

@@ -14,6 +14,7 @@ struct Profile {
     is_constant: bool,
     is_scalable: bool,
     has_hidden_bits: bool,
+    is_big_endian: bool,
 }
 
 impl Model<'_> {
@@ -27,6 +28,7 @@ impl Model<'_> {
                 is_constant: values.is_constant,
                 is_scalable: reg.is_scalable,
                 has_hidden_bits: reg.has_hidden_bits,
+                is_big_endian: reg.is_big_endian,
             }) as u32
         }));
         let column = |cell: fn(&Profile) -> u32| profiles.list.iter().map(cell).collect();
@@ -39,6 +41,7 @@ impl Model<'_> {
             constant: column(|profile| profile.is_constant.into()),
             scalable: column(|profile| profile.is_scalable.into()),
             hidden: column(|profile| profile.has_hidden_bits.into()),
+            big_endian: column(|profile| profile.is_big_endian.into()),
             costs: paged::by_mode(&costs, &self.declarations.modes),
         }
     }

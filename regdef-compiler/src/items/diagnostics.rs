@@ -1,6 +1,6 @@
 //! Errors and warnings as Rust, and the items that stand in for a block that has errors.
 
-use super::{ident, ident_of};
+use super::{extension, ident, ident_of};
 use crate::compiled::Rejected;
 use crate::diagnostics::{Diagnostic, Lint, Span};
 use crate::names::GENERATED_TYPES;
@@ -35,7 +35,7 @@ pub(super) fn warning(warning: &Diagnostic) -> TokenStream {
 ///
 /// Each stand-in is an array whose length failed to expand. rustc says nothing more about such a
 /// type, so `Reg::R0.bits()` elsewhere adds no noise, whatever registers the block would have had.
-pub(crate) fn stubs(rejected: &Rejected) -> TokenStream {
+pub(crate) fn stubs(rejected: &Rejected, layers: &[TokenStream]) -> TokenStream {
     let mut errors = Vec::new();
     for diagnostic in rejected.diagnostics.iter().filter(|diagnostic| diagnostic.lint.is_none()) {
         errors.push(error(diagnostic.span, &diagnostic.to_string()));
@@ -44,7 +44,9 @@ pub(crate) fn stubs(rejected: &Rejected) -> TokenStream {
         );
     }
     let failed = (0..errors.len()).map(|nth| format_ident!("Failed{nth}"));
-    let Rejected { visibility, types, classes, .. } = rejected;
+    let Rejected { header, types, classes, .. } = rejected;
+    let visibility = header.as_ref().map_or_else(|| quote!(pub), |it| it.visibility.clone());
+    let holder = header.as_ref().and_then(|header| extension::holder(header, layers));
     let module = format_ident!("__regdef_{}", types.first().map_or("", |file| &*file.name));
     let file = types.iter().take(1).map(ident_of);
     let generated = GENERATED_TYPES.iter().map(|name| ident(name, proc_macro2::Span::call_site()));
@@ -67,5 +69,6 @@ pub(crate) fn stubs(rejected: &Rejected) -> TokenStream {
         }
 
         #visibility use #module::{class, named::{#(#types),*}};
+        #holder
     }
 }

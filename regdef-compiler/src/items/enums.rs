@@ -7,6 +7,7 @@ use crate::declarations::Nth;
 use crate::diagnostics::counted;
 use crate::ids::{ClassId, IndexId, RegId};
 use crate::registers::{FurtherName, Index, Owner, Register};
+use crate::syntax::ast::Attributes;
 use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
@@ -24,6 +25,7 @@ pub(super) struct Documented {
 pub(super) fn declare(
     Documented { docs, name }: Documented,
     variants: Vec<Documented>,
+    attributes: &Attributes,
 ) -> TokenStream {
     let mut body = Vec::<TokenTree>::new();
     let comma = Punct::new(',', Spacing::Alone);
@@ -33,13 +35,27 @@ pub(super) fn declare(
     }
     // An enum with no variants cannot have a `repr`.
     let repr = (!body.is_empty()).then(|| quote!(#[repr(u16)]));
+    // Few derives can deal with one either.
+    let derives = attributes.derives.as_ref().filter(|_| !body.is_empty());
+    let derives = derives.into_iter().flat_map(|derives| &derives.value);
+    let non_exhaustive = attributes.non_exhaustive.map(|_| quote!(#[non_exhaustive]));
     let body: TokenStream = body.into_iter().collect();
     quote! {
         #docs
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash #(, #derives)*)]
+        #non_exhaustive
         #repr
         pub enum #name { #body }
     }
+}
+
+/// What lets a module two below the block see the user's derives, if there are any.
+pub(super) fn derive_imports(attributes: &Attributes) -> Option<TokenStream> {
+    attributes.derives.as_ref().map(|_| {
+        quote!(
+            use super::super::*;
+        )
+    })
 }
 
 /// Vouches that the values of `name` are the ids below `count`.
@@ -67,14 +83,17 @@ pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let types =
         types.map(|it| Documented { docs: docs::or(&[], "A value type."), name: ident_of(it) });
 
+    let attributes = &compiled.header.attributes;
+    let mut enums = TokenStream::new();
     let mut items = TokenStream::new();
     let mut add = |name: &str, names_table: &str, summary: &str, variants: Vec<Documented>| {
         let name = format_ident!("{name}");
         let names_table = format_ident!("{names_table}");
         let count = number(variants.len());
-        items.extend(declare(
+        enums.extend(declare(
             Documented { docs: docs::or(&[], summary), name: name.clone() },
             variants,
+            attributes,
         ));
         items.extend(dense(&name, &count, regdef));
         items.extend(quote!(#regdef::__private::__impl_enum!(#name, Tables::#names_table());));
@@ -85,7 +104,14 @@ pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     add("Set", "set_names", "A named list of registers.", sets.collect());
     add("ValueType", "type_names", "A type of value that some class holds.", types.collect());
     let constants = registers.further_names().into_iter().map(|it| further_name(compiled, it));
-    quote!(#items impl Reg { #(#constants)* })
+    // The user's names stay out of the module that has all the other generated code.
+    if let Some(imports) = derive_imports(attributes) {
+        enums = quote! {
+            mod derived { #imports #enums }
+            pub use derived::{Class, Reg, Set, SubIdx, ValueType};
+        };
+    }
+    quote!(#enums #items impl Reg { #(#constants)* })
 }
 
 fn further_name(
@@ -112,6 +138,9 @@ fn register(compiled: &Compiled, id: RegId, reg: &Register, hidden: &TokenStream
         return Documented { docs: hidden.clone(), name };
     }
     let mut facts = format!("{} bits", reg.bits);
+    if let Some(view) = &reg.view {
+        facts += &format!(", a view of `{}`", compiled.registers.list[view.owner].name);
+    }
     if let Some(asm) = compiled.registers.values[id].asm.by_default() {
         facts += &format!(", spelled {}", docs::code(asm));
     }

@@ -5,9 +5,11 @@
 //! other, and a block works inside a function. What is the same for every file is left to the
 //! macros in `regdef-core`.
 
+mod data;
 mod diagnostics;
 mod docs;
 mod enums;
+mod extension;
 mod modes;
 mod statics;
 
@@ -15,6 +17,7 @@ pub(crate) use diagnostics::stubs;
 
 use crate::compiled::Compiled;
 use crate::declarations::Variant;
+use crate::extension::Conversions;
 use crate::names::{GENERATED_TYPES, is_keyword};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -34,8 +37,13 @@ fn number(number: usize) -> Literal {
     Literal::usize_unsuffixed(number)
 }
 
-/// The items of a compiled block. `regdef` is the path of the `regdef` crate.
-pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
+/// The items of a block that is compiled from `layers`. `regdef` is the path of the `regdef` crate.
+pub(crate) fn generate(
+    compiled: &Compiled,
+    layers: &[TokenStream],
+    conversions: Option<&Conversions>,
+    regdef: &TokenStream,
+) -> TokenStream {
     let Compiled { file, header, declarations, .. } = compiled;
     let visibility = &header.visibility;
     let module = format_ident!("__regdef_{}", *file.name);
@@ -47,13 +55,21 @@ pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream
 
     let mut statics = Statics::new(regdef);
     let tables = statics.file_tables(&compiled.tables, &name);
-    let mode_enums = declarations.modes.list.iter().map(modes::declare);
+    let mode_enums =
+        declarations.modes.list.iter().map(|mode| modes::declare(mode, &header.attributes));
+    let derive_imports = enums::derive_imports(&header.attributes);
     let modes = modes::impls(&declarations.modes, &mut statics, regdef);
     let serde = header.attributes.no_serde.is_none().then(|| serde_impls(compiled, regdef));
     let enums = enums::all(compiled, regdef);
     let classes = class_types(compiled, regdef);
     let flags = flags(compiled, regdef);
     let file_impl = file_impl(compiled, regdef);
+    let columns = compiled.columns.iter();
+    let columns: Vec<_> =
+        columns.map(|it| data::function(it, visibility, &module, &mut statics)).collect();
+    let conversions = conversions
+        .and_then(|it| extension::conversions(compiled, it, &module, &mut statics, regdef));
+    let holder = extension::holder(header, layers);
     let statics = statics.finish(compiled.largest_count());
     let warnings = compiled.warnings.iter().map(diagnostics::warning);
     quote! {
@@ -66,6 +82,7 @@ pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream
                 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
                 pub struct #name;
 
+                #derive_imports
                 #(#mode_enums)*
             }
 
@@ -76,6 +93,8 @@ pub(crate) fn generate(compiled: &Compiled, regdef: &TokenStream) -> TokenStream
 
         #[doc(inline)]
         #visibility use #module::{#(#types,)* class, named::{#name, #(#mode_names),*}};
+
+        #(#columns)* #conversions #holder
     }
 }
 

@@ -6,18 +6,19 @@ use super::{docs, ident, ident_of, number};
 use crate::declarations::{ModeDecl, Modes};
 use crate::encode::name_table;
 use crate::names::snake_case;
+use crate::syntax::ast::Attributes;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 /// The enum of `mode`.
-pub(super) fn declare(mode: &ModeDecl) -> TokenStream {
+pub(super) fn declare(mode: &ModeDecl, attributes: &Attributes) -> TokenStream {
     let values = mode.values.iter().map(|value| Documented {
         docs: docs::or(&value.docs, "A value of this mode."),
         name: ident_of(value),
     });
     let head =
         Documented { docs: docs::or(&mode.variant.docs, "A mode."), name: ident_of(&mode.variant) };
-    enums::declare(head, values.collect())
+    enums::declare(head, values.collect(), attributes)
 }
 
 /// The impls of each mode's enum, and `Mode`.

@@ -64,6 +64,16 @@ impl<'a> Statics<'a> {
         self.table(&format_ident!("Names"), |visitor| names.visit(visitor))
     }
 
+    /// Adds `column` as a constant for the code beside the block, and gives its name.
+    pub fn shared_column(&mut self, field: &str, column: &Packed) -> Ident {
+        let regdef = self.regdef;
+        let name = format_ident!("COLUMN_{}", self.column_count);
+        let value = self.column(field, column);
+        self.items
+            .extend(quote!(pub(super) const #name: #regdef::__private::tables::Column = #value;));
+        name
+    }
+
     /// The statics. The last is `IDS`, which counts from 0 to below `id_count`, and which each
     /// enum's `all()` reads as its values.
     pub fn finish(mut self, id_count: usize) -> TokenStream {

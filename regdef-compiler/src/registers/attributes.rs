@@ -15,17 +15,21 @@ const INHERITED_VALUE_STEPS: usize = 3;
 #[derive(Clone, Default)]
 pub(crate) struct Values {
     pub asm: Modal<Option<Rc<str>>>,
-    pub also: Vec<Rc<str>>,
+    pub also: Modal<Vec<Rc<str>>>,
+    /// The spellings of the tuples that turned out to be this register.
+    pub lent: Modal<Vec<Rc<str>>>,
     pub encoding: Modal<Option<u32>>,
     pub dwarf: Modal<Option<u32>>,
     pub also_dwarf: Modal<Option<u32>>,
     pub cost: Modal<Option<u32>>,
     pub flags: u64,
     pub is_constant: bool,
+    /// Its own key, whatever its parts say.
+    pub exists: Modal<bool>,
 }
 
 /// What the variables `first` and `last` know of these members, but for their spellings.
-pub(super) fn describe_ends(regs: &IdVec<RegId, Register>, ends: Ends<RegId>) -> Ends<End<'_>> {
+pub(crate) fn describe_ends(regs: &IdVec<RegId, Register>, ends: Ends<RegId>) -> Ends<End<'_>> {
     let first = &regs[ends.first];
     let last = &regs[ends.last];
     Ends {
@@ -48,7 +52,7 @@ pub(super) fn evaluate(
         valuer.evaluate(id)?;
     }
     valuer.spread_constancy(&layout.parts_first);
-    valuer.check_merged_tuples(tuples)?;
+    valuer.take_in_merged_tuples(tuples)?;
     Ok(valuer.values)
 }
 
@@ -70,13 +74,11 @@ impl Valuer<'_> {
                 is_constant = def.is_constant;
                 Some(def.attributes.clone())
             }
-            Owner::Tuple(tuple, nth) => {
-                let ends =
-                    Ends { first: reg.parts[0].reg, last: reg.parts[reg.parts.len() - 1].reg };
-                self.of_tuple(tuple, nth, &reg.name, ends)
-            }
+            Owner::Tuple(tuple, nth) => self.of_tuple(tuple, nth, &reg.name, reg.ends()),
         };
-        let Some(Attributes { asm, also, encoding, dwarf, also_dwarf, cost, flags }) = given else {
+        let Some(Attributes { asm, also, encoding, dwarf, also_dwarf, cost, flags, exists }) =
+            given
+        else {
             return Ok(());
         };
         let heir = Heir { reg, values: &self.values, modes: &self.declarations.modes };
@@ -87,8 +89,19 @@ impl Valuer<'_> {
         self.session.spend(INHERITED_VALUE_STEPS * inherited, span)?;
         let dwarf = dwarf.unwrap_or_default();
         let also_dwarf = also_dwarf.unwrap_or_default();
-        self.values[id] =
-            Values { asm, also, encoding, dwarf, also_dwarf, cost, flags, is_constant };
+        let lent = Modal::Fixed(Vec::new());
+        self.values[id] = Values {
+            asm,
+            also,
+            lent,
+            encoding,
+            dwarf,
+            also_dwarf,
+            cost,
+            flags,
+            is_constant,
+            exists,
+        };
         Ok(())
     }
 
@@ -122,24 +135,62 @@ impl Valuer<'_> {
         }
         for &id in parts_first {
             let reg = &self.regs[id];
-            if !reg.has_own_storage && reg.parts.iter().all(|part| values[part.reg].is_constant) {
+            let is_only_parts = !reg.has_own_storage && reg.view.is_none();
+            if is_only_parts && reg.parts.iter().all(|part| values[part.reg].is_constant) {
                 values[id].is_constant = true;
             }
         }
     }
 
-    /// The keys of a tuple that is another register are not used, but their mistakes still count.
-    fn check_merged_tuples(&self, tuples: &IdVec<TupleId, Tuple>) -> Result<()> {
+    /// Of the keys of a tuple that is another register, only its spellings are used. The mistakes
+    /// in the others still count.
+    fn take_in_merged_tuples(&mut self, tuples: &IdVec<TupleId, Tuple>) -> Result<()> {
         for (tuple, Tuple { entries, .. }) in tuples.entries() {
             for (position, entry) in entries.iter().enumerate() {
                 if !Rc::ptr_eq(&entry.name, &self.regs[entry.reg].name) {
                     self.session.proceed()?;
                     let nth = Nth { position, count: entries.len() };
-                    self.of_tuple(tuple, nth, &entry.name, entry.ends);
+                    if let Some(lender) = self.of_tuple(tuple, nth, &entry.name, entry.ends) {
+                        self.values[entry.reg].lent = self.lent(entry.reg, tuple, &lender)?;
+                    }
                 }
             }
         }
         Ok(())
+    }
+
+    /// The spellings that are lent to `reg`, with the new ones that `lender`, of `tuple`, has.
+    fn lent(&self, reg: RegId, tuple: TupleId, lender: &Attributes) -> Result<Modal<Vec<Rc<str>>>> {
+        let modes = &self.declarations.modes;
+        let own = &self.values[reg];
+        let span = self.declarations.tuples[tuple].origin.span();
+        // The parser reads a range in any case.
+        let lends_asm = !self.declarations.is_spelled_as_range(tuple);
+        modes.tabulate(|choice, consulted| {
+            let mut lent = own.lent.consult(choice, modes, consulted).clone();
+            let asm = lender.asm.consult(choice, modes, consulted);
+            let also = lender.also.consult(choice, modes, consulted);
+            let own_asm = own.asm.consult(choice, modes, consulted);
+            let own_also = own.also.consult(choice, modes, consulted);
+            if lender.asm.keeps_also_in(choice, modes) {
+                for spelling in asm.iter().filter(|_| lends_asm).chain(also) {
+                    self.session
+                        .spend(INHERITED_VALUE_STEPS * (own_also.len() + lent.len()), span)?;
+                    if !own_asm.iter().chain(own_also).chain(&lent).any(|known| known == spelling) {
+                        lent.push(spelling.clone());
+                    }
+                }
+            }
+            Ok(lent)
+        })
+    }
+}
+
+impl Modal<Option<Rc<str>>> {
+    /// Whether a register with this `asm` has its further spellings in `choice`. One that is spelled
+    /// in no mode has them in all.
+    pub(crate) fn keeps_also_in(&self, choice: usize, modes: &Modes) -> bool {
+        self.get(choice, modes).is_some() || self.values().iter().all(Option::is_none)
     }
 }
 
@@ -151,17 +202,18 @@ struct Heir<'a> {
 }
 
 impl Heir<'_> {
-    /// That of the lowest part. A tuple has none where a member has none.
+    /// That of the leading part: the lowest, or in a big-endian register the highest. A tuple has
+    /// none where a member has none.
     fn encoding(&self) -> Result<Modal<Option<u32>>> {
-        let mut lowest = None::<&Part>;
+        let mut leading = None::<&Part>;
         let mut rest = self.reg.parts.as_slice();
         while let [part, tail @ ..] = rest {
-            if !matches!(lowest, Some(lowest) if lowest.offset < part.offset) {
-                lowest = Some(part);
+            if !matches!(leading, Some(it) if (it.offset < part.offset) != self.reg.is_big_endian) {
+                leading = Some(part);
             }
             rest = tail;
         }
-        let Some(lowest) = lowest else { return Ok(Modal::Fixed(None)) };
+        let Some(leading) = leading else { return Ok(Modal::Fixed(None)) };
         let needed = if self.reg.owner.is_tuple() { self.reg.parts.as_slice() } else { &[] };
         self.modes.tabulate(|choice, consulted| {
             let mut rest = needed;
@@ -171,7 +223,7 @@ impl Heir<'_> {
                 }
                 rest = tail;
             }
-            Ok(*self.values[lowest.reg].encoding.consult(choice, self.modes, consulted))
+            Ok(*self.values[leading.reg].encoding.consult(choice, self.modes, consulted))
         })
     }
 

@@ -30,6 +30,10 @@ impl<'a> Forms<'a> {
     /// Twins can lie in one register, which must tell them apart, so their number counts too.
     pub fn form_of(&mut self, reg: RegId, earlier_twins: u32, sub_regs: &SubRegs) -> FormId {
         self.cells.clear();
+        // No other description is this short.
+        if self.regs[reg].view.is_some() {
+            return self.descriptions.intern(&[self.regs[reg].bits]);
+        }
         self.describe_outside(reg, earlier_twins);
         self.describe_parts(reg, sub_regs);
         self.describe_sub_regs(reg, sub_regs);

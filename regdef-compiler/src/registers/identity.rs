@@ -78,12 +78,13 @@ impl Builder<'_> {
         is_distinct: bool,
         span: Span,
     ) -> Result<RegId> {
-        if reg.has_own_storage {
+        // A view is like no other register, whatever its bits.
+        let is_unique = reg.has_own_storage || reg.view.is_some();
+        if is_unique {
             contents.fingerprint = Fingerprint::unique_to(self.regs.next_id());
         }
         let entry = self.find_entry(contents.fingerprint, |other| {
-            !reg.has_own_storage
-                && self.is_made_of(other, reg.parts.iter().map(Placed::from).collect())
+            !is_unique && self.is_made_of(other, reg.parts.iter().map(Placed::from).collect())
         });
         let mut stands_for_storage = !is_distinct;
         if let Some(twin) = entry.twin.filter(|_| !is_distinct) {
@@ -149,7 +150,8 @@ impl Builder<'_> {
     fn atoms(&self, mut rest: Vec<Placed>) -> Vec<Placed> {
         let mut atoms = Vec::new();
         while let Some(placed) = rest.pop() {
-            if self.regs[placed.reg].has_own_storage {
+            let reg = &self.regs[placed.reg];
+            if reg.has_own_storage || reg.view.is_some() {
                 atoms.push(placed);
             } else {
                 rest.extend(self.parts_in(placed));

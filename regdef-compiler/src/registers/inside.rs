@@ -62,6 +62,10 @@ impl<'a> Search<'a> {
 
     pub fn inside(&mut self, reg: RegId) -> Found<'_> {
         let runs = self.layout.units[reg].as_slice();
+        // A view, which has no units yet, holds nothing and is in nothing.
+        if runs.is_empty() {
+            return Found { subs: &[], earlier_twins: 0, steps: 0 };
+        }
         let mut tally = Tally {
             unit_count: self.unit_counts[reg],
             subs: &mut self.subs,
@@ -124,8 +128,7 @@ impl Tally<'_> {
     fn is_within(&mut self, inner: &[Run], outer: &[Run]) -> bool {
         inner.iter().all(|run| {
             self.steps += SCATTERED_RUN_STEPS;
-            let around = outer.get(outer.partition_point(|other| other.end <= run.start));
-            around.is_some_and(|around| around.start <= run.start && run.end <= around.end)
+            run.is_within(outer)
         })
     }
 

@@ -25,7 +25,11 @@ impl Registers {
             bits += segment.len;
             rest = tail;
         }
-        assert!(bits == reg.bits, "each bit of `{name}` should have an address");
+        let real_bits = match &reg.view {
+            Some(view) => view.slices.iter().map(|slice| slice.len).sum(),
+            None => reg.bits,
+        };
+        assert!(bits == real_bits, "each bit of `{name}` should have an address");
         assert!(!self.overlap.units[id].is_empty(), "`{name}` should have a unit");
         let indexed = self.sub_regs.indices_of(id).len();
         assert!(

@@ -101,7 +101,7 @@ impl Joiner {
         let mut firsts = IdVec::default();
         let mut indices = Vec::new();
         for (id, reg) in builder.regs.entries() {
-            if reg.has_own_storage || is_distinct(reg) {
+            if reg.has_own_storage || reg.view.is_some() || is_distinct(reg) {
                 continue;
             }
             indices.clear();

@@ -44,11 +44,14 @@ pub(super) fn find(
     limits::LANES.check(cutter.count(), whole)?;
 
     let of_form = sub_regs.forms.iter().map(|form| {
-        let mut ranges = Vec::new();
+        let example = &regs[form.example];
+        // A view also has the lanes of its bits that read as zero.
+        let mut ranges =
+            Vec::from_iter(example.view.as_ref().map(|_| Run { start: 0, end: example.bits }));
         for segment in &layout.segments[form.example] {
             segment.positions().append_to(&mut ranges);
         }
-        cutter.mask(&ranges, if regs[form.example].is_scalable { &ranges } else { &[] })
+        cutter.mask(&ranges, if example.is_scalable { &ranges } else { &[] })
     });
     let scalable_ranges = scalable_ranges(regs, sub_regs, &index_ranges);
     let of_index = index_ranges.iter().zip(&scalable_ranges);

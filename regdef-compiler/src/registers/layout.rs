@@ -4,7 +4,7 @@
 //! run of addresses and one run of units.
 
 use super::Register;
-use crate::collections::Run;
+use crate::collections::{Map, Run};
 use crate::diagnostics::{Result, Span};
 use crate::ids::{IdVec, RegId};
 use crate::limits;
@@ -26,8 +26,20 @@ pub(crate) struct Layout {
     pub units: IdVec<RegId, Vec<Run>>,
     pub unit_count: u32,
     pub state_bits: u32,
-    /// Every register, after its direct parts.
+    /// Every register, after its direct parts. The views come last.
     pub parts_first: Vec<RegId>,
+    /// Every view, after any that it is a view of. They have no units until those are cut.
+    pub views: Vec<RegId>,
+    /// All storage, by ascending address.
+    pub owned: Vec<Owned>,
+    /// How many units of its own each register has whose own storage is in some view.
+    pub piece_counts: Map<RegId, u32>,
+}
+
+/// Bits of a register that are in none of its parts.
+pub(crate) struct Owned {
+    pub addresses: Run,
+    pub reg: RegId,
 }
 
 pub(super) fn lay_out(regs: &Regs, whole: Span) -> Result<Layout> {
@@ -38,15 +50,19 @@ pub(super) fn lay_out(regs: &Regs, whole: Span) -> Result<Layout> {
         unit_count: 0,
         state_bits: 0,
         parts_first: Vec::with_capacity(regs.len()),
+        views: Vec::new(),
+        owned: Vec::new(),
+        piece_counts: Map::default(),
     };
     for id in outermost_regs(regs).into_iter().chain(regs.ids()) {
-        if layout.units[id].is_empty() {
+        if layout.units[id].is_empty() && regs[id].view.is_none() {
             if regs[id].bits.is_multiple_of(8) && !regs[id].owner.is_tuple() {
                 layout.state_bits = layout.state_bits.next_multiple_of(8);
             }
             layout.place(regs, id);
         }
     }
+    layout.place_views(regs);
     Ok(layout)
 }
 
@@ -76,7 +92,13 @@ impl Layout {
         self.segments[reg].as_slice()[0].address
     }
 
-    /// The unit for the storage of `reg` that is in none of its parts. It must have some.
+    /// The units for the storage of `reg` that is in none of its parts. It must have some.
+    pub fn own_units(&self, reg: RegId) -> std::ops::Range<usize> {
+        let end = self.own_unit(reg) + 1;
+        end - self.piece_counts.get(&reg).map_or(1, |count| *count as usize)..end
+    }
+
+    /// The last of those. Unless views cut them, it is the only one.
     #[inline(always)]
     pub fn own_unit(&self, reg: RegId) -> usize {
         // It is numbered after those of the parts.
@@ -97,7 +119,7 @@ impl Layout {
         let mut rest = parts.as_slice();
         while let [part, tail @ ..] = rest {
             if reg.has_own_storage {
-                self.allocate(Run { start: position, end: part.offset }, &mut segments);
+                self.allocate(id, Run { start: position, end: part.offset }, &mut segments);
             }
             if self.units[part.reg].is_empty() {
                 self.place(regs, part.reg);
@@ -111,7 +133,7 @@ impl Layout {
             rest = tail;
         }
         if reg.has_own_storage {
-            self.allocate(Run { start: position, end: reg.bits }, &mut segments);
+            self.allocate(id, Run { start: position, end: reg.bits }, &mut segments);
             units.push(Run::of(self.unit_count));
             self.unit_count += 1;
         }
@@ -120,12 +142,39 @@ impl Layout {
         self.parts_first.push(id);
     }
 
-    /// Gives new addresses to these positions, if there are any.
-    fn allocate(&mut self, positions: Run, segments: &mut Vec<Segment>) {
+    /// Gives new addresses to these positions of `reg`, if there are any.
+    fn allocate(&mut self, reg: RegId, positions: Run, segments: &mut Vec<Segment>) {
         if positions.start < positions.end {
-            Segment { position: positions.start, address: self.state_bits, len: positions.len() }
-                .append_to(segments);
+            let segment = Segment {
+                position: positions.start,
+                address: self.state_bits,
+                len: positions.len(),
+            };
+            segment.append_to(segments);
+            self.owned.push(Owned { addresses: segment.addresses(), reg });
             self.state_bits += positions.len();
+        }
+    }
+
+    /// Gives each view the addresses of its owner's bits.
+    fn place_views(&mut self, regs: &Regs) {
+        if self.parts_first.len() == regs.len() {
+            return;
+        }
+        let views = regs.entries().filter_map(|(id, reg)| Some((id, reg.view.as_ref()?)));
+        let mut views: Vec<_> = views.collect();
+        views.sort_by_key(|(_, view)| view.depth);
+        for (id, view) in views {
+            let mut segments = Vec::new();
+            for slice in &view.slices {
+                for segment in Segment::within(&self.segments[view.owner], slice.addresses()) {
+                    let position = slice.position + (segment.position - slice.address);
+                    Segment { position, ..segment }.append_to(&mut segments);
+                }
+            }
+            self.segments[id] = segments;
+            self.views.push(id);
+            self.parts_first.push(id);
         }
     }
 }
@@ -146,6 +195,17 @@ impl Segment {
 
     pub fn addresses(self) -> Run {
         Run { start: self.address, end: self.address + self.len }
+    }
+
+    /// What `segments`, whose positions ascend, have of `positions`.
+    pub(super) fn within(segments: &[Segment], positions: Run) -> impl Iterator<Item = Segment> {
+        let first = segments.partition_point(|segment| segment.positions().end <= positions.start);
+        segments[first..].iter().map_while(move |segment| {
+            let start = segment.position.max(positions.start);
+            let end = segment.positions().end.min(positions.end);
+            let address = segment.address + (start - segment.position);
+            (start < end).then(|| Segment { position: start, address, len: end - start })
+        })
     }
 
     /// Adds this to `segments`, joining it to the last if it continues that.

@@ -1,9 +1,9 @@
-//! Resolves the lists that no register depends on: those of classes, sets and aliases.
+//! Resolves the lists that no register depends on: those of classes, sets, aliases and data.
 
 use super::ClassLists;
 use super::builder::Builder;
 use crate::collections::Set;
-use crate::declarations::{Declared, Modal, SetExpr};
+use crate::declarations::{ArmDef, ArmKeys, Declared, Modal, SetExpr};
 use crate::diagnostics::{Diagnostic, Result};
 use crate::ids::{ClassId, IdVec, RegId, SetId};
 use crate::limits;
@@ -67,6 +67,27 @@ impl Builder<'_> {
                 .help("every register overlaps itself; take it out with `-`")
                 .fail();
         }
+        let mut paired = others.iter().flat_map(|other| [reg, *other]);
+        if let Some(view) = paired.find(|paired| self.regs[*paired].view.is_some()) {
+            let message = format!("`{}` is a view, so it has no alias", self.regs[view].name);
+            return Diagnostic::error(aliases.span, message)
+                .help("a view overlaps whatever has its bits; alias its owner instead")
+                .fail();
+        }
         Ok(others)
+    }
+
+    /// For each `data` column, the registers that each arm names. A mistake makes that none.
+    pub fn resolve_arms(&mut self) -> Vec<Vec<Vec<RegId>>> {
+        let columns = self.declarations.columns.iter();
+        columns
+            .map(|column| column.arms.iter().map(|arm| self.resolve_arm(arm)).collect())
+            .collect()
+    }
+
+    fn resolve_arm(&mut self, arm: &ArmDef) -> Vec<RegId> {
+        let ArmKeys::Regs(set) = &arm.keys else { return Vec::new() };
+        let regs = self.session.proceed().and_then(|()| self.resolve(set));
+        self.session.check(arm.instance.scope.blame(regs)).unwrap_or_default()
     }
 }

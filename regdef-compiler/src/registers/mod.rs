@@ -2,7 +2,10 @@
 //! are is worked out. The sets that classes, orders and named sets list are resolved here too.
 
 mod attributes;
+mod behaviour;
 mod builder;
+mod cuts;
+mod existence;
 mod forms;
 mod identity;
 mod inside;
@@ -21,12 +24,16 @@ mod sets;
 mod sub_regs;
 mod tuples;
 mod unknown;
+mod views;
 
-pub(crate) use attributes::Values;
+pub(crate) use attributes::{Values, describe_ends};
+pub(crate) use behaviour::{Behaviour, Rule};
+pub(crate) use existence::Existence;
 pub(crate) use lanes::Lanes;
 pub(crate) use layout::{Layout, Segment};
 pub(crate) use overlap::Overlap;
 pub(crate) use sub_regs::{Composition, Index, SubRegs};
+pub(crate) use views::View;
 
 use crate::collections::Set;
 use crate::declarations::{Declarations, Declared, Ends, Modal, Nth};
@@ -47,13 +54,25 @@ pub(crate) struct Register {
     pub extent: u32,
     /// Its direct parts, in the order written.
     pub parts: Vec<Part>,
+    pub view: Option<Box<View>>,
     /// Whether it has storage that no part covers, visible or hidden.
     pub has_own_storage: bool,
     /// Whether it was declared `scalable`, and so has hidden bits of its own.
     pub has_hidden_bits: bool,
     pub is_scalable: bool,
+    /// Whether it is named, numbered and listed from its highest part.
+    pub is_big_endian: bool,
     /// The numbers in their families of its first and last members, or twice its own.
     pub numbers: Ends<Option<i64>>,
+}
+
+impl Register {
+    /// Its first and last parts, as written. It must have some.
+    #[inline(always)]
+    pub fn ends(&self) -> Ends<RegId> {
+        let parts = self.parts.as_slice();
+        Ends { first: parts[0].reg, last: parts[parts.len() - 1].reg }
+    }
 }
 
 /// The declaration whose keys a register has.
@@ -126,6 +145,10 @@ pub(crate) struct Registers {
     pub classes: IdVec<ClassId, ClassLists>,
     pub sets: IdVec<SetId, Modal<Vec<RegId>>>,
     pub roles: roles::Roles,
+    pub behaviour: Behaviour,
+    pub existence: Existence,
+    /// For each `data` column, the registers that each arm names.
+    pub arms: Vec<Vec<Vec<RegId>>>,
 }
 
 /// Builds the registers. Those with mistakes are reported and left out; only a limit fails this.
@@ -137,22 +160,39 @@ pub(crate) fn build(
     let mut builder = Builder::new(declarations, session);
     builder.build_all_registers()?;
     builder.renumber();
-    let layout = layout::lay_out(&builder.regs, whole)?;
+    let mut layout = layout::lay_out(&builder.regs, whole)?;
     builder.close(sub_regs::find(&builder, &layout)?);
+    cuts::cut_units(&builder.regs, &mut layout, whole, session)?;
 
     let classes = builder.resolve_classes()?;
     let sets = builder.resolved_sets();
     let roles = builder.resolve_roles();
+    let arms = builder.resolve_arms();
     let alias_pairs = builder.alias_pairs()?;
     builder.report_doubts();
     let Builder { regs: list, tuples, sub_regs, .. } = builder;
     let sub_regs = sub_regs.expect("the builder should be closed");
 
-    let values = attributes::evaluate(&list, &tuples, &layout, declarations, session)?;
+    let mut values = attributes::evaluate(&list, &tuples, &layout, declarations, session)?;
+    let behaviour = behaviour::find(&list, &layout, &mut values, declarations, session)?;
+    let existence = existence::find(&list, &layout, &values, &declarations.modes, whole, session)?;
     let overlap = overlap::find(alias_pairs, &layout, &sub_regs, whole, session)?;
     let lanes = lanes::find(&list, &layout, &sub_regs, whole)?;
-    let registers =
-        Registers { list, values, tuples, layout, sub_regs, overlap, lanes, classes, sets, roles };
+    let registers = Registers {
+        list,
+        values,
+        tuples,
+        layout,
+        sub_regs,
+        overlap,
+        lanes,
+        classes,
+        sets,
+        roles,
+        behaviour,
+        existence,
+        arms,
+    };
     registers.assert_invariants();
     Ok(registers)
 }

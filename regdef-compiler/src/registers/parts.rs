@@ -68,24 +68,36 @@ impl Builder<'_> {
     pub fn build_reg(&mut self, id: RegItemId) -> Result<RegId> {
         let origin = &self.declarations.regs[id].origin;
         let def = self.declarations.regs[id].def()?;
+        let number = origin.in_family.map(|member| member.number);
+        let empty = Register {
+            name: origin.name.clone(),
+            name_span: origin.name_span,
+            owner: Owner::Reg(id),
+            bits: 0,
+            extent: 0,
+            parts: Vec::new(),
+            view: None,
+            has_own_storage: false,
+            has_hidden_bits: def.is_scalable,
+            is_scalable: def.is_scalable,
+            is_big_endian: def.is_big_endian,
+            numbers: Ends { first: number, last: number },
+        };
+        if let Some(view) = &def.view {
+            let reg = self.make_view(empty, def, view)?;
+            return self.add(reg, &[], &[], false);
+        }
         let members = self.members_of(def)?;
         let places = self.side_by_side(def.parts.iter().map(|it| self.place(it.index, it.span)))?;
         let bits = self.width(origin, def, &places)?;
         let covered: u32 = places.iter().map(|place| place.def.bits).sum();
-        let number = origin.in_family.map(|member| member.number);
-        let reg = Register {
-            name: origin.name.clone(),
-            name_span: origin.name_span,
-            owner: Owner::Reg(id),
-            bits,
-            extent: bits,
-            parts: Vec::new(),
-            has_own_storage: covered < bits || def.is_scalable,
-            has_hidden_bits: def.is_scalable,
-            is_scalable: def.is_scalable,
-            numbers: Ends { first: number, last: number },
-        };
-        self.add(reg, &places, &members, false)
+        let has_own_storage = covered < bits || def.is_scalable;
+        self.add(
+            Register { bits, extent: bits, has_own_storage, ..empty },
+            &places,
+            &members,
+            false,
+        )
     }
 
     /// The one register that each part of a `reg` names.
@@ -161,6 +173,7 @@ impl Builder<'_> {
             if part.bits != place.def.bits
                 || part.extent != part.bits
                 || part.is_scalable != place.def.is_scalable
+                || part.view.is_some()
             {
                 return self.misfit(part, place).fail();
             }
@@ -179,7 +192,10 @@ impl Builder<'_> {
         let name = &part.name;
         let index = self.index_name(place);
         let error = |message: String| Diagnostic::error(place.span, message);
-        if part.extent != part.bits {
+        if part.view.is_some() {
+            error(format!("`{name}` is a view, so it cannot be a part"))
+                .help("declare it as a part of its owner instead, or make the whole a view")
+        } else if part.extent != part.bits {
             error(format!("`{name}` has gaps between its members, so it cannot be a direct part"))
                 .help("list its members as the parts instead; it is then found as a sub-register")
         } else if part.bits != place.def.bits {

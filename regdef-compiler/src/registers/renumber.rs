@@ -24,6 +24,10 @@ impl Builder<'_> {
         let replace = |reg: &mut RegId| *reg = new_ids[*reg];
         for reg in self.regs.iter_mut() {
             reg.parts.iter_mut().for_each(|part| part.reg = new_ids[part.reg]);
+            if let Some(view) = &mut reg.view {
+                replace(&mut view.named);
+                replace(&mut view.owner);
+            }
         }
         for tuple in self.tuples.iter_mut() {
             tuple.sources.iter_mut().flatten().for_each(replace);

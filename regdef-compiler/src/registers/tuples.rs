@@ -5,7 +5,7 @@ use super::builder::Builder;
 use super::parts::Place;
 use super::{Owner, Register, Tuple, TupleEntry};
 use crate::declarations::{
-    Declared, Ends, Meaning, Nth, Origin, Recipe, Spanned, Windows, declared_twice,
+    Declared, Ends, Meaning, Nth, Origin, Recipe, Spanned, TupleDef, Windows, declared_twice,
 };
 use crate::diagnostics::{Diagnostic, Failure, Result};
 use crate::ids::{RegId, TupleId};
@@ -57,8 +57,7 @@ impl Builder<'_> {
         let mut members = vec![RegId(0); places.len()];
         for position in 0..count {
             def.recipe.pick(&sources, position, &mut members);
-            match self.build_entry(id, Nth { position, count }, &places, &members, def.is_distinct)
-            {
+            match self.build_entry(id, def, Nth { position, count }, &places, &members) {
                 Ok(entry) => entries.push(entry),
                 failed => {
                     self.session.check(origin.scope.with_n(position as i64).blame(failed));
@@ -100,10 +99,10 @@ impl Builder<'_> {
     fn build_entry(
         &mut self,
         tuple: TupleId,
+        def: &TupleDef,
         nth: Nth,
         places: &[Place],
         members: &[RegId],
-        is_distinct: bool,
     ) -> Result<TupleEntry> {
         let ends = Ends { first: members[0], last: members[members.len() - 1] };
         let name = self.entry_name(&self.declarations.tuples[tuple].origin, nth, members, ends)?;
@@ -114,9 +113,11 @@ impl Builder<'_> {
             bits: 0,
             extent: 0,
             parts: Vec::new(),
+            view: None,
             has_own_storage: false,
             has_hidden_bits: false,
             is_scalable: false,
+            is_big_endian: def.is_big_endian,
             numbers: Ends {
                 first: self.regs[ends.first].numbers.first,
                 last: self.regs[ends.last].numbers.last,
@@ -130,7 +131,7 @@ impl Builder<'_> {
             }
             rest = tail;
         }
-        let reg = self.add(reg, places, members, is_distinct)?;
+        let reg = self.add(reg, places, members, def.is_distinct)?;
         self.declare_name(&name, reg)?;
         Ok(TupleEntry { reg, name: name.value, ends })
     }

@@ -6,8 +6,12 @@
 use super::{Class, Flags, Mode, Reg, SubIdx, ValueType};
 use crate::classes::Spill;
 use crate::compiled::Compiled;
-use crate::declarations::{ClassProperties, Modal};
+use crate::declarations::{ClassProperties, Holder, Modal};
 use crate::registers::Values;
+use proc_macro2::TokenStream;
+use regdef_core::behaviour::{self, Pattern, Write};
+use regdef_core::views::View;
+use regdef_core::{Enumerated, existence};
 
 /// The keys of a register in one mode. Its parts and aliases are queries.
 #[expect(missing_docs, reason = "each field is the key of its name")]
@@ -15,6 +19,8 @@ pub struct RegKeys<'a> {
     pub bits: u32,
     pub asm: Option<&'a str>,
     pub also: Vec<&'a str>,
+    /// The spellings of the tuples that turned out to be this register.
+    pub lent: Vec<&'a str>,
     pub encoding: Option<u32>,
     pub dwarf: Option<u32>,
     pub also_dwarf: Option<u32>,
@@ -22,11 +28,18 @@ pub struct RegKeys<'a> {
     pub flags: Flags,
     pub constant: bool,
     pub scalable: bool,
+    pub big_endian: bool,
+    pub exists: bool,
+    pub view: Option<View<Reg>>,
+    pub reset: Pattern<Reg>,
+    pub writable: Pattern<Reg>,
+    pub write: Write,
+    pub data: Vec<Datum<'a>>,
 }
 
 /// The keys of a class in one mode.
 #[expect(missing_docs, reason = "each field is the key of its name")]
-pub struct ClassKeys {
+pub struct ClassKeys<'a> {
     pub regs: Vec<Reg>,
     /// `None` if it is that of `regs`.
     pub order: Option<Vec<Reg>>,
@@ -38,6 +51,15 @@ pub struct ClassKeys {
     pub priority: u32,
     pub allocatable: bool,
     pub flags: Flags,
+    pub data: Vec<Datum<'a>>,
+}
+
+/// What one register or class has in one `data` column.
+pub struct Datum<'a> {
+    /// The column's name.
+    pub column: &'a str,
+    /// A Rust expression, with the block's variables replaced.
+    pub value: &'a TokenStream,
 }
 
 /// The keys of an index.
@@ -50,15 +72,26 @@ pub struct IndexKeys {
 }
 
 impl Compiled {
-    /// The keys of `reg` in `mode`.
+    /// The keys of `reg` in `mode`. This file must be the loaded one.
     pub fn reg_keys(&self, reg: Reg, mode: Mode) -> RegKeys<'_> {
-        let Values { asm, also, encoding, dwarf, also_dwarf, cost, flags, is_constant } =
-            &self.registers.values[reg.into()];
+        let Values {
+            asm,
+            also,
+            lent,
+            encoding,
+            dwarf,
+            also_dwarf,
+            cost,
+            flags,
+            is_constant,
+            exists: _,
+        } = &self.registers.values[reg.into()];
         let register = &self.registers.list[reg.into()];
         RegKeys {
             bits: register.bits,
             asm: self.chosen(asm, mode).as_deref(),
-            also: also.iter().map(|spelling| &**spelling).collect(),
+            also: self.chosen(also, mode).iter().map(|spelling| &**spelling).collect(),
+            lent: self.chosen(lent, mode).iter().map(|spelling| &**spelling).collect(),
             encoding: *self.chosen(encoding, mode),
             dwarf: *self.chosen(dwarf, mode),
             also_dwarf: *self.chosen(also_dwarf, mode),
@@ -66,14 +99,22 @@ impl Compiled {
             flags: Flags::from_bits_retain(*flags),
             constant: *is_constant,
             scalable: register.is_scalable,
+            big_endian: register.is_big_endian,
+            exists: existence::exists_in(reg, mode),
+            view: View::of(reg),
+            reset: behaviour::reset(reg),
+            writable: behaviour::writable(reg),
+            write: behaviour::write(reg),
+            data: self.data(Holder::Reg, reg.id()),
         }
     }
 
     /// The keys of `class` in `mode`.
-    pub fn class_keys(&self, class: Class, mode: Mode) -> ClassKeys {
+    pub fn class_keys(&self, class: Class, mode: Mode) -> ClassKeys<'_> {
         let crate::classes::Class {
             name: _,
             derivation: _,
+            takes_after: _,
             members,
             order,
             bits,
@@ -94,6 +135,7 @@ impl Compiled {
             copy_cost: *copy_cost,
             priority: *priority,
             allocatable: *is_allocatable,
+            data: self.data(Holder::Class, class.id()),
             flags: Flags::from_bits_retain(*flags),
         }
     }
@@ -102,6 +144,15 @@ impl Compiled {
     pub fn index_keys(&self, idx: SubIdx) -> IndexKeys {
         let index = &self.registers.sub_regs.indices[idx.into()];
         IndexKeys { bits: index.bits(), offset: index.offset(), scalable: index.is_scalable }
+    }
+
+    fn data(&self, holder: Holder, id: u16) -> Vec<Datum<'_>> {
+        let columns = self.columns.iter().filter(|column| column.holder == holder);
+        let data = columns.map(|column| Datum {
+            column: &column.variant.name,
+            value: &column.values[column.value_of[usize::from(id)] as usize],
+        });
+        data.collect()
     }
 
     fn chosen<'a, T>(&self, value: &'a Modal<T>, Mode(choice): Mode) -> &'a T {

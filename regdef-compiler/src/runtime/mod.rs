@@ -7,7 +7,7 @@
 mod inspect;
 mod keys;
 
-pub use keys::{ClassKeys, IndexKeys, RegKeys};
+pub use keys::{ClassKeys, Datum, IndexKeys, RegKeys};
 
 use crate::compiled::Compiled;
 use crate::encode::Packed;

@@ -2,7 +2,7 @@
 
 use super::keys::{ClassKeys, IndexKeys, RegKeys, RoleKeys, SetKeys, TupleKeys};
 use crate::diagnostics::{Lint, Span};
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -13,13 +13,27 @@ pub(crate) struct Block {
     pub is_incomplete: bool,
 }
 
-/// `pub struct Name;`
+/// `pub struct Name;` or `pub struct Name: Base(param = value);`
 #[derive(Clone)]
 pub(crate) struct Header {
     pub attributes: Attributes,
     pub visibility: TokenStream,
     pub name: Rc<str>,
     pub span: Span,
+    pub base: Option<Rc<Base>>,
+}
+
+/// The register file that a block extends.
+pub(crate) struct Base {
+    pub path: TokenStream,
+    pub span: Span,
+    pub arguments: Vec<Argument>,
+}
+
+/// `param = value`
+pub(crate) struct Argument {
+    pub name: Spanned<Rc<str>>,
+    pub value: Expr,
 }
 
 #[derive(Clone, Default)]
@@ -28,12 +42,25 @@ pub(crate) struct Attributes {
     pub allowed: Vec<Lint>,
     /// Where `#[no_serde]` is written.
     pub no_serde: Option<Span>,
+    pub extensible: Option<Span>,
+    pub non_exhaustive: Option<Span>,
+    /// The paths in `#[derive(..)]`, but for the traits that the enums have anyway.
+    pub derives: Option<Spanned<Vec<TokenStream>>>,
 }
 
 pub(crate) enum Statement {
     Let { pattern: Pattern, value: Expr },
+    Param { name: Spanned<Rc<str>>, default: Expr },
+    If { branches: Vec<Branch>, attributes: Attributes },
     For { pattern: Pattern, over: Expr, body: Vec<Statement>, attributes: Attributes },
     Item(Rc<Item>),
+}
+
+/// One pair of braces of an `if` around items.
+pub(crate) struct Branch {
+    /// `None` for the `else`.
+    pub condition: Option<Expr>,
+    pub body: Vec<Statement>,
 }
 
 /// What `let` and `for` bind.
@@ -65,10 +92,11 @@ pub(crate) enum ItemKind {
     Class,
     Set,
     Roles,
+    Data,
 }
 
 impl ItemKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Flags,
         Self::Mode,
         Self::Index,
@@ -77,6 +105,7 @@ impl ItemKind {
         Self::Class,
         Self::Set,
         Self::Roles,
+        Self::Data,
     ];
 
     pub fn keyword(self) -> &'static str {
@@ -89,6 +118,7 @@ impl ItemKind {
             Self::Class => "class",
             Self::Set => "set",
             Self::Roles => "roles",
+            Self::Data => "data",
         }
     }
 
@@ -107,6 +137,44 @@ pub(crate) enum Body {
     Class(Box<ClassKeys>),
     Set(Box<SetKeys>),
     Roles(Box<RoleKeys>),
+    Data(DataBody),
+}
+
+/// All of `data Reg::name: Type { set => value, .. }` but its name.
+pub(crate) struct DataBody {
+    pub holder: Holder,
+    /// `None` in a further piece of a column.
+    pub value_type: Option<TokenStream>,
+    pub arms: Vec<DataArm>,
+}
+
+/// What has the values of a `data` column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holder {
+    Reg,
+    Class,
+}
+
+pub(crate) struct DataArm {
+    /// `None` for `_`.
+    pub keys: Option<Expr>,
+    pub keys_span: Span,
+    pub value: Vec<Rust>,
+}
+
+/// A piece of the user's own Rust, in which the block's variables are to be replaced.
+pub(crate) enum Rust {
+    Plain(TokenTree),
+    Group {
+        delimiter: Delimiter,
+        span: proc_macro2::Span,
+        inside: Vec<Rust>,
+    },
+    /// An identifier where any value may stand.
+    Value(Name, TokenTree),
+    /// An identifier in a path or a call, where only another identifier may.
+    Identifier(Name, TokenTree),
+    Template(Expr),
 }
 
 /// A value, and where it is written.
@@ -134,6 +202,8 @@ pub(crate) enum ExprKind {
     None,
     Bool(bool),
     Int(i64),
+    /// A literal that is too large for an integer, and so can only be a bit pattern.
+    Wide(u128),
     Template(Vec<Piece>),
     Name(Name),
     /// `[a, b]` or `(a, b)`.
@@ -171,6 +241,8 @@ pub(crate) enum LinkKind {
     SubReg(Expr),
     Min(Expr),
     Max(Expr),
+    Bits(Vec<Expr>),
+    Masked(Expr),
 }
 
 pub(crate) struct Match {

@@ -1,10 +1,14 @@
-//! Doc comments, `#[allow]` and `#[no_serde]`.
+//! Doc comments, `#[allow]`, and the attributes of the `struct`.
 
-use super::ast::Attributes;
+use super::ast::{Attributes, Spanned};
 use super::{is_punct, look_through, shown};
 use crate::diagnostics::{Diagnostic, Lint, Result, Span, did_you_mean, listed};
 use crate::session::Session;
-use proc_macro2::{Delimiter, Group, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
+/// The traits that every generated enum has, so that deriving them asks for nothing.
+const IMPLEMENTED: [&str; 8] =
+    ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 /// Takes the attributes off the front of `tokens`.
 pub(super) fn take(tokens: &mut &[TokenTree], session: &Session) -> Attributes {
@@ -38,9 +42,16 @@ pub(super) fn take(tokens: &mut &[TokenTree], session: &Session) -> Attributes {
 impl Attributes {
     /// Reports those that only the `struct` takes.
     pub(super) fn check_not_for_struct(&self, session: &Session) {
-        if let Some(span) = self.no_serde {
-            let error = Diagnostic::error(span, "`#[no_serde]` is about the whole register file");
-            session.report(error.help("put it before the `struct`"));
+        let Self { docs: _, allowed: _, no_serde, extensible, non_exhaustive, derives } = self;
+        for (name, span) in [
+            ("no_serde", *no_serde),
+            ("extensible", *extensible),
+            ("non_exhaustive", *non_exhaustive),
+            ("derive(..)", derives.as_ref().map(|derives| derives.span)),
+        ] {
+            let Some(span) = span else { continue };
+            let message = format!("`#[{name}]` is about the whole register file");
+            session.report(Diagnostic::error(span, message).help("put it before the `struct`"));
         }
     }
 }
@@ -54,6 +65,7 @@ fn add(brackets: &Group, docs: &mut Vec<String>, attributes: &mut Attributes) ->
         inside = group.stream().into_iter().collect();
     }
     let name = inside.first().map(ToString::to_string).unwrap_or_default();
+    let span = Span::of(brackets.span());
     match (name.as_str(), inside.get(1..).unwrap_or_default()) {
         ("doc", [equals, text]) if is_punct(equals, '=') && string(text).is_some() => {
             docs.extend(string(text));
@@ -64,19 +76,39 @@ fn add(brackets: &Group, docs: &mut Vec<String>, attributes: &mut Attributes) ->
                 attributes.allowed.extend(lint(entry)?);
             }
         }
-        ("no_serde", []) => attributes.no_serde = Some(Span::of(brackets.span())),
+        ("no_serde", []) => attributes.no_serde = Some(span),
+        ("extensible", []) => attributes.extensible = Some(span),
+        ("non_exhaustive", []) => attributes.non_exhaustive = Some(span),
+        ("derive", [TokenTree::Group(list)]) => {
+            let derives = attributes.derives.get_or_insert(Spanned { value: Vec::new(), span });
+            let list: Vec<_> = list.stream().into_iter().collect();
+            for path in list.split(|token| is_punct(token, ',')) {
+                derives.value.extend(derive(path)?);
+            }
+        }
         _ => {
             let cfg = "a register file is the same in every build: use a mode, or put `cfg` on the whole macro call";
-            return Diagnostic::error(
-                Span::of(brackets.span()),
-                "a register file does not take this attribute",
-            )
-            .help("it takes doc comments and `#[allow(lint_name)]`, and `#[no_serde]` on the `struct`")
-            .prefer_help(name.starts_with("cfg").then_some(cfg))
-            .fail();
+            let help = "it takes doc comments and `#[allow(lint_name)]`; the `struct` also takes \
+                        `#[derive(..)]`, `#[non_exhaustive]`, `#[extensible]` and `#[no_serde]`";
+            return Diagnostic::error(span, "a register file does not take this attribute")
+                .help(help)
+                .prefer_help(name.starts_with("cfg").then_some(cfg))
+                .fail();
         }
     }
     Ok(())
+}
+
+/// One entry of a `derive`, unless it asks for nothing new.
+fn derive(path: &[TokenTree]) -> Result<Option<TokenStream>> {
+    let Some(last) = path.last() else { return Ok(None) };
+    let name = look_through(last).to_string();
+    if name == "Default" {
+        return Diagnostic::error(Span::of(last.span()), "no register or class is the default")
+            .help("write `impl Default for Reg` beside the block")
+            .fail();
+    }
+    Ok((!IMPLEMENTED.contains(&name.as_str())).then(|| path.iter().cloned().collect()))
 }
 
 fn string(token: &TokenTree) -> Option<String> {

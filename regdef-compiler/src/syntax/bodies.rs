@@ -40,7 +40,7 @@ pub(super) fn parse(
     // After a mistake, a key that seems to be missing may be the one that was meant.
     is_whole = is_whole && session.check(keys.check_combination(name)).is_some();
     let body = match kind {
-        ItemKind::Flags | ItemKind::Mode => return None,
+        ItemKind::Flags | ItemKind::Mode | ItemKind::Data => return None,
         ItemKind::Index => FromMeta::from_list(&metas).map(Body::Index),
         ItemKind::Reg => FromMeta::from_list(&metas).map(Body::Reg),
         ItemKind::Tuple => FromMeta::from_list(&metas).map(Body::Tuple),
@@ -124,7 +124,7 @@ impl KeyCheck {
     /// Checks that the keys that the item `name` needs are given, and none that exclude each other.
     fn check_combination(&self, name: &Name) -> Result<()> {
         let in_place_of_parts: &[&str] = match (self.kind, self.find_given("parts")) {
-            (ItemKind::Reg, None) => &["bits"],
+            (ItemKind::Reg, None) if self.find_given("view").is_none() => &["bits"],
             (ItemKind::Tuple, None) => &NEEDED_FOR_WINDOWS,
             (ItemKind::Tuple, Some(parts)) => return self.check_only_zips(parts),
             _ => &[],

@@ -7,7 +7,8 @@ use proc_macro2::TokenTree;
 use syn::spanned::Spanned;
 use syn::{BinOp, Lit, Pat, RangeLimits, UnOp};
 
-const METHODS: [&str; 6] = ["step_by", "rotate_left", "rev", "sub_reg", "min", "max"];
+const METHODS: [&str; 8] =
+    ["step_by", "rotate_left", "rev", "sub_reg", "min", "max", "bits", "masked"];
 
 /// Parses one expression from tokens that have passed the guard, and are not empty.
 pub(super) fn parse(tokens: &[TokenTree]) -> Result<Expr> {
@@ -100,6 +101,9 @@ fn method(call: &syn::ExprMethodCall) -> Result<LinkKind> {
             .fail();
     }
     let mut arguments = lower_all(&call.args)?;
+    if name == "bits" && !arguments.is_empty() {
+        return Ok(LinkKind::Bits(arguments));
+    }
     Ok(match (name.as_str(), arguments.pop(), arguments.is_empty()) {
         ("rev", None, _) => LinkKind::Rev,
         ("step_by", Some(step), true) => LinkKind::StepBy(step),
@@ -107,8 +111,13 @@ fn method(call: &syn::ExprMethodCall) -> Result<LinkKind> {
         ("sub_reg", Some(index), true) => LinkKind::SubReg(index),
         ("min", Some(other), true) => LinkKind::Min(other),
         ("max", Some(other), true) => LinkKind::Max(other),
+        ("masked", Some(mask), true) => LinkKind::Masked(mask),
         _ => {
-            let wanted = if name == "rev" { "no argument" } else { "one argument" };
+            let wanted = match name.as_str() {
+                "rev" => "no argument",
+                "bits" => "positions or ranges",
+                _ => "one argument",
+            };
             let message = format!("`{name}` takes {wanted}, but is given {}", call.args.len());
             return error_at(&call.method, message).fail();
         }
@@ -173,9 +182,11 @@ fn literal(literal: &Lit) -> Result<ExprKind> {
         }
         Lit::Int(int) => match int.base10_parse() {
             Ok(value) => Ok(ExprKind::Int(value)),
-            Err(_) => error_at(int, "this integer is too large")
-                .help("integers have 64 bits and a sign")
-                .fail(),
+            Err(_) => int.base10_parse().map(ExprKind::Wide).map_err(|_| {
+                let help = "integers have 64 bits and a sign; a bit pattern takes 128 as a number, \
+                            and more as ranges of positions, such as `0..256`";
+                error_at(int, "this integer is too large").help(help).into()
+            }),
         },
         other => unsupported(other),
     }

@@ -52,6 +52,8 @@ keys!(RegisterKeys {
     also_dwarf: Option<Expr> => " = 2",
     cost: Option<Expr> => " = 2",
     flags: Option<Names> => "(A, B)",
+    exists: Option<Switch> => " = true",
+    big_endian: Option<Switch> => " = true",
 });
 
 keys!(RegKeys {
@@ -60,6 +62,10 @@ keys!(RegKeys {
     aliases: Option<Expr> => " = R[0..8]",
     constant: Option<Switch> => " = true",
     scalable: Option<Switch> => " = true",
+    view: Option<Expr> => " = R.bits(0..4)",
+    reset: Option<Expr> => " = 0",
+    writable: Option<Expr> => " = 0xff",
+    write: Option<Expr> => " = zero",
     ..register: RegisterKeys
 });
 
@@ -111,7 +117,7 @@ pub(crate) struct Parts(pub Vec<(Name, Expr)>);
 
 pub(super) fn keys_of(kind: ItemKind) -> Vec<Key> {
     match kind {
-        ItemKind::Flags | ItemKind::Mode => Vec::new(),
+        ItemKind::Flags | ItemKind::Mode | ItemKind::Data => Vec::new(),
         ItemKind::Index => IndexKeys::keys(),
         ItemKind::Reg => RegKeys::keys(),
         ItemKind::Tuple => TupleKeys::keys(),

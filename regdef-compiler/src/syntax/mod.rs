@@ -3,13 +3,16 @@
 pub(crate) mod ast;
 mod attributes;
 mod bodies;
+mod data;
 mod expressions;
 mod guard;
+mod header;
 pub(crate) mod keys;
 mod paste;
 mod statements;
 mod tablegen;
 mod template;
+mod tokens;
 mod values;
 
 use crate::diagnostics::{Diagnostic, Failure, Span};
@@ -20,8 +23,17 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 pub(crate) fn parse(tokens: TokenStream, session: &Session) -> ast::Block {
     match session.check(guard::check_nesting(tokens.clone())) {
         Some(()) => statements::parse_block(paste::replace(tokens, session), session),
-        None => statements::parse_header_only(tokens),
+        None => ast::Block {
+            header: header::alone(tokens),
+            statements: Vec::new(),
+            is_incomplete: true,
+        },
     }
+}
+
+/// The path of the register file that a block extends, if its `struct` names one.
+pub(crate) fn base_path(tokens: &TokenStream) -> Option<TokenStream> {
+    header::base_path(tokens)
 }
 
 /// The token inside any invisible groups that a `macro_rules!` put around it.

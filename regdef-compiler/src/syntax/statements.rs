@@ -3,16 +3,19 @@
 //! After a mistake, parsing resumes behind the next `;` or `{ .. }`.
 
 use super::ast::{
-    Attributes, Block, Body, Expr, ExprKind, Header, Item, ItemKind, Name, Pattern, Statement,
+    Attributes, Block, Body, Branch, Expr, ExprKind, Header, Item, ItemKind, Name, Pattern,
+    Spanned, Statement,
 };
-use super::{
-    attributes, bodies, expressions, guard, is_punct, look_through, paste, shown, tablegen,
-};
+use super::header::{self, visibility};
+use super::tokens::{braces, expected, expression, is_word, name, take, take_word};
+use super::{attributes, bodies, data, is_punct, look_through, paste, shown, tablegen};
 use crate::diagnostics::{Diagnostic, Result, Span, did_you_mean, listed};
-use crate::names::Namespace;
 use crate::session::Session;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::rc::Rc;
+
+/// The keywords that start no item.
+const OTHER_KEYWORDS: [&str; 4] = ["let", "param", "for", "if"];
 
 pub(super) fn parse_block(tokens: TokenStream, session: &Session) -> Block {
     let mut parser = Parser { session, header: None, is_incomplete: false };
@@ -25,18 +28,6 @@ pub(super) fn parse_block(tokens: TokenStream, session: &Session) -> Block {
         session.report(error.help("start the block with `pub struct MyMachine;`"));
     }
     Block { header: parser.header, statements, is_incomplete: parser.is_incomplete }
-}
-
-/// The block without its statements, for one that is too deep to look into.
-pub(super) fn parse_header_only(tokens: TokenStream) -> Block {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let mut rest = &tokens[..];
-    let attributes = attributes::take(&mut rest, &Session::default());
-    Block {
-        header: header(attributes, &mut rest).ok(),
-        statements: Vec::new(),
-        is_incomplete: true,
-    }
 }
 
 struct Parser<'a> {
@@ -58,10 +49,7 @@ impl Parser<'_> {
                 Some(statement) => statements.extend(statement),
                 None => {
                     self.is_incomplete = true;
-                    let end = before
-                        .iter()
-                        .position(|token| is_punct(token, ';') || braces(token).is_some());
-                    rest = end.map_or(&[], |end| &before[end + 1..]);
+                    rest = after_statement(before);
                 }
             }
         }
@@ -92,10 +80,14 @@ impl Parser<'_> {
             return Ok(Some(Statement::Item(Rc::new(self.item(attributes, kind, rest)?))));
         }
         match keyword.as_str() {
-            "let" => self.binding(rest).map(Some),
+            "let" => {
+                self.binding(rest).map(|(pattern, value)| Some(Statement::Let { pattern, value }))
+            }
+            "param" => self.parameter(rest, is_top).map(Some),
+            "if" => self.conditional(attributes, rest).map(Some),
             "for" => self.for_loop(attributes, rest).map(Some),
             _ if !visibility(rest).is_empty() || keyword == "struct" => {
-                let header = header(attributes, rest)?;
+                let header = header::parse(attributes, rest, self.session)?;
                 match &self.header {
                     _ if !is_top => at_first("the `struct` cannot be in a loop".into()).fail(),
                     Some(first) => Diagnostic::error(
@@ -112,7 +104,7 @@ impl Parser<'_> {
                 }
             }
             _ => {
-                let known = ItemKind::ALL.map(ItemKind::keyword).into_iter().chain(["let", "for"]);
+                let known = ItemKind::ALL.map(ItemKind::keyword).into_iter().chain(OTHER_KEYWORDS);
                 let stray = matches!(keyword.as_str(), "," | ";")
                     .then_some("remove it: nothing separates items");
                 at_first(format!("expected an item, found {}", shown(first)))
@@ -132,6 +124,9 @@ impl Parser<'_> {
         kind: ItemKind,
         rest: &mut &[TokenTree],
     ) -> Result<Item> {
+        if kind == ItemKind::Data {
+            return data::parse(attributes, rest, self.session);
+        }
         let mut last = take(rest, "an item", None)?;
         let name = if !kind.is_named() {
             Name { segments: vec![kind.keyword().into()], span: Span::of(last.span()) }
@@ -186,7 +181,8 @@ impl Parser<'_> {
     }
 
     /// Once its pattern is read, a `let` binds it whatever follows, so that its uses stay quiet.
-    fn binding(&self, rest: &mut &[TokenTree]) -> Result<Statement> {
+    fn binding(&self, rest: &mut &[TokenTree]) -> Result<(Pattern, Expr)> {
+        let keyword = look_through(&rest[0]);
         let (pattern, target) = take_pattern(rest)?;
         let starts_statement = |at: &usize| {
             let is_keyword = |keyword| is_word(&rest[*at], keyword);
@@ -197,7 +193,7 @@ impl Parser<'_> {
                 && ItemKind::ALL
                     .map(ItemKind::keyword)
                     .into_iter()
-                    .chain(["let", "for"])
+                    .chain(["let", "param", "for"])
                     .any(is_keyword)
         };
         let end = (0..rest.len())
@@ -208,28 +204,20 @@ impl Parser<'_> {
         *rest = &after[usize::from(is_closed)..];
         let value = take_word(&mut tokens, "=", &target).and_then(|equals| match is_closed {
             true => Ok(self.expression(tokens, &equals)),
-            false => {
-                Diagnostic::error(Span::of(equals.span()), "this `let` has no closing `;`").fail()
-            }
+            false => Diagnostic::error(
+                Span::of(equals.span()),
+                format!("this `{keyword}` has no closing `;`"),
+            )
+            .fail(),
         });
         let invalid = Expr { kind: ExprKind::Invalid, span: Span::of(target.span()) };
-        Ok(Statement::Let { pattern, value: self.session.check(value).unwrap_or(invalid) })
+        Ok((pattern, self.session.check(value).unwrap_or(invalid)))
     }
 
     fn for_loop(&mut self, attributes: Attributes, rest: &mut &[TokenTree]) -> Result<Statement> {
         let (pattern, target) = take_pattern(rest)?;
         let keyword = take_word(rest, "in", &target)?;
-        // The body is the first pair of braces that belongs to no `if` or `else`.
-        let mut owed = 0usize;
-        let body = rest.iter().enumerate().find_map(|(at, token)| {
-            let next_is_if = || rest.get(at + 1).is_some_and(|next| is_word(next, "if"));
-            owed += usize::from(is_word(token, "if") || is_word(token, "else") && !next_is_if());
-            let braces = braces(token)?;
-            let is_body = owed == 0;
-            owed = owed.saturating_sub(1);
-            is_body.then_some((at, braces))
-        });
-        let Some((end, body)) = body else {
+        let Some((end, body)) = find_body(rest) else {
             return Diagnostic::error(Span::of(keyword.span()), "this `for` has no body").fail();
         };
         let over = self.expression(&rest[..end], &keyword);
@@ -242,51 +230,83 @@ impl Parser<'_> {
         })
     }
 
-    /// Parses the expression that belongs to the token `owner`. A mistake makes it `Invalid`.
-    fn expression(&self, tokens: &[TokenTree], owner: &TokenTree) -> Expr {
-        let span = Span::of(owner.span());
-        let parsed = match tokens {
-            [] => Diagnostic::error(span, "a value is missing here").fail(),
-            _ => guard::check_expression(tokens).and_then(|()| expressions::parse(tokens)),
-        };
-        self.session.check(parsed).unwrap_or(Expr { kind: ExprKind::Invalid, span })
-    }
-}
-
-fn header(attributes: Attributes, rest: &mut &[TokenTree]) -> Result<Header> {
-    let visibility = visibility(rest);
-    *rest = &rest[visibility.len()..];
-    let keyword = take(rest, "`struct`", visibility.last())?;
-    if !is_word(&keyword, "struct") {
-        let help = "only the `struct` has a visibility, and the generated items share it";
-        return expected("`struct`", &keyword).help(help).fail();
-    }
-    let visibility: TokenStream = visibility.iter().cloned().collect();
-    syn::parse2::<syn::Visibility>(visibility.clone())
-        .map_err(|error| super::from_syn(error, keyword.span()))?;
-    let token = take(rest, "a name", Some(&keyword))?;
-    let name = name(&token)?;
-    let span = name.span;
-    let name = Rc::<str>::from(name.segments.concat());
-    Namespace::Type.check(&name, span)?;
-    match take(rest, "`;`", Some(&token))? {
-        end if is_punct(&end, ';') => Ok(Header { attributes, visibility, name, span }),
-        other => expected("`;`", &other)
-            .help(format!("write `struct {name};`, and the items after it"))
-            .fail(),
-    }
-}
-
-/// The visibility that `tokens` start with. A `$vis` from a `macro_rules!` is an invisible group.
-fn visibility(tokens: &[TokenTree]) -> &[TokenTree] {
-    let is_group = |token: &TokenTree, delimiter| matches!(token, TokenTree::Group(group) if group.delimiter() == delimiter);
-    match tokens {
-        [first, scope, ..] if is_word(first, "pub") && is_group(scope, Delimiter::Parenthesis) => {
-            &tokens[..2]
+    /// `if condition { .. }`, and each `else` that follows.
+    fn conditional(
+        &mut self,
+        attributes: Attributes,
+        rest: &mut &[TokenTree],
+    ) -> Result<Statement> {
+        let mut branches = Vec::new();
+        loop {
+            let keyword = take(rest, "`if`", None)?;
+            let help = "an `if` around items cannot depend on a mode; give a register `exists`";
+            if let Some(word) = rest.first().filter(|word| is_word(word, "match")) {
+                return expected("a condition", word).help(help).fail();
+            }
+            let Some((end, body)) = find_body(rest) else {
+                return Diagnostic::error(Span::of(keyword.span()), "this `if` has no body").fail();
+            };
+            let condition = Some(self.expression(&rest[..end], &keyword));
+            branches.push(Branch { condition, body: self.statements(body.stream(), false) });
+            *rest = &rest[end + 1..];
+            let [word, after @ ..] = *rest else { break };
+            if !is_word(word, "else") {
+                break;
+            }
+            *rest = after;
+            if !after.first().is_some_and(|next| is_word(next, "if")) {
+                let next = take(rest, "`{` or `if`", Some(word))?;
+                let body = braces(&next).ok_or_else(|| expected("`{` or `if`", &next))?;
+                branches
+                    .push(Branch { condition: None, body: self.statements(body.stream(), false) });
+                break;
+            }
         }
-        [first, ..] if is_word(first, "pub") || is_group(first, Delimiter::None) => &tokens[..1],
-        _ => &[],
+        Ok(Statement::If { branches, attributes })
     }
+
+    /// `param name = default;`
+    fn parameter(&self, rest: &mut &[TokenTree], is_top: bool) -> Result<Statement> {
+        let span = Span::of(rest[0].span());
+        match self.binding(rest)? {
+            (Pattern::Variable(name, span), default) if is_top => {
+                Ok(Statement::Param { name: Spanned { value: name, span }, default })
+            }
+            (Pattern::Variable(..), _) => {
+                Diagnostic::error(span, "a `param` cannot be in a loop or an `if`").fail()
+            }
+            _ => Diagnostic::error(span, "a `param` has one name")
+                .help("write `param width = 64;`")
+                .fail(),
+        }
+    }
+
+    fn expression(&self, tokens: &[TokenTree], owner: &TokenTree) -> Expr {
+        expression(tokens, owner, self.session)
+    }
+}
+
+/// What follows the statement that `tokens` start with, by the look of it.
+fn after_statement(tokens: &[TokenTree]) -> &[TokenTree] {
+    let is_end = |at: &usize| {
+        let goes_on = || tokens.get(at + 1).is_some_and(|next| is_word(next, "else"));
+        is_punct(&tokens[*at], ';') || braces(&tokens[*at]).is_some() && !goes_on()
+    };
+    (0..tokens.len()).find(is_end).map_or(&[], |end| &tokens[end + 1..])
+}
+
+/// The position of the body that follows the expression at the start of `tokens`: the first pair
+/// of braces that belongs to no `if` or `else` in it.
+fn find_body(tokens: &[TokenTree]) -> Option<(usize, &Group)> {
+    let mut owed = 0usize;
+    tokens.iter().enumerate().find_map(|(at, token)| {
+        let next_is_if = || tokens.get(at + 1).is_some_and(|next| is_word(next, "if"));
+        owed += usize::from(is_word(token, "if") || is_word(token, "else") && !next_is_if());
+        let braces = braces(token)?;
+        let is_body = owed == 0;
+        owed = owed.saturating_sub(1);
+        is_body.then_some((at, braces))
+    })
 }
 
 /// Takes `let pattern` or `for pattern`, and gives the pattern and its token.
@@ -294,14 +314,6 @@ fn take_pattern(rest: &mut &[TokenTree]) -> Result<(Pattern, TokenTree)> {
     let keyword = take(rest, "an item", None)?;
     let target = take(rest, "a variable", Some(&keyword))?;
     Ok((pattern(&target)?, target))
-}
-
-/// Takes the next token, which must be `word`.
-fn take_word(rest: &mut &[TokenTree], word: &str, previous: &TokenTree) -> Result<TokenTree> {
-    match take(rest, &format!("`{word}`"), Some(previous))? {
-        token if token.to_string() == word => Ok(token),
-        other => expected(&format!("`{word}`"), &other).fail(),
-    }
 }
 
 fn pattern(token: &TokenTree) -> Result<Pattern> {
@@ -322,35 +334,5 @@ fn pattern(token: &TokenTree) -> Result<Pattern> {
             Ok(Pattern::Tuple(entries.map(field).collect::<Result<_>>()?, span))
         }
         _ => expected("a variable", token).fail(),
-    }
-}
-
-fn name(token: &TokenTree) -> Result<Name> {
-    match look_through(token) {
-        TokenTree::Ident(ident) => Ok(paste::name(&ident)),
-        _ => expected("a name", token).fail(),
-    }
-}
-
-/// Takes the next token, which should be `wanted` and follows `previous`.
-fn take(rest: &mut &[TokenTree], wanted: &str, previous: Option<&TokenTree>) -> Result<TokenTree> {
-    rest.split_off_first().cloned().ok_or_else(|| {
-        let span = previous.map_or_else(proc_macro2::Span::call_site, TokenTree::span);
-        Diagnostic::error(Span::of(span), format!("expected {wanted} after this")).into()
-    })
-}
-
-fn expected(wanted: &str, found: &TokenTree) -> Diagnostic {
-    Diagnostic::error(Span::of(found.span()), format!("expected {wanted}, found {}", shown(found)))
-}
-
-fn is_word(token: &TokenTree, word: &str) -> bool {
-    matches!(token, TokenTree::Ident(ident) if ident == word)
-}
-
-fn braces(token: &TokenTree) -> Option<&Group> {
-    match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group),
-        _ => None,
     }
 }

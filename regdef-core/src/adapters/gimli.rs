@@ -26,6 +26,7 @@
 //! ```
 
 use crate::algorithms::nesting::share_bits;
+use crate::views::{Stretches, View};
 use crate::{Register, RegisterFile};
 use core::cmp::Reverse;
 use core::fmt;
@@ -84,7 +85,8 @@ pub fn from_gimli<R: Register>(register: ::gimli::Register, mode: ModeOf<R>) -> 
 /// Where the bits of `reg` are to a debugger, the lowest first.
 ///
 /// A register with a number is one piece. Any other is made of the longest pieces that registers
-/// with numbers hold; of two that hold the same piece, the narrower is taken.
+/// with numbers hold; of two that hold the same piece, the narrower is taken. A piece with no
+/// register stands for bits that none holds, or that a view reads as zero.
 ///
 /// Where a number stands for one copy of a register in each lane of a wave, as an AMDGPU VGPR's
 /// does, the pieces are those of lane 0. Add `32 * lane` to each offset for another.
@@ -135,7 +137,9 @@ impl<R: Register> Pieces<R> {
     /// The number of `reg`, and the register in which offsets from that number are counted.
     fn holder(&self, reg: R) -> Option<(::gimli::Register, R)> {
         let number = to_gimli(reg, self.mode).ok()?;
-        let widest = from_gimli::<R>(number, self.mode).filter(|widest| widest.has_sub_reg(reg));
+        let owner = View::of(reg).map(|view| view.owner());
+        let holds = |widest: &R| widest.has_sub_reg(reg) || Some(*widest) == owner;
+        let widest = from_gimli::<R>(number, self.mode).filter(holds);
         Some((number, widest.unwrap_or(reg)))
     }
 
@@ -150,6 +154,9 @@ impl<R: Register> Pieces<R> {
 
     /// The longest piece that starts here and lies in `holder`.
     fn piece_in(&self, (number, holder): (::gimli::Register, R)) -> Option<Piece> {
+        if holder == self.reg && self.position == 0 {
+            return Some(Piece { register: Some(number), offset: 0, bits: holder.bits() });
+        }
         let offset = position_of(holder, stretch(self.reg, self.position)?.start)?;
         let mut bits = 0;
         while let Some(ours) = stretch(self.reg, self.position + bits)
@@ -194,24 +201,15 @@ impl<R: Register> Iterator for Pieces<R> {
 impl<R: Register> FusedIterator for Pieces<R> {}
 
 /// The addresses of the bits of `reg` from `position` on, as far as they are neighbours.
-fn stretch<R: Register>(reg: R, mut position: u32) -> Option<Range<u32>> {
-    for range in reg.storage() {
-        match position.checked_sub(range.end - range.start) {
-            Some(rest) => position = rest,
-            None => return Some(range.start + position..range.end),
-        }
-    }
-    None
+fn stretch<R: Register>(reg: R, position: u32) -> Option<Range<u32>> {
+    Stretches::of(reg).find_map(|stretch| {
+        let skipped = position.checked_sub(stretch.position).filter(|it| *it < stretch.len)?;
+        Some(stretch.address + skipped..stretch.addresses().end)
+    })
 }
 
 /// The position in `reg` of the bit at `address`.
 fn position_of<R: Register>(reg: R, address: u32) -> Option<u32> {
-    let mut position = 0;
-    for range in reg.storage() {
-        if range.contains(&address) {
-            return Some(position + (address - range.start));
-        }
-        position += range.end - range.start;
-    }
-    None
+    let stretch = Stretches::of(reg).find(|stretch| stretch.addresses().contains(&address))?;
+    Some(stretch.position + (address - stretch.address))
 }

@@ -1,10 +1,12 @@
 //! Tuples as a first register and a count.
 
 use super::nesting;
+use crate::tables::HasTables;
 use crate::{Register, RegisterClass, RegisterFile};
 
 /// The first member of `elements` in `reg` and how many there are, if `reg` is nothing but
-/// consecutive [`members`](RegisterClass::members) of that class, lowest first.
+/// consecutive [`members`](RegisterClass::members) of that class: the lowest first, or in a
+/// `big_endian` register the highest.
 ///
 /// The class says what is counted: `Q1` is 2 from `D2`, or 4 from `S4`. A member is 1 from itself.
 pub fn to_base_and_count<R: Register>(
@@ -34,15 +36,17 @@ pub fn from_base_and_count<R: Register>(
 
 /// How many of the first `members` make up `reg`, if some do.
 fn leading_count<R: Register>(reg: R, members: &[R]) -> Option<usize> {
-    let mut offset = 0;
+    let is_big_endian = R::File::registers().is_big_endian(reg.id());
+    let mut left = reg.bits();
     let mut weight = 0;
     for (count, &member) in (1..).zip(members) {
+        left = left.checked_sub(member.bits())?;
+        let offset = if is_big_endian { left } else { reg.bits() - left - member.bits() };
         if !nesting::holds(reg, member) || nesting::offset_in(reg, member) != Some(offset) {
             return None;
         }
-        offset += member.bits();
         weight += nesting::weight(member);
-        if offset == reg.bits() {
+        if left == 0 {
             // Hidden bits show only as units.
             return (weight == nesting::weight(reg)).then_some(count);
         }

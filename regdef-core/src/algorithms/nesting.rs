@@ -5,8 +5,10 @@
 
 use super::unit_set::UnitWords;
 use crate::tables::HasTables;
-use crate::{Register, RegisterClass, RegisterFile, Unit};
+use crate::views::{Stretch, Stretches, is_view};
+use crate::{Register, RegisterClass, RegisterFile, behaviour};
 use core::iter;
+use core::ops::Range;
 
 /// `reg` and all its sub-registers.
 #[inline]
@@ -23,6 +25,10 @@ pub(super) fn part_count<R: Register>(reg: R) -> usize {
 /// The offset of `part` in `whole`, if its bits are one stretch of those, in the same order.
 #[inline]
 pub(super) fn offset_in<R: Register>(whole: R, part: R) -> Option<u32> {
+    // A view is in no other register, and holds none.
+    if is_view(whole) || is_view(part) {
+        return same_storage(whole, part).then_some(0);
+    }
     let mut outers = whole.storage();
     let mut inners = part.storage();
     let mut inner = inners.next()?;
@@ -78,7 +84,8 @@ pub(super) fn prefer_full_width<T: Copy>(
 pub(super) fn same_storage<R: Register>(one: R, other: R) -> bool {
     one == other
         || one.overlaps(other)
-            && one.storage().eq(other.storage())
+            && one.bits() == other.bits()
+            && Stretches::of(one).eq(Stretches::of(other))
             && UnitWords::holding_bits(one).eq(UnitWords::holding_bits(other))
 }
 
@@ -94,17 +101,14 @@ pub(crate) fn share_bits<R: Register>(one: R, other: R) -> bool {
 /// Whether some bit lies at the same offset in both.
 #[inline]
 pub(super) fn share_a_place<R: Register>(one: R, other: R) -> bool {
-    // A range that holds such a bit, drawn back to offset 0, starts at the same address in both.
-    let origins = |reg: R| {
-        reg.storage().scan(0u32, |offset, range| {
-            let origin = range.start.wrapping_sub(*offset);
-            *offset += range.end - range.start;
-            Some((origin, range))
+    // A stretch that holds such a bit, drawn back to offset 0, starts at the same address in both.
+    let origin = |stretch: Stretch| stretch.address.wrapping_sub(stretch.position);
+    Stretches::of(one).any(|ours| {
+        Stretches::of(other).any(|its| {
+            origin(its) == origin(ours)
+                && its.address < ours.addresses().end
+                && ours.address < its.addresses().end
         })
-    };
-    origins(one).any(|(origin, range)| {
-        origins(other)
-            .any(|(at, its)| at == origin && its.start < range.end && range.start < its.end)
     })
 }
 
@@ -114,12 +118,15 @@ pub(super) fn weight<R: Register>(reg: R) -> u32 {
     UnitWords::holding_bits(reg).map(|(_, mask)| mask.count_ones()).sum()
 }
 
-/// The unit for those bits of `reg`, visible or hidden, that are in none of its parts.
-pub(super) fn own_unit<R: Register>(reg: R) -> Option<Unit> {
-    // A register's unit is numbered after those of its parts.
-    let (at, mask) = UnitWords::holding_bits(reg).last()?;
+/// The units for those bits of `reg`, visible or hidden, that are in none of its parts. There are
+/// several only if views cut them, and none if `reg` is itself a view.
+pub(super) fn own_units<R: Register>(reg: R) -> Range<u32> {
+    let last = UnitWords::holding_bits(reg).last().filter(|_| !is_view(reg));
+    let Some((at, mask)) = last else { return 0..0 };
+    // They are numbered after those of its parts.
+    let end = 64 * at as u32 + mask.ilog2() + 1;
     let in_parts: u32 = reg.parts().map(|(_, part)| weight(part)).sum();
-    (in_parts < weight(reg)).then(|| Unit(64 * at as u32 + mask.ilog2()))
+    end - (weight(reg) - in_parts)..end
 }
 
 /// Whether `reg` has hidden bits that none of its parts has, so that it can only be moved whole.
@@ -130,7 +137,7 @@ pub(super) fn has_hidden_bits<R: Register>(reg: R) -> bool {
 
 /// Whether all of `reg` keeps what is written to it.
 pub(super) fn is_writable<R: Register>(reg: R) -> bool {
-    !whole_and_subs(reg).any(R::is_constant)
+    behaviour::writable(reg).is_full()
 }
 
 /// Whether `inner` is `outer` or one of its sub-registers.

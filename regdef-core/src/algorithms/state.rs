@@ -1,6 +1,7 @@
 //! The contents of a whole register file.
 
 use crate::collections::space::Buffer;
+use crate::views::{Stretches, is_view};
 use crate::{Enumerated, Register, RegisterFile};
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -10,8 +11,10 @@ use core::hash::{Hash, Hasher};
 /// - Values are little-endian, and the members of a spaced tuple follow one another without gaps.
 /// - A scalable register is held at its minimum size, [`bits`](Register::bits). Its hidden bits are
 ///   not here.
-/// - Declared aliases share no bits, and a `constant` register can be written like any other, since
-///   the file does not say what either holds.
+/// - A view reads as zero where it has no bits of its owner, and a write ignores those.
+/// - Declared aliases share no bits.
+/// - It is plain storage. It starts at zero, and any bit can be written, whatever the register's
+///   [behaviour](crate::behaviour).
 ///
 /// The bytes are inline, so a state is as large as the file's storage.
 #[derive(Clone)]
@@ -44,7 +47,9 @@ impl<F: RegisterFile> State<F> {
     #[inline]
     pub fn read(&self, reg: F::Reg, bytes: &mut [u8]) -> Result<(), SizeError<F>> {
         SizeError::check(reg, bytes.len())?;
-        if let Some(last) = bytes.last_mut() {
+        if is_view(reg) {
+            bytes.fill(0);
+        } else if let Some(last) = bytes.last_mut() {
             *last = 0;
         }
         stretches(reg, |address, position, len| copy_bits(bytes, position, &self.0, address, len));
@@ -96,10 +101,8 @@ fn byte_count<R: Register>(reg: R) -> usize {
 /// Calls `visit` with the address, the position and the length of each stretch of `reg`.
 #[inline]
 fn stretches<R: Register>(reg: R, mut visit: impl FnMut(usize, usize, usize)) {
-    let mut position = 0;
-    for range in reg.storage() {
-        visit(range.start as usize, position, range.len());
-        position += range.len();
+    for stretch in Stretches::of(reg) {
+        visit(stretch.address as usize, stretch.position as usize, stretch.len as usize);
     }
 }
 
@@ -146,7 +149,8 @@ impl<F: RegisterFile> Hash for State<F> {
 impl<F: RegisterFile> fmt::Debug for State<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut map = f.debug_map();
-        for &reg in F::Reg::all().iter().filter(|reg| super::nesting::own_unit(**reg).is_some()) {
+        for &reg in F::Reg::all().iter().filter(|reg| !super::nesting::own_units(**reg).is_empty())
+        {
             let value = Hex { state: self, reg };
             if value.digits().next().is_some() {
                 map.entry(&reg, &value);

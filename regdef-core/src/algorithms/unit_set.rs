@@ -138,9 +138,17 @@ impl<F: RegisterFile> fmt::Debug for UnitSet<F> {
         let mut list = f.debug_set();
         let regs = F::Reg::all().iter().copied().filter(|reg| self.overlaps(*reg));
         for reg in regs.clone() {
-            if nesting::own_unit(reg).is_some_and(|unit| self.contains(unit)) {
+            let own = nesting::own_units(reg).map(Unit);
+            if own.len() > 0 && own.clone().all(|unit| self.contains(unit)) {
                 let rest = if reg.parts().len() == 0 { "" } else { "rest of " };
                 list.entry(&format_args!("{rest}{reg:?}"));
+                continue;
+            }
+            for unit in own.filter(|unit| self.contains(*unit)) {
+                match reg.aliases().find(|view| view.units().eq([unit])) {
+                    Some(view) => list.entry(&view),
+                    None => list.entry(&format_args!("some of {reg:?}")),
+                };
             }
         }
         for unit in self.iter().filter(|unit| unit.0 >= F::units().bit_holding_count()) {

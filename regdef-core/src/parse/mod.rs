@@ -203,7 +203,7 @@ impl Parser {
         })
     }
 
-    /// Finds the register that consists of the comma-separated `items`, lowest first.
+    /// Finds the register that consists of the comma-separated `items`.
     const fn read_list(&self, items: &[u8]) -> Result<u16, ParseError> {
         let anywhere = Self { within: None, ..*self };
         let mut rest = Some(items);
@@ -245,19 +245,23 @@ impl Parser {
         if best.reg == NONE { Err(ParseError::new(Kind::NoSuchTuple)) } else { Ok(best.reg) }
     }
 
-    /// Whether each of the `items` is a sub-register of `reg` that lies above the one before.
+    /// Whether each of the `items` is a sub-register of `reg` that lies above the one before; or
+    /// below it, if `reg` is big-endian.
     const fn holds_in_order(&self, reg: u16, items: &[u8]) -> bool {
+        let is_big_endian = self.registers.is_big_endian(reg);
         let mut rest = Some(items);
-        let mut end = 0;
+        let mut free = 0..u32::MAX;
         while let Some(items) = rest {
             let item;
             (item, rest) = split_once(items, b',');
             let Ok(part) = self.read_single(item) else { return false };
             let index = self.sub_regs.index_of(reg, part);
-            match self.indices.offset(index) {
-                Some(offset) if offset >= end => end = offset + self.indices.bits.of(index),
-                _ => return false,
+            let Some(start) = self.indices.offset(index) else { return false };
+            let end = start + self.indices.bits.of(index);
+            if start < free.start || free.end < end {
+                return false;
             }
+            if is_big_endian { free.end = start } else { free.start = end }
         }
         true
     }

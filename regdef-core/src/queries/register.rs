@@ -160,7 +160,7 @@ macro_rules! __register_queries {
 
         /// Where the register's bits lie in one flat state that holds the whole file, as ranges of
         /// bit addresses, the register's lowest bit first. A scalable register has its minimum size
-        /// there.
+        /// there, and a view only the bits of its slices.
         #[inline]
         $($qualifier)* fn storage(self) -> $crate::iter::BitRanges {
             $crate::iter::BitRanges::new(<$Tables>::storage().stretches(self.id()))

@@ -43,6 +43,12 @@ impl Column {
         self.get(id as usize)
     }
 
+    /// The id for the thing with this id, in a column that holds each plus one, or zero for none.
+    #[inline(always)]
+    pub const fn optional(&self, id: u16) -> u16 {
+        super::optional(self.of(id))
+    }
+
     /// The integer of a column that holds only one.
     #[inline(always)]
     pub const fn only(&self) -> u32 {

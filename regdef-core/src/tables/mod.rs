@@ -7,9 +7,11 @@
 //! checks the lengths before it packs them.
 
 mod aliases;
+mod behaviour;
 mod buckets;
 mod classes;
 mod column;
+mod existence;
 mod indices;
 mod lanes;
 mod lattice;
@@ -29,11 +31,14 @@ mod sub_regs;
 mod super_regs;
 mod texts;
 mod units;
+mod views;
 
 pub use aliases::{AliasRuns, AliasTable};
+pub use behaviour::{BehaviourTable, Edges};
 pub use buckets::{Buckets, Candidates};
 pub use classes::{ClassTable, DerivationIds, DerivationKind};
 pub use column::{Column, Width};
+pub use existence::ExistenceTable;
 pub use indices::IndexTable;
 pub use lanes::LaneTable;
 pub use lattice::{ClassPart, Holder, LatticeTable};
@@ -53,6 +58,7 @@ pub use sub_regs::SubRegTable;
 pub use super_regs::SuperRegTable;
 pub use texts::{Likeness, Texts};
 pub use units::{UnitMask, UnitTable};
+pub use views::ViewTable;
 
 /// The answer "there is none". Nothing has this id, so every `from_id` turns it into `None`.
 pub const NONE: u16 = u16::MAX;
@@ -168,6 +174,12 @@ macro_rules! __with_tables {
             pressure: PressureTable,
             /// Which register has each role.
             __roles: RoleTable,
+            /// The registers that are some bits of another.
+            __views: ViewTable,
+            /// Reset values, and what writes do.
+            __behaviour: BehaviourTable,
+            /// Which registers each mode lacks.
+            __existence: ExistenceTable,
             /// The names of registers.
             reg_names: Names,
             /// The names of classes.

@@ -16,6 +16,8 @@ table! {
         texts: Texts,
         /// The id that each further entry belongs to.
         owners,
+        /// The first of the last entries, which give way to all others; 0 if there are none.
+        first_lent,
         /// The number of modes that differ in their strings.
         distinct_mode_count,
         /// One mode of each of those sorts.
@@ -75,7 +77,7 @@ impl Names {
                 match stored.compare(text) {
                     Likeness::Exact => return Likeness::Exact,
                     Likeness::OtherCase => best = Likeness::OtherCase,
-                    Likeness::Different => {}
+                    _ => {}
                 }
             }
         }
@@ -101,7 +103,9 @@ impl Matches<'_> {
                     Some(further) => self.names.owners.get(further as usize),
                     None => entry,
                 };
-                return Some((id as u16, likeness));
+                let first_lent = self.names.first_lent.only();
+                let is_lent = first_lent != 0 && entry >= first_lent;
+                return Some((id as u16, if is_lent { likeness.lent() } else { likeness }));
             }
         }
         None

@@ -15,6 +15,8 @@ table! {
         scalable,
         /// For each profile, 1 if it has hidden bits that none of its parts has.
         hidden,
+        /// For each profile, 1 if its first member is its highest.
+        big_endian,
         /// Each register's cost.
         costs: Paged,
     }
@@ -54,6 +56,12 @@ impl RegisterTable {
     #[inline]
     pub const fn has_hidden_bits(&self, reg: u16) -> bool {
         self.hidden.get(self.profile(reg)) != 0
+    }
+
+    /// Whether the first member of `reg` is its highest.
+    #[inline]
+    pub const fn is_big_endian(&self, reg: u16) -> bool {
+        self.big_endian.get(self.profile(reg)) != 0
     }
 
     /// The cost of `reg` in `mode`.

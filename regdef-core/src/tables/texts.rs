@@ -25,6 +25,10 @@ table! {
 pub enum Likeness {
     /// They differ.
     Different,
+    /// As `OtherCase`, with a spelling that a merged tuple only lends.
+    LentOtherCase,
+    /// As `Exact`, with such a spelling.
+    Lent,
     /// They differ only in the case of ASCII letters.
     OtherCase,
     /// They are equal.
@@ -32,6 +36,16 @@ pub enum Likeness {
 }
 
 impl Likeness {
+    /// This likeness, to a spelling that is only lent.
+    #[inline(always)]
+    pub(crate) const fn lent(self) -> Self {
+        match self {
+            Self::Exact => Self::Lent,
+            Self::OtherCase => Self::LentOtherCase,
+            other => other,
+        }
+    }
+
     /// This likeness, after one more byte of each side.
     #[inline(always)]
     pub(crate) const fn and(self, one: u8, other: u8) -> Self {

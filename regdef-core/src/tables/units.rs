@@ -18,7 +18,7 @@ table! {
         /// The patterns: ascending pairs of a distance from the lowest unit and a length.
         patterns: Lists,
         /// The low half of each pattern as a 64-bit mask, which is 0 if the pattern does not fit
-        /// one or has the unit of an alias pair.
+        /// one, has the unit of an alias pair, or is a view's.
         low_masks,
         /// The high half.
         high_masks,

@@ -1,5 +1,6 @@
 regdef::register_file! {
     /// The registers of 64-bit ARM.
+    #[extensible]
     pub struct AArch64;
 
     /// The variant of AAPCS64 that a function follows.

@@ -1,5 +1,6 @@
 regdef::register_file! {
     /// The registers of 32-bit ARM.
+    #[extensible]
     pub struct Arm;
 
     /// The instruction set. Thumb1 allocates only the low registers.

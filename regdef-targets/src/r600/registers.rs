@@ -1,5 +1,6 @@
 regdef::register_file! {
     /// The registers of AMD's R600 to Northern Islands processors.
+    #[extensible]
     pub struct R600;
 
     index sub[0..16] { bits = 32, offset = 32 * n }

@@ -1,5 +1,6 @@
 regdef::register_file! {
     /// The registers of 64-bit RISC-V.
+    #[extensible]
     pub struct RiscV;
 
     /// How registers are spelled.

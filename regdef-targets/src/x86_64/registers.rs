@@ -1,5 +1,6 @@
 regdef::register_file! {
     /// The registers of x86-64. Spellings have no `%`, but parsing accepts one.
+    #[extensible]
     pub struct X86_64;
 
     /// The calling convention.

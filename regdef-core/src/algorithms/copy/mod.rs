@@ -120,7 +120,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     ///
     /// A swap is preferred to a scratch register. It stands in for a move that the target has, or
     /// for two entries of a parallel copy that exchange its registers.
-    /// A `constant` register is never swapped.
+    /// A register with bits that cannot be written, such as a `constant` one, is never swapped.
     #[inline]
     #[must_use]
     pub const fn with_swaps(self, classes: &'a [F::Class]) -> Self {
@@ -129,7 +129,8 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
 
     /// The same planner, which may break a cycle by overwriting `regs` or their sub-registers.
     ///
-    /// Any of those that is `constant`, or overlaps a source or a destination, is left alone.
+    /// Any of those that has bits which cannot be written, or overlaps a source or a destination,
+    /// is left alone.
     #[inline]
     #[must_use]
     pub const fn with_scratch(self, regs: &'a [F::Reg]) -> Self {

@@ -1,0 +1,113 @@
+use super::{Lists, Paged, Row, table};
+use core::iter;
+use core::ops::Range;
+
+table! {
+    /// What the bits of the flat state hold at reset, and what writes do to them.
+    ///
+    /// Registers that are written alike share a rule.
+    BehaviourTable {
+        /// One list: the [`Edges`] of the addresses that are 1 at reset.
+        ones: Lists,
+        /// One list: those of the addresses that no write changes.
+        locked: Lists,
+        /// Each register's rule.
+        rules: Paged,
+        /// Each rule's [`Write`](crate::behaviour::Write).
+        writes,
+        /// For each rule, how much higher the id of the register that holds the bits above is.
+        holders,
+        /// For each rule, the position there of the lowest of those bits, or 0 if there are none.
+        starts,
+        /// For each rule, the edges of the further addresses that a view does not write.
+        read_only: Lists,
+    }
+}
+
+/// A set of addresses, as the ascending starts and ends of its runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Edges(pub Row);
+
+impl Edges {
+    /// The runs of `range` that are in the set.
+    #[inline]
+    pub fn inside(self, range: Range<u32>) -> impl Iterator<Item = Range<u32>> + Clone {
+        self.cut(range).filter_map(|(run, is_inside)| is_inside.then_some(run))
+    }
+
+    /// The runs of `range` that are not.
+    #[inline]
+    pub fn outside(self, range: Range<u32>) -> impl Iterator<Item = Range<u32>> + Clone {
+        self.cut(range).filter_map(|(run, is_inside)| (!is_inside).then_some(run))
+    }
+
+    /// `range`, cut at each edge. Each run comes with whether it is in the set.
+    #[inline]
+    fn cut(self, mut range: Range<u32>) -> impl Iterator<Item = (Range<u32>, bool)> + Clone {
+        let mut passed = self.count_up_to(range.start);
+        iter::from_fn(move || {
+            if range.is_empty() {
+                return None;
+            }
+            let edge = if passed < self.0.len { self.0.get(passed) } else { u32::MAX };
+            let run = range.start..edge.min(range.end);
+            let is_inside = passed % 2 == 1;
+            range.start = run.end;
+            passed += 1;
+            Some((run, is_inside))
+        })
+    }
+
+    /// How many edges are at most `address`.
+    #[inline]
+    const fn count_up_to(self, address: u32) -> usize {
+        let mut low = 0;
+        let mut high = self.0.len;
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.0.get(middle) <= address { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+}
+
+impl BehaviourTable {
+    #[inline(always)]
+    const fn rule(&self, reg: u16) -> usize {
+        self.rules.of(reg) as usize
+    }
+
+    /// The addresses that are 1 at reset.
+    #[inline]
+    pub const fn ones(&self) -> Edges {
+        Edges(self.ones.row(0))
+    }
+
+    /// The addresses that no write changes.
+    #[inline]
+    pub const fn locked(&self) -> Edges {
+        Edges(self.locked.row(0))
+    }
+
+    /// The further addresses that a write of `reg` does not change.
+    #[inline]
+    pub const fn read_only(&self, reg: u16) -> Edges {
+        Edges(self.read_only.row(self.rule(reg)))
+    }
+
+    /// What a write of `reg` does to the bits above it.
+    #[inline]
+    pub const fn write(&self, reg: u16) -> u32 {
+        self.writes.get(self.rule(reg))
+    }
+
+    /// The register that holds those bits, and the position of the lowest, if the write changes any.
+    #[inline]
+    pub const fn above(&self, reg: u16) -> Option<(u16, u32)> {
+        let rule = self.rule(reg);
+        match self.starts.get(rule) {
+            0 => None,
+            start => Some((reg.wrapping_add(self.holders.get(rule) as u16), start)),
+        }
+    }
+}
