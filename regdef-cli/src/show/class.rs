@@ -44,7 +44,7 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
 
     let hierarchy = Hierarchy::new();
     let is_other = |other: &Class| *other != class;
-    sheet.list("same key as", hierarchy::equals(class).map(name));
+    sheet.list("signature", hierarchy::equals(class).map(name));
     sheet.list("nearest super", hierarchy.parents(class, |_| true).into_iter().map(name));
     sheet.list("nearest sub", hierarchy.children(class).into_iter().map(name));
     sheet.list("super-classes", class_names(class.super_classes().filter(is_other)));

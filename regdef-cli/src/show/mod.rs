@@ -103,7 +103,7 @@ fn describe_set(file: &Opened, set: Set, sheet: &mut Sheet) {
 fn declaration(file: &Opened, item: &Variant, sheet: &mut Sheet) {
     sheet.docs(&source::docs(item));
     sheet.blank();
-    sheet.fact("declared", file.source.place(item.span.first));
+    sheet.fact("declared", file.files.place(item.span.first));
 }
 
 fn name(value: impl Debug) -> String {

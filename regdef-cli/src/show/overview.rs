@@ -27,9 +27,10 @@ pub fn counts(sheet: &mut Sheet) {
 
 pub(super) fn describe(file: &Opened, sheet: &mut Sheet) {
     let header = &file.compiled.file;
-    sheet.heading(&header.name, &format!(" at {}", file.source.place(header.span.first)));
+    sheet.heading(&header.name, &format!(" at {}", file.files.place(header.span.first)));
     sheet.docs(&source::docs(header));
     sheet.blank();
+    sheet.list("extends", file.bases.iter().map(|base| file.files.describe(*base)));
     counts(sheet);
     for (mode, (_, chosen)) in file.compiled.modes().list.iter().zip(file.mode_values()) {
         let values = mode.values.iter().map(|value| {

@@ -1,10 +1,19 @@
 //! From the SOURCE argument to a loaded register file.
 
-pub mod blocks;
+mod base_path;
+mod bases;
+mod blocks;
+mod files;
 mod modes;
+mod position;
 mod report;
+mod resolve;
+mod scopes;
 mod text;
+mod tokens;
 
+pub use bases::{Builder, Built};
+pub use files::{BlockRef, FileId, Files};
 pub use text::{Source, target_names};
 
 use crate::args::View;
@@ -15,20 +24,23 @@ use regdef_core::roles::Role;
 
 /// A block without errors. It is this thread's loaded file, so the runtime's types answer for it.
 pub struct Opened {
-    pub source: Source,
+    pub files: Files,
     pub compiled: Compiled,
+    /// What it extends, the nearest first.
+    pub bases: Vec<BlockRef>,
     pub mode: Mode,
 }
 
 impl Opened {
     /// Reads, compiles and loads a block. Its errors are reported, but not its warnings.
     pub fn open(view: &View) -> Result<Self> {
-        let source = Source::read(&view.block.source)?;
-        let block = blocks::only(&source, view.block.name.as_deref())?;
-        let compiled = source.compile(&block)?;
+        let files = Files::read(&view.block.source)?;
+        let block = files.given.only(view.block.name.as_deref())?;
+        let block = BlockRef { file: FileId::Given, block };
+        let Built { compiled, bases } = Builder::new(&files).build(block)?;
         runtime::load(&compiled);
         let mode = modes::choose(&compiled, &view.modes)?;
-        Ok(Self { source, compiled, mode })
+        Ok(Self { files, compiled, bases, mode })
     }
 
     /// Each role that some register has, with that register.

@@ -1,56 +1,83 @@
 //! Shows the compiler's errors and warnings as rustc would, with their source lines.
 
 use super::Source;
-use super::blocks::Block;
-use crate::failure::{self, Failure, Result};
-use crate::sheet::counted;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use proc_macro2::LexError;
-use regdef_compiler::Compiled;
-use regdef_compiler::diagnostics::{Diagnostic, Span};
+use super::files::{BlockRef, Files};
+use crate::failure::{self, Failure};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use proc_macro2::{LexError, Span};
+use regdef_compiler::diagnostics::{Diagnostic, Lint};
 use std::ops::Range;
 
-impl Source {
-    /// Compiles `block`. If it has errors, they are reported.
-    pub fn compile(&self, block: &Block) -> Result<Compiled> {
-        regdef_compiler::compile(block.tokens.clone()).map_err(|rejected| {
-            let diagnostics = &rejected.diagnostics;
-            diagnostics.iter().for_each(|diagnostic| self.report(diagnostic, block));
-            let count = diagnostics.iter().filter(|diagnostic| diagnostic.lint.is_none()).count();
-            let place = self.place(block.call);
-            Failure::new(format!("the block at {place} has {}", counted(count, "error")))
-        })
-    }
+/// The first and the last of some tokens.
+type Ends = [Span; 2];
 
-    /// Writes an error or a warning about `block` to standard error.
-    pub fn report(&self, diagnostic: &Diagnostic, block: &Block) {
-        let place = |span: Span| {
-            let first = span.first.byte_range();
-            let last = span.last.byte_range();
-            // What concerns no token in particular is about the whole call.
-            if first.end == 0 {
-                block.call.byte_range()
-            } else {
-                first.start..last.end.max(first.end)
-            }
-        };
+/// An error or a warning, of the compiler or of the command.
+pub struct Problem {
+    pub ends: Ends,
+    pub message: String,
+    pub help: Option<String>,
+    /// Other places that take part, and what each is.
+    pub related: Vec<(Ends, String)>,
+    pub lint: Option<Lint>,
+}
+
+impl Problem {
+    pub fn related(mut self, token: Span, note: &str) -> Self {
+        self.related.push(([token; 2], note.into()));
+        self
+    }
+}
+
+impl From<&Diagnostic> for Problem {
+    fn from(diagnostic: &Diagnostic) -> Self {
         let related = diagnostic.related.iter();
-        let snippet = self.snippet(place(diagnostic.span)).annotations(
-            related.map(|(span, note)| AnnotationKind::Context.span(place(*span)).label(note)),
-        );
-        let level = if diagnostic.lint.is_some() { Level::WARNING } else { Level::ERROR };
-        let allow = diagnostic.lint.map(|lint| format!("`#[allow({})]`", lint.name()));
+        Self {
+            ends: [diagnostic.span.first, diagnostic.span.last],
+            message: diagnostic.message.clone(),
+            help: diagnostic.help.clone(),
+            related: related.map(|(span, note)| ([span.first, span.last], note.clone())).collect(),
+            lint: diagnostic.lint,
+        }
+    }
+}
+
+impl Files {
+    /// Writes a problem of `block` to standard error. Its places may lie in the sources of bases.
+    pub fn report(&self, problem: &Problem, block: BlockRef) {
+        let (source, range) = self.locate(problem.ends, block);
+        let mut snippets = vec![source.snippet(AnnotationKind::Primary.span(range))];
+        for (ends, note) in &problem.related {
+            let (other, range) = self.locate(*ends, block);
+            let annotation = AnnotationKind::Context.span(range).label(note);
+            if std::ptr::eq(source, other) {
+                snippets[0] = snippets[0].clone().annotation(annotation);
+            } else {
+                snippets.push(other.snippet(annotation));
+            }
+        }
+        let level = if problem.lint.is_some() { Level::WARNING } else { Level::ERROR };
+        let allow = problem.lint.map(|lint| format!("`#[allow({})]`", lint.name()));
         let allow = allow
-            .filter(|allow| diagnostic.help.iter().all(|help| !help.contains(allow)))
+            .filter(|allow| problem.help.iter().all(|help| !help.contains(allow)))
             .map(|allow| Level::NOTE.message(format!("{allow} on the item silences this")));
         render(
-            Group::with_title(level.primary_title(&diagnostic.message))
-                .element(snippet)
-                .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))
+            Group::with_title(level.primary_title(&problem.message))
+                .elements(snippets)
+                .elements(problem.help.iter().map(|help| Level::HELP.message(help)))
                 .elements(allow),
         );
     }
 
+    fn locate(&self, [first, last]: Ends, block: BlockRef) -> (&Source, Range<usize>) {
+        match self.source_of(first) {
+            Some(source) => (source, first.join(last).unwrap_or(first).byte_range()),
+            // What concerns no token in particular is about the whole call.
+            None => (&self[block.file].source, self[block].call.byte_range()),
+        }
+    }
+}
+
+impl Source {
     /// Reports the place at which the text stops being Rust's tokens.
     pub(super) fn report_bad_token(&self, error: &LexError) -> Failure {
         let start = error.span().byte_range().start.min(self.text.len());
@@ -65,12 +92,13 @@ impl Source {
         };
         let end = start + if rest.is_empty() { 0 } else { first.len_utf8() };
         let title = Level::ERROR.primary_title(message);
-        render(Group::with_title(title).element(self.snippet(start..end)));
+        let place = AnnotationKind::Primary.span(start..end);
+        render(Group::with_title(title).element(self.snippet(place)));
         Failure::new(format!("`{}` is not valid Rust", self.path))
     }
 
-    fn snippet(&self, place: Range<usize>) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
-        Snippet::source(&self.text).path(&self.path).annotation(AnnotationKind::Primary.span(place))
+    fn snippet<'a>(&'a self, annotation: Annotation<'a>) -> Snippet<'a, Annotation<'a>> {
+        Snippet::source(&self.text).path(&self.path).annotation(annotation)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads a source as rustc would.
 
+use super::position::Position;
 use crate::failure::{Failure, Result};
 use regdef_compiler::diagnostics::did_you_mean;
 use regdef_targets::SOURCES;
@@ -16,6 +17,7 @@ pub struct Source {
     pub path: String,
     /// It has no byte-order mark, and its lines end in a line feed alone.
     pub text: String,
+    pub position: Position,
 }
 
 /// The names of the shipped targets.
@@ -27,7 +29,8 @@ impl Source {
     /// Reads a shipped target, standard input or a file. `./arm` is a file, and `arm` the target.
     pub fn read(path: &Path) -> Result<Self> {
         if let Some((name, text)) = SOURCES.iter().find(|(name, _)| path.as_os_str() == *name) {
-            return Self::decode(format!("{name}/registers.rs"), text.as_bytes());
+            let path = format!("{name}/registers.rs");
+            return Self::decode(path, Position::of_target(name), text.as_bytes());
         }
         let is_stdin = path == Path::new("-");
         let bytes = if is_stdin {
@@ -44,11 +47,13 @@ impl Source {
                 format!("give a Rust file, or a shipped target: {}", super::quoted(targets))
             }))
         })?;
-        let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
-        Self::decode(name, &bytes)
+        if is_stdin {
+            return Self::decode("<stdin>".into(), Position::default(), &bytes);
+        }
+        Self::decode(path.display().to_string(), Position::of_file(path), &bytes)
     }
 
-    fn decode(path: String, bytes: &[u8]) -> Result<Self> {
+    fn decode(path: String, position: Position, bytes: &[u8]) -> Result<Self> {
         let not_utf8 = |found: &str| {
             Failure::new(format!("`{path}` {found}")).help("save it as UTF-8, which Rust requires")
         };
@@ -71,7 +76,7 @@ impl Source {
         if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
             text.replace_range(..2, "//");
         }
-        Ok(Self { path, text })
+        Ok(Self { path, text, position })
     }
 
     /// The file and line of a token.

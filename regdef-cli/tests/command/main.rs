@@ -5,6 +5,7 @@ mod check;
 #[cfg(unix)]
 mod destinations;
 mod dump;
+mod extension;
 mod map;
 mod output;
 #[path = "../../../tests/support/random.rs"]

@@ -7,7 +7,10 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 
 fn data(source: &str) -> Value {
-    let page = piped(source, &["map", "-", "-o", "-"]).success();
+    data_in(&piped(source, &["map", "-", "-o", "-"]).success())
+}
+
+fn data_in(page: &str) -> Value {
     let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
@@ -32,11 +35,13 @@ fn columns_of_bars(data: &Value) -> Vec<BTreeSet<(usize, usize)>> {
     found
 }
 
-/// Each bar is as wide as its register, and two share a column exactly if they share storage.
 fn assert_drawn_truly(source: &str) {
-    let data = data(source);
-    let facts = piped(source, &["dump", "-"]).json();
-    let bars = columns_of_bars(&data);
+    assert_agree(&data(source), &piped(source, &["dump", "-"]).json());
+}
+
+/// Each bar is as wide as its register, and two share a column exactly if they share storage.
+fn assert_agree(data: &Value, facts: &Value) {
+    let bars = columns_of_bars(data);
     let registers = list(&facts["registers"]);
     let within = |id: usize| {
         let subs = list(&registers[id]["subregs"]).iter().map(|pair| number(&pair[1]));
@@ -56,8 +61,10 @@ fn assert_drawn_truly(source: &str) {
 #[test]
 fn bars_lie_over_their_storage() {
     assert_drawn_truly(&sample("gpu.rs"));
-    let targets = regdef_targets::SOURCES.iter().filter(|(name, _)| *name != "amdgpu");
-    targets.for_each(|(_, source)| assert_drawn_truly(source));
+    for (name, _) in regdef_targets::SOURCES.iter().filter(|(name, _)| *name != "amdgpu") {
+        let page = regdef(&["map", name, "-o", "-"]).success();
+        assert_agree(&data_in(&page), &regdef(&["dump", name]).json());
+    }
 }
 
 #[test]
