@@ -111,9 +111,11 @@ impl Filler<'_> {
         arm_of.iter().map(|arm| arm.or(rest)).collect::<Option<_>>().ok_or_else(|| {
             let missing = (0..arm_of.len()).filter(|subject| arm_of[*subject].is_none());
             let missing = listed(missing.map(|subject| self.describe(subject).name));
-            let Variant { name, span, .. } = &self.def.variant;
+            let ColumnDef { variant: Variant { name, span, .. }, holder, .. } = self.def;
             Diagnostic::error(*span, format!("the column `{name}` has no value for {missing}"))
-                .help("add an arm for them, or `_ => ..` for all the rest")
+                .help(format!(
+                    "add an arm, here or in a further piece: `data {holder:?}::{name} {{ .. }}`"
+                ))
                 .into()
         })
     }

@@ -1,6 +1,6 @@
 //! Which registers a mode has.
 //!
-//! No other query heeds this: `order`, `first_free` and the parser answer for the whole file.
+//! Other queries do not heed this: `order`, `first_free` and the parser answer for the whole file.
 //!
 //! ```
 //! use regdef::existence::{exists_in, order_in, regs_in};

@@ -4,12 +4,14 @@
 #[expect(dead_code, reason = "only the example prints opcodes")]
 mod function;
 
-use crate::support::{load, random, seeded};
+use crate::support::{load, machine, seeded};
 use function::Function;
 use proptest::prelude::*;
 use regalloc2::RegClass::{Float, Int, Vector};
 use regalloc2::{Algorithm, Inst, Operand, PReg, PRegSet, RegClass};
 use regdef::adapters::regalloc2::{Builder, Environment, Error};
+use regdef::behaviour::writable;
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use regdef_compiler::runtime::{self, Loaded};
 use regdef_targets::{aarch64, arm, riscv, x86_64};
@@ -181,15 +183,18 @@ proptest! {
 
     #[test]
     fn an_environment_is_refused_or_its_registers_are_free_and_apart(
-        file in random::file(),
+        file in machine::file(),
         [first, second, reserved] in any::<[prop::sample::Index; 3]>(),
     ) {
         load(&file.block());
         let [first, second] = [first, second].map(|class| *class.get(runtime::Class::all()));
         let reserved = *reserved.get(runtime::Reg::all());
+        let is_free = |reg: &runtime::Reg| {
+            !reg.overlaps(reserved) && exists_in(*reg, Default::default()) && writable(*reg).is_full()
+        };
         for classes in [&[first][..], &[first, second]] {
             let orders = classes.iter().flat_map(|class| class.order());
-            let mut free: Vec<_> = orders.copied().filter(|reg| !reg.overlaps(reserved)).collect();
+            let mut free: Vec<_> = orders.copied().filter(is_free).collect();
             let are_apart = |regs: &[runtime::Reg]| {
                 (0..regs.len()).all(|at| regs[..at].iter().all(|other| !other.overlaps(regs[at])))
             };
@@ -209,7 +214,7 @@ proptest! {
                 Err(Error::Overlap(..)) => assert!(!are_apart(&free)),
                 Err(Error::NotAllocatable(class)) => assert!(!class.is_allocatable()),
                 Err(Error::NothingToAllocate(class)) => {
-                    assert!(class.order().iter().all(|reg| reg.overlaps(reserved)))
+                    assert!(!class.order().iter().any(is_free))
                 }
                 Err(error) => panic!("{error}"),
             }

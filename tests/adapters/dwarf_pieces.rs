@@ -1,9 +1,10 @@
 //! The gimli adapter.
 
-use crate::support::{load, random, seeded};
+use crate::support::{load, machine, seeded};
 use proptest::prelude::*;
 use regdef::adapters::gimli::{Error, from_gimli, pieces, to_gimli};
 use regdef::prelude::*;
+use regdef::views::View;
 use regdef_compiler::runtime;
 use regdef_targets::{aarch64, amdgpu, arm, riscv, x86_64};
 
@@ -72,13 +73,21 @@ fn what_has_no_location_is_refused() {
     assert_eq!(location(riscv::Reg::V8), [(Some(104), 0, 64)]);
 }
 
+/// The address of each bit of `reg`, unless a view reads it as zero.
+fn addresses<R: Register>(reg: R) -> Vec<Option<u32>> {
+    let mut storage = reg.storage().flatten();
+    let is_real =
+        |at| View::of(reg).is_none_or(|view| view.slices().any(|it| it.in_view.contains(&at)));
+    (0..reg.bits()).map(|at| is_real(at).then(|| storage.next().unwrap())).collect()
+}
+
 /// Follows every piece of every register bit by bit.
 fn assert_pieces_hold_the_bits<R: Register>() {
-    let addresses = |reg: R| reg.storage().flatten().collect::<Vec<_>>();
     for &reg in R::all() {
         let numbered = reg.aliases().chain([reg]).filter(|it| it.dwarf().is_some());
         let holders: Vec<_> = numbered.map(|it| (it.dwarf(), addresses(it))).collect();
-        let is_held = |bit: &u32| holders.iter().any(|(_, held)| held.contains(bit));
+        let is_held =
+            |bit: &Option<u32>| bit.is_some() && holders.iter().any(|it| it.1.contains(bit));
         let bits = addresses(reg);
         let mut rest = &bits[..];
         match pieces(reg, Default::default()) {
@@ -89,8 +98,9 @@ fn assert_pieces_hold_the_bits<R: Register>() {
                 };
                 let mut named = holders.iter().filter(|it| it.0 == Some(number.0.into()));
                 let offset = piece.offset as usize;
-                let holds =
-                    |held: &[u32]| held.get(offset..).is_some_and(|it| it.starts_with(covered));
+                let holds = |held: &[Option<u32>]| {
+                    held.get(offset..).is_some_and(|it| it.starts_with(covered))
+                };
                 assert!(named.any(|it| holds(&it.1)), "{reg:?} {piece:?}");
             }),
             Err(Error::Scalable(_)) if reg.is_scalable() && reg.dwarf().is_none() => continue,
@@ -113,7 +123,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn pieces_hold_their_registers_bits(file in random::file()) {
+    fn pieces_hold_their_registers_bits(file in machine::file()) {
         load(&file.block());
         assert_pieces_hold_the_bits::<runtime::Reg>();
     }

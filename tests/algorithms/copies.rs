@@ -5,9 +5,11 @@ use crate::dice::Dice;
 use crate::{addresses, bit_units, declared_classes, family, support, with_whole_classes};
 use proptest::prelude::*;
 use regdef::prelude::*;
+use regdef::views::View;
 use regdef::{Copier, CopyError, Move, State, Step, UnitSet};
 use regdef_compiler::runtime::{self, Loaded};
 use regdef_targets::{amdgpu, arm};
+use std::collections::BTreeSet;
 
 type Copies<F> = [(<F as RegisterFile>::Reg, <F as RegisterFile>::Reg)];
 
@@ -130,6 +132,9 @@ fn cheapest_moves<F: RegisterFile>(offer: &Offer<F>, dst: F::Reg, src: F::Reg) -
     let has_hidden_bits =
         |reg: &F::Reg| reg.is_scalable() && reg.parts().all(|(_, part)| !part.is_scalable());
     let pieces = |whole: F::Reg| {
+        if View::of(whole).is_some() {
+            return vec![(whole, 0..whole.bits() as usize)];
+        }
         let bits = addresses(whole);
         let place = |piece: F::Reg| {
             let own = addresses(piece);
@@ -266,9 +271,9 @@ fn a_long_permutation_takes_one_extra_move_for_each_cycle() {
 }
 
 /// Scratch registers of every width that a random file has.
-const SPARES: &str = "for k in 1..=8 {
-    reg Spare~k~_[0..4] { bits = 16 * k }
-    reg SpareZ~k~_[0..4] { bits = 16 * k, scalable }
+const SPARES: &str = "for k in widths {
+    reg Spare~k~_[0..4] { bits = k }
+    reg SpareZ~k~_[0..4] { bits = k, scalable }
     class Spares~k { regs = Spare~k~_ | SpareZ~k~_ }
 }";
 
@@ -276,8 +281,11 @@ proptest! {
     #![proptest_config(support::seeded(80))]
 
     #[test]
-    fn copies_in_random_files_move_the_right_bits(file in support::random::file(), seed: u64) {
-        support::load(&(with_whole_classes(&file) + SPARES));
+    fn copies_in_random_files_move_the_right_bits(file in support::machine::file(), seed: u64) {
+        let block = with_whole_classes(&file);
+        support::load(&block);
+        let widths = BTreeSet::from_iter(runtime::Reg::all().iter().map(|reg| reg.bits()));
+        support::load(&format!("{block} let widths = {:?}; {SPARES}", Vec::from_iter(widths)));
         let is_spare = |name: String| name.starts_with("Spare");
         let (spares, regs): (Vec<_>, Vec<_>) =
             runtime::Reg::all().iter().partition(|reg| is_spare(format!("{reg:?}")));

@@ -121,10 +121,29 @@ fn mask(reg: Reg) -> u64 {
 
 #[test]
 fn without_tuples_it_agrees_with_an_exhaustive_search() {
+    check_files(300, file_without_tuples);
+}
+
+#[test]
+fn with_views_it_agrees_with_an_exhaustive_search() {
+    check_files(200, |dice| {
+        let mut block = file_without_tuples(dice);
+        for n in 0..5 {
+            let start = 4 * dice.below(4);
+            let end = 16.min(start + dice.pick(&[4, 8]));
+            let owner = dice.below(3);
+            write!(block, "reg V[{n}..={n}] {{ view = W{owner}.bits({start}..{end}) }}").unwrap();
+        }
+        block
+            + "class Some { regs = V[..3], bits = 4 } class Others { regs = V[2..4] | W2, bits = 4 }"
+    });
+}
+
+fn check_files(count: usize, file: impl Fn(&mut Dice) -> String) {
     let mut dice = Dice(12);
     let mut answers = [0; 2];
-    for _ in 0..300 {
-        let block = file_without_tuples(&mut dice);
+    for _ in 0..count {
+        let block = file(&mut dice);
         support::load(&block);
         let classes =
             Vec::from_iter(Class::all().iter().copied().filter(|it| !it.members().is_empty()));

@@ -43,7 +43,7 @@ fn family<R: Register>(reg: R) -> Vec<R> {
 fn with_whole_classes(file: &File) -> String {
     let mut block = file.block();
     for line in file.block().lines() {
-        if let ["reg" | "tuple", name, ..] = line.split([' ', '[']).collect::<Vec<_>>()[..] {
+        if let ["reg" | "tuple", name, ..] = line.trim().split([' ', '[']).collect::<Vec<_>>()[..] {
             writeln!(block, "class Every{name} {{ regs = {name} }}").unwrap();
         }
     }

@@ -4,10 +4,12 @@ use crate::dice::Dice;
 use crate::{bit_units, declared_classes, support};
 use proptest::prelude::*;
 use regdef::prelude::*;
+use regdef::views::View;
 use regdef::{Pressure, PressureSet, UnitSet};
 use regdef_compiler::runtime::Loaded;
 use regdef_targets::{amdgpu, arm};
 use std::collections::BTreeSet;
+use std::mem::take;
 
 regdef::register_file! {
     pub struct Toy;
@@ -63,28 +65,46 @@ fn the_pressure_table_is_small() {
     assert!(*bytes < 1024, "{bytes}");
 }
 
+/// The units of `reg` that hold bits and are in none of its parts. A view has none.
+fn own_units<F: RegisterFile>(reg: F::Reg) -> Vec<usize> {
+    let mut own = bit_units::<F>(reg);
+    reg.parts().flat_map(|(_, part)| part.units()).for_each(|unit| _ = own.remove(&unit.id()));
+    own.into_iter().filter(|_| View::of(reg).is_none()).map(|unit| unit as usize).collect()
+}
+
 /// What each unit that holds bits weighs, by the rules in the manual.
 fn unit_weights<F: RegisterFile>() -> Vec<u32> {
-    let mut weights = vec![1; F::units().bit_holding_count() as usize];
-    let unit_count = |reg: F::Reg| bit_units::<F>(reg).len() as u32;
+    let views =
+        F::Reg::all().iter().filter(|it| View::of(**it).is_some() && it.base_class().is_some());
+    let viewed = BTreeSet::from_iter(views.flat_map(|it| it.units()).map(|it| it.id() as usize));
+    let unit_count = F::units().bit_holding_count() as usize;
+    let mut weights = Vec::from_iter((0..unit_count).map(|unit| u32::from(viewed.contains(&unit))));
+    for own in F::Reg::all().iter().map(|reg| own_units::<F>(*reg)) {
+        if let Some(last) = own.last().filter(|_| own.iter().all(|unit| !viewed.contains(unit))) {
+            weights[*last] = 1;
+        }
+    }
+    let at_first = weights.clone();
+    let weigh =
+        |reg, weights: &[u32]| bit_units::<F>(reg).iter().map(|it| weights[*it as usize]).sum();
     for class in declared_classes::<F>().into_iter().filter(|class| class.is_allocatable()) {
         for &plain in class.members().iter().filter(|reg| reg.parts().len() == 0) {
+            let Some(&last) = own_units::<F>(plain).last() else { continue };
             let peers = class.members().iter().filter(|peer| peer.bits() == plain.bits());
-            let weight = &mut weights[plain.units().next().unwrap().id() as usize];
-            *weight = peers.map(|peer| unit_count(*peer)).fold(*weight, u32::max);
+            let heaviest: u32 = peers.map(|peer| weigh(*peer, &at_first)).max().unwrap();
+            weights[last] += heaviest.saturating_sub(weigh(plain, &weights));
         }
     }
     let mut outermost_first = F::Reg::all().to_vec();
     outermost_first.sort_by_key(|reg| std::cmp::Reverse(reg.sub_regs().len()));
     let mut handed = vec![0; F::Reg::count()];
     for reg in outermost_first {
-        let mut own = bit_units::<F>(reg);
-        reg.parts().flat_map(|(_, part)| part.units()).for_each(|unit| _ = own.remove(&unit.id()));
-        let own = own.first().map(|unit| *unit as usize);
-        let weight = handed[usize::from(reg.id())] + own.map_or(0, |unit| weights[unit]);
+        let last = own_units::<F>(reg).pop();
+        let spare = last.filter(|unit| !viewed.contains(unit));
+        let weight = handed[usize::from(reg.id())] + spare.map_or(0, |it| take(&mut weights[it]));
         let parts = Vec::from_iter(reg.parts().map(|(_, part)| usize::from(part.id())));
         parts.iter().cycle().take(weight as usize).for_each(|part| handed[*part] += 1);
-        own.into_iter().for_each(|unit| weights[unit] = if parts.is_empty() { weight } else { 0 });
+        last.into_iter().filter(|_| parts.is_empty()).for_each(|unit| weights[unit] += weight);
     }
     weights
 }
@@ -147,7 +167,7 @@ proptest! {
     #![proptest_config(support::seeded(60))]
 
     #[test]
-    fn pressure_in_random_files_agrees_with_plain_sets(file in support::random::file(), seed: u64) {
+    fn pressure_in_random_files_agrees_with_plain_sets(file in support::machine::file(), seed: u64) {
         support::load(&file.block());
         check::<Loaded>(&mut Dice(seed), 1);
     }

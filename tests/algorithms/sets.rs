@@ -128,7 +128,7 @@ proptest! {
     #![proptest_config(support::seeded(40))]
 
     #[test]
-    fn sets_of_random_files_agree_with_plain_sets(file in support::random::file(), seed: u64) {
+    fn sets_of_random_files_agree_with_plain_sets(file in support::machine::file(), seed: u64) {
         support::load(&file.block());
         check::<Loaded>(&mut Dice(seed), 15);
     }

@@ -266,7 +266,7 @@ proptest! {
     #![proptest_config(support::seeded(80))]
 
     #[test]
-    fn splits_in_random_files_are_the_shortest(file in support::random::file(), seed: u64) {
+    fn splits_in_random_files_are_the_shortest(file in support::machine::file(), seed: u64) {
         support::load(&with_whole_classes(&file));
         check_file::<Loaded>(Dice(seed), 50);
     }

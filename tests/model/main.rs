@@ -1,6 +1,7 @@
 //! Holds every query against a naive model, made of plain sets of bits.
 
 mod declared;
+mod machine;
 mod mutations;
 mod naive;
 #[path = "../support/mod.rs"]
@@ -40,6 +41,21 @@ proptest! {
         println!("{block}");
         let compiled = support::load(&block);
         declared::check(&file);
+        let model = Model::<Loaded>::of(&compiled, Coverage::Everything);
+        model.check_registers();
+        model.check_classes();
+    }
+}
+
+proptest! {
+    #![proptest_config(support::seeded(40))]
+
+    #[test]
+    fn random_machines_agree_with_the_model((file, machine) in support::machine::both()) {
+        let block = file.block();
+        println!("{block}");
+        let compiled = support::load(&block);
+        machine::check(&machine, &compiled);
         let model = Model::<Loaded>::of(&compiled, Coverage::Everything);
         model.check_registers();
         model.check_classes();

@@ -88,6 +88,8 @@ pub struct File {
     /// The registers that a lone register aliases.
     pub aliased: Vec<Aliased>,
     pub classes: Vec<Class>,
+    /// Items to add, as text.
+    pub further: String,
 }
 
 pub fn file() -> impl Strategy<Value = File> {
@@ -156,8 +158,9 @@ pub fn file() -> impl Strategy<Value = File> {
             flags,
         });
     let aliased = (0..64usize, 0..8usize).prop_map(|(set, position)| Aliased { set, position });
-    (vec(bank, 1..=2), vec(aliased, 0..=3), vec(class, 1..=6))
-        .prop_map(|(banks, aliased, classes)| File { banks, aliased, classes })
+    (vec(bank, 1..=2), vec(aliased, 0..=3), vec(class, 1..=6)).prop_map(
+        |(banks, aliased, classes)| File { banks, aliased, classes, further: String::new() },
+    )
 }
 
 const PRELUDE: &str = "pub struct Random;
@@ -187,7 +190,9 @@ impl File {
         for (nth, class) in self.classes.iter().enumerate() {
             class.write(nth, &mut block, &sets);
         }
-        block + "set Saved { regs = match Isa { Old => A[2..], New => A.rev().step_by(2) } }\n"
+        block
+            + &self.further
+            + "set Saved { regs = match Isa { Old => A[2..], New => A.rev().step_by(2) } }\n"
     }
 }
 

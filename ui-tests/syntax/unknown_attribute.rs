@@ -1,6 +1,6 @@
 regdef::register_file! {
     pub struct Machine;
-    #[derive(Debug)]
+    #[must_use]
     reg R0 { bits = 32 }
     #[cfg(feature = "wide")]
     reg R1 { bits = 64 }

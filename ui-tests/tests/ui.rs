@@ -4,7 +4,9 @@
 #[test]
 fn each_mistake_gives_its_message() {
     let cases = trybuild::TestCases::new();
-    for stage in ["syntax", "declarations", "registers", "classes", "lints", "limits"] {
+    for stage in
+        ["syntax", "declarations", "registers", "classes", "data", "extension", "lints", "limits"]
+    {
         cases.compile_fail(format!("{stage}/*.rs"));
     }
 }

@@ -29,7 +29,8 @@ pub(super) fn holder(header: &Header, layers: &[TokenStream]) -> Option<TokenStr
     let place = format!("{:?} {:?}", Span::call_site(), header.span.first);
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(place);
     let hidden = format_ident!("__regdef_{}_{hash:016x}", *header.name);
-    let export = is_public(visibility.clone()).then(|| quote!(#[macro_export]));
+    let export = is_public(visibility.clone())
+        .then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
     let layers = layers.iter().map(|layer| anchored(layer.clone()));
     Some(quote! {
         #[doc(hidden)]

@@ -239,10 +239,6 @@ impl Parser<'_> {
         let mut branches = Vec::new();
         loop {
             let keyword = take(rest, "`if`", None)?;
-            let help = "an `if` around items cannot depend on a mode; give a register `exists`";
-            if let Some(word) = rest.first().filter(|word| is_word(word, "match")) {
-                return expected("a condition", word).help(help).fail();
-            }
             let Some((end, body)) = find_body(rest) else {
                 return Diagnostic::error(Span::of(keyword.span()), "this `if` has no body").fail();
             };
@@ -296,12 +292,13 @@ fn after_statement(tokens: &[TokenTree]) -> &[TokenTree] {
 }
 
 /// The position of the body that follows the expression at the start of `tokens`: the first pair
-/// of braces that belongs to no `if` or `else` in it.
+/// of braces that belongs to no `if`, `else` or `match` in it.
 fn find_body(tokens: &[TokenTree]) -> Option<(usize, &Group)> {
     let mut owed = 0usize;
     tokens.iter().enumerate().find_map(|(at, token)| {
         let next_is_if = || tokens.get(at + 1).is_some_and(|next| is_word(next, "if"));
-        owed += usize::from(is_word(token, "if") || is_word(token, "else") && !next_is_if());
+        let opens = is_word(token, "if") || is_word(token, "match");
+        owed += usize::from(opens || is_word(token, "else") && !next_is_if());
         let braces = braces(token)?;
         let is_body = owed == 0;
         owed = owed.saturating_sub(1);

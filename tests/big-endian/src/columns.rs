@@ -24,6 +24,7 @@ regdef::register_file! {
     class High { regs = V[257..260], types(f32, v2i16), priority = 0x0102, flags(F9, F32) }
     class Pair { regs = Pairs, types(i64) }
     set Saved { regs = V258 | V1 }
+    data Reg::number: u16 { V => 2 * n, _ => 0 }
 }
 
 #[allow(dead_code, reason = "Rust 1.88 does not count uses in a `const _`")]
@@ -31,6 +32,7 @@ const NEW: Mode = Mode::DEFAULT.with_isa(Isa::New).with_wave(Wave::W32);
 
 // Columns of one, two and four bytes, and of eight as two halves.
 check!(Reg::LONG.cost(), 7);
+check!(Reg::V258.number(), 0x0204);
 check!(Reg::V299.encoding(), Some(0x022d));
 check!(Class::High.priority(), 0x0102);
 check!(Reg::V1.dwarf(), Some(0x0102_0305));

@@ -1,6 +1,6 @@
 //! What indices map, how they compose, and lanes.
 
-use super::{Model, at, has_hidden_bits};
+use super::{Model, at, has_hidden_bits, is_view};
 use regdef::LaneMask;
 use regdef::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -64,8 +64,12 @@ impl<F: RegisterFile> Model<F> {
     }
 
     pub(super) fn check_lanes(&self) {
-        let widest =
-            self.bits.iter().filter_map(|bits| bits.keys().last()).max().map_or(0, |last| last + 1);
+        let positions = |reg: F::Reg| match is_view(reg) {
+            true => Vec::from_iter(0..reg.bits()),
+            false => self.bits[at(reg)].keys().copied().collect(),
+        };
+        let highest = F::Reg::all().iter().filter_map(|reg| positions(*reg).pop()).max();
+        let widest = highest.map_or(0, |highest| highest + 1);
         let edges = F::SubIdx::all()
             .iter()
             .flat_map(|idx| idx.ranges())
@@ -97,7 +101,7 @@ impl<F: RegisterFile> Model<F> {
         }
         for reg in self.each::<F::Reg>() {
             let lanes = reg.lanes();
-            check(lanes, &mut self.bits[at(reg)].keys().copied(), reg.is_scalable());
+            check(lanes, &mut positions(reg).into_iter(), reg.is_scalable());
             let subs: Vec<_> =
                 reg.sub_regs().map(|(idx, sub)| (idx.lanes(), &self.storage[at(sub)])).collect();
             for (one, one_storage) in &subs {

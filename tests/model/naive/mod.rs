@@ -1,7 +1,7 @@
 //! A register file as plain sets of bits, with no tables and no cleverness.
 //!
-//! It takes from the file under test only what a block declares: widths, direct parts, alias pairs,
-//! numbers, spellings and the declared classes. Everything else it works out again.
+//! It takes from the file under test only what a block declares: widths, direct parts, views, alias
+//! pairs, numbers, spellings and the declared classes. Everything else it works out again.
 
 mod classes;
 mod common_super;
@@ -9,6 +9,7 @@ mod indices;
 mod registers;
 
 use regdef::prelude::*;
+use regdef::views::View;
 use regdef_compiler::{Compiled, runtime};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,19 +41,18 @@ fn at<E: Enumerated>(value: E) -> usize {
     value.id().into()
 }
 
-/// Whether `reg` was declared `scalable`. Beside scalable parts, only its extra unit shows that.
+/// Whether `reg` was declared `scalable`.
 fn has_hidden_bits<R: Register>(reg: R) -> bool {
-    let bit_holding =
-        <R::File as regdef::__private::tables::HasTables>::units().bit_holding_count();
-    let units = |reg: R| reg.units().filter(|unit| unit.id() < bit_holding).count();
-    let is_covered = reg.parts().map(|(_, part)| part.bits()).sum::<u32>() == reg.bits();
-    let has_extra_unit =
-        is_covered && reg.parts().map(|(_, part)| units(part)).sum::<usize>() < units(reg);
-    reg.is_scalable() && (has_extra_unit || reg.parts().all(|(_, part)| !part.is_scalable()))
+    <R::File as regdef::__private::tables::HasTables>::registers().has_hidden_bits(reg.id())
+}
+
+fn is_view<R: Register>(reg: R) -> bool {
+    View::of(reg).is_some()
 }
 
 fn has_own_storage<R: Register>(reg: R) -> bool {
-    has_hidden_bits(reg) || reg.parts().map(|(_, part)| part.bits()).sum::<u32>() < reg.bits()
+    let is_covered = reg.parts().map(|(_, part)| part.bits()).sum::<u32>() == reg.bits();
+    has_hidden_bits(reg) || !is_covered && !is_view(reg)
 }
 
 /// The parts of `reg`, their parts, and so on.
@@ -61,6 +61,11 @@ fn descendants<R: Register>(reg: R) -> BTreeSet<R> {
 }
 
 fn bits_of<F: RegisterFile>(reg: F::Reg) -> BTreeMap<u32, Bit<F>> {
+    if let Some(view) = View::of(reg) {
+        let owner = bits_of::<F>(view.owner());
+        let pairs = view.slices().flat_map(|slice| slice.in_view.zip(slice.in_owner));
+        return pairs.map(|(in_view, in_owner)| (in_view, owner[&in_owner])).collect();
+    }
     let mut bits = BTreeMap::new();
     for (idx, part) in reg.parts() {
         assert_eq!((idx.bits(), idx.is_inferred()), (part.bits(), false));
@@ -101,7 +106,9 @@ impl<F: RegisterFile> Model<F> {
         let subs = all.iter().map(|&reg| {
             let ours = &storage[at(reg)];
             let is_inside = |other: &&F::Reg| {
-                storage[at(**other)].len() < ours.len() && storage[at(**other)].is_subset(ours)
+                let its = &storage[at(**other)];
+                // A view has none.
+                (1..ours.len()).contains(&its.len()) && its.is_subset(ours)
             };
             all.iter().filter(is_inside).copied().chain(descendants(reg)).collect()
         });

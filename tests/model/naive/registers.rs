@@ -1,9 +1,16 @@
 //! Names, sub-registers, overlap, storage, numbers and spellings.
 
-use super::{Bit, Model, at};
+use super::{Bit, Model, at, has_hidden_bits, is_view};
 use regdef::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Unit<R> {
+    /// Those of a register's own bits that are in exactly these views.
+    Piece(R, Vec<R>),
+    Alias([R; 2]),
+}
 
 fn check_enum<E: Enumerated>() {
     assert_eq!(E::all().len(), E::count());
@@ -51,15 +58,29 @@ impl<F: RegisterFile> Model<F> {
         }
     }
 
-    /// The units of `reg`: each register with storage of its own twice, and each alias pair.
-    fn units(&self, reg: F::Reg) -> BTreeSet<[F::Reg; 2]> {
+    /// The views that each bit is in, if it is in any.
+    fn views_of_bits(&self) -> BTreeMap<Bit<F>, Vec<F::Reg>> {
+        let mut views = BTreeMap::<_, Vec<_>>::new();
+        for &view in F::Reg::all().iter().filter(|reg| is_view(**reg)) {
+            self.bits[at(view)].values().for_each(|bit| views.entry(*bit).or_default().push(view));
+        }
+        views
+    }
+
+    fn units(&self, reg: F::Reg, views: &BTreeMap<Bit<F>, Vec<F::Reg>>) -> BTreeSet<Unit<F::Reg>> {
+        let piece = |bit: &Bit<F>| Unit::Piece(bit.0, views.get(bit).cloned().unwrap_or_default());
+        let mut units = BTreeSet::from_iter(self.bits[at(reg)].values().map(piece));
+        let scalable = self.storage[at(reg)].iter().filter(|owner| has_hidden_bits(**owner));
+        units.extend(scalable.map(|owner| Unit::Piece(*owner, Vec::new())));
         let is_inside = |end: &F::Reg| *end == reg || self.subs[at(reg)].contains(end);
         let pairs = self.alias_pairs.iter().copied().filter(|pair| pair.iter().any(is_inside));
-        self.storage[at(reg)].iter().map(|owner| [*owner; 2]).chain(pairs).collect()
+        units.extend(pairs.map(Unit::Alias));
+        units
     }
 
     pub(super) fn check_overlap(&self) {
-        let units: Vec<_> = F::Reg::all().iter().map(|reg| self.units(*reg)).collect();
+        let views = self.views_of_bits();
+        let units: Vec<_> = F::Reg::all().iter().map(|reg| self.units(*reg, &views)).collect();
         let found: Vec<BTreeSet<_>> =
             F::Reg::all().iter().map(|reg| reg.units().collect()).collect();
         for reg in self.each::<F::Reg>() {
@@ -98,7 +119,7 @@ impl<F: RegisterFile> Model<F> {
         let mut bits = BTreeMap::new();
         for reg in self.each::<F::Reg>() {
             assert_eq!(reg.storage().flatten().count(), self.bits[at(reg)].len());
-            assert_eq!(reg.bits() as usize, self.bits[at(reg)].len());
+            assert!(is_view(reg) || reg.bits() as usize == self.bits[at(reg)].len(), "{reg:?}");
             for (address, bit) in reg.storage().flatten().zip(self.bits[at(reg)].values()) {
                 assert_eq!(*addresses.entry(*bit).or_insert(address), address, "{reg:?}");
                 assert_eq!(bits.entry(address).or_insert(*bit), bit, "{reg:?}");

@@ -63,6 +63,46 @@ pub fn count_in_a_function() -> usize {
     Reg::count()
 }
 
+/// A base, and extensions of it: in a module, and in a function.
+pub mod base {
+    registers::register_file! {
+        /// A processor.
+        #[extensible]
+        #[non_exhaustive]
+        #[derive(core::fmt::Debug)]
+        pub struct Cpu;
+
+        param width = 64;
+        reg R[0..4] { bits = width }
+        reg Carry { view = R3.bits(0) }
+        class Gpr { regs = R }
+        /// Where it is saved.
+        data Reg::offset: u32 { R => 8 * n + crate::FIRST_OFFSET, _ => 0 }
+    }
+
+    /// The same, but narrower.
+    pub mod small {
+        registers::register_file! {
+            /// A small processor.
+            #[extensible]
+            pub struct Cpu: super::Cpu(width = 32);
+        }
+    }
+
+    /// The offset of a register in an extension that is private, and mostly unused.
+    #[must_use]
+    pub fn offset_in_a_function() -> u32 {
+        registers::register_file! {
+            #[extensible]
+            struct Tiny: small::Cpu(width = 8);
+        }
+        Reg::from_base(small::Reg::R2).offset()
+    }
+}
+
+/// What a column of [`base`] names.
+pub const FIRST_OFFSET: u32 = 100;
+
 /// A block among, and with, names that generated code might also use.
 #[expect(non_upper_case_globals, non_camel_case_types, dead_code)]
 pub mod hostile {
@@ -86,6 +126,7 @@ pub mod hostile {
         class Tables { regs = r#in | ALL, types(u16, bool) }
         class From { regs = Error }
         class other { regs = Error }
+        data Reg::r#type: u8 { _ => i }
     }
 }
 
@@ -94,6 +135,7 @@ fn the_block_answers() {
     assert_eq!(PAIR.unwrap().to_string(), "v[2:3]");
     assert_eq!("s[2:3]".parse(), Ok(Reg::SGPR2_SGPR3));
     assert_eq!(Reg::VGPR1.dwarf_in(Mode::DEFAULT.with_wave(Wave::W32)), Some(1537));
+    assert_eq!((base::offset_in_a_function(), hostile::Reg::ALL.r#type()), (116, 0));
     assert_eq!(count_in_a_function(), Reg::count());
     assert_eq!(hostile::Mode::DEFAULT.with_gen(hostile::Gen::Err).r#gen(), hostile::Gen::Err);
     assert_eq!(format!("{:?}", hostile::Reg::r#in), "in");

@@ -1,5 +1,5 @@
 use super::{Environment, Error};
-use crate::{Register, RegisterClass, RegisterFile, UnitSet};
+use crate::{Register, RegisterClass, RegisterFile, UnitSet, behaviour, existence};
 use ::regalloc2::{MachineEnv, PReg, PRegSet, RegClass};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -39,7 +39,8 @@ impl<F: RegisterFile> Builder<F> {
         self
     }
 
-    /// Allocates nothing that overlaps one of `regs`. A constant register is never allocated.
+    /// Allocates nothing that overlaps one of `regs`. Nor is a register allocated that the mode
+    /// lacks, or that has bits which cannot be written.
     pub fn reserve(mut self, regs: impl Into<UnitSet<F>>) -> Self {
         self.reserved |= regs.into();
         self
@@ -110,7 +111,7 @@ impl<F: RegisterFile> Builder<F> {
         let class = self.classes[kind as usize];
         let scratch = self.scratch[kind as usize];
         if let Some(reg) = scratch
-            && (holds_constant(reg) || !class.is_some_and(|class| class.contains(reg)))
+            && (!self.can_hold_a_value(reg) || !class.is_some_and(|class| class.contains(reg)))
         {
             return Err(Error::UnfitScratch(kind, reg));
         }
@@ -122,7 +123,7 @@ impl<F: RegisterFile> Builder<F> {
             return Err(Error::NotCopyable(class));
         }
         let is_free = |reg: &F::Reg| {
-            !holds_constant(*reg)
+            self.can_hold_a_value(*reg)
                 && !self.reserved.overlaps(*reg)
                 && !self.scratch.iter().flatten().any(|scratch| reg.overlaps(*scratch))
         };
@@ -135,6 +136,11 @@ impl<F: RegisterFile> Builder<F> {
             return Err(Error::TooManyRegisters { class, count: used.len(), limit: limit(kind) });
         }
         Ok(Some(Bank { kind, class, used }))
+    }
+
+    /// Whether the mode has `reg`, and all of it keeps what is written to it.
+    fn can_hold_a_value(&self, reg: F::Reg) -> bool {
+        existence::exists_in(reg, self.mode) && behaviour::writable(reg).is_full()
     }
 
     /// Numbers the used registers of `bank`, and as many other members as fit and overlap nothing
@@ -165,9 +171,4 @@ impl<F: RegisterFile> Builder<F> {
 /// How many registers of `kind` a `PReg` can number.
 fn limit(kind: RegClass) -> usize {
     PReg::MAX + usize::from(PReg::new(PReg::MAX, kind) != PReg::invalid())
-}
-
-/// Whether some bits of `reg` would lose what is written to them.
-fn holds_constant<R: Register>(reg: R) -> bool {
-    reg.is_constant() || reg.sub_regs().any(|(_, part)| part.is_constant())
 }

@@ -12,7 +12,7 @@ pub enum Error<F: RegisterFile> {
     NotAllocatable(F::Class),
     /// The members of the class cannot be copied, but regalloc2 inserts moves.
     NotCopyable(F::Class),
-    /// Every member of the class is reserved, constant or left out of the mode's order.
+    /// Every member of the class is reserved, read-only, or not in the mode or its order.
     NothingToAllocate(F::Class),
     /// A class has more registers to use than a `PReg` can number.
     TooManyRegisters {
@@ -25,7 +25,7 @@ pub enum Error<F: RegisterFile> {
     },
     /// Two registers to use overlap, or are the same register in two classes.
     Overlap(F::Reg, F::Reg),
-    /// The scratch register is constant, or is not in the class given for its `RegClass`.
+    /// The scratch register is read-only, is not in the mode, or is not in the class given for its `RegClass`.
     UnfitScratch(RegClass, F::Reg),
 }
 
