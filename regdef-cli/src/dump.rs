@@ -4,15 +4,19 @@
 //! refers to a register, index or class is its position in that list, which is its id.
 
 use crate::ids::IdVec;
+use crate::rust_text;
 use crate::source::Opened;
 use regdef_compiler::Compiled;
 use regdef_compiler::runtime::{
-    Class, ClassKeys, IndexKeys, Loaded, Mode, Reg, RegKeys, Set, SubIdx,
+    Class, ClassKeys, Datum, IndexKeys, Loaded, Mode, Reg, RegKeys, Set, SubIdx,
 };
+use regdef_core::behaviour;
 use regdef_core::prelude::*;
+use regdef_core::views::{Slice, View};
 use regdef_core::{PressureSet, UnitSet};
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// How LLVM's facts say that a class's members cannot be copied.
 const NO_COPY: u32 = 255;
@@ -23,8 +27,8 @@ struct Facts<'a> {
     modes: BTreeMap<&'a str, &'a str>,
     flags: Vec<&'a str>,
     indices: Vec<IndexFacts>,
-    registers: Vec<RegisterFacts>,
-    classes: Vec<ClassFacts>,
+    registers: Vec<RegisterFacts<'a>>,
+    classes: Vec<ClassFacts<'a>>,
     pressure_sets: Vec<PressureSetFacts>,
     sets: BTreeMap<String, Vec<u16>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -43,9 +47,11 @@ struct IndexFacts {
 }
 
 #[derive(Serialize)]
-struct RegisterFacts {
+struct RegisterFacts<'a> {
     name: String,
     asm: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    also: Vec<&'a str>,
     size: u32,
     /// It is 0 where there is none, as in LLVM.
     encoding: u32,
@@ -63,10 +69,39 @@ struct RegisterFacts {
     aliases: Vec<u16>,
     minimal_class: Option<u16>,
     base_class: Option<u16>,
+    exists: bool,
+    big_endian: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    view: Option<ViewFacts>,
+    reset: Vec<[u32; 2]>,
+    writable: Vec<[u32; 2]>,
+    write: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    above: Option<AboveFacts>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    data: BTreeMap<&'a str, String>,
 }
 
 #[derive(Serialize)]
-struct ClassFacts {
+struct ViewFacts {
+    owner: u16,
+    slices: Vec<SliceFacts>,
+}
+
+#[derive(Serialize)]
+struct SliceFacts {
+    in_view: [u32; 2],
+    in_owner: [u32; 2],
+}
+
+#[derive(Serialize)]
+struct AboveFacts {
+    holder: u16,
+    start: u32,
+}
+
+#[derive(Serialize)]
+struct ClassFacts<'a> {
     name: String,
     size: u32,
     spill_size: u32,
@@ -85,6 +120,8 @@ struct ClassFacts {
     subclasses: Vec<u16>,
     weight: u32,
     pressure_sets: Vec<u16>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    data: BTreeMap<&'a str, String>,
 }
 
 #[derive(Serialize)]
@@ -97,8 +134,7 @@ struct PressureSetFacts {
 pub fn json(file: &Opened) -> String {
     let compiled = &file.compiled;
     let mode = file.mode;
-    let mut registers: IdVec<Reg, _> =
-        Reg::all().iter().map(|reg| register(*reg, compiled, mode)).collect();
+    let mut registers: IdVec<Reg, _> = Reg::all().iter().map(|reg| register(*reg, file)).collect();
     for [one, other] in compiled.alias_pairs() {
         registers[one].aliases.push(other.id());
         registers[other].aliases.push(one.id());
@@ -129,19 +165,20 @@ fn index(idx: SubIdx, compiled: &Compiled) -> IndexFacts {
         name: format!("{idx:?}"),
         size: bits,
         offset,
-        ranges: idx.ranges().map(|range| [range.start, range.end]).collect(),
+        ranges: idx.ranges().map(ends).collect(),
         lanes: format!("{:x}", idx.lanes()).to_uppercase(),
         scalable,
         inferred: idx.is_inferred(),
     }
 }
 
-fn register(reg: Reg, compiled: &Compiled, mode: Mode) -> RegisterFacts {
-    // As in LLVM's facts, a register has one spelling, which is its name if it has no other.
+fn register(reg: Reg, file: &Opened) -> RegisterFacts<'_> {
+    let mode = file.mode;
+    // As in LLVM's facts, every register has an `asm`, which is its name if it has no other.
     let RegKeys {
         bits,
         asm: _,
-        also: _,
+        also,
         encoding,
         dwarf,
         also_dwarf,
@@ -149,15 +186,15 @@ fn register(reg: Reg, compiled: &Compiled, mode: Mode) -> RegisterFacts {
         flags,
         constant,
         scalable,
-        lent: _,
-        big_endian: _,
-        exists: _,
-        view: _,
-        reset: _,
-        writable: _,
-        write: _,
-        data: _,
-    } = compiled.reg_keys(reg, mode);
+        lent,
+        big_endian,
+        exists,
+        view,
+        reset,
+        writable,
+        write,
+        data,
+    } = file.compiled.reg_keys(reg, mode);
     // The direct parts come first, as in LLVM, so that a reader can tell them from the rest.
     let parts: Vec<_> = reg.parts().collect();
     let deeper = reg.sub_regs().filter(|sub| !parts.contains(sub));
@@ -165,6 +202,7 @@ fn register(reg: Reg, compiled: &Compiled, mode: Mode) -> RegisterFacts {
     RegisterFacts {
         name: format!("{reg:?}"),
         asm: reg.display_in(mode).to_string(),
+        also: file.further_spellings(reg, also, lent),
         size: bits,
         encoding: encoding.unwrap_or(0),
         has_encoding: encoding.is_some(),
@@ -179,10 +217,35 @@ fn register(reg: Reg, compiled: &Compiled, mode: Mode) -> RegisterFacts {
         aliases: Vec::new(),
         minimal_class: reg.minimal_class().map(Class::id),
         base_class: reg.base_class().map(Class::id),
+        exists,
+        big_endian,
+        view: view.as_ref().map(view_facts),
+        reset: reset.runs().map(ends).collect(),
+        writable: writable.runs().map(ends).collect(),
+        write: write.to_string(),
+        above: behaviour::above(reg)
+            .map(|it| AboveFacts { holder: it.holder.id(), start: it.start }),
+        data: columns(&data),
     }
 }
 
-fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
+fn view_facts(view: &View<Reg>) -> ViewFacts {
+    let slice = |Slice { in_view, in_owner, .. }| SliceFacts {
+        in_view: ends(in_view),
+        in_owner: ends(in_owner),
+    };
+    ViewFacts { owner: view.owner().id(), slices: view.slices().map(slice).collect() }
+}
+
+fn ends(range: Range<u32>) -> [u32; 2] {
+    [range.start, range.end]
+}
+
+fn columns<'a>(data: &[Datum<'a>]) -> BTreeMap<&'a str, String> {
+    data.iter().map(|datum| (datum.column, rust_text::of(datum.value))).collect()
+}
+
+fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts<'_> {
     let ClassKeys {
         regs,
         order,
@@ -194,7 +257,7 @@ fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
         priority,
         allocatable,
         flags,
-        data: _,
+        data,
     } = compiled.class_keys(class, mode);
     ClassFacts {
         name: format!("{class:?}"),
@@ -207,13 +270,14 @@ fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts {
         allocatable,
         priority,
         flags: flags.bits(),
-        covered: regs.iter().all(|reg| !compiled.has_own_storage(*reg)),
+        covered: regs.iter().all(|reg| compiled.is_only_parts(*reg)),
         inferred: class.is_inferred(),
         members: ids(&regs),
         order: order.as_deref().map(ids),
         subclasses: class.sub_classes().filter(|sub| *sub != class).map(Class::id).collect(),
         weight: class.weight(),
         pressure_sets: class.pressure_sets().map(PressureSet::id).collect(),
+        data: columns(&data),
     }
 }
 

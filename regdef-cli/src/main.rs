@@ -12,6 +12,8 @@ mod import;
 mod map;
 mod notes;
 mod output;
+mod phrases;
+mod rust_text;
 mod sheet;
 mod show;
 mod source;

@@ -67,8 +67,9 @@ impl Exporter<'_> {
             priority,
             allocatable: _,
             flags,
-            data: _,
+            data,
         } = self.compiled.class_keys(class, self.mode);
+        self.losses.columns("Class", &data);
         let types = self.types(&types);
         let mut fields = vec![format!("Size = {bits}"), format!("BaseClassOrder = {}", class.id())];
         // Only `RegInfos` can give a spill size other than the class's own.

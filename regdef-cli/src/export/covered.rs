@@ -1,6 +1,6 @@
 //! Chooses the registers to write as `CoveredBySubRegs`.
 //!
-//! Those are the ones with no storage of their own, with one exception. LLVM would make two with
+//! Those are the ones that are only their parts, with one exception. LLVM would make two with
 //! the same storage parts of each other, and then fail. It copes if that with the most parts is the
 //! covered one, as in its own RISC-V.
 
@@ -20,7 +20,7 @@ struct Claim {
 pub fn find(compiled: &Compiled, losses: &mut Losses) -> HashSet<Reg> {
     let mut covered = HashSet::new();
     let mut best_by_storage = HashMap::new();
-    for &reg in Reg::all().iter().filter(|reg| !compiled.has_own_storage(**reg)) {
+    for &reg in Reg::all().iter().filter(|reg| compiled.is_only_parts(**reg)) {
         covered.insert(reg);
         let claim = Claim { part_count: reg.parts().count(), reg };
         let best = best_by_storage.entry(storage(reg, compiled)).or_insert(claim);

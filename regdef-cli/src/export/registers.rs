@@ -4,6 +4,7 @@ use super::losses::Bounded;
 use super::{Exporter, covered, text};
 use crate::ids::IdVec;
 use regdef_compiler::runtime::{Reg, RegKeys};
+use regdef_core::behaviour::Write;
 use regdef_core::{Enumerated, Register};
 
 const ENCODING: Bounded = Bounded { field: "HWEncoding", most: 0xffff };
@@ -38,6 +39,7 @@ impl Exporter<'_> {
 
     fn register_record(&mut self, reg: Reg, aliases: &[Reg], is_covered: bool) -> String {
         // TableGen takes a width from the classes, and has no spellings that are only parsed.
+        // The values of `exists` and `writable` do not tell whether the block uses those keys.
         let RegKeys {
             bits: _,
             asm: _,
@@ -50,13 +52,13 @@ impl Exporter<'_> {
             constant,
             scalable,
             lent: _,
-            big_endian: _,
+            big_endian,
             exists: _,
-            view: _,
-            reset: _,
+            view,
+            reset,
             writable: _,
-            write: _,
-            data: _,
+            write,
+            data,
         } = self.compiled.reg_keys(reg, self.mode);
         let mut fields = self.part_fields(reg, is_covered);
         if !aliases.is_empty() {
@@ -82,6 +84,20 @@ impl Exporter<'_> {
         if !flags.is_empty() {
             self.losses.of(reg, "registers have no flags in TableGen");
         }
+        if view.is_some() {
+            self.losses.of(reg, "a view is written as a register that aliases what it overlaps");
+        }
+        let left_out = [
+            ("big_endian", big_endian),
+            ("exists", self.compiled.is_conditional(reg)),
+            ("reset", !reset.is_empty() && self.compiled.has_own_storage(reg)),
+            ("writable", self.compiled.declares_writable(reg)),
+            ("write", write != Write::Keep),
+        ];
+        for (key, _) in left_out.into_iter().filter(|(_, is_used)| *is_used) {
+            self.losses.of(reg, &format!("TableGen has no `{key}`, so it is left out of"));
+        }
+        self.losses.columns("Reg", &data);
         let asm = text::quoted(&reg.display_in(self.mode).to_string());
         text::def(&format!("{} : Register<{asm}>", self.names.regs[reg]), &fields)
     }

@@ -18,7 +18,7 @@ function columnEdges(bank, bars) {
   const widths = bank.columns.map((bits) => MIN_COLUMN * Math.min(bits / narrowest, 4));
   for (const { register, stretches } of bars) {
     const [[start, end]] = stretches;
-    const isNarrow = stretches.length === 1 && end - start <= 4;
+    const isNarrow = (stretches.length === 1 || isView(register)) && end - start <= 4;
     const share = (Math.min(register.asm.length, 24) * CHARACTER + 6) / (end - start);
     for (let at = start; isNarrow && at < end; at++) widths[at] = Math.max(widths[at], share);
   }
@@ -34,7 +34,8 @@ function measure(bank) {
   let top = 0;
   for (const { bits, scattered, tracks } of bank.rows) {
     const pitch = trackCount > MAX_FULL_TRACKS && tracks.length > 4 ? THIN_TRACK : TRACK;
-    const label = counted(bits, "bit") + (scattered && tracks.length > 1 ? "\nscattered" : "");
+    const kind = bits === null ? "views" : counted(bits, "bit");
+    const label = kind + (scattered && tracks.length > 1 ? "\nscattered" : "");
     widths.appendChild(element("div", {}, label)).style.top = px(top);
     for (const track of tracks) {
       for (const [id, stretches] of track) {
@@ -64,8 +65,14 @@ function drawBar({ register, stretches, top, pitch, left, right }) {
     return piece;
   });
   const bar = buttonFor(register, ...pieces);
-  bar.className = stretches.length > 1 ? "bar scattered" : "bar";
-  bar.title = bar.ariaLabel = `${register.asm} (${register.name})`;
+  bar.classList.add("bar");
+  bar.classList.toggle("scattered", stretches.length > 1);
+  bar.classList.toggle("view", isView(register));
+  const remarks = [
+    isView(register) ? `, a view of ${registers[register.owner].asm}` : "",
+    register.lacking ? ", not in this mode" : "",
+  ];
+  bar.title = bar.ariaLabel = `${register.asm} (${register.name})${remarks.join("")}`;
   const [width, height] = [px(right - left - 1), px(pitch - 1)];
   Object.assign(bar.style, { left: px(left), top: px(top), width, height });
   return bar;

@@ -3,8 +3,9 @@
 use super::layout::{self, Bank};
 use crate::dump::ids;
 use crate::hierarchy::{self, Hierarchy};
+use crate::phrases;
 use crate::source::{self, Opened};
-use regdef_compiler::runtime::{Class, Reg, Set, SubIdx};
+use regdef_compiler::runtime::{Class, Reg, RegKeys, Set, SubIdx};
 use regdef_core::prelude::*;
 use serde::{Serialize, Serializer};
 use std::collections::HashMap;
@@ -20,6 +21,8 @@ pub struct Data<'a> {
     /// Lists of sub-registers, each an index and the distance of its id from that of the whole.
     /// A family shares one, which keeps half a million pairs out of the page for AMDGPU.
     shapes: Vec<Vec<(u16, i32)>>,
+    /// Lists of further facts about a register. Most registers share the empty one.
+    facts: Vec<Facts>,
     registers: Vec<RegisterData<'a>>,
     classes: Vec<ClassData>,
     sets: Vec<SetData>,
@@ -41,8 +44,26 @@ struct RegisterData<'a> {
     encoding: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dwarf: Option<u32>,
+    /// Whether the chosen mode lacks it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    lacking: bool,
+    /// The register that it is a view of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    owner: Option<u16>,
+    facts: usize,
     shape: usize,
     units: Vec<Run>,
+}
+
+/// Labels, each with its text.
+type Facts = Vec<(&'static str, String)>;
+
+/// The lists whose entries registers share.
+#[derive(Default)]
+struct Shared {
+    items: Distinct<(String, String)>,
+    shapes: Distinct<Vec<(u16, i32)>>,
+    facts: Distinct<Facts>,
 }
 
 #[derive(Serialize)]
@@ -55,6 +76,7 @@ struct ClassData {
     spill: u32,
     align: u32,
     allocatable: bool,
+    facts: Facts,
     members: Vec<Run>,
     equals: Vec<u16>,
     /// The classes just above it.
@@ -88,26 +110,9 @@ impl<'a> Data<'a> {
     pub fn of(file: &'a Opened) -> Self {
         let compiled = &file.compiled;
         let mode = file.mode;
-        let mut items = Distinct::default();
-        let mut shapes = Distinct::default();
-        let mut register = |reg: Reg| {
-            let item = compiled.item_of_reg(reg);
-            let distance = |sub: Reg| i32::from(sub.id()) - i32::from(reg.id());
-            let shape = reg.sub_regs().map(|(idx, sub)| (idx.id(), distance(sub))).collect();
-            RegisterData {
-                name: format!("{reg:?}"),
-                asm: reg.display_in(mode).to_string(),
-                also: compiled.reg_keys(reg, mode).also,
-                item: items.position((item.name.to_string(), source::docs(&item))),
-                bits: reg.bits(),
-                scalable: reg.is_scalable(),
-                encoding: reg.encoding_in(mode),
-                dwarf: reg.dwarf_in(mode),
-                shape: shapes.position(shape),
-                units: runs(reg.units().map(|unit| unit.id())),
-            }
-        };
-        let mut registers: Vec<_> = Reg::all().iter().map(|reg| register(*reg)).collect();
+        let mut shared = Shared::default();
+        let mut registers: Vec<_> =
+            Reg::all().iter().map(|reg| register(file, *reg, &mut shared)).collect();
         for (name, reg) in compiled.further_names() {
             registers[usize::from(reg.id())].also.push(name);
         }
@@ -121,8 +126,9 @@ impl<'a> Data<'a> {
             docs: source::docs(&compiled.file),
             modes: file.mode_values(),
             indices: SubIdx::all().iter().map(|idx| format!("{idx:?}")).collect(),
-            items: items.into_list(),
-            shapes: shapes.into_list(),
+            items: shared.items.into_list(),
+            shapes: shared.shapes.into_list(),
+            facts: shared.facts.into_list(),
             registers,
             classes: Class::all().iter().map(|each| class(file, *each, &hierarchy)).collect(),
             sets: Set::all().iter().map(set).collect(),
@@ -131,9 +137,68 @@ impl<'a> Data<'a> {
     }
 }
 
+fn register<'a>(file: &'a Opened, reg: Reg, shared: &mut Shared) -> RegisterData<'a> {
+    let RegKeys {
+        bits,
+        asm: _,
+        also,
+        encoding,
+        dwarf,
+        also_dwarf: _,
+        cost: _,
+        flags: _,
+        constant,
+        scalable,
+        lent,
+        big_endian,
+        exists,
+        view,
+        reset,
+        writable,
+        write,
+        data,
+    } = file.compiled.reg_keys(reg, file.mode);
+    let facts = known([
+        ("its bits", view.as_ref().and_then(|view| lines(phrases::slices(view, bits)))),
+        ("constant", constant.then(|| "yes".into())),
+        ("big-endian", big_endian.then(|| "yes".into())),
+        ("reset", phrases::reset(reset)),
+        ("writable", phrases::writable(writable, constant)),
+        ("write", phrases::write(reg, write)),
+        ("data", lines(phrases::data(&data))),
+    ]);
+    let item = file.compiled.item_of_reg(reg);
+    let distance = |sub: Reg| i32::from(sub.id()) - i32::from(reg.id());
+    let shape = reg.sub_regs().map(|(idx, sub)| (idx.id(), distance(sub))).collect();
+    RegisterData {
+        name: format!("{reg:?}"),
+        asm: reg.display_in(file.mode).to_string(),
+        also: file.further_spellings(reg, also, lent),
+        item: shared.items.position((item.name.to_string(), source::docs(&item))),
+        bits,
+        scalable,
+        encoding,
+        dwarf,
+        lacking: !exists,
+        owner: view.map(|view| view.owner().id()),
+        facts: shared.facts.position(facts),
+        shape: shared.shapes.position(shape),
+        units: runs(reg.units().map(|unit| unit.id())),
+    }
+}
+
+fn known(facts: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Facts {
+    facts.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+}
+
+fn lines(phrases: Vec<String>) -> Option<String> {
+    (!phrases.is_empty()).then(|| phrases.join("\n"))
+}
+
 fn class(file: &Opened, class: Class, hierarchy: &Hierarchy) -> ClassData {
     let docs = file.compiled.item_of_class(class).map(|item| source::docs(&item));
     let why = class.derivation().map(|why| format!("Inferred as {why}."));
+    let data = file.compiled.class_keys(class, file.mode).data;
     ClassData {
         name: format!("{class:?}"),
         docs: docs.or(why).unwrap_or_default(),
@@ -142,6 +207,7 @@ fn class(file: &Opened, class: Class, hierarchy: &Hierarchy) -> ClassData {
         spill: class.spill_bits(),
         align: class.align(),
         allocatable: class.is_allocatable(),
+        facts: known([("data", lines(phrases::data(&data)))]),
         members: runs(ids(class.members())),
         equals: hierarchy::equals(class).map(Class::id).collect(),
         parents: ids(&hierarchy.parents(class, |_| true)),

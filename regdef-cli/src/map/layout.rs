@@ -1,12 +1,13 @@
 //! Places each register as a bar over its storage.
 //!
-//! A *bank* is a set of registers that are joined through their parts. Its storage is cut into
-//! *columns* wherever a register starts or ends. A *row* holds its registers of one width, on as
-//! many *tracks* as it takes for no two bars to touch.
+//! A *bank* is a set of registers that are joined through their parts and views. Its storage is cut
+//! into *columns* wherever a register starts or ends. A *row* holds its views, or its registers of
+//! one width, on as many *tracks* as it takes for no two bars to touch.
 
 use crate::ids::IdVec;
 use regdef_compiler::runtime::Reg;
 use regdef_core::prelude::*;
+use regdef_core::views::View;
 use serde::{Serialize, Serializer};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -16,13 +17,14 @@ use std::ops::Range;
 pub struct Bank {
     /// The width of each column, in bits.
     columns: Vec<u32>,
-    /// The narrowest registers first.
+    /// The views first, and then the narrowest registers.
     rows: Vec<Row>,
 }
 
 #[derive(Serialize)]
 struct Row {
-    bits: u32,
+    /// `None` for views, whose widths say little about the bits that they have.
+    bits: Option<u32>,
     /// Whether its registers skip columns.
     scattered: bool,
     tracks: Vec<Vec<Bar>>,
@@ -46,10 +48,11 @@ impl Serialize for Bar {
 pub fn banks() -> Vec<Bank> {
     // Each register points to an earlier one of its bank, and the first to itself.
     let mut leaders: IdVec<Reg, Reg> = Reg::all().iter().copied().collect();
-    for whole in Reg::all() {
-        for (_, part) in whole.parts() {
-            let one = first_of(*whole, &mut leaders);
-            let other = first_of(part, &mut leaders);
+    for reg in Reg::all() {
+        let owner = View::of(*reg).map(|view| view.owner());
+        for relative in reg.parts().map(|(_, part)| part).chain(owner) {
+            let one = first_of(*reg, &mut leaders);
+            let other = first_of(relative, &mut leaders);
             leaders[one.max(other)] = one.min(other);
         }
     }
@@ -74,7 +77,8 @@ fn bank(regs: &[Reg]) -> Bank {
     for reg in regs {
         let bar = columns.bar(*reg);
         let scattered = bar.stretches.len() > 1;
-        rows.entry((reg.bits(), scattered)).or_default().push(bar);
+        let bits = View::of(*reg).is_none().then(|| reg.bits());
+        rows.entry((bits, scattered)).or_default().push(bar);
     }
     let row = |((bits, scattered), bars)| Row { bits, scattered, tracks: tracks(bars) };
     Bank { columns: columns.widths, rows: rows.into_iter().map(row).collect() }

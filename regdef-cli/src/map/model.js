@@ -25,6 +25,8 @@ const partsOf = (whole) =>
   new Map(file.shapes[whole.shape].map(([index, distance]) =>
     [registers[whole.id + distance], file.indices[index]]));
 
+const isView = (register) => register.owner !== undefined;
+
 const holds = (whole, part) =>
   file.shapes[whole.shape].some(([, distance]) => whole.id + distance === part.id);
 
@@ -86,6 +88,7 @@ function light(button) {
 function buttonFor(item, ...children) {
   const button = element("button", { title: item.name }, ...children);
   button.dataset.name = item.name;
+  button.classList.toggle("lacking", item.lacking === true);
   itemOf.set(button, item);
   light(button);
   return button;

@@ -34,6 +34,9 @@ function describeRegister(register) {
   const having = (role, items) => items.filter((item) => roles.get(item) === role);
   const parts = partsOf(register);
   const widestFirst = having("part", registers).sort((a, b) => b.bits - a.bits);
+  const owner = isView(register) ? [registers[register.owner]] : [];
+  const isOwnView = (other) => other.owner === register.id || parts.has(registers[other.owner]);
+  const overlaps = having("overlap", registers).filter((other) => !owner.includes(other));
   return [
     element("p", {}, file.items[register.item][1]),
     facts({
@@ -42,12 +45,16 @@ function describeRegister(register) {
       bits: `${register.scalable ? "at least " : ""}${register.bits}`,
       encoding: register.encoding,
       DWARF: register.dwarf,
+      exists: register.lacking ? "not in this mode" : undefined,
+      ...Object.fromEntries(file.facts[register.facts]),
     }),
+    ...chips("View of", owner),
+    ...chips("Views", overlaps.filter(isOwnView)),
     ...chips("Parts", widestFirst, (part) => parts.get(part)),
     ...chips("Declared classes", having("holder", classes).filter((each) => !each.inferred)),
     ...chips("Sets", having("holder", sets)),
     ...chips("Part of", having("holder", registers)),
-    ...chips("Also overlaps", having("overlap", registers)),
+    ...chips("Also overlaps", overlaps.filter((other) => !isOwnView(other))),
   ];
 }
 
@@ -58,8 +65,9 @@ function describeList(list) {
       bits: list.bits,
       spills: `${list.spill}, aligned to ${list.align}`,
       allocatable: list.allocatable ? "yes" : "no",
+      ...Object.fromEntries(list.facts),
     }),
-    ...chips("Same key as", named(list.equals)),
+    ...chips("Same signature as", named(list.equals)),
     ...chips("Nearest super-classes", named(list.parents)),
     ...chips("Nearest sub-classes", classes.filter((each) => each.parents.includes(list.id))),
   ];
@@ -162,6 +170,8 @@ document.getElementById("summary").textContent = [
   counted(classes.length, "class", "classes"),
   ...file.modes.map(([mode, value]) => `${mode}=${value}`),
 ].join(" · ");
+document.querySelector("#legend .view").hidden = !registers.some(isView);
+document.querySelector("#legend .lacking").hidden = !registers.some((each) => each.lacking);
 drawBanks();
 drawClasses();
 pickFromAddress();

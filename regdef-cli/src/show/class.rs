@@ -1,7 +1,8 @@
 //! All about one class.
 
-use super::{class_names, declaration, name, runs};
+use super::{class_names, declaration, existence, name, runs};
 use crate::hierarchy::{self, Hierarchy};
+use crate::phrases;
 use crate::sheet::{Sheet, counted};
 use crate::source::Opened;
 use regdef_compiler::runtime::{Class, ClassKeys, SubIdx};
@@ -19,7 +20,7 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
         priority,
         allocatable,
         flags,
-        data: _,
+        data,
     } = file.compiled.class_keys(class, file.mode);
     let kind = if class.is_inferred() { "an inferred class" } else { "a class" };
     sheet.heading(&name(class), &format!(": {kind} of {}", counted(regs.len(), "register")));
@@ -32,6 +33,7 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
     if let Some(order) = order {
         sheet.list("order", if order.is_empty() { vec!["empty".into()] } else { runs::of(&order) });
     }
+    existence::of_list(file, &regs, sheet);
     sheet.fact("bits", format!("{bits}; spills {spill_bits}, aligned to {align}"));
     sheet.list("types", types.iter().map(name));
     sheet.list("flags", file.flag_names(flags));
@@ -39,6 +41,7 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
     let copy_cost = copy_cost.map(|cost| cost.to_string());
     sheet.fact("copy cost", copy_cost.as_deref().unwrap_or("cannot be copied"));
     sheet.optional("priority", Some(priority).filter(|priority| *priority != 0));
+    sheet.list("data", phrases::data(&data));
     sheet.fact("weight", class.weight());
     sheet.list("pressure sets", class.pressure_sets().map(|set| name(set.class())));
 

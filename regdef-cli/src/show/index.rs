@@ -1,6 +1,7 @@
 //! All about one sub-register index.
 
-use super::{class_names, declaration, diagram, name, runs};
+use super::{class_names, declaration, name, runs};
+use crate::phrases;
 use crate::sheet::{Sheet, counted};
 use crate::source::Opened;
 use regdef_compiler::runtime::{Class, IndexKeys, Reg, SubIdx};
@@ -17,7 +18,7 @@ pub(super) fn describe(file: &Opened, idx: SubIdx, sheet: &mut Sheet) {
         Some(item) => declaration(file, &item, sheet),
         None => sheet.blank(),
     }
-    sheet.fact("bits", diagram::bit_ranges(&idx.ranges().collect::<Vec<_>>()));
+    sheet.fact("bits", phrases::bit_ranges(&idx.ranges().collect::<Vec<_>>()));
     sheet.fact("lanes", format!("{:#x}", idx.lanes()));
 
     let holders: Vec<_> = Reg::all().iter().filter(|reg| reg.sub_reg(idx).is_some()).collect();

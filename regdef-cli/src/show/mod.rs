@@ -2,6 +2,7 @@
 
 mod class;
 mod diagram;
+mod existence;
 mod index;
 mod overview;
 mod register;
@@ -97,6 +98,7 @@ fn describe_set(file: &Opened, set: Set, sheet: &mut Sheet) {
     sheet.heading(&name(set), &format!(": a set of {}", counted(members.len(), "register")));
     declaration(file, &file.compiled.item_of_set(set), sheet);
     sheet.list("members", runs::of(members));
+    existence::of_list(file, members, sheet);
 }
 
 /// An item's docs, and where it is written.

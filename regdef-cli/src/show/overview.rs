@@ -1,10 +1,11 @@
 //! A whole file at a glance.
 
-use super::{name, runs};
+use super::{existence, name, runs};
 use crate::sheet::{Sheet, grouped};
 use crate::source::{self, Opened};
 use regdef_compiler::runtime::{Class, Reg, Set, SubIdx};
 use regdef_core::prelude::*;
+use regdef_core::views::View;
 use std::collections::HashMap;
 
 /// The room for a list of registers, in the last column of a table.
@@ -38,12 +39,14 @@ pub(super) fn describe(file: &Opened, sheet: &mut Sheet) {
         });
         sheet.list(&format!("mode {}", mode.variant.name), values);
     }
+    existence::of_list(file, Reg::all(), sheet);
     sheet.list("flags", file.compiled.flags().iter().map(|flag| &flag.name));
     sheet.list("roles", file.roles().map(|(role, reg)| format!("{role} = {reg:?}")));
     let indices: Vec<_> = SubIdx::all().iter().filter(|idx| !idx.is_inferred()).collect();
     sheet.list("index names", runs::of(&indices));
 
     registers(file, sheet);
+    views(sheet);
     let classes = Class::all().iter().filter(|class| !class.is_inferred());
     let classes = classes.map(|class| row(name(class), class.bits().to_string(), class.members()));
     section(sheet, "Classes", ["name", "bits", "count", "members"], classes.collect());
@@ -69,6 +72,15 @@ fn registers(file: &Opened, sheet: &mut Sheet) {
         sheet.heading("Single registers", "");
     }
     singles.iter().for_each(|(bits, regs)| sheet.list(&format!("{bits}-bit"), runs::of(regs)));
+}
+
+/// A row for each register that has views.
+fn views(sheet: &mut Sheet) {
+    let owner = |reg: Reg| View::of(reg).map(|view| view.owner());
+    let rows = group(Reg::all().iter().copied(), owner).into_iter().filter_map(|(owner, views)| {
+        Some([name(owner?), grouped(views.len()), runs::brief(&views, LIST_WIDTH)])
+    });
+    section(sheet, "Views", ["owner", "count", "views"], rows.collect());
 }
 
 /// The registers with each key, in the order in which the keys first appear.

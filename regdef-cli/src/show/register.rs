@@ -1,10 +1,12 @@
 //! All about one register.
 
-use super::{class_names, declaration, diagram, name, runs};
+use super::{class_names, declaration, diagram, existence, name, runs};
+use crate::phrases;
 use crate::sheet::{Sheet, counted};
 use crate::source::Opened;
 use regdef_compiler::runtime::{Class, Reg, RegKeys, Set};
 use regdef_core::prelude::*;
+use regdef_core::views::View;
 
 pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
     let compiled = &file.compiled;
@@ -20,42 +22,62 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
         flags,
         constant,
         scalable,
-        lent: _,
-        big_endian: _,
-        exists: _,
-        view: _,
-        reset: _,
-        writable: _,
-        write: _,
-        data: _,
+        lent,
+        big_endian,
+        exists,
+        view,
+        reset,
+        writable,
+        write,
+        data,
     } = compiled.reg_keys(reg, mode);
     let kind = if scalable { "a scalable register of at least" } else { "a register of" };
-    sheet.heading(&name(reg), &format!(": {kind} {}", counted(bits as usize, "bit")));
+    let owner = view.as_ref().map(View::owner);
+    let whose = owner.map_or(String::new(), |owner| format!(", and a view of {owner:?}"));
+    sheet.heading(&name(reg), &format!(": {kind} {}{whose}", counted(bits as usize, "bit")));
     declaration(file, &compiled.item_of_reg(reg), sheet);
+    existence::of_register(file, reg, exists, sheet);
+    sheet.list("its bits", view.iter().flat_map(|view| phrases::slices(view, bits)));
     let further_names = compiled.further_names().into_iter().filter(|(_, same)| *same == reg);
     sheet.list("also named", further_names.map(|(name, _)| runs::shortened(name)));
     sheet.list("spelling", asm);
-    sheet.list("also parsed", also);
+    sheet.list("also parsed", file.further_spellings(reg, also, lent));
     sheet.optional("encoding", encoding.map(|code| format!("{code} ({code:#x})")));
     sheet.optional("DWARF", dwarf);
     sheet.optional("also DWARF", also_dwarf);
     sheet.optional("cost", Some(cost).filter(|cost| *cost != 0));
     sheet.optional("constant", constant.then_some("yes"));
+    sheet.optional("big-endian", big_endian.then_some("yes"));
+    sheet.optional("reset", phrases::reset(reset));
+    sheet.optional("writable", phrases::writable(writable, constant));
+    sheet.optional("write", phrases::write(reg, write));
+    sheet.list("data", phrases::data(&data));
     sheet.list("flags", file.flag_names(flags));
     sheet.list("roles", file.roles().filter(|(_, holder)| *holder == reg).map(|(role, _)| role));
 
     sheet.list("classes", class_names(Class::all().iter().copied().filter(|c| c.contains(reg))));
     sheet.optional("minimal class", reg.minimal_class().map(name));
     sheet.list("sets", Set::all().iter().filter(|set| set.contains_in(reg, mode)).map(name));
+    relatives(file, reg, view.as_ref(), sheet);
+}
 
-    let others = reg.aliases().filter(|other| !reg.has_sub_reg(*other));
+/// Lists and draws the registers that `reg` overlaps.
+fn relatives(file: &Opened, reg: Reg, view: Option<&View<Reg>>, sheet: &mut Sheet) {
+    let is_inside = |other: Reg| other == reg || reg.has_sub_reg(other);
+    let is_own_view = |other: &Reg| View::of(*other).is_some_and(|view| is_inside(view.owner()));
+    let owner = view.map(View::owner);
+    let others = reg.aliases().filter(|other| !is_inside(*other) && Some(*other) != owner);
     let (holders, others): (Vec<_>, Vec<_>) = others.partition(|other| other.has_sub_reg(reg));
+    let (views, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_own_view);
     sheet.list("part of", runs::of(&holders));
+    sheet.list("views", runs::of(&views));
     sheet.list("also overlaps", runs::of(&others));
     if reg.aliases().len() == 0 {
         sheet.fact("overlaps", "nothing");
     }
-    if reg.parts().len() > 0 {
-        diagram::of_register(file, reg, sheet);
+    if let Some(owner) = owner {
+        diagram::of_view(reg, owner, sheet);
+    } else if reg.parts().len() > 0 || !views.is_empty() {
+        diagram::of_register(file, reg, &views, sheet);
     }
 }

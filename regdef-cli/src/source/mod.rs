@@ -20,6 +20,7 @@ use crate::args::View;
 use crate::failure::Result;
 use regdef_compiler::runtime::{self, Flags, Mode, Reg};
 use regdef_compiler::{Compiled, Variant};
+use regdef_core::Register;
 use regdef_core::roles::Role;
 
 /// A block without errors. It is this thread's loaded file, so the runtime's types answer for it.
@@ -46,6 +47,24 @@ impl Opened {
     /// Each role that some register has, with that register.
     pub fn roles(&self) -> impl Iterator<Item = (Role, Reg)> {
         Role::ALL.iter().filter_map(|role| Some((*role, role.reg_in(self.mode)?)))
+    }
+
+    /// The spellings of `reg` that are only parsed: its own, and those `lent` that lead to it.
+    pub fn further_spellings<'a>(
+        &self,
+        reg: Reg,
+        also: Vec<&'a str>,
+        lent: Vec<&'a str>,
+    ) -> Vec<&'a str> {
+        let mut all = also;
+        for spelling in lent {
+            let is_new =
+                !all.contains(&spelling) && reg.display_in(self.mode).to_string() != spelling;
+            if is_new && Reg::parse_in(spelling, self.mode) == Ok(reg) {
+                all.push(spelling);
+            }
+        }
+        all
     }
 
     /// The names of the flags that are set in `flags`.

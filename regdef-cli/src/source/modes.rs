@@ -49,9 +49,14 @@ fn position<'a>(
 impl super::Opened {
     /// Each mode's name, with that of its chosen value.
     pub fn mode_values(&self) -> Vec<(&str, &str)> {
+        self.values_of(self.mode)
+    }
+
+    /// Each mode's name, with that of its value in `choice`.
+    pub fn values_of(&self, choice: Mode) -> Vec<(&str, &str)> {
         let modes = self.compiled.modes();
         let chosen = modes.list.iter().enumerate().map(|(at, mode)| {
-            (&*mode.variant.name, &*mode.values[modes.value(self.mode.id().into(), at)].name)
+            (&*mode.variant.name, &*mode.values[modes.value(choice.id().into(), at)].name)
         });
         chosen.collect()
     }

@@ -24,12 +24,14 @@ pub fn regdef(args: &[&str]) -> String {
     succeed(command.args(args).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files")))
 }
 
-/// Opens the map of `source` at `fragment`, and gives what `steps` return. They are the body of an
-/// async function that can use `helpers.js`. Any error or request of the page fails the test.
+/// Opens the map of `source`, which flags may follow, at `fragment`, and gives what `steps` return.
+/// They are the body of an async function that can use `helpers.js`. Any error or request of the
+/// page fails the test.
 pub fn visit(source: &str, fragment: &str, steps: &str) -> Value {
     let helpers = include_str!("helpers.js");
     let script = format!("<script>{{ {helpers} report(async () => {{ {steps} }}); }}</script>");
-    let page = regdef(&["map", source, "-o", "-"]).replacen("</head>", &(script + "</head>"), 1);
+    let args: Vec<_> = ["map", "-o", "-"].into_iter().chain(source.split(' ')).collect();
+    let page = regdef(&args).replacen("</head>", &(script + "</head>"), 1);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("map.html");
     fs::write(&path, page).unwrap();

@@ -35,6 +35,16 @@ async function press(key) {
   await settle();
 }
 
+/** What the panel says after `label`, if anything. */
+const fact = (label) =>
+  all("#details dt").find((term) => term.textContent === label)?.nextSibling.textContent;
+
+/** The names that the panel lists under `title`. */
+function chipsUnder(title) {
+  const heading = all("#details h3").find((each) => each.textContent.startsWith(`${title} (`));
+  return [...heading.nextSibling.children].map((chip) => chip.dataset.name);
+}
+
 /** The names of the lit bars, by their role. */
 const lit = () =>
   Object.fromEntries(["picked", "part", "holder", "overlap", "member"].map((role) =>

@@ -58,7 +58,16 @@ impl Facts {
 
 #[test]
 fn picking_any_register_of_arm_lights_up_its_parts_and_overlaps() {
-    let facts = Facts::of("arm");
+    pick_every_register("arm");
+}
+
+#[test]
+fn so_does_picking_a_view() {
+    pick_every_register("machine.rs");
+}
+
+fn pick_every_register(source: &str) {
+    let facts = Facts::of(source);
     let steps = r##"
         const found = {};
         for (const name of names(".bar")) {
@@ -66,7 +75,7 @@ fn picking_any_register_of_arm_lights_up_its_parts_and_overlaps() {
             found[name] = lit();
         }
         return found;"##;
-    let found = visit("arm", "", steps);
+    let found = visit(source, "", steps);
     for register in &facts.registers {
         assert_eq!(found[&register.name], facts.lit_by(&register.name));
     }
@@ -126,6 +135,53 @@ fn an_address_picks_a_register_and_the_panel_leads_on() {
 }
 
 #[test]
+fn views_lie_over_their_owners_bits() {
+    let steps = r##"
+        const boxes = (name) =>
+            all(`.bar[data-name="${name}"] span`).map((span) => span.getBoundingClientRect());
+        const [[psr], [nzcv], [carry], [thumb], [low, high]] =
+            ["PSR", "NZCV", "Carry", "Thumb", "IT"].map(boxes);
+        const edges = [psr.left, low.left, low.right, thumb.left, high.left, high.right,
+            nzcv.left, carry.left, carry.right, nzcv.right];
+        const sum = [nzcv.right === psr.right, [nzcv, carry, low].every((it) => it.top < psr.top)];
+        return [edges.every((edge, k) => k === 0 || edges[k - 1] < edge), sum, names(".bar.view")];"##;
+    let views = ["Carry", "FRM", "IT", "Middle", "NZCV", "Sign", "Thumb"];
+    assert_eq!(visit("machine.rs", "", steps), json!([true, [true, true], views]));
+}
+
+#[test]
+fn the_panel_tells_a_views_bits_and_leads_to_its_owner() {
+    let steps = r##"
+        const found = [fact("its bits"), chipsUnder("View of"), fact("data")];
+        click("#details", "PSR");
+        found.push(chipsUnder("Views"), fact("reset"), fact("writable"));
+        click("nav", "Flag");
+        return [...found, fact("data")];"##;
+    let expected = json!([
+        "0..2 = PSR 25..27\n2..8 = PSR 10..16",
+        ["PSR"],
+        "gdb = None",
+        ["NZCV", "Carry", "Thumb", "IT"],
+        "0x1000000",
+        "0xff00ffff",
+        "bank = Bank::Status",
+    ]);
+    assert_eq!(visit("machine.rs", "IT", steps), expected);
+}
+
+#[test]
+fn what_the_mode_lacks_is_marked() {
+    let steps = r##"
+        const isFaint = (bar) => getComputedStyle(bar).opacity < 1;
+        const faint = all(".bar").filter(isFaint).map((bar) => bar.dataset.name).sort();
+        return [faint, fact("exists"), all("#legend .lacking")[0].checkVisibility()];"##;
+    assert_eq!(visit("machine.rs", "FRM", steps), json!([[], null, false]));
+    let lacking = ["FCSR", "FRM", "R2", "R2_R3", "R3"];
+    let found = visit("machine.rs --mode Base=Small,Float=Soft", "FRM", steps);
+    assert_eq!(found, json!([lacking, "not in this mode", true]));
+}
+
+#[test]
 fn markup_stays_text() {
     let steps = r##"
         const docs = text("#details p");
@@ -133,10 +189,15 @@ fn markup_stays_text() {
         const result = text("#results button");
         await press("Enter");
         const shown = [docs, result, text(".bar"), text("#details h2"), text("#details p")];
+        shown.push(fact("data"));
+        click("nav", "Bytes");
+        shown.push(fact("data"));
         return [shown, all("b, img").length, all("script").length];"##;
     let spelling = "</script><b>";
     let docs = "</script><b>docs</b> &amp; {data}";
-    let shown = [docs, "</script><b>A", spelling, spelling, "<img src=x>"];
+    let of_reg = r#"note = "</dd><img src=x>\u{1b}""#;
+    let of_class = r#"note = "</script><b>""#;
+    let shown = [docs, "</script><b>A", spelling, spelling, "<img src=x>", of_reg, of_class];
     // The scripts are the page's data, its code, and this test's.
     assert_eq!(visit("markup.rs", "", steps), json!([shown, 0, 3]));
 }

@@ -1,6 +1,7 @@
-use crate::run::regdef;
-use crate::{list, named, number};
+use crate::run::{piped, regdef};
+use crate::{list, machine, named, number, seeded};
 use insta::assert_snapshot;
+use proptest::prelude::*;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,7 +28,9 @@ fn collect_types(path: String, value: &Value, types: &mut BTreeMap<String, BTree
 #[test]
 fn fields() {
     let mut types = BTreeMap::new();
-    collect_types(String::new(), &regdef(&["dump", "gpu.rs"]).json(), &mut types);
+    for source in ["gpu.rs", "machine.rs"] {
+        collect_types(String::new(), &regdef(&["dump", source]).json(), &mut types);
+    }
     let line = |(path, types)| format!("{path}: {}\n", Vec::from_iter(types).join(" or "));
     assert_snapshot!(types.into_iter().map(line).collect::<String>());
 }
@@ -48,6 +51,74 @@ fn values() {
     ];
     let lines = entries.map(|(kind, name)| named(&facts, kind, name).to_string());
     assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn views_behaviour_existence_and_data() {
+    let facts = regdef(&["dump", "machine.rs", "--mode", "Base=Small"]).json();
+    let id = |name: &str| list(&facts["registers"]).iter().position(|reg| reg["name"] == name);
+    let slices = json!([
+        { "in_view": [0, 2], "in_owner": [25, 27] },
+        { "in_view": [2, 8], "in_owner": [10, 16] },
+    ]);
+    for (kind, name, field, value) in [
+        ("registers", "IT", "view", json!({ "owner": id("PSR"), "slices": slices })),
+        ("registers", "PSR", "reset", json!([[24, 25]])),
+        ("registers", "PSR", "writable", json!([[0, 16], [24, 32]])),
+        ("registers", "Thumb", "writable", json!([])),
+        ("registers", "H3", "write", json!("sign")),
+        ("registers", "H3", "above", json!({ "holder": id("R3"), "start": 16 })),
+        ("registers", "R1", "exists", json!(true)),
+        ("registers", "R2_R3", "exists", json!(false)),
+        ("registers", "Acc", "big_endian", json!(true)),
+        ("registers", "Acc", "also", json!(["p0"])),
+        ("registers", "R2", "data", json!({ "gdb": "Some(16 + 2)" })),
+        ("classes", "Flag", "data", json!({ "bank": "Bank::Status" })),
+        ("classes", "Flag", "covered", json!(false)),
+        ("classes", "Pair", "covered", json!(true)),
+    ] {
+        assert_eq!(named(&facts, kind, name)[field], value, "{field} of {name}");
+    }
+}
+
+#[test]
+fn a_lent_spelling_that_another_register_has_is_left_out() {
+    let block = r#"register_file! { struct F; index b[0..2] { bits = 8, offset = 8 * n }
+        reg B[0..2] { bits = 8 } reg W { parts(b0 = B0, b1 = B1) }
+        tuple T { of = B, size = 2, index = b, asm = "b0", also = ["w", "pair"] } }"#;
+    let facts = piped(block, &["dump", "-"]).json();
+    assert_eq!(named(&facts, "registers", "W")["also"], json!(["pair"]));
+}
+
+/// For each bit of a register, the register with storage and the position there that it is, if any.
+fn bits_of(facts: &Value, name: &str) -> Vec<Option<(String, usize)>> {
+    let reg = named(facts, "registers", name);
+    let Some(slices) = reg["view"]["slices"].as_array() else {
+        return (0..number(&reg["size"])).map(|at| Some((name.into(), at))).collect();
+    };
+    let owner = facts["registers"][number(&reg["view"]["owner"])]["name"].as_str().unwrap();
+    let range = |ends: &Value| number(&ends[0])..number(&ends[1]);
+    let mut bits = vec![None; number(&reg["size"])];
+    for slice in slices {
+        for (at, in_owner) in range(&slice["in_view"]).zip(range(&slice["in_owner"])) {
+            bits[at] = Some((owner.into(), in_owner));
+        }
+    }
+    bits
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn random_views_have_the_bits_that_they_picked((file, machine) in machine::both()) {
+        let facts = piped(format!("register_file! {{ {} }}", file.block()), &["dump", "-"]).json();
+        for (at, view) in machine.views.iter().enumerate() {
+            let from = bits_of(&facts, &view.named);
+            let picked = view.positions.iter().map(|at| from[(*at)? as usize].clone());
+            prop_assert_eq!(bits_of(&facts, &format!("V{at}")), Vec::from_iter(picked));
+        }
+    }
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod check;
 mod destinations;
 mod dump;
 mod extension;
+#[path = "../../../tests/support/machine.rs"]
+mod machine;
 mod map;
 mod output;
 #[path = "../../../tests/support/random.rs"]

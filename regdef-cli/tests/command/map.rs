@@ -1,7 +1,7 @@
 //! The page as a file. `tests/browser` tests what it does.
 
 use crate::run::{piped, regdef, sample};
-use crate::{list, named, number, random, seeded};
+use crate::{list, machine, named, number, random, seeded};
 use proptest::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -39,7 +39,7 @@ fn assert_drawn_truly(source: &str) {
     assert_agree(&data(source), &piped(source, &["dump", "-"]).json());
 }
 
-/// Each bar is as wide as its register, and two share a column exactly if they share storage.
+/// Each bar is as wide as the bits of its register, and two share a column exactly if they share storage.
 fn assert_agree(data: &Value, facts: &Value) {
     let bars = columns_of_bars(data);
     let registers = list(&facts["registers"]);
@@ -48,19 +48,33 @@ fn assert_agree(data: &Value, facts: &Value) {
         subs.chain([id]).collect::<BTreeSet<_>>()
     };
     let within: Vec<_> = (0..registers.len()).map(within).collect();
+    let units = |reg: &Value| BTreeSet::from_iter(list(&reg["units"]).iter().map(number));
+    let units: Vec<_> = registers.iter().map(units).collect();
+    let is_view: Vec<_> = registers.iter().map(|reg| reg["view"].is_object()).collect();
     for (id, bar) in bars.iter().enumerate() {
         let width = |&(bank, at): &(usize, usize)| number(&data["banks"][bank]["columns"][at]);
-        assert_eq!(bar.iter().map(width).sum::<usize>(), number(&registers[id]["size"]));
+        assert_eq!(bar.iter().map(width).sum::<usize>(), real_bits(&registers[id]));
         for other in 0..id {
-            let are_apart = within[id].is_disjoint(&within[other]);
+            // Other registers may share the unit of an alias pair, which holds no bits.
+            let held = if is_view[id] || is_view[other] { &units } else { &within };
+            let are_apart = held[id].is_disjoint(&held[other]);
             assert_eq!(bar.is_disjoint(&bars[other]), are_apart, "registers {id} and {other}");
         }
+    }
+}
+
+fn real_bits(register: &Value) -> usize {
+    let len = |slice: &Value| number(&slice["in_owner"][1]) - number(&slice["in_owner"][0]);
+    match register["view"]["slices"].as_array() {
+        Some(slices) => slices.iter().map(len).sum(),
+        None => number(&register["size"]),
     }
 }
 
 #[test]
 fn bars_lie_over_their_storage() {
     assert_drawn_truly(&sample("gpu.rs"));
+    assert_drawn_truly(&sample("machine.rs"));
     for (name, _) in regdef_targets::SOURCES.iter().filter(|(name, _)| *name != "amdgpu") {
         let page = regdef(&["map", name, "-o", "-"]).success();
         assert_agree(&data_in(&page), &regdef(&["dump", name]).json());
@@ -73,10 +87,10 @@ fn aliases_share_no_column() {
 }
 
 proptest! {
-    #![proptest_config(seeded(30))]
+    #![proptest_config(seeded(50))]
 
     #[test]
-    fn so_do_those_of_random_files(file in random::file()) {
+    fn so_do_those_of_random_files(file in prop_oneof![random::file(), machine::file()]) {
         assert_drawn_truly(&format!("register_file! {{ {} }}", file.block()));
     }
 }

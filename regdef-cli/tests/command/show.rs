@@ -1,5 +1,5 @@
 use crate::run::{piped, regdef, transcript};
-use crate::{list, random, seeded};
+use crate::{list, machine, seeded};
 use insta::assert_snapshot;
 use proptest::prelude::*;
 
@@ -33,6 +33,39 @@ fn classes_indices_and_sets() {
         "show gpu.rs CalleeSaved",
         "show gpu.rs CalleeSaved --mode Wave=W32",
     ]));
+}
+
+#[test]
+fn views_behaviour_and_data() {
+    assert_snapshot!(transcript(&[
+        "show machine.rs IT",
+        "show machine.rs FRM",
+        "show machine.rs PSR",
+        "show machine.rs Acc",
+        "show machine.rs Middle",
+        "show machine.rs H2",
+        "show machine.rs Ones",
+        "show machine.rs Flag",
+    ]));
+}
+
+#[test]
+fn what_a_mode_lacks() {
+    assert_snapshot!(transcript(&[
+        "show machine.rs --mode Base=Small,Float=Soft",
+        "show machine.rs R2_R3 --mode Base=Small",
+        "show machine.rs Gpr --mode Base=Small",
+        "show machine.rs Saved --mode Base=Small",
+    ]));
+}
+
+#[test]
+fn a_view_of_a_scattered_sub_register_is_drawn_where_its_bits_lie() {
+    let block = "register_file! { struct F; index b[0..3] { bits = 8, offset = 8 * n }
+        reg B[0..3] { bits = 8 } reg Ends { parts(b0 = B0, b1 = B2) }
+        reg All { parts(b0 = B0, b1 = B1, b2 = B2) } reg V { view = Ends.bits(6..11) } }";
+    let shown = piped(block, &["show", "-", "All"]).success();
+    assert!(shown.lines().last().unwrap().contains(" 6..8, 16..19 "), "{shown}");
 }
 
 #[test]
@@ -74,7 +107,7 @@ proptest! {
     #![proptest_config(seeded(20))]
 
     #[test]
-    fn anything_that_the_dump_names_can_be_shown(file in random::file(), at: prop::sample::Index) {
+    fn anything_that_the_dump_names_can_be_shown(file in machine::file(), at: prop::sample::Index) {
         let source = format!("register_file! {{ {} }}", file.block());
         let facts = piped(&source, &["dump", "-"]).json();
         for entries in ["registers", "classes", "indices"].map(|kind| list(&facts[kind])) {

@@ -10,4 +10,7 @@ regdef::register_file! {
 
     /// <b>class</b>
     class Bytes { regs = A }
+
+    data Reg::note: &'static str { _ => "</dd><img src=x>\u{1b}" }
+    data Class::note: &'static str { _ => "</script><b>" }
 }

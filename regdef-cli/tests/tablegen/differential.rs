@@ -1,8 +1,8 @@
 //! Exports register files, and compares what `llvm-tblgen` infers with what regdef does.
 
 use crate::facts::{Class, Facts, NameSet, Register, structural_differences};
-use crate::random;
 use crate::tools::Workshop;
+use crate::{machine, random};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use std::collections::BTreeSet;
@@ -99,10 +99,10 @@ fn compare(workshop: &Workshop, source: &str) -> (Agreement, Vec<String>) {
     (agreement, found)
 }
 
-fn random_sources() -> impl Iterator<Item = String> {
+fn sources(files: impl Strategy<Value = random::File>) -> impl Iterator<Item = String> {
     let mut runner = TestRunner::deterministic();
     std::iter::repeat_with(move || {
-        let block = random::file().new_tree(&mut runner).unwrap().current().block();
+        let block = files.new_tree(&mut runner).unwrap().current().block();
         format!("regdef::register_file! {{\n{block}}}\n")
     })
 }
@@ -112,7 +112,7 @@ fn llvm_infers_the_same_from_random_files() {
     let workshop = Workshop::without_intrinsics();
     let mut agreements = vec![];
     let mut failures = vec![];
-    for source in random_sources().take(FILES) {
+    for source in sources(random::file()).take(FILES) {
         workshop.write("random.rs", &source);
         let (agreement, found) = compare(&workshop, "random.rs");
         agreements.push(agreement);
@@ -124,6 +124,15 @@ fn llvm_infers_the_same_from_random_files() {
     }
     assert!(failures.is_empty(), "{} files differ:\n{}", failures.len(), failures.join("\n"));
     assert!(count(Agreement::Everything) > FILES / 2, "the exceptions have become the rule");
+}
+
+#[test]
+fn llvm_finds_the_same_overlaps_of_random_views() {
+    let workshop = Workshop::without_intrinsics();
+    for source in sources(machine::file()).take(FILES / 4) {
+        workshop.write("random.rs", &source);
+        assert_eq!(compare(&workshop, "random.rs").1, [""; 0], "in {source}");
+    }
 }
 
 /// Whether an aliased register came back as the same storage as its part. TableGen cannot say
@@ -141,7 +150,7 @@ fn has_lost_aliased_bits(original: &Facts, imported: &Facts) -> bool {
 fn random_files_come_back_from_tablegen() {
     let workshop = Workshop::without_intrinsics();
     let mut exceptions = 0;
-    for source in random_sources().take(FILES / 4) {
+    for source in sources(random::file()).take(FILES / 4) {
         workshop.write("random.rs", &source);
         workshop.regdef(&["export", "random.rs", "-o", "exported.td"]);
         let imported = workshop.import("exported.td");
@@ -159,7 +168,7 @@ fn random_files_come_back_from_tablegen() {
 #[test]
 fn llvm_infers_the_same_from_shipped_targets() {
     let workshop = Workshop::without_intrinsics();
-    for target in ["aarch64", "arm", "r600", "riscv", "x86_64"] {
+    for (target, _) in regdef_targets::SOURCES.iter().filter(|(name, _)| *name != "amdgpu") {
         assert_eq!(compare(&workshop, target).1, [""; 0], "in {target}");
     }
 }

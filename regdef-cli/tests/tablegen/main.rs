@@ -7,6 +7,9 @@ mod differential;
 mod facts;
 mod imports;
 #[rustfmt::skip]
+#[path = "../../../tests/support/machine.rs"]
+mod machine;
+#[rustfmt::skip]
 #[path = "../../../tests/support/random.rs"]
 mod random;
 mod rebuild;

@@ -52,6 +52,24 @@ fn what_tablegen_cannot_take_is_a_warning() {
 }
 
 #[test]
+fn views_become_aliases_and_the_other_keys_warnings() {
+    let run = regdef("export", include_bytes!("../files/machine.rs"), &[]);
+    assert_eq!(run.errors.matches("warning: ").count(), run.out.matches("// Note: ").count());
+    assert_snapshot!(run.out);
+}
+
+#[test]
+fn a_constant_part_is_no_lost_behaviour() {
+    let items = "
+        index low { bits = 8, offset = 0 }
+        reg Zero { bits = 8, constant }
+        reg Wide { bits = 16, parts(low = Zero) }
+        class Ws { regs = Wide }
+    ";
+    assert_eq!(export(items, &[]).errors, "");
+}
+
+#[test]
 fn a_scalable_register_is_not_covered_by_its_scalable_part() {
     let items = "
         index z { bits = 128, offset = 0, scalable }

@@ -6,6 +6,7 @@
 use super::{Class, Reg, Set, SubIdx};
 use crate::compiled::Compiled;
 use crate::declarations::Variant;
+use crate::registers::Owner;
 
 impl Compiled {
     /// The `reg` or `tuple` that made `reg`. A member of a family has the family's name.
@@ -32,6 +33,25 @@ impl Compiled {
     /// Whether `reg` has bits, visible or hidden, that no part covers.
     pub fn has_own_storage(&self, reg: Reg) -> bool {
         self.registers.list[reg.into()].has_own_storage
+    }
+
+    /// Whether `reg` consists wholly of its parts. A view has neither parts nor storage.
+    pub fn is_only_parts(&self, reg: Reg) -> bool {
+        !self.has_own_storage(reg) && self.registers.list[reg.into()].view.is_none()
+    }
+
+    /// Whether some mode lacks `reg`.
+    pub fn is_conditional(&self, reg: Reg) -> bool {
+        let existence = &self.registers.existence;
+        let lacking = existence.row_of.get(reg.into()).map(|row| existence.rows.get(*row));
+        lacking.is_some_and(|words| words.iter().any(|word| *word != 0))
+    }
+
+    /// Whether the item of `reg` gives it a `writable`. Constants and others' keys lock bits too.
+    pub fn declares_writable(&self, reg: Reg) -> bool {
+        let Owner::Reg(item) = self.registers.list[reg.into()].owner else { return false };
+        let def = self.declarations.regs[item].def();
+        def.is_ok_and(|def| def.behaviour.as_ref().is_some_and(|it| it.writable.is_some()))
     }
 
     /// The pairs that `aliases` declares.

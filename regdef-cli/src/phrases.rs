@@ -1,0 +1,52 @@
+//! What `show` and `map` say alike of views, behaviour and data.
+
+use crate::rust_text;
+use regdef_compiler::runtime::{Datum, Reg};
+use regdef_core::behaviour::{self, Pattern, Write};
+use regdef_core::views::{Slice, View};
+use std::ops::Range;
+
+/// `0..32, 64..96`.
+pub fn bit_ranges(ranges: &[Range<u32>]) -> String {
+    ranges.iter().map(|range| format!("{range:?}")).collect::<Vec<_>>().join(", ")
+}
+
+/// For each slice, such as `0..3 = FCSR 5..8`; and last, whether some of its `bits` are in none.
+pub fn slices(view: &View<Reg>, bits: u32) -> Vec<String> {
+    let owner = view.owner();
+    let taken: usize = view.slices().map(|slice| slice.in_view.len()).sum();
+    let rest = (taken < bits as usize).then(|| "the rest = 0".into());
+    let phrase = |Slice { in_view, in_owner, .. }| format!("{in_view:?} = {owner:?} {in_owner:?}");
+    view.slices().map(phrase).chain(rest).collect()
+}
+
+/// Nothing, if it is the default.
+pub fn reset(value: Pattern<Reg>) -> Option<String> {
+    (!value.is_empty()).then(|| pattern(value))
+}
+
+/// Nothing, if it is the default.
+pub fn writable(mask: Pattern<Reg>, is_constant: bool) -> Option<String> {
+    (!is_constant && !mask.is_full()).then(|| pattern(mask))
+}
+
+/// What a write of `reg` does above it. Nothing, if it is the default.
+pub fn write(reg: Reg, rule: Write) -> Option<String> {
+    (rule != Write::Keep).then(|| match behaviour::above(reg) {
+        Some(above) => format!("{rule}, in {:?} from bit {}", above.holder, above.start),
+        None => format!("{rule}, but no bits lie above it"),
+    })
+}
+
+/// `gdb = Some(35)`, for each column.
+pub fn data(data: &[Datum<'_>]) -> Vec<String> {
+    data.iter().map(|it| format!("{} = {}", it.column, rust_text::of(it.value))).collect()
+}
+
+/// A number, unless it would be too long to read.
+fn pattern(pattern: Pattern<Reg>) -> String {
+    match pattern.to_u128() {
+        Some(number) => format!("{number:#x}"),
+        None => format!("ones at {}", bit_ranges(&Vec::from_iter(pattern.runs()))),
+    }
+}
