@@ -10,11 +10,14 @@ use regdef_compiler::names::Namespace;
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
         ("aarch64", 245_000),
+        ("aarch64_system", 249_000),
         ("amdgpu", 1_420_000),
-        ("arm", 54_300),
+        ("arm", 55_600),
+        ("cortex_m", 19_900),
         ("r600", 52_500),
         ("riscv", 93_000),
-        ("x86_64", 35_500),
+        ("x86_64", 36_800),
+        ("x86_64_system", 41_800),
     ];
     assert!(
         bounds

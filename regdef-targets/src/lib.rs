@@ -8,24 +8,33 @@
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
+#[cfg(feature = "aarch64_system")]
+pub mod aarch64_system;
 #[cfg(feature = "amdgpu")]
 pub mod amdgpu;
 #[cfg(feature = "arm")]
 pub mod arm;
+#[cfg(feature = "cortex_m")]
+pub mod cortex_m;
 #[cfg(feature = "r600")]
 pub mod r600;
 #[cfg(feature = "riscv")]
 pub mod riscv;
 #[cfg(feature = "x86_64")]
 pub mod x86_64;
+#[cfg(feature = "x86_64_system")]
+pub mod x86_64_system;
 
 /// Each target's name and the source of its block, for the `regdef` command. No feature is needed.
 #[doc(hidden)]
 pub const SOURCES: &[(&str, &str)] = &[
     ("aarch64", include_str!("aarch64/registers.rs")),
+    ("aarch64_system", include_str!("aarch64_system/registers.rs")),
     ("amdgpu", include_str!("amdgpu/registers.rs")),
     ("arm", include_str!("arm/registers.rs")),
+    ("cortex_m", include_str!("cortex_m/registers.rs")),
     ("r600", include_str!("r600/registers.rs")),
     ("riscv", include_str!("riscv/registers.rs")),
     ("x86_64", include_str!("x86_64/registers.rs")),
+    ("x86_64_system", include_str!("x86_64_system/registers.rs")),
 ];

@@ -9,8 +9,10 @@
 //! parts here, never a number.
 
 mod aarch64;
+mod aarch64_system;
 mod arm;
 mod assembler;
+mod cortex_m;
 mod riscv;
 #[path = "../tool.rs"]
 mod tool;
@@ -23,7 +25,9 @@ fn main() {
     let folder = PathBuf::from(env::args_os().nth(1).expect("usage: record-encodings FOLDER"));
     for (target, lines) in [
         ("aarch64", aarch64::record()),
+        ("aarch64_system", aarch64_system::record()),
         ("arm", arm::record()),
+        ("cortex_m", cortex_m::record()),
         ("riscv", riscv::record()),
         ("x86_64", x86_64::record()),
     ] {

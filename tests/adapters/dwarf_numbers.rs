@@ -2,7 +2,7 @@
 
 use regdef::adapters::gimli::{Error, from_gimli, pieces, to_gimli};
 use regdef::prelude::*;
-use regdef_targets::{aarch64, arm, riscv, x86_64};
+use regdef_targets::{aarch64, aarch64_system, arm, cortex_m, riscv, x86_64, x86_64_system};
 
 type NameOf = fn(gimli::Register) -> Option<&'static str>;
 
@@ -82,12 +82,34 @@ fn aarch64_agrees() {
 }
 
 #[test]
+fn aarch64_system_has_every_number() {
+    let found = differences::<aarch64_system::Reg>(gimli::AArch64::register_name, &[]);
+    assert_eq!((found.apart, found.only_ours, found.only_gimlis), (vec![], vec![], vec![]));
+}
+
+#[test]
+fn cortex_m_agrees() {
+    let found = differences::<cortex_m::Reg>(gimli::Arm::register_name, &[]);
+    assert_eq!((found.apart, found.only_ours), (vec![], vec![]));
+    let lacks = |name| found.only_gimlis.contains(&name);
+    assert_eq!(["R15", "D15", "RA_AUTH_CODE"].map(lacks), [false; 3]);
+    assert_eq!(["D16", "SPSR"].map(lacks), [true; 2]);
+}
+
+const X86_RENAMED: &[(&str, &str)] =
+    &[("RA", "rip"), ("fcw", "fpcr"), ("fsw", "fpsr"), ("tilecfg", "tmmcfg")];
+
+#[test]
 fn x86_64_agrees() {
-    let renamed = [("RA", "rip"), ("fcw", "fpcr"), ("fsw", "fpsr"), ("tilecfg", "tmmcfg")];
-    let found = differences::<x86_64::Reg>(gimli::X86_64::register_name, &renamed);
-    assert_eq!((found.only_gimlis, found.only_ours), (vec!["tr", "ldtr"], vec![]));
-    // These are tracked apart from `RFLAGS`.
-    assert_eq!(found.apart, [x86_64::Reg::EFLAGS, x86_64::Reg::_EFLAGS]);
+    let found = differences::<x86_64::Reg>(gimli::X86_64::register_name, X86_RENAMED);
+    assert_eq!(found.only_gimlis, ["tr", "ldtr"]);
+    assert_eq!((found.apart, found.only_ours), (vec![], vec![]));
+}
+
+#[test]
+fn x86_64_system_has_every_number() {
+    let found = differences::<x86_64_system::Reg>(gimli::X86_64::register_name, X86_RENAMED);
+    assert_eq!((found.apart, found.only_ours, found.only_gimlis), (vec![], vec![], vec![]));
 }
 
 #[test]

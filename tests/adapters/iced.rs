@@ -44,6 +44,8 @@ fn numbers_agree() {
 
 #[test]
 fn full_registers_and_overlap_agree() {
+    // iced-x86 does not know that these are two names of one register.
+    let synonyms = [[Reg::DR4, Reg::DR6], [Reg::DR5, Reg::DR7]];
     let shared = shared();
     for &(reg, theirs) in &shared {
         let full = reg.super_regs().filter(|whole| shared.iter().any(|it| it.0 == *whole));
@@ -53,7 +55,8 @@ fn full_registers_and_overlap_agree() {
         for &(other, their_other) in &shared {
             let are_two_bytes = theirs.is_gpr8() && their_other.is_gpr8() && reg != other;
             let overlap = theirs.full_register() == their_other.full_register() && !are_two_bytes;
-            assert_eq!(reg.overlaps(other), overlap, "{reg} and {other}");
+            let are_synonyms = synonyms.contains(&[reg.min(other), reg.max(other)]);
+            assert_eq!(reg.overlaps(other), overlap || are_synonyms, "{reg} and {other}");
         }
     }
 }

@@ -4,6 +4,7 @@ use crate::dice::Dice;
 use crate::{addresses, bit_units, declared_classes, support, with_whole_classes};
 use proptest::prelude::*;
 use regdef::prelude::*;
+use regdef::views::View;
 use regdef::{State, from_base_and_count, to_base_and_count};
 use regdef_compiler::runtime::{self, Loaded};
 use regdef_targets::{amdgpu, arm};
@@ -48,6 +49,14 @@ fn a_scalable_register_has_its_minimum_size_and_an_alias_its_own_bits() {
     assert_eq!((state.get(Reg::Z), state.get(Reg::SHADOW)), (Ok(0xffff), Ok(0)));
 }
 
+/// The positions in `reg` that have an address. A view may skip some.
+fn stored_positions<R: Register>(reg: R) -> Vec<u32> {
+    match View::of(reg) {
+        Some(view) => view.slices().flat_map(|slice| slice.in_view).collect(),
+        None => (0..reg.bits()).collect(),
+    }
+}
+
 /// Writes each of `regs`, and reads its sub-registers by the positions that their indices give.
 fn check_state<F: RegisterFile>(dice: &mut Dice, regs: &[F::Reg]) {
     let bit = |bytes: &[u8], at: usize| bytes[at / 8] >> (at % 8) & 1;
@@ -55,8 +64,8 @@ fn check_state<F: RegisterFile>(dice: &mut Dice, regs: &[F::Reg]) {
     for &reg in regs {
         let bytes = Vec::from_iter((0..reg.bits().div_ceil(8)).map(|_| dice.below(256) as u8));
         let mut expected = state.as_bytes().to_vec();
-        for (position, address) in addresses(reg).into_iter().enumerate() {
-            let flip = bit(&expected, address as usize) ^ bit(&bytes, position);
+        for (position, address) in stored_positions(reg).into_iter().zip(addresses(reg)) {
+            let flip = bit(&expected, address as usize) ^ bit(&bytes, position as usize);
             expected[address as usize / 8] ^= flip << (address % 8);
         }
         state.write(reg, &bytes).unwrap();

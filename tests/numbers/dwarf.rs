@@ -97,8 +97,7 @@ fn x86_64s_are_the_psabis() {
         .bank(146, "tmm", 0..=7)
         .row(154, "tmmcfg");
     table.assert_read(Mode::DEFAULT);
-    // These are tracked apart from `RFLAGS`.
-    assert_eq!(table.assert_written(Mode::DEFAULT), [Reg::EFLAGS, Reg::_EFLAGS]);
+    assert_eq!(table.assert_written(Mode::DEFAULT), []);
 }
 
 /// The psABI's "DWARF Register Numbers". SiFive's tiles are in the range for custom extensions.

@@ -1,7 +1,7 @@
 //! Encodings against the fields that `scripts/record-encodings` read out of real instructions.
 
 use regdef::prelude::*;
-use regdef_targets::{aarch64, arm, riscv, x86_64};
+use regdef_targets::{aarch64, aarch64_system, arm, cortex_m, riscv, x86_64, x86_64_system};
 use std::collections::BTreeSet;
 
 /// Checks each recorded field, and gives the registers that have none.
@@ -44,6 +44,29 @@ fn aarch64s_are_the_assemblers() {
 }
 
 #[test]
+fn aarch64_systems_are_the_assemblers() {
+    use aarch64_system::Reg;
+    let recorded =
+        [include_str!("llvm-22/aarch64.txt"), include_str!("llvm-22/aarch64_system.txt")];
+    let mut rest = unrecorded::<Reg>(&recorded.concat());
+    rest.retain(|reg| *reg != Reg::ZA);
+    let (fields, others): (Vec<_>, Vec<_>) =
+        rest.into_iter().partition(|reg| reg.to_string().starts_with("pstate_"));
+    assert!(fields.iter().all(|field| field.encoding().is_none()));
+    assert_unencoded(&others, "FFR ZT0 VG PC ELR_mode RA_SIGN_STATE PSTATE CPSR");
+}
+
+#[test]
+fn cortex_ms_are_the_assemblers() {
+    let rest = unrecorded::<cortex_m::Reg>(include_str!("llvm-22/cortex_m.txt"));
+    assert_unencoded(
+        &rest,
+        "ITSTATE FPSCR_NZCV FPSCR_RM RA_AUTH_CODE APSR_N APSR_Z APSR_C APSR_V APSR_Q EPSR_T \
+         IPSR_ISR APSR_GE CONTROL_nPRIV CONTROL_SPSEL",
+    );
+}
+
+#[test]
 fn riscvs_are_the_assemblers() {
     let rest = unrecorded::<riscv::Reg>(include_str!("llvm-22/riscv.txt"));
     assert_unencoded(&rest, "DUMMY_REG_PAIR_WITH_X0 SF_VCIX_STATE");
@@ -57,6 +80,26 @@ fn x86_64s_are_the_assemblers() {
         "IP EIP RIP FP0 FP1 FP2 FP3 FP4 FP5 FP6 FP7 EFLAGS DF RFLAGS _EFLAGS FS_BASE GS_BASE MXCSR \
          FPCW FPSW TMMCFG SSP",
     );
+}
+
+/// No field holds any of the registers that it adds.
+#[test]
+fn x86_64_systems_are_the_assemblers() {
+    for reg in unrecorded::<x86_64_system::Reg>(include_str!("llvm-22/x86_64.txt")) {
+        assert_eq!(reg.encoding(), None, "{reg:?}");
+    }
+}
+
+#[test]
+fn the_system_registers_are_spelled_as_the_assembler_read_them() {
+    fn assert_spelled<R: Register>(recorded: &str) {
+        for line in recorded.lines().filter(|line| line.contains("mrs ")) {
+            let reg = R::from_name(line.split(' ').next().unwrap()).unwrap();
+            assert!(line.split([' ', ',']).any(|word| word == reg.to_string()), "{line}");
+        }
+    }
+    assert_spelled::<aarch64_system::Reg>(include_str!("llvm-22/aarch64_system.txt"));
+    assert_spelled::<cortex_m::Reg>(include_str!("llvm-22/cortex_m.txt"));
 }
 
 #[test]

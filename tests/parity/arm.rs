@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 fn differs_from_llvm_only_in_special_registers_and_the_spaced_quads() {
     use Reg::*;
     let unnamed = [ITSTATE, FPSCR_NZCV, FPSCR_RM, RA_AUTH_CODE];
+    let status = [CPSR, APSR, APSR_NZCV, ITSTATE];
+    let floating = [FPSCR, FPSCR_NZCV, FPSCR_NZCVQC, FPSCR_RM, FPCXTNS, FPCXTS, VPR, P0];
     checks::assert_pinned(
         &differences::<Arm>(&Facts::of("arm"), Options::default()),
         &[
@@ -15,6 +17,8 @@ fn differs_from_llvm_only_in_special_registers_and_the_spaced_quads() {
             (Kind::Encoding, names(unnamed)),
             (Kind::Dwarf, names([ZR, SPSR])),
             (Kind::Constant, names([ZR, FPSID, MVFR0, MVFR1, MVFR2])),
+            (Kind::Overlap, names(status)),
+            (Kind::Overlap, names(floating)),
             (Kind::Members, vec!["DQuadSpc".into()]),
         ],
     );

@@ -4,15 +4,22 @@ use crate::facts::Facts;
 use regdef_targets::x86_64::{Abi, Class, Gprs, Mode, Reg, Set, X86_64};
 
 #[test]
-fn differs_from_llvm_only_in_dwarf_numbers_that_llvm_lacks_and_the_absent_indices() {
+fn differs_from_llvm_only_in_dwarf_numbers_that_llvm_lacks_the_absent_indices_and_views() {
     let facts = Facts::of("x86_64");
     let mut numbered = names([Reg::MXCSR, Reg::FPCW, Reg::FPSW, Reg::TMMCFG]);
     numbered.extend(names(Class::TILE.members().iter().copied()));
     let mut theirs = facts.registers.iter().filter(|reg| numbered.contains(&reg.name));
     assert!(theirs.all(|reg| reg.dwarf.is_none()));
+    let shared = [Reg::RFLAGS, Reg::EFLAGS, Reg::_EFLAGS, Reg::DF];
+    let debug = [Reg::DR4, Reg::DR5, Reg::DR6, Reg::DR7];
     checks::assert_pinned(
         &differences::<X86_64>(&facts, Options::default()),
-        &[(Kind::Dwarf, numbered), (Kind::Constant, names([Reg::EIZ, Reg::RIZ]))],
+        &[
+            (Kind::Dwarf, numbered),
+            (Kind::Constant, names([Reg::EIZ, Reg::RIZ])),
+            (Kind::Overlap, names(shared)),
+            (Kind::Overlap, names(debug)),
+        ],
     );
 }
 

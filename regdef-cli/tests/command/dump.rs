@@ -165,7 +165,7 @@ fn arm_is_written_as_in_the_facts_from_llvm() {
         });
         compared.count()
     };
-    assert_eq!(compare("registers", &["subregs", "aliases"]), 296);
+    assert_eq!(compare("registers", &["subregs"]), 296);
     assert_eq!(compare("indices", &["size", "offset"]), 32);
     let keys = ["members", "size", "spill_size", "spill_align", "copy_cost", "allocatable"];
     assert_eq!(compare("classes", &keys), 46);
@@ -177,4 +177,11 @@ fn arm_is_written_as_in_the_facts_from_llvm() {
     };
     assert_eq!(differing("encoding"), "SPSR ITSTATE FPSCR_NZCV FPSCR_RM VPR FPSCR RA_AUTH_CODE");
     assert_eq!(differing("dwarf"), "ZR SPSR");
+
+    // What LLVM declares as aliases are views here.
+    let aliases = |facts, name| by_name(facts, named(facts, "registers", name), &["aliases"]);
+    let names = list(&ours["registers"]).iter().map(|reg| reg["name"].as_str().unwrap());
+    let shared: Vec<_> =
+        names.filter(|name| aliases(&ours, name) != aliases(&llvm, name)).collect();
+    assert_eq!(shared, ["FPSCR_NZCV", "FPSCR_RM", "FPSCR"]);
 }

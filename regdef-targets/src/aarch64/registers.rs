@@ -3,6 +3,11 @@ regdef::register_file! {
     #[extensible]
     pub struct AArch64;
 
+    // What `NZCV` is a view of, in an extension that has the whole of `PSTATE`.
+    param nzcv = None;
+    // More members of `Reserved`.
+    param also_reserved = [];
+
     /// The variant of AAPCS64 that a function follows.
     mode Convention {
         /// The base standard.
@@ -17,7 +22,7 @@ regdef::register_file! {
 
     index sub_32 { bits = 32, offset = 0 }
     /// The low half of a general-purpose register.
-    reg W[0..31] { bits = 32, encoding = n, dwarf = n }
+    reg W[0..31] { bits = 32, encoding = n, dwarf = n, write = zero }
     /// A general-purpose register.
     reg X[0..31] {
         name = if n == 29 { "FP" } else if n == 30 { "LR" } else { "X{n}" },
@@ -31,7 +36,7 @@ regdef::register_file! {
         dwarf = n,
     }
     /// The low half of the stack pointer.
-    reg WSP { bits = 32, encoding = 31, dwarf = 31 }
+    reg WSP { bits = 32, encoding = 31, dwarf = 31, write = zero }
     /// The stack pointer.
     reg SP { bits = 64, parts(sub_32 = WSP), dwarf = 31 }
     /// The low half of the zero register.
@@ -54,21 +59,22 @@ regdef::register_file! {
     /// The eight registers of `ld64b` and `st64b`.
     tuple XOctets { of = X[..30], size = 8, stride = 2, index = x8sub_ }
 
-    // The floating-point and vector bank. Each view is the low bits of the next.
+    // The floating-point and vector bank. Each register is the low bits of the next, and a write
+    // of one clears the rest.
 
     for (low, width) in [(bsub, 8), (hsub, 16), (ssub, 32), (dsub, 64), (zsub, 128)] {
         index low { bits = width, offset = 0 }
     }
     /// The low byte of a vector register.
-    reg B[0..32] { bits = 8, encoding = n, dwarf = 64 + n }
+    reg B[0..32] { bits = 8, encoding = n, dwarf = 64 + n, write = zero }
     /// A half-precision register.
-    reg H[0..32] { bits = 16, parts(bsub = B[n]), dwarf = 64 + n }
+    reg H[0..32] { bits = 16, parts(bsub = B[n]), dwarf = 64 + n, write = zero }
     /// A single-precision register.
-    reg S[0..32] { bits = 32, parts(hsub = H[n]), dwarf = 64 + n }
+    reg S[0..32] { bits = 32, parts(hsub = H[n]), dwarf = 64 + n, write = zero }
     /// A double-precision register.
-    reg D[0..32] { bits = 64, parts(ssub = S[n]), dwarf = 64 + n }
+    reg D[0..32] { bits = 64, parts(ssub = S[n]), dwarf = 64 + n, write = zero }
     /// A NEON vector register.
-    reg Q[0..32] { bits = 128, parts(dsub = D[n]), also = "v{n}", dwarf = 64 + n }
+    reg Q[0..32] { bits = 128, parts(dsub = D[n]), also = "v{n}", dwarf = 64 + n, write = zero }
     /// An SVE vector register.
     reg Z[0..32] { bits = 128, scalable, parts(zsub = Q[n]), dwarf = 96 + n }
 
@@ -126,15 +132,15 @@ regdef::register_file! {
     // Status and control. An encoding is the 16 bits `op0:op1:CRn:CRm:op2` of `mrs` and `msr`.
 
     /// The condition flags.
-    reg NZCV { bits = 32, encoding = 0xda10 }
+    reg NZCV { bits = 32, encoding = 0xda10, view = nzcv, writable = 28..32 }
     /// Floating-point control.
-    reg FPCR { bits = 64, encoding = 0xda20 }
+    reg FPCR { bits = 64, encoding = 0xda20, writable = (0..3) | (8..14) | (15..27) }
     /// Floating-point status.
-    reg FPSR { bits = 64, encoding = 0xda21 }
+    reg FPSR { bits = 64, encoding = 0xda21, writable = (0..5) | 1 << 7 | (27..32) }
     /// The formats of 8-bit floating point.
-    reg FPMR { bits = 64, encoding = 0xda22 }
-    /// The SVE vector length in units of 64 bits, for unwinders.
-    reg VG { bits = 64, dwarf = 46 }
+    reg FPMR { bits = 64, encoding = 0xda22, writable = (0..9) | (14..23) | (24..38) }
+    /// The SVE vector length in units of 64 bits, for unwinders. It starts at the least.
+    reg VG { bits = 64, dwarf = 46, reset = 2 }
 
     // General-purpose classes. The argument registers are tried last.
     for (width, bank, zero, stack) in [(32, W, WZR, WSP), (64, X, XZR, SP)] {
@@ -245,5 +251,5 @@ regdef::register_file! {
         },
     }
     /// These are never allocated. Apple's platforms, Android and Windows reserve `x18` too.
-    set Reserved { regs = [SP, XZR, FP, FFR, VG, FPCR, FPSR, FPMR, ZA, ZT0] }
+    set Reserved { regs = [SP, XZR, FP, FFR, VG, FPCR, FPSR, FPMR, ZA, ZT0] | also_reserved }
 }

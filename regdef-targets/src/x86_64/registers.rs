@@ -3,6 +3,9 @@ regdef::register_file! {
     #[extensible]
     pub struct X86_64;
 
+    // Whether the x87 stack overlaps the MMX registers. It is then not reserved, or they would be.
+    param stack_overlaps_mmx = false;
+
     /// The calling convention.
     mode Abi {
         /// That of Linux, macOS and the BSDs.
@@ -46,16 +49,28 @@ regdef::register_file! {
         (AX, 0), (CX, 2), (DX, 1), (BX, 3), (SP, 7), (BP, 6), (SI, 4), (DI, 5),
     ] {
         /// The low 32 bits of a general-purpose register.
-        reg E~word { bits = 32, parts(sub_16bit = word), also = "%{asm}" }
+        reg E~word { bits = 32, parts(sub_16bit = word), also = "%{asm}", write = zero }
         /// A general-purpose register.
         reg R~word { bits = 64, parts(sub_32bit = E~word), dwarf = number, also = "%{asm}" }
     }
     /// The low byte of a general-purpose register.
-    reg RB[8..32] { name = "R{n}B", bits = 8, encoding = n, also = ["%{asm}", "r{n}l"] }
+    reg RB[8..32] {
+        name = "R{n}B",
+        bits = 8,
+        encoding = n,
+        also = ["%{asm}", "r{n}l"],
+        exists = match Gprs { Base => n < 16, Apx => true },
+    }
     /// The low 16 bits of a general-purpose register.
     reg RW[8..32] { name = "R{n}W", bits = 16, parts(sub_8bit = RB[n]), also = "%{asm}" }
     /// The low 32 bits of a general-purpose register.
-    reg RD[8..32] { name = "R{n}D", bits = 32, parts(sub_16bit = RW[n]), also = "%{asm}" }
+    reg RD[8..32] {
+        name = "R{n}D",
+        bits = 32,
+        parts(sub_16bit = RW[n]),
+        also = "%{asm}",
+        write = zero,
+    }
     /// A general-purpose register.
     reg R[8..32] {
         bits = 64,
@@ -65,9 +80,9 @@ regdef::register_file! {
     }
 
     /// The low 16 bits of the instruction pointer.
-    reg IP { bits = 16, also = "%{asm}" }
+    reg IP { bits = 16, also = "%{asm}", write = zero }
     /// The low 32 bits of the instruction pointer.
-    reg EIP { bits = 32, parts(sub_16bit = IP), also = "%{asm}" }
+    reg EIP { bits = 32, parts(sub_16bit = IP), also = "%{asm}", write = zero }
     /// The instruction pointer. It has no encoding: an addressing mode selects it, not a number.
     reg RIP { bits = 64, parts(sub_32bit = EIP), dwarf = 16, also = "%{asm}" }
     for (no_index, width) in [(EIZ, 32), (RIZ, 64)] {
@@ -77,12 +92,13 @@ regdef::register_file! {
 
     // Vectors, masks and tiles.
 
-    /// An SSE register.
+    /// An SSE register. SSE's writes keep the bits above, and VEX's and EVEX's clear them.
     reg XMM[0..32] {
         bits = 128,
         encoding = n,
         dwarf = if n < 16 { 17 + n } else { 67 + (n - 16) },
         also = "%{asm}",
+        write = if n < 16 { keep } else { zero },
     }
     for (bank, width, low, half) in [(YMM, 256, sub_xmm, XMM), (ZMM, 512, sub_ymm, YMM)] {
         /// An AVX or AVX-512 register.
@@ -91,6 +107,7 @@ regdef::register_file! {
             parts(low = half[n]),
             dwarf = if n < 16 { 17 + n } else { 67 + (n - 16) },
             also = "%{asm}",
+            write = if width == 256 { zero } else { keep },
         }
     }
     /// An AVX-512 mask.
@@ -101,7 +118,7 @@ regdef::register_file! {
     reg TMM[0..8] { bits = 8192, encoding = n, dwarf = 146 + n, also = "%{asm}" }
 
     // x87 and MMX. They share storage, but which `st` is which `mm` changes with every push, so
-    // they are tracked apart.
+    // no `st` has the bits of an `mm`.
 
     /// A place on the x87 stack, counted from its top.
     reg ST[0..8] {
@@ -110,11 +127,12 @@ regdef::register_file! {
         also = ["%{asm}", "st({n})", "%st({n})", "st{n}"],
         encoding = n,
         dwarf = 33 + n,
+        aliases = if stack_overlaps_mmx { MM } else { [] },
     }
     /// An x87 value that has no place on the stack yet.
     reg FP[0..8] { bits = 80, also = "%{asm}" }
-    /// An MMX register.
-    reg MM[0..8] { bits = 64, encoding = n, dwarf = 41 + n, also = "%{asm}" }
+    /// An MMX register. A write sets the sign and exponent of the x87 register that holds it.
+    reg MM[0..8] { bits = 64, encoding = n, dwarf = 41 + n, also = "%{asm}", write = ones }
 
     // Status and system registers.
 
@@ -122,27 +140,56 @@ regdef::register_file! {
         /// A segment selector.
         reg segment { bits = 16, encoding = code, dwarf = 50 + code, also = "%{asm}" }
     }
-    /// A control register.
-    reg CR[0..16] { bits = 64, encoding = n, also = "%{asm}" }
-    /// A debug register.
-    reg DR[0..16] { bits = 64, encoding = n, also = ["%{asm}", "db{n}", "%db{n}"] }
-    // Instructions define and use `EFLAGS` and `DF`. `RFLAGS` and `_EFLAGS` are for unwinders.
-    for (status, width, text, number) in [
-        (EFLAGS, 32, "flags", 49),
-        (DF, 32, "dirflag", None),
-        (RFLAGS, 64, "rflags", 49),
-        (_EFLAGS, 32, "eflags", 49),
-        (FS_BASE, 64, "fs.base", 58),
-        (GS_BASE, 64, "gs.base", 59),
-        (MXCSR, 32, "mxcsr", 64),
-        (FPCW, 16, "fpcr", 65),
-        (FPSW, 16, "fpsr", 66),
-        (TMMCFG, 512, "tmmcfg", 154),
-        (SSP, 64, "ssp", None),
-    ] {
-        /// Status or control, which no operand encodes.
-        reg status { bits = width, asm = text, dwarf = number, also = "%{asm}" }
+    /// A control register. An instruction can name sixteen, but faults on most.
+    reg CR[0..16] {
+        bits = 64,
+        encoding = n,
+        also = "%{asm}",
+        exists = n == 0 || n == 2 || n == 3 || n == 4 || n == 8,
+        reset = if n == 0 { 0x6000_0010 } else { 0 },
+        writable = if n == 0 { 0xe005_002f } else if n == 8 { 0..4 } else { 0.. },
     }
+    /// A debug register. Unless they fault, `dr4` and `dr5` are `dr6` and `dr7`.
+    reg DR[0..16] {
+        bits = 64,
+        encoding = n,
+        also = ["%{asm}", "db{n}", "%db{n}"],
+        exists = n < 8,
+        view = if n == 4 { DR6 } else if n == 5 { DR7 } else { None },
+        reset = if n == 6 { 0xffff_0ff0 } else if n == 7 { 0x400 } else { None },
+    }
+
+    // Status and control, which no operand encodes. The x87 starts as `fninit` leaves it.
+
+    /// The low half of the flags, as instructions define and use it.
+    reg EFLAGS { view = RFLAGS.bits(0..32), asm = "flags", dwarf = 49, also = "%{asm}" }
+    /// The direction flag, at bit 0.
+    reg DF { bits = 32, view = RFLAGS.bits(10), asm = "dirflag", also = "%{asm}" }
+    /// The flags. Bit 1 is always set.
+    reg RFLAGS { bits = 64, dwarf = 49, also = "%{asm}", reset = 2, writable = 0x3f_7fd5 }
+    /// `EFLAGS`, as unwinders spell it.
+    reg _EFLAGS { view = EFLAGS, asm = "eflags", dwarf = 49, also = "%{asm}" }
+    for (base, text, number) in [(FS_BASE, "fs.base", 58), (GS_BASE, "gs.base", 59)] {
+        /// The address at which a segment starts.
+        reg base { bits = 64, asm = text, dwarf = number, also = "%{asm}" }
+    }
+    /// The status and control of SSE and AVX.
+    reg MXCSR { bits = 32, dwarf = 64, also = "%{asm}", reset = 0x1f80, writable = 0..16 }
+    /// The x87 control word. Bit 6 is always set.
+    reg FPCW {
+        bits = 16,
+        asm = "fpcr",
+        dwarf = 65,
+        also = "%{asm}",
+        reset = 0x037f,
+        writable = (0..6) | (8..13),
+    }
+    /// The x87 status word.
+    reg FPSW { bits = 16, asm = "fpsr", dwarf = 66, also = "%{asm}" }
+    /// The shapes of the AMX tiles.
+    reg TMMCFG { bits = 512, dwarf = 154, also = "%{asm}" }
+    /// The shadow stack pointer.
+    reg SSP { bits = 64, also = "%{asm}" }
 
     // General-purpose classes. `r12`, `r13` and those with the same low bits come late: as the base
     // of an address, they take an extra byte.
@@ -263,7 +310,8 @@ regdef::register_file! {
     }
     /// These are never allocated. A function with a frame pointer reserves `rbp` too.
     set Reserved {
-        regs = [RSP, RIP, SSP, MXCSR, FPCW, FPSW] | SEGMENT_REG | ST
+        regs = [RSP, RIP, SSP, MXCSR, FPCW, FPSW] | SEGMENT_REG
+            | if stack_overlaps_mmx { [] } else { ST }
             | match Gprs { Base => R[16..], Apx => [] },
     }
 }

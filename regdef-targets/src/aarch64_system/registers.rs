@@ -1,0 +1,79 @@
+regdef::register_file! {
+    /// The registers of 64-bit ARM, with the processor's state and the thread pointers.
+    #[extensible]
+    #[non_exhaustive]
+    pub struct AArch64System: crate::aarch64::AArch64(
+        nzcv = PSTATE.masked(28..32),
+        also_reserved = PC | SystemRegs - NZCV,
+    );
+
+    /// The program counter. No operand names it.
+    reg PC { bits = 64, dwarf = 32 }
+    /// Where an exception taken to the current level returns, for unwinders.
+    reg ELR_mode { bits = 64, dwarf = 33 }
+    /// Whether and how the return address is signed, for unwinders.
+    reg RA_SIGN_STATE { bits = 64, dwarf = 34 }
+
+    /// The processor's state, as an exception saves it in an `SPSR`. It starts at EL1, on that
+    /// level's stack, with interrupts masked.
+    reg PSTATE {
+        bits = 64,
+        reset = 0x3c5,
+        writable = 1 | (2..5) | (6..14) | (20..26) | (28..32),
+    }
+    /// `PSTATE`, as debuggers show it.
+    reg CPSR { view = PSTATE.bits(0..32) }
+    for (field, place) in [
+        (N, 31), (Z, 30), (C, 29), (V, 28),
+        (TCO, 25), (DIT, 24), (UAO, 23), (PAN, 22), (SS, 21), (IL, 20),
+        (ALLINT, 13), (SSBS, 12), (BTYPE, 10..12),
+        (D, 9), (A, 8), (I, 7), (F, 6),
+        (nRW, 4), (EL, 2..4), (SP, 0),
+    ] {
+        /// A field of `PSTATE`, at bit 0.
+        reg PSTATE_~field { view = PSTATE.bits(place), also = "pstate.{field}" }
+    }
+    for (field, place) in [(SM, 0), (ZA, 1)] {
+        /// A field of SME's state, which no `SPSR` saves.
+        reg PSTATE_~field { view = SVCR.bits(place), also = "pstate.{field}" }
+    }
+
+    // An encoding is the 16 bits `op0:op1:CRn:CRm:op2` of `mrs` and `msr`.
+
+    for (special, fields, code) in [
+        (SPSel, 1, 0xc210),
+        (PAN, 1 << 22, 0xc213),
+        (UAO, 1 << 23, 0xc214),
+        (ALLINT, 1 << 13, 0xc218),
+        (DAIF, 6..10, 0xda11),
+        (DIT, 1 << 24, 0xda15),
+        (SSBS, 1 << 12, 0xda16),
+        (TCO, 1 << 25, 0xda17),
+    ] {
+        /// Some bits of `PSTATE` in their places, as `mrs` and `msr` move them.
+        reg special { view = PSTATE.masked(fields), encoding = code }
+    }
+    /// The exception level in its place. Only `mrs` can name it.
+    reg CurrentEL { view = PSTATE.masked(2..4), encoding = 0xc212, writable = 0 }
+    /// Whether SME's streaming mode and its matrix are on.
+    reg SVCR { bits = 64, encoding = 0xda12, writable = 0..2 }
+
+    /// The thread pointer that EL0 can only read.
+    reg TPIDRRO_EL0 { bits = 64, encoding = 0xde83, dwarf = 35 }
+    /// The thread pointer of an exception level.
+    reg TPIDR_EL[0..4] { bits = 64, encoding = [0xde82, 0xc684, 0xe682, 0xf682], dwarf = 36 + n }
+    /// SME's thread pointer, to where the matrix is saved lazily.
+    reg TPIDR2_EL0 { bits = 64, encoding = 0xde85 }
+
+    /// What `mrs` and `msr` can name.
+    class SystemRegs {
+        regs = [NZCV, FPCR, FPSR, FPMR, SVCR]
+            | [SPSel, CurrentEL, PAN, UAO, ALLINT, DAIF, DIT, SSBS, TCO]
+            | [TPIDRRO_EL0, TPIDR_EL, TPIDR2_EL0],
+        bits = 64,
+        copy_cost = None,
+        allocatable = false,
+    }
+
+    roles { program_counter = PC }
+}

@@ -1,0 +1,10 @@
+//! Holds the shipped targets against their machines: what shares bits, what writes do, and what
+//! each mode has.
+
+mod aarch64;
+mod aarch64_system;
+mod arm;
+mod cortex_m;
+mod probes;
+mod x86_64;
+mod x86_64_system;
