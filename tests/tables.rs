@@ -15,7 +15,9 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
         ("arm", 55_600),
         ("cortex_m", 19_900),
         ("r600", 52_500),
-        ("riscv", 93_000),
+        ("riscv", 94_500),
+        ("riscv32", 115_500),
+        ("riscv_system", 112_000),
         ("x86_64", 36_800),
         ("x86_64_system", 41_800),
     ];

@@ -20,6 +20,10 @@ pub mod cortex_m;
 pub mod r600;
 #[cfg(feature = "riscv")]
 pub mod riscv;
+#[cfg(feature = "riscv32")]
+pub mod riscv32;
+#[cfg(feature = "riscv_system")]
+pub mod riscv_system;
 #[cfg(feature = "x86_64")]
 pub mod x86_64;
 #[cfg(feature = "x86_64_system")]
@@ -35,6 +39,8 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("cortex_m", include_str!("cortex_m/registers.rs")),
     ("r600", include_str!("r600/registers.rs")),
     ("riscv", include_str!("riscv/registers.rs")),
+    ("riscv32", include_str!("riscv32/registers.rs")),
+    ("riscv_system", include_str!("riscv_system/registers.rs")),
     ("x86_64", include_str!("x86_64/registers.rs")),
     ("x86_64_system", include_str!("x86_64_system/registers.rs")),
 ];

@@ -6,7 +6,7 @@
 //!
 //! Each target becomes a file. A line is `register | field | bytes | instruction`: the instruction
 //! names the register, and the field is read out of its bytes. The targets give only spellings and
-//! parts here, never a number.
+//! parts here, never a number. The files with a `-` in their names are those of `riscv_names`.
 
 mod aarch64;
 mod aarch64_system;
@@ -14,6 +14,7 @@ mod arm;
 mod assembler;
 mod cortex_m;
 mod riscv;
+mod riscv_names;
 #[path = "../tool.rs"]
 mod tool;
 mod x86_64;
@@ -29,6 +30,11 @@ fn main() {
         ("arm", arm::record()),
         ("cortex_m", cortex_m::record()),
         ("riscv", riscv::record()),
+        ("riscv32", riscv::record_32()),
+        ("riscv32-csrs", riscv_names::csrs("riscv32")),
+        ("riscv32-embedded", riscv_names::embedded()),
+        ("riscv_system", riscv::record_system()),
+        ("riscv_system-csrs", riscv_names::csrs("riscv64")),
         ("x86_64", x86_64::record()),
     ] {
         let path = folder.join(format!("{target}.txt"));

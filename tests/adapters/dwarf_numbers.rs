@@ -2,7 +2,9 @@
 
 use regdef::adapters::gimli::{Error, from_gimli, pieces, to_gimli};
 use regdef::prelude::*;
-use regdef_targets::{aarch64, aarch64_system, arm, cortex_m, riscv, x86_64, x86_64_system};
+use regdef_targets::{
+    aarch64, aarch64_system, arm, cortex_m, riscv, riscv_system, riscv32, x86_64, x86_64_system,
+};
 
 type NameOf = fn(gimli::Register) -> Option<&'static str>;
 
@@ -119,6 +121,19 @@ fn riscv_agrees() {
     assert_eq!((found.only_gimlis, found.apart), (vec!["afrc"], vec![]));
     let csrs = [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP, VLENB];
     assert_eq!(found.only_ours, [riscv::Class::TR.members(), &csrs].concat());
+}
+
+#[test]
+fn the_riscv_harts_agree() {
+    fn assert_agrees<R: Register>(tiles: &[R], csrs: &[R]) {
+        let found = differences::<R>(gimli::RiscV::register_name, &[]);
+        assert_eq!((found.only_gimlis, found.apart), (vec!["afrc"], vec![]));
+        let mut unknown = [tiles, csrs].concat();
+        unknown.sort();
+        assert_eq!(found.only_ours, unknown);
+    }
+    assert_agrees(riscv32::Class::TR.members(), riscv32::Class::CSR.members());
+    assert_agrees(riscv_system::Class::TR.members(), riscv_system::Class::CSR.members());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use crate::recorded::{for_each_line, reg, subtarget};
-use regdef_targets::amdgpu::{Class, Reg, Subtarget, SubtargetError, Wave};
-use std::collections::BTreeSet;
+use regdef::existence::exists_in;
+use regdef_targets::amdgpu::{Class, Generation, Mode, Reg, Subtarget, SubtargetError, Wave};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The register of `bits` bits that `text` spells. `null` and the apertures have several widths.
 fn operand(text: &str, bits: u32) -> Option<Reg> {
@@ -34,6 +35,28 @@ fn spellings_and_encodings_are_llvm_mcs() {
     // LLVM has these registers, but its assembler cannot read them.
     let triples = ["ttmp[0:2]", "ttmp[4:6]", "ttmp[8:10]", "ttmp[12:14]"];
     assert_eq!(differing, triples.map(|text| (text.into(), None)).into());
+}
+
+#[test]
+fn a_generation_has_the_registers_that_llvm_mc_accepts_for_one_of_its_processors() {
+    let mut accepting: BTreeMap<Reg, BTreeSet<Generation>> = BTreeMap::new();
+    for_each_line("operands", |subtarget, line| {
+        // Each generation was tried with the instructions of these lines.
+        let Some(entries) = line.strip_prefix("source 32 ") else { return };
+        for entry in entries.split(' ') {
+            let Some(reg) = operand(entry.split(['>', '=']).next().unwrap(), 32) else { continue };
+            let generation = (!entry.ends_with('-')).then(|| subtarget.generation());
+            accepting.entry(reg).or_default().extend(generation);
+        }
+    });
+    for tried in [Reg::SGPR105, Reg::TTMP15, Reg::AGPR255, Reg::XNACK_MASK_HI, Reg::SGPR_NULL] {
+        assert!(accepting.contains_key(&tried), "{tried:?}");
+    }
+    for (reg, theirs) in accepting {
+        let has = |it: &Generation| exists_in(reg, Mode::DEFAULT.with_generation(*it));
+        let ours: BTreeSet<_> = Generation::all().iter().copied().filter(has).collect();
+        assert_eq!(ours, theirs, "{reg:?}");
+    }
 }
 
 #[test]

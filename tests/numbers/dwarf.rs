@@ -2,7 +2,7 @@
 
 use regdef::prelude::*;
 use regdef_targets::amdgpu::Wave;
-use regdef_targets::{aarch64, amdgpu, arm, r600, riscv, x86_64};
+use regdef_targets::{aarch64, amdgpu, arm, r600, riscv, riscv_system, riscv32, x86_64};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -100,23 +100,28 @@ fn x86_64s_are_the_psabis() {
     assert_eq!(table.assert_written(Mode::DEFAULT), []);
 }
 
-/// The psABI's "DWARF Register Numbers". SiFive's tiles are in the range for custom extensions.
+/// The psABI's "DWARF Register Numbers", for those of `csrs` that `R` has. SiFive's tiles are in
+/// the range for custom extensions.
+#[track_caller]
+fn assert_riscv_psabi<R: Register>(csrs: &str) {
+    let mut table =
+        Table::<R>::new().bank(0, "x", 0..=31).bank(96, "v", 0..=31).bank(3072, "mt", 0..=15);
+    // `f0` alone parses as the double, and a number gives the widest view.
+    table.0.extend((0..32).map(|n| (32 + n, R::from_name(&format!("F{n}_Q")).unwrap())));
+    for (number, name) in csrs.lines().map(|line| line.split_once(' ').unwrap()) {
+        if name.parse::<R>().is_ok() {
+            table = table.row(4096 + number.parse::<u32>().unwrap(), name);
+        }
+    }
+    table.assert_read(FileMode::DEFAULT);
+    assert_eq!(table.assert_written(FileMode::DEFAULT), []);
+}
+
 #[test]
 fn riscvs_are_the_psabis() {
-    use riscv::{Class, Mode, Reg};
-    let csr = |number: u32| 4096 + number;
-    let mut table = Table::<Reg>::new()
-        .bank(0, "x", 0..=31)
-        .bank(96, "v", 0..=31)
-        .bank(3072, "mt", 0..=15)
-        .row(csr(0x001), "fflags frm fcsr")
-        .row(csr(0x009), "vxsat vxrm")
-        .row(csr(0x011), "ssp")
-        .row(csr(0xc20), "vl vtype vlenb");
-    // `f0` alone parses as the double, and a number gives the widest view.
-    table.0.extend((0..32).map(|n| (32 + n, Class::FPR128.parse(&format!("f{n}")).unwrap())));
-    table.assert_read(Mode::DEFAULT);
-    assert_eq!(table.assert_written(Mode::DEFAULT), []);
+    assert_riscv_psabi::<riscv::Reg>(include_str!("llvm-22/riscv_system-csrs.txt"));
+    assert_riscv_psabi::<riscv_system::Reg>(include_str!("llvm-22/riscv_system-csrs.txt"));
+    assert_riscv_psabi::<riscv32::Reg>(include_str!("llvm-22/riscv32-csrs.txt"));
 }
 
 /// AMDGPUUsage, "AMDGPU DWARF Register Mapping".

@@ -1,7 +1,9 @@
 //! Encodings against the fields that `scripts/record-encodings` read out of real instructions.
 
 use regdef::prelude::*;
-use regdef_targets::{aarch64, aarch64_system, arm, cortex_m, riscv, x86_64, x86_64_system};
+use regdef_targets::{
+    aarch64, aarch64_system, arm, cortex_m, riscv, riscv_system, riscv32, x86_64, x86_64_system,
+};
 use std::collections::BTreeSet;
 
 /// Checks each recorded field, and gives the registers that have none.
@@ -70,6 +72,20 @@ fn cortex_ms_are_the_assemblers() {
 fn riscvs_are_the_assemblers() {
     let rest = unrecorded::<riscv::Reg>(include_str!("llvm-22/riscv.txt"));
     assert_unencoded(&rest, "DUMMY_REG_PAIR_WITH_X0 SF_VCIX_STATE");
+}
+
+#[test]
+fn the_riscv_harts_are_the_assemblers() {
+    fn assert_only_unnamed_state_is_left<R: Register>(recorded: &str) {
+        let (fields, others): (Vec<_>, Vec<_>) = unrecorded::<R>(recorded)
+            .into_iter()
+            .partition(|reg| reg.to_string().starts_with("mstatus."));
+        assert!(fields.iter().all(|field| field.encoding().is_none()));
+        assert_unencoded(&others, "DUMMY_REG_PAIR_WITH_X0 SF_VCIX_STATE PC PRIV");
+    }
+    let rv64 = [include_str!("llvm-22/riscv.txt"), include_str!("llvm-22/riscv_system.txt")];
+    assert_only_unnamed_state_is_left::<riscv_system::Reg>(&rv64.concat());
+    assert_only_unnamed_state_is_left::<riscv32::Reg>(include_str!("llvm-22/riscv32.txt"));
 }
 
 #[test]

@@ -3,3 +3,4 @@
 mod constants;
 mod dwarf;
 mod encodings;
+mod riscv_names;

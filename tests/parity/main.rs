@@ -9,4 +9,5 @@ mod amdgpu;
 mod arm;
 mod r600;
 mod riscv;
+mod riscv32;
 mod x86_64;

@@ -5,11 +5,14 @@ use regdef_targets::r600::{R600, Reg, Set};
 use std::collections::BTreeSet;
 
 #[test]
-fn differs_from_llvm_only_in_that_inline_constants_are_constant() {
+fn differs_from_llvm_only_in_its_constants_and_the_heads_of_its_queues() {
     use Reg::*;
     checks::assert_pinned(
         &differences::<R600>(&Facts::of("r600"), Options::default()),
-        &[(Kind::Constant, names([ZERO, ONE, NEG_ONE, ONE_INT, HALF, NEG_HALF]))],
+        &[
+            (Kind::Constant, names([ZERO, ONE, NEG_ONE, ONE_INT, HALF, NEG_HALF])),
+            (Kind::Overlap, names([OQA, OQB, OQAP, OQBP])),
+        ],
     );
 }
 

@@ -1,25 +1,38 @@
 use crate::checks::{self, names};
 use crate::compare::{Kind, Options, differences};
 use crate::facts::Facts;
+use regdef::RegisterFile;
 use regdef_targets::riscv::{Class, Convention, Mode, Naming, Reg, RiscV, Set, SubIdx};
 
-#[test]
-fn differs_from_llvm_only_in_the_numbers_of_groups_and_csrs_and_the_zero_pair() {
+pub fn options<F: RegisterFile>() -> Options<F> {
+    Options { is_left_out: |name| name == "anonymous_15213", ..Options::default() }
+}
+
+/// What differs on purpose, at either width.
+pub fn departures() -> Vec<(Kind, Vec<String>)> {
     use Reg::*;
-    let options = Options { is_left_out: |name| name == "anonymous_15213", ..Options::default() };
     let groups = [Class::VRM2, Class::VRM4, Class::VRM8].map(Class::members).concat();
     let csrs = [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP];
-    checks::assert_pinned(
-        &differences::<RiscV>(&Facts::of("riscv"), options),
-        &[
-            (Kind::Dwarf, names(groups)),
-            (Kind::Dwarf, names(csrs)),
-            (Kind::Encoding, names(csrs)),
-            (Kind::Encoding, names([VLENB])),
-            (Kind::Constant, names([DUMMY_REG_PAIR_WITH_X0, X0_Pair])),
-        ],
-    );
-    assert_eq!(Reg::from_dwarf(104), Some(V8));
+    vec![
+        (Kind::Dwarf, names(groups)),
+        (Kind::Dwarf, names(csrs)),
+        (Kind::Encoding, names(csrs)),
+        (Kind::Encoding, names([VLENB])),
+        (Kind::Constant, names([DUMMY_REG_PAIR_WITH_X0, X0_Pair])),
+        (Kind::Overlap, names([FCSR, FFLAGS, FRM])),
+    ]
+}
+
+#[test]
+fn differs_from_llvm_only_in_the_csrs_the_numbers_of_groups_and_the_zero_pair() {
+    checks::assert_pinned(&differences::<RiscV>(&Facts::of("riscv"), options()), &departures());
+    assert_eq!(Reg::from_dwarf(104), Some(Reg::V8));
+}
+
+/// LLVM reserves the fields of `fcsr`, and does not know that it overlaps them.
+pub fn with_fcsr_reserved(mut facts: Facts) -> Facts {
+    facts.reserved.extend(facts.registers.iter().position(|reg| reg.name == "FCSR"));
+    facts
 }
 
 #[test]
@@ -31,7 +44,7 @@ fn callee_saved_and_reserved_registers_are_llvms() {
         let mode = Mode::DEFAULT.with_convention(convention);
         checks::assert_preserves(&facts, name, Set::CalleeSaved.members_in(mode));
     }
-    checks::assert_reserves(&facts, Set::Reserved.members());
+    checks::assert_reserves(&with_fcsr_reserved(facts), Set::Reserved.members());
 }
 
 #[test]

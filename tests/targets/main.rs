@@ -3,8 +3,13 @@
 
 mod aarch64;
 mod aarch64_system;
+mod amdgpu;
 mod arm;
 mod cortex_m;
 mod probes;
+mod r600;
+mod riscv;
+mod riscv32;
+mod riscv_system;
 mod x86_64;
 mod x86_64_system;

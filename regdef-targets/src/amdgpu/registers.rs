@@ -19,7 +19,7 @@ regdef::register_file! {
     let (vgpr, agpr) = ([VGPR, VECTOR], [AGPR, VECTOR]);
 
     /// The generations, and the branches of them that have other registers. A register that one
-    /// lacks has no encoding in it.
+    /// lacks has no encoding in it, and `regdef::existence` leaves it out.
     mode Generation {
         /// Southern Islands.
         GFX6,
@@ -49,7 +49,8 @@ regdef::register_file! {
     index hi16 { bits = 16, offset = 16 }
     index sub[0..32] { bits = 32, offset = 32 * n }
 
-    // Each 32-bit register takes its encoding from its low half. Only VGPRs name the high half.
+    // Each 32-bit register takes its encoding from its low half, and exists where that does. Only
+    // VGPRs name the high half.
 
     /// The low half of a scalar register.
     reg SLo[0..106] {
@@ -59,6 +60,7 @@ regdef::register_file! {
             GFX8..=GFX90A => if n < 102 { n } else { None },
             GFX10.. => n,
         },
+        exists = match Generation { GFX6 | GFX7 => n < 104, GFX8..=GFX90A => n < 102, _ => true },
     }
     /// A scalar register.
     reg SGPR[0..106] {
@@ -69,6 +71,7 @@ regdef::register_file! {
     reg TLo[0..16] {
         name = "TTMP{n}_LO16", bits = 16, asm = "ttmp{n}.l", flags(SGPR),
         encoding = match Generation { GFX9.. => 108 + n, _ => if n < 12 { 112 + n } else { None } },
+        exists = match Generation { GFX9.. => true, _ => n < 12 },
     }
     /// A temporary of the trap handler.
     reg TTMP[0..16] { bits = 32, parts(lo16 = TLo[n]), flags(SGPR) }
@@ -78,6 +81,7 @@ regdef::register_file! {
         reg V~half[0..1024] {
             name = "VGPR{n}_{half}", bits = 16, asm = "v{n}.{suffix}", flags(vgpr),
             encoding = if n < 256 { n } else { match Generation { GFX1250 => n, _ => None } },
+            exists = if n < 256 { true } else { match Generation { GFX1250 => true, _ => false } },
         }
     }
     /// A vector register.
@@ -92,6 +96,7 @@ regdef::register_file! {
     reg ALo[0..256] {
         name = "AGPR{n}_LO16", bits = 16, asm = "a{n}.l", flags(agpr),
         encoding = match Generation { GFX908 | GFX90A => n, _ => None },
+        exists = match Generation { GFX908 | GFX90A => true, _ => false },
     }
     /// An accumulator.
     reg AGPR[0..256] {
@@ -123,6 +128,7 @@ regdef::register_file! {
                     } else { code + k },
                     _ => None,
                 },
+                exists = match Generation { from..=to => true, _ => false },
             }
             reg pair~_~word {
                 bits = 32, parts(lo16 = pair~_~word~_LO16), asm = "{text}_{suffix}",
@@ -147,14 +153,19 @@ regdef::register_file! {
         (SRC_SCC, "scc", 253, GFX6, GFX1250),
     ] {
         let is_aperture = code < 239;
+        let is_condition = code > 250;
         reg source~_LO16 {
             bits = 16, asm = "src_{text}.l", constant = is_aperture, flags(SGPR),
             encoding = match Generation { from..=to => code, _ => None },
+            exists = match Generation { from..=to => true, _ => false },
         }
         /// A value that an instruction can read as if it were a scalar register.
         reg source {
             bits = 32, parts(lo16 = source~_LO16), constant = is_aperture, flags(SGPR),
             asm = "src_{text}", also = if code == 253 { [] } else { text },
+            // A condition is one bit. `vccz` and `execz` hold while their masks are zero.
+            writable = if is_condition { 1 } else { 0 },
+            reset = if code == 251 || code == 252 { 1 } else { 0 },
         }
     }
     for (aperture, text) in [
@@ -179,10 +190,14 @@ regdef::register_file! {
         /// Reads as zero, and discards what is written.
         reg null {
             bits = width, parts(lo16 = low), asm = text, constant, flags(SGPR),
+            exists = match Generation { GFX10.. => true, _ => false },
             encoding = match Generation { GFX10 => 125, GFX11.. => 124, _ => None },
         }
     }
-    reg SGPR_NULL_HI_LO16 { bits = 16, asm = ".l", constant, flags(SGPR) }
+    reg SGPR_NULL_HI_LO16 {
+        bits = 16, asm = ".l", constant, flags(SGPR),
+        exists = match Generation { GFX10.. => true, _ => false },
+    }
     /// The upper word of the 64-bit `null`. No instruction can name it.
     reg SGPR_NULL_HI { bits = 32, parts(lo16 = SGPR_NULL_HI_LO16), constant, flags(SGPR) }
     /// `null` as a 64-bit operand.
@@ -193,19 +208,23 @@ regdef::register_file! {
         /// `null` in the place of a descriptor.
         reg SGPR_NULL~width {
             bits = width, asm = "null", constant, flags(SGPR),
+            exists = match Generation { GFX10.. => true, _ => false },
             encoding = match Generation { GFX10 => 125, GFX11.. => 124, _ => None },
         }
     }
 
     // State that instructions use without naming it.
     /// The scalar condition code. An instruction reads it as `src_scc`.
-    reg SCC { bits = 1, flags(SGPR) }
+    reg SCC { view = SRC_SCC.bits(0), flags(SGPR) }
     /// The floating-point mode.
     reg MODE { bits = 32 }
-    /// Counts unfinished asynchronous transfers.
-    reg ASYNCcnt { bits = 32, asm = "ASYNCcnt" }
-    /// Counts unfinished tensor transfers.
-    reg TENSORcnt { bits = 32, asm = "TENSORcnt" }
+    for counter in [ASYNCcnt, TENSORcnt] {
+        /// Counts the unfinished transfers of one kind: asynchronous ones, or those of tensors.
+        reg counter {
+            bits = 32, asm = "{counter}",
+            exists = match Generation { GFX1250 => true, _ => false },
+        }
+    }
 
     // Stand-ins, until a function's frame is laid out.
     /// Stands for the frame pointer.

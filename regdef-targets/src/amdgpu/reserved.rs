@@ -95,7 +95,8 @@ impl Subtarget {
     /// [`budget`](Self::budget).
     ///
     /// Those are [`Set::Reserved`], the [`FixedRegisters`], the registers beyond the budget, and
-    /// all that overlap any of them.
+    /// all that overlap any of them. But `SCC` is not among them, though `src_scc` is: a compiler
+    /// must track whether it is live.
     pub fn reserved(self, function: Function) -> Option<RegSet<Amdgpu>> {
         let budget = self.budget(function)?;
         let fixed = self.fixed_registers(function)?;
@@ -114,6 +115,8 @@ impl Subtarget {
             fixed.agpr_copy,
         ];
         let all = lists.into_iter().flatten().chain(singles.iter().flatten());
-        Some(all.copied().collect::<UnitSet<Amdgpu>>().overlapping_regs())
+        let mut reserved = all.copied().collect::<UnitSet<Amdgpu>>().overlapping_regs();
+        reserved.remove(Reg::SCC);
+        Some(reserved)
     }
 }

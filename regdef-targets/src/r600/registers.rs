@@ -60,18 +60,29 @@ regdef::register_file! {
 
     /// An interpolation parameter.
     reg ArrayBase[448..=480] { bits = 32, asm = "ARRAY_BASE", encoding = n }
-    for (inline, text, code) in [
-        (ZERO, "0.0", 248), (ONE, "1.0", 249), (NEG_ONE, "-1.0", 249), (ONE_INT, "1", 250),
-        (HALF, "0.5", 252), (NEG_HALF, "-0.5", 252),
+    for (inline, text, code, value) in [
+        (ZERO, "0.0", 248, 0),
+        (ONE, "1.0", 249, 0x3f80_0000),
+        (NEG_ONE, "-1.0", 249, 0xbf80_0000),
+        (ONE_INT, "1", 250, 1),
+        (HALF, "0.5", 252, 0x3f00_0000),
+        (NEG_HALF, "-0.5", 252, 0xbf00_0000),
     ] {
         /// An inline constant. A negative one is its opposite, with the operand's negate bit set.
-        reg inline { bits = 32, asm = text, encoding = code, constant }
+        reg inline { bits = 32, asm = text, encoding = code, constant, reset = value }
+    }
+    /// The scalar result of the previous instruction group.
+    reg PS { bits = 32, asm = "PS", encoding = 255 }
+    for (queue, code) in [(OQA, 219), (OQB, 220)] {
+        /// The head of one of local memory's two output queues.
+        reg queue { bits = 32, asm = "{queue}", encoding = code }
+    }
+    for (queue, code) in [(OQA, 221), (OQB, 222)] {
+        /// The head of an output queue, as an operand that also pops it.
+        reg queue~P { view = queue, asm = "OQAP", encoding = code }
     }
     for (special, text, code) in [
-        // The scalar result of the previous instruction group.
-        (PS, "PS", 255),
-        // Reads of local memory: its two output queues, read or popped, and its direct ports.
-        (OQA, "OQA", 219), (OQB, "OQB", 220), (OQAP, "OQAP", 221), (OQBP, "OQAP", 222),
+        // The direct ports of local memory.
         (LDS_DIRECT_A, "LDS_DIRECT_A", 223), (LDS_DIRECT_B, "LDS_DIRECT_B", 224),
         // The values of an instruction's predicate field.
         (PRED_SEL_OFF, "Pred_sel_off", 0), (PRED_SEL_ZERO, "Pred_sel_zero", 2),

@@ -3,6 +3,15 @@ regdef::register_file! {
     #[extensible]
     pub struct RiscV;
 
+    // The width of an integer register: 32 or 64.
+    param xlen = 64;
+    // Whether there is a mode for the embedded base, which has half the integer registers.
+    param has_embedded = false;
+    // Whether there is `vcsr`, of which `vxsat` and `vxrm` are then fields.
+    param has_vcsr = false;
+    // An extension's registers that are never allocated. The last extension to set it lists all.
+    param also_reserved = [];
+
     /// How registers are spelled.
     mode Naming {
         /// By role: `a0`, `fs1`.
@@ -10,19 +19,28 @@ regdef::register_file! {
         /// By number: `x10`, `f9`.
         Numeric,
     }
-    /// The variant of LP64D that a function follows.
+    /// The variant of LP64D or ILP32D that a function follows.
     mode Convention {
         /// The standard one, under which a call clobbers every vector register.
         Base,
         /// That of functions that take or return vectors.
         Vector,
     }
+    if has_embedded {
+        /// The base integer instruction set, with its calling convention.
+        mode Base {
+            /// 32 integer registers.
+            I,
+            /// Only `x0` to `x15`. Calls follow ILP32E, which passes floats as integers.
+            E,
+        }
+    }
 
     for width in [16, 32, 64] {
         index sub_~width { bits = width, offset = 0 }
     }
-    index sub_gpr_even { bits = 64, offset = 0 }
-    index sub_gpr_odd { bits = 64, offset = 64 }
+    index sub_gpr_even { bits = xlen, offset = 0 }
+    index sub_gpr_odd { bits = xlen, offset = xlen }
 
     // Views of one register share its spelling. Parsing gives the first declared, so that is the
     // usual one: `X10`, `F10_D`, `V8`.
@@ -32,10 +50,10 @@ regdef::register_file! {
         "a5", "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4",
         "t5", "t6",
     ];
-    for (view, suffix, width, low, inner) in [
-        (X, "", 64, sub_32, XW),
-        (XW, "_W", 32, sub_16, XH),
-        (XH, "_H", 16, sub_16, None),
+    for (view, suffix, width, low, inner, is_whole) in [
+        (X, "", xlen, sub_32, XW, true),
+        (XW, "_W", 32, sub_16, XH, false),
+        (XH, "_H", 16, sub_16, None, false),
     ] {
         /// An integer register, or the low bits of one that hold a float under Zfinx or Zhinx.
         reg view[0..32] {
@@ -45,21 +63,23 @@ regdef::register_file! {
             asm = match Naming { Abi => integer_roles, Numeric => "x{n}" },
             also = if n == 8 { ["fp"] } else { [] },
             encoding = n,
-            dwarf = if width == 64 { n } else { None },
+            dwarf = if is_whole { n } else { None },
             // Most compressed instructions can name only `x8` to `x15`.
             cost = if n == 0 || n / 8 == 1 { 0 } else { 1 },
             constant = n == 0,
+            write = if width < xlen && n != 0 { sign } else { keep },
+            exists = if has_embedded { match Base { I => true, E => n < 16 } } else { true },
         }
     }
     /// The upper half of `X0_Pair`, which is not `x1`.
-    reg DUMMY_REG_PAIR_WITH_X0 { bits = 64, asm = "0", constant }
+    reg DUMMY_REG_PAIR_WITH_X0 { bits = xlen, asm = "0", constant }
     /// The pair that reads as zero.
     reg X0_Pair {
         parts(sub_gpr_even = X0, sub_gpr_odd = DUMMY_REG_PAIR_WITH_X0),
         asm = match Naming { Abi => "zero", Numeric => "x0" },
         constant,
     }
-    /// An even register and the next, for `amocas.q`.
+    /// An even register and the next, for an operand of twice their width.
     tuple XPairs {
         of = X[2..],
         size = 2,
@@ -88,6 +108,8 @@ regdef::register_file! {
             asm = match Naming { Abi => float_roles, Numeric => "f{n}" },
             encoding = n,
             dwarf = 32 + n,
+            // A narrower value is boxed, so that it reads as a NaN at every wider precision.
+            write = if width < 128 { ones } else { keep },
         }
     }
 
@@ -121,22 +143,51 @@ regdef::register_file! {
         }
     }
     /// A matrix tile of SiFive's Xsfmm.
-    reg T[0..16] { bits = 64, scalable, asm = "mt{n}", encoding = n, dwarf = 3072 + n }
+    reg T[0..16] { bits = xlen, scalable, asm = "mt{n}", encoding = n, dwarf = 3072 + n }
 
-    // Control and status registers, each encoded as its CSR number. The fields of `fcsr` are
-    // tracked apart from it.
-    for (status, number) in [
-        (FCSR, 0x003), (FFLAGS, 0x001), (FRM, 0x002), (VL, 0xc20), (VTYPE, 0xc21),
-        (VXRM, 0x00a), (VXSAT, 0x009), (SSP, 0x011),
-    ] {
-        reg status { bits = 64, encoding = number, dwarf = 4096 + number }
+    // Control and status registers, each encoded as its CSR number.
+
+    /// The floating-point control and status register.
+    reg FCSR { bits = xlen, encoding = 0x003, dwarf = 4096 + 0x003, writable = 0..8 }
+    for (field, number, place) in [(FFLAGS, 0x001, 0..5), (FRM, 0x002, 5..8)] {
+        /// A field of `fcsr`.
+        reg field { bits = xlen, view = FCSR.bits(place), encoding = number, dwarf = 4096 + number }
     }
-    /// The length of a vector register in bytes.
-    reg VLENB { bits = 64, encoding = 0xc22, dwarf = 4096 + 0xc22, constant }
+    /// The number of elements that a vector instruction works on.
+    reg VL { bits = xlen, encoding = 0xc20, dwarf = 4096 + 0xc20 }
+    let illegal = xlen - 1..xlen;
+    /// How vector registers are grouped and divided. It is illegal until a `vsetvl` sets it.
+    reg VTYPE {
+        bits = xlen, encoding = 0xc21, dwarf = 4096 + 0xc21,
+        reset = illegal, writable = illegal | (0..8),
+    }
+    for (field, number, start, width) in [(VXRM, 0x00a, 1, 2), (VXSAT, 0x009, 0, 1)] {
+        if has_vcsr {
+            /// A field of `vcsr`.
+            reg field {
+                bits = xlen, view = VXCSR.bits(start..start + width),
+                encoding = number, dwarf = 4096 + number,
+            }
+        } else {
+            /// The rounding mode or the saturation flag of fixed-point vector instructions.
+            reg field { bits = xlen, encoding = number, dwarf = 4096 + number, writable = 0..width }
+        }
+    }
+    if has_vcsr {
+        /// `vcsr`, the vector control and status register. A class has the name `VCSR`.
+        reg VXCSR {
+            bits = xlen, asm = "vcsr", encoding = 0x00f, dwarf = 4096 + 0x00f, writable = 0..3,
+        }
+    }
+    /// The shadow stack pointer, which is aligned to its entries.
+    reg SSP { bits = xlen, encoding = 0x011, dwarf = 4096 + 0x011, writable = !(xlen / 8 - 1) }
+    /// The length of a vector register in bytes. Its value here is that of the shortest.
+    reg VLENB { bits = xlen, encoding = 0xc22, dwarf = 4096 + 0xc22, constant, reset = 8 }
     /// The state of a coprocessor behind SiFive's VCIX.
-    reg SF_VCIX_STATE { bits = 64, asm = "sf.vcix_state" }
+    reg SF_VCIX_STATE { bits = xlen, asm = "sf.vcix_state" }
 
     // Integer classes. Arguments come first, then temporaries, then what a function must save.
+    let words = if xlen == 64 { [i64, f64, v8i8, v4i16, v2i32] } else { [i32, v4i8, v2i16] };
     for (integers, members) in [
         (GPR, X[10..18] | X[5..8] | X[28..] | X[8..10] | X[18..28] | X[..5]),
         (GPRNoX0, GPR - X0),
@@ -153,7 +204,7 @@ regdef::register_file! {
         (GPRX0, X0), (GPRX1, X1), (GPRX5, X5), (GPRX7, X7), (SP, X2),
         (GPRAll, GPR | DUMMY_REG_PAIR_WITH_X0),
     ] {
-        class integers { regs = members, types(i64, f64, v8i8, v4i16, v2i32) }
+        class integers { regs = members, types(words) }
     }
     for width in [16, 32] {
         for suffix in ["", "NoX0", "C"] {
@@ -165,7 +216,7 @@ regdef::register_file! {
         (GPRPairNoX0, GPRPair - X0_Pair),
         (GPRPairC, GPRPair & XPairs[3..7]),
     ] {
-        class pairs { regs = members, align = 64, types(f64), copy_cost = 2 }
+        class pairs { regs = members, align = xlen, types(f64), copy_cost = 2 }
     }
 
     // Floating-point classes. Compressed instructions can name `f8` to `f15`, and the later of the
@@ -230,25 +281,33 @@ regdef::register_file! {
             }
         }
     }
-    class VCSR { regs = [VTYPE, VL, VLENB], types(i64), allocatable = false }
+    class VCSR { regs = [VTYPE, VL, VLENB], types(i~xlen), allocatable = false }
     class TR { regs = T }
     class TRM2 { regs = T.step_by(2) }
     class TRM4 { regs = T.step_by(4) }
 
     roles { stack_pointer = X2, frame_pointer = X8, return_address = X1 }
 
-    /// LP64D passes integer arguments in these.
-    set Arguments { regs = X[10..18] }
-    /// It passes floating-point arguments in these, or in their low parts.
-    set FloatArguments { regs = FD[10..18] }
+    let saved = X1 | X[8..10] | X[18..28] | FD[8..10] | FD[18..28];
+    let saved_vectors = VM1[1..8] | VM1[24..];
+    let fixed = X0 | X[2..5] | DUMMY_REG_PAIR_WITH_X0 | T
+        | [FFLAGS, FRM, VL, VLENB, VTYPE, VXRM, VXSAT, SSP, SF_VCIX_STATE] | also_reserved;
+
+    /// Integer arguments are passed in these.
+    set Arguments {
+        regs = if has_embedded { match Base { I => X[10..18], E => X[10..16] } } else { X[10..18] },
+    }
+    /// Floating-point arguments are passed in these, or in their low parts.
+    set FloatArguments {
+        regs = if has_embedded { match Base { I => FD[10..18], E => [] } } else { FD[10..18] },
+    }
     /// A function must restore these before it returns; `ra`, if it makes calls.
     set CalleeSaved {
-        regs = X1 | X[8..10] | X[18..28] | FD[8..10] | FD[18..28]
-            | match Convention { Base => [], Vector => VM1[1..8] | VM1[24..] },
+        regs = (saved | match Convention { Base => [], Vector => saved_vectors })
+            - if has_embedded { match Base { I => [], E => X[16..] | FD | VM1 } } else { [] },
     }
     /// These are never allocated. A function with a frame pointer reserves `s0` too.
     set Reserved {
-        regs = X0 | X[2..5] | DUMMY_REG_PAIR_WITH_X0 | T
-            | [FFLAGS, FRM, VL, VLENB, VTYPE, VXRM, VXSAT, SSP, SF_VCIX_STATE],
+        regs = fixed | if has_embedded { match Base { I => [], E => X[16..] } } else { [] },
     }
 }
