@@ -21,6 +21,7 @@
 //! - [`RegisterFile`] and the other traits in [`prelude`] serve code that is generic over the file.
 //! - [`RegSet`], [`UnitSet`], [`split`], [`Copier`], [`Pressure`] and [`State`] are the algorithms.
 //! - [`roles`], [`views`], [`behaviour`] and [`existence`] answer what a block says of the machine.
+//! - [`machine`] holds the registers of an emulator.
 //! - The crate `regdef-targets` has real machines.
 //!
 //! This crate is `no_std`. The feature `alloc` adds the parallel copy, and `gimli`, `regalloc2` and

@@ -46,7 +46,8 @@ pub fn write<R: Register>(reg: R) -> Write {
 /// The bits above `reg` that its [`write()`] changes. There are none if that is [`Write::Keep`].
 #[inline]
 pub fn above<R: Register>(reg: R) -> Option<Above<R>> {
-    let (holder, start) = R::File::__behaviour().above(reg.id())?;
+    let (holder, start) =
+        R::File::__behaviour().above(reg.id()).filter(|_| write(reg) != Write::Keep)?;
     Some(Above { holder: R::from_id(holder)?, start })
 }
 

@@ -14,6 +14,7 @@ pub mod existence;
 mod expansion;
 pub mod iter;
 mod lanes;
+pub mod machine;
 mod parse;
 mod queries;
 pub mod roles;
@@ -60,6 +61,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::collections::space::{Inline, Space};
     pub use crate::expansion::ids::{Aligned, Dense, all, cast_ids, from_id};
+    pub use crate::machine::{Image, ImageOf};
     pub use crate::parse::{Parser, Within};
     pub use crate::{
         __declare_flags, __declare_mode, __impl_enum, __impl_member, __impl_queries, tables,

@@ -58,6 +58,13 @@ pub trait RegisterFile:
     #[doc(hidden)]
     type __UnitSpace: Space;
 
+    /// The flat state at reset.
+    #[doc(hidden)]
+    type __Image: crate::machine::Image;
+    /// The addresses that are 1 there, which a `const fn` cannot get from a trait's function.
+    #[doc(hidden)]
+    const __ONES: crate::tables::Edges;
+
     /// The cells of the table of members, as registers.
     #[doc(hidden)]
     fn member_cells() -> &'static [Self::Reg];

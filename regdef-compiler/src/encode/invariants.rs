@@ -66,6 +66,10 @@ impl Model<'_> {
         assert_leads_into!(units.pattern_of => units.patterns.lens, units.low_masks, units.high_masks);
         assert_leads_into!(aliases.row_of => aliases.origins, aliases.starts.lens);
         assert_leads_into!(membership.row_of => membership.minimal, membership.base);
+        let FileTables { __decoding: decoding, __windows: windows, .. } = tables;
+        assert_leads_into!(decoding.first_rows => decoding.lows, decoding.cells.lens, decoding.whole);
+        assert_len!(windows.cut_of.len() => windows.offsets);
+        assert_leads_into!(windows.cut_of => windows.sizes, windows.exact_sizes, windows.reaches);
         assert_len!(aliases.starts.cells.len() => aliases.lens);
         for paged in [
             &registers.profiles,
@@ -73,6 +77,7 @@ impl Model<'_> {
             &storage.addresses,
             &storage.layout_of,
             &tables.lanes.of_reg,
+            &tables.__behaviour.rules,
             &tables.encodings.values,
             &tables.dwarf.values,
             &tables.spellings.texts.patterns,
@@ -81,7 +86,12 @@ impl Model<'_> {
             assert_covers(paged, count);
         }
         // These have no page at all in a file that does not use them.
-        for paged in [&tables.__views.rows, &tables.__behaviour.rules, &tables.__existence.rows] {
+        for paged in [
+            &tables.__views.rows,
+            &tables.__existence.rows,
+            &storage.hidden_lens,
+            &storage.hidden_starts,
+        ] {
             assert_covers(paged, if paged.bases.is_empty() { 0 } else { count });
         }
     }

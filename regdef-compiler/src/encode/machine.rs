@@ -2,7 +2,6 @@
 
 use super::{Cells, Model, cells, id_distance, lists, paged};
 use crate::collections::{Interner, Run};
-use crate::registers::{Behaviour, Rule};
 use regdef_core::tables::{BehaviourTable, ExistenceTable, ViewTable};
 
 impl Model<'_> {
@@ -26,28 +25,35 @@ impl Model<'_> {
     }
 
     pub(super) fn behaviour_table(&self) -> BehaviourTable<Cells> {
-        /// A rule is interned as its write, its holder and its start, and then its edges.
-        const HEAD: usize = 3;
+        /// A rule is interned as a cell for each of four columns, and then its edges.
+        const TUPLE: [u32; 4] = [1, 0, 0, 0];
 
-        let Behaviour { ones, locked, rules } = &self.registers.behaviour;
+        let regs = &self.registers.list;
+        let behaviour = &self.registers.behaviour;
         let mut distinct = Interner::new();
-        let default = distinct.intern(&[0; HEAD]);
-        let ruled = self.registers.list.ids().take(if rules.is_empty() { 0 } else { usize::MAX });
-        let rule_of = cells(ruled.map(|reg| {
-            let Some(Rule { write, above, read_only }) = rules.get(&reg) else { return default };
-            let holder = above.map_or(0, |above| id_distance(reg.0, above.holder.0));
-            let start = above.map_or(0, |above| above.position);
-            distinct.intern(&[vec![*write as u32, holder, start], edges(read_only)].concat())
+        distinct.intern(&[0; TUPLE.len()]);
+        let rule_of = cells(regs.entries().map(|(id, reg)| {
+            if reg.owner.is_tuple() {
+                return distinct.intern(&TUPLE);
+            }
+            let holder = behaviour.tops[id].map_or(0, |top| id_distance(id.0, top.holder.0));
+            let start = behaviour.above(id, regs).map_or(0, |above| above.position);
+            let mut rule = vec![0, behaviour.write(id) as u32, holder, start];
+            rule.extend(edges(behaviour.read_only(id)));
+            distinct.intern(&rule)
         }));
-        let column = |at: usize| distinct.lists().map(|rule| rule[at]).collect();
+        let [tuples, writes, holders, starts] =
+            std::array::from_fn(|at| distinct.lists().map(|rule| rule[at]).collect());
         BehaviourTable {
-            ones: lists::shared([edges(ones)]),
-            locked: lists::shared([edges(locked)]),
+            ones: lists::shared([edges(&behaviour.ones)]),
+            locked: lists::shared([edges(&behaviour.locked)]),
+            constant: lists::shared([edges(&behaviour.constant)]),
             rules: paged::plain(rule_of),
-            writes: column(0),
-            holders: column(1),
-            starts: column(2),
-            read_only: lists::shared(distinct.lists().map(|rule| &rule[HEAD..])),
+            tuples,
+            writes,
+            holders,
+            starts,
+            read_only: lists::shared(distinct.lists().map(|rule| &rule[TUPLE.len()..])),
         }
     }
 

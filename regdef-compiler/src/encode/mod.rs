@@ -1,6 +1,7 @@
 //! The model to tables. Their layouts are described where they are read, in `regdef-core`.
 
 mod classes;
+mod decoding;
 mod hashes;
 mod invariants;
 mod lattice;
@@ -19,6 +20,7 @@ mod registers;
 mod roles;
 mod sub_regs;
 mod super_regs;
+mod windows;
 
 pub use packing::Packed;
 
@@ -69,6 +71,7 @@ impl Model<'_> {
     fn tables(&self, whole: Span, session: &Session) -> Result<FileTables<Cells>> {
         let Model { declarations, registers, classes } = self;
         let ranking = lattice::Ranking::of(classes);
+        let windows = self.windows();
         Ok(FileTables {
             registers: self.register_table(),
             sub_regs: self.sub_reg_table(),
@@ -91,6 +94,8 @@ impl Model<'_> {
             __views: self.view_table(),
             __behaviour: self.behaviour_table(),
             __existence: self.existence_table(),
+            __decoding: self.decoding_table(&windows),
+            __windows: windows.table(),
             reg_names: self.reg_names(),
             class_names: names::plain(classes.list.iter().map(|class| &*class.name)),
             index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),

@@ -10,7 +10,7 @@ use regdef_core::tables::{Lists, Numbers};
 use std::cmp::Reverse;
 
 /// One of a register's keys.
-type Key<T> = fn(&Values) -> &Modal<Option<T>>;
+pub(super) type Key<T> = fn(&Values) -> &Modal<Option<T>>;
 
 impl Model<'_> {
     /// The modes on which `key` depends in any register.
@@ -46,7 +46,7 @@ impl Model<'_> {
         }
     }
 
-    fn widest_first(&self, key: Key<u32>) -> Vec<RegId> {
+    pub(super) fn widest_first(&self, key: Key<u32>) -> Vec<RegId> {
         let regs = &self.registers.list;
         let mut numbered = self.numbered(key);
         numbered.sort_by_key(|reg| Reverse((regs[*reg].bits, regs[*reg].is_scalable)));

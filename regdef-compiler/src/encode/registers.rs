@@ -3,7 +3,8 @@
 use super::{Cells, Model, lists, paged, wide};
 use crate::collections::Distinct;
 use crate::collections::Interner;
-use crate::registers::Segment;
+use crate::ids::{Id, IdVec};
+use crate::registers::{Segment, aligned};
 use regdef_core::tables::{RegisterTable, StorageTable};
 
 /// What registers that are alike have in common.
@@ -57,13 +58,46 @@ impl Model<'_> {
             write_stretches(segments, lowest, &mut pairs);
             layouts.intern(&pairs) as u32
         }));
+        let hidden = self.hidden_bits();
         StorageTable {
+            hidden_lens: paged::plain(hidden.lens),
+            hidden_starts: paged::plain(hidden.starts),
+            hidden_bits: vec![hidden.total],
             bits: vec![layout.state_bits],
             addresses: paged::plain(addresses),
             layout_of,
             layouts: lists::interned(layouts),
         }
     }
+
+    /// A register that is declared `scalable` grows by all its bits with each step of scale. What
+    /// its parts do not grow by is its own.
+    fn hidden_bits(&self) -> HiddenBits {
+        let regs = &self.registers.list;
+        let count = if regs.iter().any(|reg| reg.is_scalable) { regs.len() } else { 0 };
+        let mut hidden = HiddenBits { lens: vec![0; count], starts: vec![0; count], total: 0 };
+        let mut growth = IdVec::filled(count, 0);
+        for &id in self.registers.layout.parts_first.iter().take(count) {
+            let reg = &regs[id];
+            growth[id] = reg.parts.iter().map(|part| growth[part.reg]).sum::<u32>();
+            if reg.has_hidden_bits {
+                let len = reg.bits - growth[id];
+                let start = aligned(hidden.total, len);
+                hidden.lens[id.position()] = len;
+                hidden.starts[id.position()] = start;
+                hidden.total = (start + len).min(StorageTable::<Cells>::TOO_MANY);
+                growth[id] = reg.bits;
+            }
+        }
+        hidden
+    }
+}
+
+/// The columns of that name in [`StorageTable`].
+struct HiddenBits {
+    lens: Cells,
+    starts: Cells,
+    total: u32,
 }
 
 /// Writes `segments` as pairs of a distance from `base` and a length, joining those that touch.

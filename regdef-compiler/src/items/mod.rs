@@ -127,6 +127,8 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
             type Mode = Mode;
             #sizes
 
+            const __ONES: #regdef::__private::tables::Edges = Tables::__behaviour().ones();
+
             #[inline]
             fn member_cells() -> &'static [Reg] {
                 Tables::member_cells()
@@ -168,6 +170,7 @@ fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
         type StepSpace = #regdef::__private::Inline<#steps>;
         type PressureSpace = #regdef::__private::Inline<#pressure>;
         type StateSpace = #regdef::__private::Inline<#state>;
+        type __Image = #regdef::__private::ImageOf<Self, #state>;
     }
 }
 

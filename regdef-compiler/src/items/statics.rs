@@ -19,6 +19,10 @@ use regdef_core::tables::{FileTables, Names, Visitor, Width};
 /// one never is, since it must be aligned.
 const INLINE_BYTES: usize = 8;
 
+/// The tables whose every column is written in place. An emulator's loop is fast only if the
+/// optimiser sees them, and from another crate it cannot see into a `static`.
+const TABLES_IN_PLACE: [&str; 2] = ["DecodingTable", "WindowTable"];
+
 /// Collects the statics, while it turns tables into expressions that point to them.
 pub(super) struct Statics<'a> {
     /// The path of the `regdef` crate.
@@ -26,6 +30,8 @@ pub(super) struct Statics<'a> {
     items: TokenStream,
     /// The columns so far. It makes each static's name unique.
     column_count: usize,
+    /// Whether the table at hand is in one of [`TABLES_IN_PLACE`].
+    is_in_place: bool,
 }
 
 /// A table or a column, as a field of the table around it.
@@ -38,7 +44,7 @@ struct Field {
 
 impl<'a> Statics<'a> {
     pub fn new(regdef: &'a TokenStream) -> Self {
-        Self { regdef, items: TokenStream::new(), column_count: 0 }
+        Self { regdef, items: TokenStream::new(), column_count: 0, is_in_place: false }
     }
 
     /// `Tables`, with a `const fn` for each table, and the impl that hands them to generic code.
@@ -96,7 +102,10 @@ impl<'a> Statics<'a> {
         visit: impl FnOnce(&mut dyn Visitor<Packed>),
     ) -> TokenStream {
         let regdef = self.regdef;
+        let outer = self.is_in_place;
+        self.is_in_place |= TABLES_IN_PLACE.iter().any(|name| type_name == name);
         let fields = self.fields_of(visit).into_iter();
+        self.is_in_place = outer;
         let fields = fields.map(|Field { name, value, .. }| quote!(#name: #value,));
         quote!(#regdef::__private::tables::#type_name { #(#fields)* })
     }
@@ -119,7 +128,7 @@ impl<'a> Statics<'a> {
             return quote!(&#name.0);
         }
         let literal = Literal::byte_string(&column.bytes);
-        if column.bytes.len() <= INLINE_BYTES {
+        if self.is_in_place || column.bytes.len() <= INLINE_BYTES {
             return quote!(#literal);
         }
         let len = number(column.bytes.len());

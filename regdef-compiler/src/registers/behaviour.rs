@@ -20,6 +20,10 @@ pub(crate) struct Behaviour {
     pub ones: Vec<Run>,
     /// The addresses that no write changes.
     pub locked: Vec<Run>,
+    /// Those of them that are constant.
+    pub constant: Vec<Run>,
+    /// Where each register lies in the widest `reg` that holds it: see [`tops`].
+    pub tops: IdVec<RegId, Option<Within>>,
     /// A register that is not here has the default.
     pub rules: Map<RegId, Rule>,
 }
@@ -28,8 +32,6 @@ pub(crate) struct Behaviour {
 #[derive(Clone, Default)]
 pub(crate) struct Rule {
     pub write: Write,
-    /// Where the bits that `write` is about begin, if there are any.
-    pub above: Option<Within>,
     /// For a view, further addresses that it does not write.
     pub read_only: Vec<Run>,
 }
@@ -39,6 +41,26 @@ pub(crate) struct Rule {
 pub(crate) struct Within {
     pub holder: RegId,
     pub position: u32,
+}
+
+impl Behaviour {
+    pub fn write(&self, id: RegId) -> Write {
+        self.rules.get(&id).map_or(Write::Keep, |rule| rule.write)
+    }
+
+    pub fn read_only(&self, id: RegId) -> &[Run] {
+        self.rules.get(&id).map_or(&[], |rule| &rule.read_only)
+    }
+
+    /// Where the bits above `id` begin, if there are any, visible or hidden.
+    pub fn above(&self, id: RegId, regs: &IdVec<RegId, Register>) -> Option<Within> {
+        let top = self.tops[id].filter(|top| top.holder != id)?;
+        let reg = &regs[id];
+        let holder = &regs[top.holder];
+        let position = top.position + reg.bits;
+        let has_hidden_bits = holder.has_hidden_bits || holder.is_scalable && !reg.is_scalable;
+        (position < holder.bits || has_hidden_bits).then_some(Within { position, ..top })
+    }
 }
 
 /// Addresses to which one register's `reset` gives one value.
@@ -62,8 +84,13 @@ pub(super) fn find(
         let mut runs = layout.segments[view].iter().map(|segment| segment.addresses());
         values[view].is_constant = runs.all(|run| run.is_within(&constants));
     }
-    let behaviour = Behaviour { locked: constants, ..Behaviour::default() };
-    let mut finder = Finder { regs, layout, session, behaviour, claims: Vec::new(), tops: None };
+    let behaviour = Behaviour {
+        locked: constants.clone(),
+        constant: constants,
+        tops: tops(regs, layout),
+        ..Behaviour::default()
+    };
+    let mut finder = Finder { regs, layout, session, behaviour, claims: Vec::new() };
     // A view comes after the register that it names.
     for &id in &layout.parts_first {
         let Owner::Reg(item) = regs[id].owner else { continue };
@@ -88,8 +115,6 @@ struct Finder<'a> {
     session: &'a Session,
     behaviour: Behaviour,
     claims: Vec<Claim>,
-    /// Made by [`tops`] once a register has a `write`.
-    tops: Option<IdVec<RegId, Option<Within>>>,
 }
 
 impl Finder<'_> {
@@ -114,7 +139,7 @@ impl Finder<'_> {
             self.session.check(origin.scope.blame(self.add_writable(id, writable)));
         }
         if let Some(write) = write {
-            let rule = Rule { write: write.value, above: self.above(id), read_only: Vec::new() };
+            let rule = Rule { write: write.value, read_only: Vec::new() };
             self.behaviour.rules.insert(id, rule);
         }
     }
@@ -161,23 +186,14 @@ impl Finder<'_> {
         Ok(())
     }
 
-    fn above(&mut self, id: RegId) -> Option<Within> {
-        let top = self.tops.get_or_insert_with(|| tops(self.regs, self.layout))[id]?;
-        let reg = &self.regs[id];
-        let holder = &self.regs[top.holder];
-        let position = top.position + reg.bits;
-        let has_more = position < holder.bits || holder.is_scalable && !reg.is_scalable;
-        has_more.then_some(Within { position, ..top })
-    }
-
     fn finish(mut self) -> Behaviour {
         self.claims.sort_by_key(|claim| claim.addresses);
         self.report_conflicts();
         let ones = self.claims.iter().filter(|claim| claim.is_one);
         Behaviour {
             ones: Run::merged(ones.map(|claim| claim.addresses).collect()),
-            locked: Run::merged(self.behaviour.locked),
-            rules: self.behaviour.rules,
+            locked: Run::merged(std::mem::take(&mut self.behaviour.locked)),
+            ..self.behaviour
         }
     }
 
@@ -234,7 +250,9 @@ fn tops(regs: &IdVec<RegId, Register>, layout: &Layout) -> IdVec<RegId, Option<W
     for &id in layout.parts_first.iter().rev() {
         let Some(top) = tops[id] else { continue };
         for part in &regs[id].parts {
-            if tops[part.reg].is_none_or(|known| rank(known) < rank(top)) {
+            if tops[part.reg]
+                .is_none_or(|known| known.holder == part.reg || rank(known) < rank(top))
+            {
                 tops[part.reg] = Some(Within { position: top.position + part.offset, ..top });
             }
         }

@@ -57,13 +57,19 @@ pub(super) fn lay_out(regs: &Regs, whole: Span) -> Result<Layout> {
     for id in outermost_regs(regs).into_iter().chain(regs.ids()) {
         if layout.units[id].is_empty() && regs[id].view.is_none() {
             if regs[id].bits.is_multiple_of(8) && !regs[id].owner.is_tuple() {
-                layout.state_bits = layout.state_bits.next_multiple_of(8);
+                layout.state_bits = aligned(layout.state_bits, regs[id].bits);
             }
             layout.place(regs, id);
         }
     }
     layout.place_views(regs);
     Ok(layout)
+}
+
+/// The first address from `address` on that suits something of `bits` bits: a multiple of the
+/// largest power of two that divides those, up to that of the widest vectors.
+pub(crate) fn aligned(address: u32, bits: u32) -> u32 {
+    address.next_multiple_of(1 << bits.trailing_zeros().min(512u32.ilog2()))
 }
 
 /// Padding is no part of the count. It adds too little to overflow an address.
@@ -198,7 +204,7 @@ impl Segment {
     }
 
     /// What `segments`, whose positions ascend, have of `positions`.
-    pub(super) fn within(segments: &[Segment], positions: Run) -> impl Iterator<Item = Segment> {
+    pub fn within(segments: &[Segment], positions: Run) -> impl Iterator<Item = Segment> {
         let first = segments.partition_point(|segment| segment.positions().end <= positions.start);
         segments[first..].iter().map_while(move |segment| {
             let start = segment.position.max(positions.start);

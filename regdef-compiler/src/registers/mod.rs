@@ -27,10 +27,10 @@ mod unknown;
 mod views;
 
 pub(crate) use attributes::{Values, describe_ends};
-pub(crate) use behaviour::{Behaviour, Rule};
+pub(crate) use behaviour::{Behaviour, Within};
 pub(crate) use existence::Existence;
 pub(crate) use lanes::Lanes;
-pub(crate) use layout::{Layout, Segment};
+pub(crate) use layout::{Layout, Segment, aligned};
 pub(crate) use overlap::Overlap;
 pub(crate) use sub_regs::{Composition, Index, SubRegs};
 pub(crate) use views::View;

@@ -12,8 +12,8 @@ pub use keys::{ClassKeys, Datum, IndexKeys, RegKeys};
 use crate::compiled::Compiled;
 use crate::encode::Packed;
 use crate::ids::{ClassId, IndexId, RegId, SetId, ValueTypeId};
-use regdef_core::__private::{Space, bitflags};
-use regdef_core::tables::{self, FileTables, HasTables, Names};
+use regdef_core::__private::{ImageOf, Space, bitflags};
+use regdef_core::tables::{self, Column, Edges, FileTables, HasTables, Names, Row, Width};
 use regdef_core::{Enumerated, FileMode, RegisterFile};
 use std::cell::Cell;
 use std::fmt;
@@ -93,6 +93,10 @@ impl RegisterFile for Loaded {
     type StateSpace = Heap;
     type __ClassSpace = Heap;
     type __UnitSpace = Heap;
+    // No constant can know the current file, so a machine of it must be made on the heap.
+    type __Image = ImageOf<Self, 0>;
+    const __ONES: Edges =
+        Edges(Row { cells: Column { bytes: &[], width: Width::One }, start: 0, len: 0 });
 
     fn member_cells() -> &'static [Reg] {
         &current().member_cells

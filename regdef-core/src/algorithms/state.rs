@@ -1,5 +1,6 @@
 //! The contents of a whole register file.
 
+use crate::collections::bytes::{copy_bits, load, store};
 use crate::collections::space::Buffer;
 use crate::views::{Stretches, is_view};
 use crate::{Enumerated, Register, RegisterFile};
@@ -14,10 +15,11 @@ use core::hash::{Hash, Hasher};
 /// - A view reads as zero where it has no bits of its owner, and a write ignores those.
 /// - Declared aliases share no bits.
 /// - It is plain storage. It starts at zero, and any bit can be written, whatever the register's
-///   [behaviour](crate::behaviour).
+///   [behaviour](crate::behaviour). A [`Machine`](crate::machine::Machine) obeys that.
 ///
 /// The bytes are inline, so a state is as large as the file's storage.
 #[derive(Clone)]
+#[repr(align(16))]
 pub struct State<F: RegisterFile>(Buffer<F::StateSpace, u8>);
 
 impl<F: RegisterFile> State<F> {
@@ -75,8 +77,17 @@ impl<F: RegisterFile> State<F> {
     /// # Errors
     ///
     /// If `reg` is wider than 128 bits.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, reg: F::Reg) -> Result<u128, SizeError<F>> {
+        let window = F::__windows().of(reg.id());
+        match load(&self.0, window.offset, window.exact_size()) {
+            Some(value) => Ok(value),
+            None => self.get_by_stretches(reg),
+        }
+    }
+
+    #[cold]
+    fn get_by_stretches(&self, reg: F::Reg) -> Result<u128, SizeError<F>> {
         let mut bytes = [0; 16];
         self.read(reg, &mut bytes[..byte_count(reg).min(16)])?;
         Ok(u128::from_le_bytes(bytes))
@@ -87,8 +98,17 @@ impl<F: RegisterFile> State<F> {
     /// # Errors
     ///
     /// If `reg` is wider than 128 bits. Nothing is written then.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, reg: F::Reg, value: u128) -> Result<(), SizeError<F>> {
+        let window = F::__windows().of(reg.id());
+        match store(&mut self.0, window.offset, window.exact_size(), value) {
+            Some(()) => Ok(()),
+            None => self.set_by_stretches(reg, value),
+        }
+    }
+
+    #[cold]
+    fn set_by_stretches(&mut self, reg: F::Reg, value: u128) -> Result<(), SizeError<F>> {
         self.write(reg, &value.to_le_bytes()[..byte_count(reg).min(16)])
     }
 }
@@ -103,25 +123,6 @@ fn byte_count<R: Register>(reg: R) -> usize {
 fn stretches<R: Register>(reg: R, mut visit: impl FnMut(usize, usize, usize)) {
     for stretch in Stretches::of(reg) {
         visit(stretch.address as usize, stretch.position as usize, stretch.len as usize);
-    }
-}
-
-/// Copies `len` bits from the bit `from` of `source` to the bit `to` of `target`.
-#[inline]
-fn copy_bits(target: &mut [u8], to: usize, source: &[u8], from: usize, len: usize) {
-    let mut done = 0;
-    if (to | from) & 7 == 0 {
-        target[to / 8..][..len / 8].copy_from_slice(&source[from / 8..][..len / 8]);
-        done = len & !7;
-    }
-    while done < len {
-        let to = to + done;
-        let from = from + done;
-        let count = (len - done).min(8 - to % 8).min(8 - from % 8);
-        let mask = u8::MAX >> (8 - count) << (to % 8);
-        let bits = source[from / 8] >> (from % 8) << (to % 8);
-        target[to / 8] = target[to / 8] & !mask | bits & mask;
-        done += count;
     }
 }
 

@@ -83,14 +83,17 @@ macro_rules! __class_queries {
         }
 
         /// The first member with this encoding, in the default mode.
-        #[inline]
+        #[inline(always)]
         $($qualifier)* fn by_encoding(self, encoding: u32) -> Option<$Reg> {
             self.by_encoding_in(encoding, <$Mode>::DEFAULT)
         }
 
         /// The first member with this encoding, in `mode`.
-        #[inline]
+        #[inline(always)]
         $($qualifier)* fn by_encoding_in(self, encoding: u32, mode: $Mode) -> Option<$Reg> {
+            if let Some(id) = <$Tables>::__decoding().by_encoding(self.id(), encoding, mode.id()) {
+                return <$Reg>::from_id(id);
+            }
             let encodings = <$Tables>::encodings();
             let membership = <$Tables>::membership();
             let members = <$Tables>::members();

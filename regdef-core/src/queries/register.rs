@@ -73,7 +73,10 @@ macro_rules! __register_queries {
         /// The widest register with this DWARF number, in `mode`.
         #[inline]
         $($qualifier)* fn from_dwarf_in(number: u32, mode: $Mode) -> Option<Self> {
-            Self::from_id(<$Tables>::dwarf().find(number, mode.id()))
+            Self::from_id(match <$Tables>::__decoding().by_dwarf(number, mode.id()) {
+                Some(id) => id,
+                None => <$Tables>::dwarf().find(number, mode.id()),
+            })
         }
 
         /// Displays the assembly spelling in `mode`, or the name if there is no spelling there.

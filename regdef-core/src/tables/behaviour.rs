@@ -11,13 +11,17 @@ table! {
         ones: Lists,
         /// One list: those of the addresses that no write changes.
         locked: Lists,
+        /// One list: those of the addresses that are constant. They are locked too.
+        constant: Lists,
         /// Each register's rule.
         rules: Paged,
         /// Each rule's [`Write`](crate::behaviour::Write).
         writes,
-        /// For each rule, how much higher the id of the register that holds the bits above is.
+        /// For each rule, 1 if it is a tuple's, and so leaves all else to its members' rules.
+        tuples,
+        /// For each rule, how much higher the id of the widest `reg` is that holds the register.
         holders,
-        /// For each rule, the position there of the lowest of those bits, or 0 if there are none.
+        /// For each rule, the position there of the lowest bit above it, or 0 if there are none.
         starts,
         /// For each rule, the edges of the further addresses that a view does not write.
         read_only: Lists,
@@ -89,6 +93,24 @@ impl BehaviourTable {
         Edges(self.locked.row(0))
     }
 
+    /// The addresses that are constant.
+    #[inline]
+    pub const fn constant(&self) -> Edges {
+        Edges(self.constant.row(0))
+    }
+
+    /// Whether `reg` is a tuple.
+    #[inline]
+    pub const fn is_tuple(&self, reg: u16) -> bool {
+        self.tuples.get(self.rule(reg)) != 0
+    }
+
+    /// Whether `reg` is a `reg`, and no part of another.
+    #[inline]
+    pub const fn is_outermost(&self, reg: u16) -> bool {
+        !self.is_tuple(reg) && self.holders.get(self.rule(reg)) == 0
+    }
+
     /// The further addresses that a write of `reg` does not change.
     #[inline]
     pub const fn read_only(&self, reg: u16) -> Edges {
@@ -101,7 +123,7 @@ impl BehaviourTable {
         self.writes.get(self.rule(reg))
     }
 
-    /// The register that holds those bits, and the position of the lowest, if the write changes any.
+    /// The register that holds those bits, and the position of the lowest, if there are any.
     #[inline]
     pub const fn above(&self, reg: u16) -> Option<(u16, u32)> {
         let rule = self.rule(reg);

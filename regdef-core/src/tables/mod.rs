@@ -11,6 +11,7 @@ mod behaviour;
 mod buckets;
 mod classes;
 mod column;
+mod decoding;
 mod existence;
 mod indices;
 mod lanes;
@@ -32,12 +33,14 @@ mod super_regs;
 mod texts;
 mod units;
 mod views;
+mod windows;
 
 pub use aliases::{AliasRuns, AliasTable};
 pub use behaviour::{BehaviourTable, Edges};
 pub use buckets::{Buckets, Candidates};
 pub use classes::{ClassTable, DerivationIds, DerivationKind};
 pub use column::{Column, Width};
+pub use decoding::{Bank, DecodingTable};
 pub use existence::ExistenceTable;
 pub use indices::IndexTable;
 pub use lanes::LaneTable;
@@ -59,6 +62,7 @@ pub use super_regs::SuperRegTable;
 pub use texts::{Likeness, Texts};
 pub use units::{UnitMask, UnitTable};
 pub use views::ViewTable;
+pub use windows::{Mask, Reach, Window, WindowTable};
 
 /// The answer "there is none". Nothing has this id, so every `from_id` turns it into `None`.
 pub const NONE: u16 = u16::MAX;
@@ -180,6 +184,10 @@ macro_rules! __with_tables {
             __behaviour: BehaviourTable,
             /// Which registers each mode lacks.
             __existence: ExistenceTable,
+            /// From an encoding or a DWARF number to its register, with no search.
+            __decoding: DecodingTable,
+            /// How to reach a register with one load or store.
+            __windows: WindowTable,
             /// The names of registers.
             reg_names: Names,
             /// The names of classes.

@@ -42,7 +42,6 @@ impl Numbers {
     }
 
     /// The first member of `class` that has `number` in `mode`.
-    #[inline]
     pub const fn find_in_class(
         &self,
         number: u32,

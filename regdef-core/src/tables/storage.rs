@@ -16,7 +16,20 @@ table! {
         layout_of: Paged,
         /// The layouts: pairs of a distance from the register's address and a length.
         layouts: Lists,
+        /// How many hidden bits each register has that are in none of its parts, for each step of
+        /// scale. This and the next have no pages in a file with nothing scalable.
+        hidden_lens: Paged,
+        /// Where those start among all hidden bits, likewise.
+        hidden_starts: Paged,
+        /// How many that is in all, or [`TOO_MANY`](Self::TOO_MANY).
+        hidden_bits,
     }
+}
+
+impl<C> StorageTable<C> {
+    /// More hidden bits than the other columns can count. Only registers that share their fixed parts
+    /// can have so many.
+    pub const TOO_MANY: u32 = 3 << 30;
 }
 
 impl StorageTable {

@@ -4,7 +4,8 @@
 //! types in `class` implement `Serialize` and `Deserialize`. Each value is its name, in binary
 //! formats too, since ids change when a file gains a register. So `Flags` is `"SCALAR | VECTOR"`,
 //! and `Mode` is a map such as `{"wave": "W32"}`, in which a missing mode has its default. A
-//! [`RegSet`](crate::RegSet) is a list of names.
+//! [`RegSet`](crate::RegSet) is a list of names, and a [`Machine`](crate::machine::Machine) has each
+//! register's width and value under its name.
 //!
 //! Cargo turns a feature on for every crate in a build. A block whose crate writes these impls
 //! itself puts `#[no_serde]` on its `struct`, and gets none.
@@ -29,6 +30,8 @@
 //! ```
 
 mod impls;
+mod machine;
+mod machine_values;
 mod modes;
 mod names;
 mod sets;

@@ -7,7 +7,7 @@ use ::serde::{Deserialize, Deserializer, Serialize, Serializer};
 use core::fmt;
 
 /// A register of any file. Generic code does not know that `F::Reg` is `Serialize`.
-struct Member<R>(R);
+pub(super) struct Member<R>(pub R);
 
 impl<R: Enumerated> Serialize for Member<R> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {

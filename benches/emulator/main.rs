@@ -1,0 +1,86 @@
+//! Counts what one emulated instruction costs, beside a plain array. See `docs/performance.md`.
+//!
+//! It runs itself under `valgrind --tool=callgrind` with two lengths of program, and takes the
+//! difference, so that setting up counts for nothing.
+
+mod loops;
+
+use loops::Loop;
+use std::process::Command;
+use std::time::Instant;
+
+const WORDS: usize = 1 << 16;
+const PASSES: usize = 21;
+
+struct Case {
+    label: &'static str,
+    array: Loop,
+    regdef: Loop,
+}
+
+const CASES: [Case; 5] = [
+    Case { label: "State, 33 registers", array: loops::array::<0>, regdef: loops::small_state },
+    Case { label: "State, AArch64", array: loops::array::<31>, regdef: loops::aarch64_state },
+    Case { label: "Machine, 33 registers", array: loops::array::<0>, regdef: loops::small_machine },
+    Case { label: "Machine, AArch64", array: loops::array::<31>, regdef: loops::aarch64_machine },
+    Case {
+        label: "Machine, named x86 registers",
+        array: loops::named_array,
+        regdef: loops::named_machine,
+    },
+];
+
+fn all_loops() -> Vec<Loop> {
+    CASES.iter().flat_map(|case| [case.array, case.regdef]).collect()
+}
+
+/// The same random words on every run.
+fn program() -> Vec<u32> {
+    let next = |state: &u64| Some(state.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1));
+    std::iter::successors(Some(1), next).map(|state| (state >> 32) as u32).take(2 * WORDS).collect()
+}
+
+/// The instructions of a whole process in which the loop `at` runs so many `words`.
+fn instructions(at: usize, words: usize) -> f64 {
+    let output = Command::new("valgrind")
+        .args(["--tool=callgrind", "--callgrind-out-file=/dev/null"])
+        .arg(std::env::current_exe().unwrap())
+        .args(["run".into(), at.to_string(), words.to_string()])
+        .output()
+        .expect("valgrind should be installed");
+    let report = String::from_utf8_lossy(&output.stderr);
+    let (_, rest) = report.split_once("Collected : ").unwrap_or_else(|| panic!("{report}"));
+    rest.split_whitespace().next().unwrap().parse().unwrap()
+}
+
+fn nanoseconds(run: Loop, program: &[u32]) -> f64 {
+    let pass = |_| {
+        let start = Instant::now();
+        std::hint::black_box(run(program));
+        start.elapsed().as_secs_f64() * 1e9 / program.len() as f64
+    };
+    (0..PASSES).map(pass).fold(f64::MAX, f64::min)
+}
+
+fn main() {
+    let program = program();
+    if let [_, word, at, words] = &Vec::from_iter(std::env::args())[..]
+        && word == "run"
+    {
+        std::hint::black_box(all_loops()[at.parse::<usize>().unwrap()](
+            &program[..words.parse().unwrap()],
+        ));
+        return;
+    }
+    println!("{:<30}{:>27}{:>27}", "", "instructions", "nanoseconds");
+    println!("{:<30}{}", "", format!("{:>9}{:>9}{:>9}", "array", "regdef", "ratio").repeat(2));
+    for (at, Case { label, array, regdef }) in CASES.iter().enumerate() {
+        assert_eq!(array(&program), regdef(&program), "{label} should compute what the array does");
+        let count = |at| (instructions(at, 2 * WORDS) - instructions(at, WORDS)) / WORDS as f64;
+        let counts = [2 * at, 2 * at + 1].map(count);
+        let times = [array, regdef].map(|run| nanoseconds(*run, &program));
+        let show =
+            |[array, regdef]: [f64; 2]| format!("{array:>9.1}{regdef:>9.1}{:>9.2}", regdef / array);
+        println!("{label:<30}{}{}", show(counts), show(times));
+    }
+}

@@ -1,0 +1,193 @@
+//! The arrays from an encoding or a DWARF number to its register.
+//!
+//! They only save a search. So where one would be too sparse, or take too long to make, it is cut
+//! short or left out.
+
+use super::numbers::Key;
+use super::windows::{Window, Windows};
+use super::{Cells, Model, cells, lists};
+use crate::collections::Interner;
+use crate::declarations::Modal;
+use crate::ids::RegId;
+use regdef_core::tables::{Bank, DecodingTable};
+
+/// How many cells a row may have, and how many more for each number in it.
+const FREE_CELLS: u32 = 64;
+const CELLS_PER_NUMBER: u32 = 16;
+/// How many numbers and modes may be looked at for all rows together.
+const MOST_WORK: usize = 1 << 21;
+
+#[derive(Clone, Copy)]
+struct Numbered {
+    number: u32,
+    reg: RegId,
+}
+
+#[derive(Default)]
+struct Row {
+    low: u32,
+    first_reg: u32,
+    cells: Cells,
+    is_whole: bool,
+    bank: Bank,
+}
+
+/// Registers that have some key, of which the first with a number is the one that it leads to.
+struct Claimants {
+    key: Key<u32>,
+    regs: Vec<RegId>,
+}
+
+struct Builder<'a> {
+    model: &'a Model<'a>,
+    windows: &'a Windows,
+    rows: Vec<Row>,
+    first_rows: Cells,
+    patterns: Cells,
+    by_mode: Interner,
+    work: usize,
+}
+
+impl Model<'_> {
+    pub(super) fn decoding_table(&self, windows: &Windows) -> DecodingTable<Cells> {
+        let mut builder = Builder {
+            model: self,
+            windows,
+            rows: vec![Row::default()],
+            first_rows: Vec::new(),
+            patterns: Vec::new(),
+            by_mode: Interner::new(),
+            work: 0,
+        };
+        // A list that is left out has this pattern, and so row 0 in every mode.
+        builder.by_mode.intern(&vec![0; self.declarations.modes.choice_count()]);
+        let dwarf_keys: [Key<u32>; 2] = [|values| &values.dwarf, |values| &values.also_dwarf];
+        builder.add(&dwarf_keys.map(|key| Claimants { key, regs: self.widest_first(key) }), false);
+        for class in self.classes.declared() {
+            let members = Claimants { key: |values| &values.encoding, regs: class.members.clone() };
+            builder.add(&[members], true);
+        }
+        builder.finish()
+    }
+}
+
+impl Builder<'_> {
+    /// Adds a list, with a row for each choice of the modes that matter to it.
+    fn add(&mut self, claimants: &[Claimants], has_banks: bool) {
+        let modes = &self.model.declarations.modes;
+        let keys = self.keys(claimants);
+        let mask = keys.iter().fold(0, |mask, (_, key)| mask | key.mask());
+        let choices = modes.choices(mask);
+        let work = (keys.len() + FREE_CELLS as usize) * choices.len() + modes.choice_count();
+        if self.work + work > MOST_WORK {
+            self.first_rows.push(0);
+            return self.patterns.push(0);
+        }
+        self.work += work;
+        let positions = (0..modes.choice_count()).map(|choice| modes.position(choice, mask));
+        let pattern = self.by_mode.intern(&cells(positions));
+        self.patterns.push(self.by_mode.start(pattern) as u32);
+        self.first_rows.push(self.rows.len() as u32);
+        for choice in choices {
+            let mut numbered = Vec::with_capacity(keys.len());
+            let mut rest = keys.as_slice();
+            while let [(reg, key), tail @ ..] = rest {
+                if let Some(number) = *key.get(choice, modes) {
+                    numbered.push(Numbered { number, reg: *reg });
+                }
+                rest = tail;
+            }
+            // The sort is stable, so the first claimant of a number stays.
+            numbered.sort_by_key(|it| it.number);
+            numbered.dedup_by_key(|it| it.number);
+            let bank = if has_banks { self.bank(&numbered) } else { Bank::default() };
+            self.rows.push(Row { bank, ..Row::of(&numbered) });
+        }
+    }
+
+    fn keys(&self, claimants: &[Claimants]) -> Vec<(RegId, Modal<Option<u32>>)> {
+        let values = &self.model.registers.values;
+        let keys = claimants.iter().flat_map(|Claimants { key, regs }| {
+            regs.iter().map(|reg| (*reg, key(&values[*reg]).clone()))
+        });
+        keys.collect()
+    }
+
+    /// The bank of the class whose members are `numbered`, by ascending encoding.
+    fn bank(&self, numbered: &[Numbered]) -> Bank {
+        let window = |member: &Numbered| self.windows.of_reg[member.reg];
+        let mut bank = Bank::default();
+        let mut rest = numbered;
+        while let [first, ..] = rest {
+            let (count, stride) = self.run(rest);
+            if count > bank.count {
+                bank = Bank { first: first.number, count, first_reg: first.reg.0, stride, ..bank };
+            }
+            rest = &rest[count.max(1) as usize..];
+        }
+        let is_left = |member: &&Numbered| member.number.wrapping_sub(bank.first) >= bank.count;
+        match numbered.iter().filter(is_left).find(|member| window(member).cut != 0) {
+            Some(odd) => Bank { odd: odd.number, odd_reg: odd.reg.0 + 1, ..bank },
+            None => bank,
+        }
+    }
+
+    /// How many of the first `numbered` are alike and evenly spaced, and by how many bytes.
+    fn run(&self, numbered: &[Numbered]) -> (u32, u32) {
+        let windows = &self.windows.of_reg;
+        let first = numbered[0];
+        let Window { offset, cut } = windows[first.reg];
+        if cut == 0 {
+            return (0, 0);
+        }
+        let stride =
+            numbered.get(1).map_or(0, |next| windows[next.reg].offset.saturating_sub(offset));
+        let mut count = 1;
+        while count < numbered.len()
+            && numbered[count].number - first.number == count as u32
+            && windows[numbered[count].reg].cut == cut
+            && windows[numbered[count].reg].offset as u64
+                == offset as u64 + count as u64 * stride as u64
+        {
+            count += 1;
+        }
+        (count as u32, stride)
+    }
+
+    fn finish(self) -> DecodingTable<Cells> {
+        let rows = Vec::from_iter(self.rows.iter().map(|row| row.cells.as_slice()));
+        let column = |cell: fn(&Row) -> u32| self.rows.iter().map(cell).collect();
+        DecodingTable {
+            first_rows: self.first_rows,
+            patterns: self.patterns,
+            by_mode: self.by_mode.cells,
+            lows: column(|row| row.low),
+            first_regs: column(|row| row.first_reg),
+            cells: lists::pooled(&rows, self.model.registers.list.len() + 1),
+            whole: column(|row| row.is_whole.into()),
+            banks: self.rows.iter().flat_map(|row| row.bank.cells()).collect(),
+        }
+    }
+}
+
+impl Row {
+    /// The row for as many of `numbered`, whose numbers ascend, as are dense enough.
+    fn of(numbered: &[Numbered]) -> Self {
+        let Some(&Numbered { number: low, .. }) = numbered.first() else {
+            return Self { is_whole: true, ..Self::default() };
+        };
+        let mut count = numbered.len();
+        while numbered[count - 1].number - low >= FREE_CELLS + CELLS_PER_NUMBER * count as u32 {
+            count -= 1;
+        }
+        let dense = &numbered[..count];
+        let first_reg = dense.iter().fold(u32::MAX, |first, it| first.min(it.reg.0));
+        let mut cells = vec![0; (dense[count - 1].number - low) as usize + 1];
+        let mut rest = dense;
+        while let [Numbered { number, reg }, tail @ ..] = rest {
+            cells.as_mut_slice()[(number - low) as usize] = reg.0 - first_reg + 1;
+            rest = tail;
+        }
+        Self { low, first_reg, cells, is_whole: count == numbered.len(), bank: Bank::default() }
+    }
+}

@@ -1,0 +1,163 @@
+//! Reads and writes of any register, one span at a time.
+
+use super::spans::{self, Span, SpanKind};
+use super::values::Bits;
+use super::{Machine, Value};
+use crate::behaviour::{self, Write};
+use crate::collections::bytes::{copy_bits, fill_bits};
+use crate::{Enumerated, Register, RegisterFile};
+use core::fmt;
+use core::ops::Range;
+
+/// Which bits a write leaves alone.
+#[derive(Clone, Copy)]
+enum Spared {
+    Constant,
+    /// Those that the register cannot write, which the constant ones are among.
+    ReadOnly,
+}
+
+impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
+    /// Fills `bytes` from the value of `reg`, from its byte `first` on.
+    pub(super) fn load(&self, reg: F::Reg, first: usize, bytes: &mut [u8]) {
+        bytes.fill(0);
+        let wanted = 8 * first..bytes.len().saturating_add(first).saturating_mul(8);
+        spans::for_each(reg, self.scale, &mut |span| {
+            if let Some(span) = span.within(wanted.clone()) {
+                let to = span.position - wanted.start;
+                copy_bits(bytes, to, self.bytes.as_ref(), span.address, span.len);
+            }
+        });
+    }
+
+    #[cold]
+    pub(super) fn load_word(&self, reg: F::Reg) -> u128 {
+        let mut bytes = [0; 16];
+        self.load(reg, 0, &mut bytes);
+        u128::from_le_bytes(bytes)
+    }
+
+    /// Writes `reg`, and the bits above it by `rule`, or else by its own.
+    #[inline(never)]
+    pub(super) fn store(&mut self, reg: F::Reg, value: impl Value, rule: Option<Write>) {
+        value.__with_bits(|bits| {
+            // The value comes last, since one member of a tuple may lie above another.
+            self.extend(reg, reg, bits, rule);
+            self.put(reg, 0..usize::MAX, bits, Spared::ReadOnly);
+        });
+    }
+
+    #[inline(never)]
+    pub(super) fn store_raw(&mut self, reg: F::Reg, value: impl Value) {
+        value.__with_bits(|bits| self.put(reg, 0..usize::MAX, bits, Spared::Constant));
+    }
+
+    /// Sets at most [`CHUNK_BYTES`] of `reg`, from its byte `first` on, and leaves the others. Tells
+    /// whether it now holds them.
+    #[cfg(feature = "serde")]
+    pub(crate) fn store_some(&mut self, reg: F::Reg, first: usize, bytes: &[u8]) -> bool {
+        let positions = 8 * first..8 * (first + bytes.len());
+        self.put(reg, positions, Bits { bytes, rest: false }, Spared::Constant);
+        let mut held = [0; CHUNK_BYTES];
+        self.load(reg, first, &mut held[..bytes.len()]);
+        held[..bytes.len()] == *bytes
+    }
+
+    /// Fills the bits above `part`, which is `written` or one of its members.
+    fn extend(&mut self, part: F::Reg, written: F::Reg, value: Bits<'_>, rule: Option<Write>) {
+        let table = F::__behaviour();
+        if table.is_tuple(part.id()) {
+            return part.parts().for_each(|(_, member)| self.extend(member, written, value, rule));
+        }
+        let rest = match rule.unwrap_or_else(|| behaviour::write(part)) {
+            Write::Keep => return,
+            Write::Zero => false,
+            Write::Ones => true,
+            Write::Sign => value.get(spans::end_of(part, written, self.scale) - 1),
+        };
+        let Some((holder, _)) = table.above(part.id()) else { return };
+        let holder = F::Reg::all()[usize::from(holder)];
+        let above = spans::end_of(part, holder, self.scale)..usize::MAX;
+        self.put(holder, above, Bits { bytes: &[], rest }, Spared::ReadOnly);
+    }
+
+    /// Sets those `positions` of `reg` that are not `spared`. The first gets bit 0 of `value`.
+    fn put(&mut self, reg: F::Reg, positions: Range<usize>, value: Bits<'_>, spared: Spared) {
+        let bytes = self.bytes.as_mut();
+        spans::for_each(reg, self.scale, &mut |span| {
+            let Some(span) = span.within(positions.clone()) else { return };
+            for_each_open_run::<F>(span, reg, spared, |Range { start, end }| {
+                let from = span.position - positions.start + (start - span.address);
+                let given =
+                    value.bytes.len().saturating_mul(8).saturating_sub(from).min(end - start);
+                if given > 0 {
+                    copy_bits(bytes, start, value.bytes, from, given);
+                }
+                fill_bits(bytes, start + given, end, value.rest);
+            });
+        });
+    }
+
+    pub(crate) fn hex(&self, reg: F::Reg) -> Hex<'_, F, B> {
+        Hex { machine: self, reg }
+    }
+}
+
+/// Visits the runs of the addresses of `span`, a span of `reg`, that are not `spared`.
+#[inline]
+fn for_each_open_run<F: RegisterFile>(
+    span: Span,
+    reg: F::Reg,
+    spared: Spared,
+    mut visit: impl FnMut(Range<usize>),
+) {
+    let table = F::__behaviour();
+    let addresses = span.address as u32..span.addresses().end as u32;
+    let widened = |run: Range<u32>| run.start as usize..run.end as usize;
+    match (span.kind, spared) {
+        (SpanKind::Hidden { is_constant: true }, _) => {}
+        (SpanKind::Hidden { is_constant: false }, _) => visit(span.addresses()),
+        (SpanKind::Visible, Spared::Constant) => {
+            table.constant().outside(addresses).map(widened).for_each(visit)
+        }
+        (SpanKind::Visible, Spared::ReadOnly) => {
+            let read_only = table.read_only(reg.id());
+            for unlocked in table.locked().outside(addresses) {
+                read_only.outside(unlocked).map(widened).for_each(&mut visit);
+            }
+        }
+    }
+}
+
+/// How much of a value of any width is on the stack at once.
+pub(crate) const CHUNK_BYTES: usize = 64;
+
+/// A register's value, written as `0x2a`.
+pub(crate) struct Hex<'a, F: RegisterFile, B> {
+    machine: &'a Machine<F, B>,
+    reg: F::Reg,
+}
+
+impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Hex<'_, F, B> {
+    /// From the highest that is not 0.
+    fn bytes(&self) -> impl Iterator<Item = u8> {
+        let chunks = (0..self.machine.bits(self.reg).div_ceil(8 * CHUNK_BYTES)).rev().map(|at| {
+            let mut chunk = [0; CHUNK_BYTES];
+            self.machine.load(self.reg, at * CHUNK_BYTES, &mut chunk);
+            chunk.into_iter().rev()
+        });
+        chunks.flatten().skip_while(|byte| *byte == 0)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.bytes().next().is_none()
+    }
+}
+
+impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Debug for Hex<'_, F, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut bytes = self.bytes();
+        write!(f, "{:#x}", bytes.next().unwrap_or(0))?;
+        bytes.try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}

@@ -1,0 +1,153 @@
+//! The bytes of a machine: first the flat state, and then any hidden bits.
+
+use crate::RegisterFile;
+use crate::collections::bytes::fill_bits;
+use crate::tables::{Edges, StorageTable};
+use core::fmt;
+use core::marker::PhantomData;
+
+/// What registers are aligned to at most, in bits.
+const MOST_ALIGNED: u32 = 512;
+
+/// How many times their least size scalable registers have: 4 for SVE with vectors of 512 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Scale(u16);
+
+impl Scale {
+    /// The least size, which [`bits`](crate::Register::bits) gives.
+    pub const ONE: Self = Self(1);
+    /// The largest scale. It takes RISC-V's vectors from 64 bits to their most, 65,536.
+    pub const MAX: Self = Self(1024);
+
+    /// The scale `times`, if that is from 1 to [`MAX`](Self::MAX).
+    #[inline]
+    pub const fn new(times: u32) -> Option<Self> {
+        if 1 <= times && times <= Self::MAX.get() { Some(Self(times as u16)) } else { None }
+    }
+
+    /// The number.
+    #[inline]
+    pub const fn get(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// How many hidden bits there are for each visible one.
+    #[inline]
+    pub(super) const fn steps(self) -> usize {
+        self.0 as usize - 1
+    }
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self::ONE
+    }
+}
+
+/// The bytes that a machine of `F` takes at `scale`. If its bits are too many to address, this is
+/// `usize::MAX`.
+#[inline]
+pub fn size<F: RegisterFile>(scale: Scale) -> usize {
+    let each_step = F::storage().hidden_bits.only();
+    match (each_step as usize).checked_mul(scale.steps()) {
+        Some(0) => F::storage().bits.only().div_ceil(8) as usize,
+        _ if each_step == <StorageTable>::TOO_MANY => usize::MAX,
+        hidden => {
+            let bits = hidden.and_then(|hidden| hidden.checked_add(first_hidden::<F>()));
+            bits.map_or(usize::MAX, |bits| bits.div_ceil(8))
+        }
+    }
+}
+
+/// The address of the first hidden bit.
+#[inline]
+pub(super) fn first_hidden<F: RegisterFile>() -> usize {
+    F::storage().bits.only().next_multiple_of(MOST_ALIGNED) as usize
+}
+
+/// Sets the bits of `bytes` that `ones` has.
+pub(super) const fn set_ones(bytes: &mut [u8], Edges(mut ones): Edges) {
+    while let Some([start, end]) = ones.take() {
+        fill_bits(bytes, start as usize, end as usize, true);
+    }
+}
+
+/// The bytes of a machine that holds them itself. They are aligned for any register.
+#[repr(C, align(64))]
+pub struct Inline<F: RegisterFile>(<F::__Image as Image>::Bytes);
+
+impl<F: RegisterFile> Inline<F> {
+    pub(super) const AT_RESET: Self = Self(F::__Image::AT_RESET);
+}
+
+impl<F: RegisterFile> AsRef<[u8]> for Inline<F> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_ref()
+    }
+}
+
+impl<F: RegisterFile> AsMut<[u8]> for Inline<F> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [u8] {
+        self.0.as_mut()
+    }
+}
+
+impl<F: RegisterFile> Clone for Inline<F> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<F: RegisterFile> fmt::Debug for Inline<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_ref().fmt(f)
+    }
+}
+
+/// A file's flat state at reset, as a constant.
+#[doc(hidden)]
+pub trait Image {
+    type Bytes: AsRef<[u8]> + AsMut<[u8]> + Copy + Send + Sync;
+    const AT_RESET: Self::Bytes;
+}
+
+/// The image of `F`, in `N` bytes. Since it is generic, rustc makes it only if a program uses it.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct ImageOf<F, const N: usize>(PhantomData<F>);
+
+impl<F: RegisterFile, const N: usize> Image for ImageOf<F, N> {
+    type Bytes = [u8; N];
+
+    const AT_RESET: [u8; N] = {
+        let mut bytes = [0; N];
+        set_ones(&mut bytes, F::__ONES);
+        bytes
+    };
+}
+
+/// The error of [`Machine::in_storage`](super::Machine::in_storage) with too few bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct StorageError {
+    /// How many the machine takes.
+    pub needed: usize,
+    /// How many were given.
+    pub given: usize,
+}
+
+impl StorageError {
+    pub(super) fn check(needed: usize, given: usize) -> Result<(), Self> {
+        if given >= needed { Ok(()) } else { Err(Self { needed, given }) }
+    }
+}
+
+impl fmt::Display for StorageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the machine takes {} bytes, but is given {}", self.needed, self.given)
+    }
+}
+
+impl core::error::Error for StorageError {}

@@ -1,0 +1,102 @@
+use super::{Lists, NONE, table};
+
+table! {
+    /// Arrays from a number to its register: for each declared class its encodings, and the DWARF
+    /// numbers. A number that is past the end of a row that is not whole must be searched for.
+    ///
+    /// ```text
+    /// row = first_rows[list] + by_mode[patterns[list] + mode], or row 0, which is empty
+    /// reg = first_regs[row] + cells[row][number - lows[row]] - 1, unless that cell is 0
+    /// ```
+    DecodingTable {
+        /// The first row of each list: the DWARF numbers, and then each declared class.
+        first_rows,
+        /// Where each list's stretch of `by_mode` starts.
+        patterns,
+        /// For each mode, how many rows later a list's is.
+        by_mode,
+        /// Each row's lowest number.
+        lows,
+        /// The id that each row's cells count from.
+        first_regs,
+        /// The rows.
+        cells: Lists,
+        /// For each row, 1 if it has every number.
+        whole,
+        /// For each row, the fields of its [`Bank`].
+        banks,
+    }
+}
+
+/// Those members of a class whose place in the flat state follows from their encoding: a run of
+/// them that are alike and evenly spaced, and one more. That one is often a zero register.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bank {
+    /// The first encoding of the run.
+    pub first: u32,
+    /// How many it has.
+    pub count: u32,
+    /// The register that has the first.
+    pub first_reg: u32,
+    /// The bytes from one to the next.
+    pub stride: u32,
+    /// The encoding of the odd one.
+    pub odd: u32,
+    /// That register plus one, or zero if there is none.
+    pub odd_reg: u32,
+}
+
+impl Bank {
+    /// The bank as it is stored.
+    pub const fn cells(&self) -> [u32; 6] {
+        [self.first, self.count, self.first_reg, self.stride, self.odd, self.odd_reg]
+    }
+}
+
+impl DecodingTable {
+    #[inline(always)]
+    const fn row(&self, list: usize, mode: u16) -> usize {
+        let later = self.by_mode.get(self.patterns.get(list) as usize + mode as usize);
+        (self.first_rows.get(list) + later) as usize
+    }
+
+    /// The register with `number` in `row`, which may be [`NONE`], if the row can tell.
+    #[inline(always)]
+    const fn find(&self, row: usize, number: u32) -> Option<u16> {
+        let cells = self.cells.row(row);
+        let at = number.wrapping_sub(self.lows.get(row)) as usize;
+        if at >= cells.len {
+            return if self.whole.get(row) != 0 { Some(NONE) } else { None };
+        }
+        match cells.get(at) {
+            0 => Some(NONE),
+            cell => Some((self.first_regs.get(row) + cell - 1) as u16),
+        }
+    }
+
+    /// The first member of `class` with this encoding, if the table can tell.
+    #[inline(always)]
+    pub const fn by_encoding(&self, class: u16, encoding: u32, mode: u16) -> Option<u16> {
+        self.find(self.row(1 + class as usize, mode), encoding)
+    }
+
+    /// The register that this DWARF number leads to, if the table can tell.
+    #[inline(always)]
+    pub const fn by_dwarf(&self, number: u32, mode: u16) -> Option<u16> {
+        self.find(self.row(0, mode), number)
+    }
+
+    /// The bank of `class` in `mode`.
+    #[inline(always)]
+    pub const fn bank(&self, class: u16, mode: u16) -> Bank {
+        let at = 6 * self.row(1 + class as usize, mode);
+        Bank {
+            first: self.banks.get(at),
+            count: self.banks.get(at + 1),
+            first_reg: self.banks.get(at + 2),
+            stride: self.banks.get(at + 3),
+            odd: self.banks.get(at + 4),
+            odd_reg: self.banks.get(at + 5),
+        }
+    }
+}
