@@ -6,10 +6,10 @@
 use super::numbers::Key;
 use super::windows::{Window, Windows};
 use super::{Cells, Model, cells, lists};
-use crate::collections::Interner;
+use crate::collections::{Distinct, Interner};
 use crate::declarations::Modal;
 use crate::ids::RegId;
-use regdef_core::tables::{Bank, DecodingTable};
+use regdef_core::tables::{Access, Bank, DecodingTable};
 
 /// How many cells a row may have, and how many more for each number in it.
 const FREE_CELLS: u32 = 64;
@@ -23,13 +23,31 @@ struct Numbered {
     reg: RegId,
 }
 
+impl Numbered {
+    /// The first claim to each number, from pairs of a number and a register.
+    fn ascending(claims: &[u32]) -> Vec<Self> {
+        let pairs = claims.as_chunks().0.iter();
+        let mut all = Vec::from_iter(pairs.map(|&[number, reg]| Self { number, reg: RegId(reg) }));
+        // The sort is stable, so the first stays.
+        all.sort_by_key(|it| it.number);
+        all.dedup_by_key(|it| it.number);
+        all
+    }
+}
+
+struct Claim {
+    reg: RegId,
+    number: Modal<Option<u32>>,
+}
+
 #[derive(Default)]
 struct Row {
     low: u32,
     first_reg: u32,
     cells: Cells,
     is_whole: bool,
-    bank: Bank,
+    /// By [`Access`].
+    banks: [Bank; 2],
 }
 
 /// Registers that have some key, of which the first with a number is the one that it leads to.
@@ -72,11 +90,11 @@ impl Model<'_> {
 }
 
 impl Builder<'_> {
-    /// Adds a list, with a row for each choice of the modes that matter to it.
+    /// Adds a list, with a row for each different way that the modes number it.
     fn add(&mut self, claimants: &[Claimants], has_banks: bool) {
         let modes = &self.model.declarations.modes;
         let keys = self.keys(claimants);
-        let mask = keys.iter().fold(0, |mask, (_, key)| mask | key.mask());
+        let mask = keys.iter().fold(0, |mask, key| mask | key.number.mask());
         let choices = modes.choices(mask);
         let work = (keys.len() + FREE_CELLS as usize) * choices.len() + modes.choice_count();
         if self.work + work > MOST_WORK {
@@ -84,42 +102,55 @@ impl Builder<'_> {
             return self.patterns.push(0);
         }
         self.work += work;
-        let positions = (0..modes.choice_count()).map(|choice| modes.position(choice, mask));
-        let pattern = self.by_mode.intern(&cells(positions));
-        self.patterns.push(self.by_mode.start(pattern) as u32);
+        let mut numberings = Interner::<usize>::new();
+        let mut row_of_choice = Vec::new();
         self.first_rows.push(self.rows.len() as u32);
         for choice in choices {
-            let mut numbered = Vec::with_capacity(keys.len());
-            let mut rest = keys.as_slice();
-            while let [(reg, key), tail @ ..] = rest {
-                if let Some(number) = *key.get(choice, modes) {
-                    numbered.push(Numbered { number, reg: *reg });
-                }
-                rest = tail;
+            let claims = self.claims_in(&keys, choice);
+            let known = numberings.len();
+            row_of_choice.push(numberings.intern(&claims));
+            if numberings.len() > known {
+                let numbered = Numbered::ascending(&claims);
+                let bank =
+                    |access| if has_banks { self.bank(&numbered, access) } else { Bank::default() };
+                let banks = [Access::Read, Access::Write].map(bank);
+                self.rows.push(Row { banks, ..Row::of(&numbered) });
             }
-            // The sort is stable, so the first claimant of a number stays.
-            numbered.sort_by_key(|it| it.number);
-            numbered.dedup_by_key(|it| it.number);
-            let bank = if has_banks { self.bank(&numbered) } else { Bank::default() };
-            self.rows.push(Row { bank, ..Row::of(&numbered) });
         }
+        let rows = (0..modes.choice_count()).map(|it| row_of_choice[modes.position(it, mask)]);
+        let pattern = self.by_mode.intern(&cells(rows));
+        self.patterns.push(self.by_mode.start(pattern) as u32);
     }
 
-    fn keys(&self, claimants: &[Claimants]) -> Vec<(RegId, Modal<Option<u32>>)> {
+    /// The number and the register of each of `keys` that has one in `choice`.
+    fn claims_in(&self, mut keys: &[Claim], choice: usize) -> Cells {
+        let modes = &self.model.declarations.modes;
+        let mut claims = Vec::with_capacity(2 * keys.len());
+        while let [Claim { reg, number }, rest @ ..] = keys {
+            if let Some(number) = *number.get(choice, modes) {
+                claims.push(number);
+                claims.push(reg.0);
+            }
+            keys = rest;
+        }
+        claims
+    }
+
+    fn keys(&self, claimants: &[Claimants]) -> Vec<Claim> {
         let values = &self.model.registers.values;
         let keys = claimants.iter().flat_map(|Claimants { key, regs }| {
-            regs.iter().map(|reg| (*reg, key(&values[*reg]).clone()))
+            regs.iter().map(|reg| Claim { reg: *reg, number: key(&values[*reg]).clone() })
         });
         keys.collect()
     }
 
     /// The bank of the class whose members are `numbered`, by ascending encoding.
-    fn bank(&self, numbered: &[Numbered]) -> Bank {
+    fn bank(&self, numbered: &[Numbered], access: Access) -> Bank {
         let window = |member: &Numbered| self.windows.of_reg[member.reg];
         let mut bank = Bank::default();
         let mut rest = numbered;
         while let [first, ..] = rest {
-            let (count, stride) = self.run(rest);
+            let (count, stride) = self.run(rest, access);
             if count > bank.count {
                 bank = Bank { first: first.number, count, first_reg: first.reg.0, stride, ..bank };
             }
@@ -133,7 +164,7 @@ impl Builder<'_> {
     }
 
     /// How many of the first `numbered` are alike and evenly spaced, and by how many bytes.
-    fn run(&self, numbered: &[Numbered]) -> (u32, u32) {
+    fn run(&self, numbered: &[Numbered], access: Access) -> (u32, u32) {
         let windows = &self.windows.of_reg;
         let first = numbered[0];
         let Window { offset, cut } = windows[first.reg];
@@ -145,7 +176,7 @@ impl Builder<'_> {
         let mut count = 1;
         while count < numbered.len()
             && numbered[count].number - first.number == count as u32
-            && windows[numbered[count].reg].cut == cut
+            && self.windows.are_alike(windows[numbered[count].reg].cut, cut, access)
             && windows[numbered[count].reg].offset as u64
                 == offset as u64 + count as u64 * stride as u64
         {
@@ -157,6 +188,7 @@ impl Builder<'_> {
     fn finish(self) -> DecodingTable<Cells> {
         let rows = Vec::from_iter(self.rows.iter().map(|row| row.cells.as_slice()));
         let column = |cell: fn(&Row) -> u32| self.rows.iter().map(cell).collect();
+        let mut banks = Distinct::default();
         DecodingTable {
             first_rows: self.first_rows,
             patterns: self.patterns,
@@ -165,7 +197,8 @@ impl Builder<'_> {
             first_regs: column(|row| row.first_reg),
             cells: lists::pooled(&rows, self.model.registers.list.len() + 1),
             whole: column(|row| row.is_whole.into()),
-            banks: self.rows.iter().flat_map(|row| row.bank.cells()).collect(),
+            banks_of: cells(self.rows.iter().flat_map(|row| row.banks).map(|it| banks.id(it))),
+            banks: banks.list.iter().flat_map(Bank::cells).collect(),
         }
     }
 }
@@ -188,6 +221,6 @@ impl Row {
             cells.as_mut_slice()[(number - low) as usize] = reg.0 - first_reg + 1;
             rest = tail;
         }
-        Self { low, first_reg, cells, is_whole: count == numbered.len(), bank: Bank::default() }
+        Self { low, first_reg, cells, is_whole: count == numbered.len(), ..Self::default() }
     }
 }

@@ -5,7 +5,7 @@ use crate::collections::{Distinct, Run};
 use crate::ids::{IdVec, RegId};
 use crate::registers::{Segment, Within};
 use regdef_core::behaviour::Write;
-use regdef_core::tables::{Reach, WindowTable};
+use regdef_core::tables::{Access, Reach, WindowTable};
 
 const MOST_BITS: u32 = 128;
 
@@ -61,16 +61,31 @@ impl Cut {
             self.reach == Reach::Window && self.writable == self.present && self.above == 0;
         if is_store { self.exact_size() } else { 0 }
     }
+
+    fn is_read_like(&self, other: &Self) -> bool {
+        self.is_scalable == other.is_scalable
+            && self.exact_size() == other.exact_size()
+            && (self.exact_size() != 0 || self.size == other.size)
+            && self.shift == other.shift
+            && self.present == other.present
+    }
 }
 
 impl Windows {
+    /// Whether code for the cut `one` would do for `other` too.
+    pub fn are_alike(&self, one: usize, other: usize, access: Access) -> bool {
+        one == other
+            || matches!(access, Access::Read) && self.cuts[one].is_read_like(&self.cuts[other])
+    }
+
     pub fn table(&self) -> WindowTable<Cells> {
         // The registers after the last that has a window need no cells.
         let used =
             self.of_reg.iter().rposition(|window| window.cut != 0).map_or(0, |last| last + 1);
         let windows = self.of_reg.iter().take(used);
         let column = |cell: fn(&Cut) -> u32| self.cuts.iter().map(cell).collect();
-        let masks =
+        let mut masks = Distinct::default();
+        let each_mask =
             self.cuts.iter().flat_map(|it| [it.present, it.variable, it.writable, it.above]);
         WindowTable {
             offsets: windows.clone().map(|window| window.offset).collect(),
@@ -83,7 +98,10 @@ impl Windows {
             writes: column(|cut| cut.write as u32),
             reaches: column(|cut| cut.reach as u32),
             scalable: column(|cut| cut.is_scalable.into()),
+            masks_of: each_mask.map(|mask| masks.id(mask) as u32).collect(),
             masks: masks
+                .list
+                .into_iter()
                 .flat_map(|mask| [mask as u64, (mask >> 64) as u64])
                 .flat_map(wide)
                 .collect(),

@@ -6,7 +6,7 @@
 use super::{Machine, Number, Scale, Value};
 use crate::behaviour::Write;
 use crate::collections::bytes::{load, store};
-use crate::tables::{Mask, Reach, Window};
+use crate::tables::{Access, Mask, Reach, Window};
 use crate::{Enumerated, FileMode, RegisterClass, RegisterFile};
 
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
@@ -64,7 +64,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     /// Like [`read_encoded`](Self::read_encoded), by the encodings of `mode`.
     #[inline(always)]
     pub fn read_encoded_in<T: Number>(&self, class: F::Class, encoding: u32, mode: F::Mode) -> T {
-        let word = match in_bank::<F>(class, encoding, mode) {
+        let word = match in_bank::<F>(class, encoding, mode, Access::Read) {
             InBank::Run(window) => self.read_window(window),
             InBank::Odd(window) => self.read_window(window),
             InBank::No => None,
@@ -88,7 +88,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
         value: impl Value,
         mode: F::Mode,
     ) {
-        let written = match in_bank::<F>(class, encoding, mode) {
+        let written = match in_bank::<F>(class, encoding, mode, Access::Write) {
             InBank::Run(window) => self.write_window(window, value.__word()),
             InBank::Odd(window) => self.write_window(window, value.__word()),
             InBank::No => None,
@@ -173,8 +173,13 @@ enum InBank {
 }
 
 #[inline(always)]
-fn in_bank<F: RegisterFile>(class: F::Class, encoding: u32, mode: F::Mode) -> InBank {
-    let bank = F::__decoding().bank(class.id(), mode.id());
+fn in_bank<F: RegisterFile>(
+    class: F::Class,
+    encoding: u32,
+    mode: F::Mode,
+    access: Access,
+) -> InBank {
+    let bank = F::__decoding().bank(class.id(), mode.id(), access);
     let nth = encoding.wrapping_sub(bank.first);
     if nth < bank.count {
         let mut window = F::__windows().of(bank.first_reg as u16);

@@ -23,14 +23,24 @@ table! {
         cells: Lists,
         /// For each row, 1 if it has every number.
         whole,
-        /// For each row, the fields of its [`Bank`].
+        /// For each row, its bank for each [`Access`].
+        banks_of,
+        /// The fields of each [`Bank`].
         banks,
     }
 }
 
+/// What a bank is for. A zero register is read like its neighbours, but not written like them.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Access {
+    Read,
+    Write,
+}
+
 /// Those members of a class whose place in the flat state follows from their encoding: a run of
 /// them that are alike and evenly spaced, and one more. That one is often a zero register.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bank {
     /// The first encoding of the run.
     pub first: u32,
@@ -88,8 +98,9 @@ impl DecodingTable {
 
     /// The bank of `class` in `mode`.
     #[inline(always)]
-    pub const fn bank(&self, class: u16, mode: u16) -> Bank {
-        let at = 6 * self.row(1 + class as usize, mode);
+    pub const fn bank(&self, class: u16, mode: u16, access: Access) -> Bank {
+        let row = self.row(1 + class as usize, mode);
+        let at = 6 * self.banks_of.get(2 * row + access as usize) as usize;
         Bank {
             first: self.banks.get(at),
             count: self.banks.get(at + 1),

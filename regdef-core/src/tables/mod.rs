@@ -40,7 +40,7 @@ pub use behaviour::{BehaviourTable, Edges};
 pub use buckets::{Buckets, Candidates};
 pub use classes::{ClassTable, DerivationIds, DerivationKind};
 pub use column::{Column, Width};
-pub use decoding::{Bank, DecodingTable};
+pub use decoding::{Access, Bank, DecodingTable};
 pub use existence::ExistenceTable;
 pub use indices::IndexTable;
 pub use lanes::LaneTable;

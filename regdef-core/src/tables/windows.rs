@@ -32,7 +32,9 @@ table! {
         reaches,
         /// For each cut, 1 if the register is scalable.
         scalable,
-        /// For each cut, each [`Mask`], 128 bits wide.
+        /// For each cut, where each [`Mask`] is in `masks`.
+        masks_of,
+        /// The masks, each 128 bits wide.
         masks,
     }
 }
@@ -126,7 +128,7 @@ impl Window {
 
     #[inline(always)]
     pub const fn mask(self, mask: Mask) -> u128 {
-        let at = 2 * (4 * self.cut + mask as usize);
+        let at = 2 * self.table.masks_of.get(4 * self.cut + mask as usize) as usize;
         self.table.masks.wide(at) as u128 | (self.table.masks.wide(at + 1) as u128) << 64
     }
 }

@@ -1,0 +1,17 @@
+//! Tests the running machine: against a naive model, and as an emulator or a JIT uses it.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod naive;
+mod places;
+mod properties;
+mod rules;
+mod saved;
+mod storage;
+
+use regdef::machine::Scale;
+
+fn scale(times: u32) -> Scale {
+    Scale::new(times).unwrap()
+}

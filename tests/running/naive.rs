@@ -1,0 +1,177 @@
+//! A machine that is a map from bits to values, and knows nothing of addresses or windows.
+//!
+//! It takes from the file its parts, its views, and the facts in `regdef::behaviour`, which
+//! `tests/model` holds against the declarations.
+
+use regdef::__private::tables::HasTables;
+use regdef::behaviour::{self, Write};
+use regdef::prelude::*;
+use regdef::views::View;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// One bit of storage. The hidden bits of `owner` have the positions past its least size.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bit<R> {
+    owner: R,
+    position: u32,
+}
+
+/// What is written: some bits, lowest first, and then copies of one for ever.
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub bits: Vec<bool>,
+    pub rest: bool,
+}
+
+impl Written {
+    fn get(&self, position: usize) -> bool {
+        self.bits.get(position).copied().unwrap_or(self.rest)
+    }
+}
+
+pub struct Naive<F: RegisterFile> {
+    scale: u32,
+    /// A bit that is not here has its reset value.
+    written: HashMap<Bit<F::Reg>, bool>,
+}
+
+fn is_tuple<R: Register>(reg: R) -> bool {
+    R::File::__behaviour().is_tuple(reg.id())
+}
+
+fn is_declared_scalable<R: Register>(reg: R) -> bool {
+    R::File::registers().has_hidden_bits(reg.id())
+}
+
+fn holds<R: Register>(whole: R, reg: R) -> bool {
+    whole.parts().any(|(_, part)| part == reg || holds(part, reg))
+}
+
+/// The `reg`s that hold `reg` through declared parts.
+fn holders<R: Register>(reg: R) -> impl Iterator<Item = R> {
+    reg.aliases().filter(move |whole| !is_tuple(*whole) && holds(*whole, reg))
+}
+
+fn widest_holder<R: Register>(reg: R) -> Option<R> {
+    let outermost = holders(reg).filter(|whole| holders(*whole).next().is_none());
+    outermost.max_by_key(|whole| (whole.bits(), whole.is_scalable(), Reverse(*whole)))
+}
+
+/// The `reg`s that make up `reg`, if it is a tuple, or else itself.
+fn members<R: Register>(reg: R) -> Vec<R> {
+    match is_tuple(reg) {
+        true => reg.parts().flat_map(|(_, part)| members(part)).collect(),
+        false => vec![reg],
+    }
+}
+
+/// The bit at each position of the value of `reg`. A view has none at some.
+fn bits_of<R: Register>(reg: R, scale: u32) -> Vec<Option<Bit<R>>> {
+    if let Some(view) = View::of(reg) {
+        let owner = bits_of(view.owner(), 1);
+        let mut bits = vec![None; reg.bits() as usize];
+        for (in_view, in_owner) in view.slices().flat_map(|it| it.in_view.zip(it.in_owner)) {
+            bits[in_view as usize] = owner[in_owner as usize];
+        }
+        return bits;
+    }
+    let own = |position| Some(Bit { owner: reg, position });
+    let mut parts = Vec::from_iter(reg.parts().map(|(idx, part)| (idx.offset().unwrap(), part)));
+    parts.sort();
+    let mut bits = Vec::new();
+    let mut position = 0;
+    for (offset, part) in parts {
+        // The gaps of a tuple are no part of its value.
+        if !is_tuple(reg) && reg.parts().map(|(_, it)| it.bits()).sum::<u32>() < reg.bits() {
+            bits.extend((position..offset).map(own));
+        }
+        bits.extend(bits_of(part, scale));
+        position = offset + part.bits();
+    }
+    bits.extend((position..reg.bits()).map(own));
+    if is_declared_scalable(reg) {
+        let hidden = reg.bits() * scale - bits.len() as u32;
+        bits.extend((reg.bits()..reg.bits() + hidden).map(own));
+    }
+    bits
+}
+
+/// The position in `bits` after the last bit of `part`.
+fn end_in<R: Register>(bits: &[Option<Bit<R>>], part: R, scale: u32) -> usize {
+    let last = bits_of(part, scale).pop().unwrap();
+    bits.iter().position(|bit| *bit == last).unwrap() + 1
+}
+
+impl<R: Register> Bit<R> {
+    fn is_hidden(self) -> bool {
+        self.position >= self.owner.bits()
+    }
+
+    fn is_writable(self) -> bool {
+        !self.owner.is_constant()
+            && (self.is_hidden() || behaviour::writable(self.owner).contains(self.position))
+    }
+}
+
+impl<F: RegisterFile> Naive<F> {
+    pub fn new(scale: u32) -> Self {
+        Self { scale, written: HashMap::new() }
+    }
+
+    pub fn read(&self, reg: F::Reg) -> Vec<bool> {
+        let value = |bit: Bit<F::Reg>| {
+            let at_reset = || behaviour::reset(bit.owner).contains(bit.position);
+            self.written.get(&bit).copied().unwrap_or_else(at_reset)
+        };
+        bits_of(reg, self.scale).into_iter().map(|bit| bit.is_some_and(value)).collect()
+    }
+
+    /// Writes `reg` as an instruction does, and the bits above by `rule` if there is one.
+    pub fn write(&mut self, reg: F::Reg, value: &Written, rule: Option<Write>) {
+        let bits = bits_of(reg, self.scale);
+        for member in members(reg) {
+            let filler = match rule.unwrap_or(behaviour::write(member)) {
+                Write::Keep => continue,
+                Write::Zero => false,
+                Write::Ones => true,
+                Write::Sign => value.get(end_in(&bits, member, self.scale) - 1),
+                other => panic!("the model lacks {other}"),
+            };
+            let Some(holder) = widest_holder(member) else { continue };
+            let whole = bits_of(holder, self.scale);
+            let above = whole[end_in(&whole, member, self.scale)..].iter().flatten();
+            self.written.extend(above.filter(|bit| bit.is_writable()).map(|bit| (*bit, filler)));
+        }
+        let is_view = View::of(reg).is_some();
+        self.set(&bits, value, |position, bit| match is_view {
+            true => behaviour::writable(reg).contains(position as u32),
+            false => bit.is_writable(),
+        });
+    }
+
+    pub fn write_raw(&mut self, reg: F::Reg, value: &Written) {
+        self.set(&bits_of(reg, self.scale), value, |_, bit| !bit.owner.is_constant());
+    }
+
+    fn set(
+        &mut self,
+        bits: &[Option<Bit<F::Reg>>],
+        value: &Written,
+        is_changed: impl Fn(usize, Bit<F::Reg>) -> bool,
+    ) {
+        for (position, bit) in bits.iter().enumerate() {
+            if let Some(bit) = bit.filter(|bit| is_changed(position, *bit)) {
+                self.written.insert(bit, value.get(position));
+            }
+        }
+    }
+
+    /// How many bits that were written are 1 and were not at reset, less the reverse.
+    pub fn gained_ones(&self) -> isize {
+        let gain = |(bit, value): (&Bit<F::Reg>, &bool)| {
+            isize::from(*value) - isize::from(behaviour::reset(bit.owner).contains(bit.position))
+        };
+        self.written.iter().map(gain).sum()
+    }
+}
