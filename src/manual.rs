@@ -13,6 +13,7 @@ pages! {
     command "../docs/command.md"
     errors "../docs/errors.md"
     llvm "../docs/llvm.md"
+    machine "../docs/machine.md"
     queries "../docs/queries.md"
     tablegen "../docs/tablegen.md"
     targets "../docs/targets.md"

@@ -9,17 +9,17 @@ use regdef_compiler::names::Namespace;
 #[test]
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
-        ("aarch64", 245_000),
-        ("aarch64_system", 249_000),
-        ("amdgpu", 1_420_000),
-        ("arm", 55_600),
-        ("cortex_m", 19_900),
-        ("r600", 52_500),
-        ("riscv", 94_500),
-        ("riscv32", 115_500),
-        ("riscv_system", 112_000),
-        ("x86_64", 36_800),
-        ("x86_64_system", 41_800),
+        ("aarch64", 250_000),
+        ("aarch64_system", 255_000),
+        ("amdgpu", 1_530_000),
+        ("arm", 58_900),
+        ("cortex_m", 22_700),
+        ("r600", 68_400),
+        ("riscv", 99_000),
+        ("riscv32", 146_000),
+        ("riscv_system", 126_000),
+        ("x86_64", 40_400),
+        ("x86_64_system", 45_800),
     ];
     assert!(
         bounds

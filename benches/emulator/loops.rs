@@ -12,6 +12,9 @@ regdef::register_file! {
     class Gpr { regs = X }
 }
 
+/// The number of the zero register where there is none.
+pub const NO_ZERO: u32 = 32;
+
 /// Runs a program, and gives something that depends on all of it.
 pub type Loop = fn(&[u32]) -> u64;
 
@@ -127,6 +130,11 @@ pub fn aarch64_state(program: &[u32]) -> u64 {
 
 pub fn aarch64_machine(program: &[u32]) -> u64 {
     machine::<aarch64::AArch64, 31>(program, || aarch64::Class::GPR64)
+}
+
+/// The class in which 31 is the stack pointer, and so lies apart from the others.
+pub fn stack_machine(program: &[u32]) -> u64 {
+    machine::<aarch64::AArch64, NO_ZERO>(program, || aarch64::Class::GPR64sp)
 }
 
 /// `rax += rbx`, or `rbx ^= rax`. The registers escape each time, as they do to an emulator's other code.

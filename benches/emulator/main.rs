@@ -18,11 +18,16 @@ struct Case {
     regdef: Loop,
 }
 
-const CASES: [Case; 5] = [
+const CASES: [Case; 6] = [
     Case { label: "State, 33 registers", array: loops::array::<0>, regdef: loops::small_state },
     Case { label: "State, AArch64", array: loops::array::<31>, regdef: loops::aarch64_state },
     Case { label: "Machine, 33 registers", array: loops::array::<0>, regdef: loops::small_machine },
     Case { label: "Machine, AArch64", array: loops::array::<31>, regdef: loops::aarch64_machine },
+    Case {
+        label: "Machine, AArch64 with sp",
+        array: loops::array::<{ loops::NO_ZERO }>,
+        regdef: loops::stack_machine,
+    },
     Case {
         label: "Machine, named x86 registers",
         array: loops::named_array,

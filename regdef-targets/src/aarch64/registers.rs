@@ -35,14 +35,15 @@ regdef::register_file! {
             else { [] },
         dwarf = n,
     }
-    /// The low half of the stack pointer.
-    reg WSP { bits = 32, encoding = 31, dwarf = 31, write = zero }
-    /// The stack pointer.
-    reg SP { bits = 64, parts(sub_32 = WSP), dwarf = 31 }
+    // The zero register comes next, so that a machine reads all 32 as one array.
     /// The low half of the zero register.
     reg WZR { bits = 32, encoding = 31, constant }
     /// The zero register.
     reg XZR { bits = 64, parts(sub_32 = WZR), constant }
+    /// The low half of the stack pointer.
+    reg WSP { bits = 32, encoding = 31, dwarf = 31, write = zero }
+    /// The stack pointer.
+    reg SP { bits = 64, parts(sub_32 = WSP), dwarf = 31 }
 
     for (width, bank, zero) in [(32, W, WZR), (64, X, XZR)] {
         index sube~width { bits = width, offset = 0 }
