@@ -63,8 +63,8 @@ fn cortex_ms_are_the_assemblers() {
     let rest = unrecorded::<cortex_m::Reg>(include_str!("llvm-22/cortex_m.txt"));
     assert_unencoded(
         &rest,
-        "ITSTATE FPSCR_NZCV FPSCR_RM RA_AUTH_CODE APSR_N APSR_Z APSR_C APSR_V APSR_Q EPSR_T \
-         IPSR_ISR APSR_GE CONTROL_nPRIV CONTROL_SPSEL",
+        "ITSTATE FPSCR_NZCV FPSCR_RM RA_AUTH_CODE APSR_N APSR_Z APSR_C APSR_V EPSR_T IPSR_ISR \
+         APSR_Q APSR_GE CONTROL_nPRIV CONTROL_SPSEL",
     );
 }
 

@@ -122,6 +122,13 @@ fn the_bank_needs_an_fpu_and_its_vectors_need_armv8_1m() {
 }
 
 #[test]
+fn baseline_has_only_the_condition_flags() {
+    let flags = |mode| [APSR_N, APSR_V, APSR_Q, APSR_GE].map(|reg| exists_in(reg, mode));
+    assert_eq!(flags(mode(V8MBaseline)), [true, true, false, false]);
+    assert_eq!([V7M, V8MMainline].map(mode).map(flags), [[true; 4]; 2]);
+}
+
+#[test]
 fn baseline_allocates_only_low_registers() {
     let count = |architecture| order_in(Class::rGPR, mode(architecture)).count();
     assert_eq!([V7M, V8MBaseline].map(count), [14, 8]);

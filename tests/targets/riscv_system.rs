@@ -105,6 +105,16 @@ fn vcsr_holds_the_fixed_point_fields() {
 }
 
 #[test]
+fn vstart_holds_only_the_index_of_an_element() {
+    assert_eq!(writable(VSTART), 65_536 - 1);
+}
+
+#[test]
+fn the_machine_keeps_its_own_calls_and_double_traps() {
+    assert_eq!(writable(MEDELEG), ALL - (1 << 11) - (1 << 16));
+}
+
+#[test]
 fn only_vsetvl_writes_a_csr_whose_number_says_read_only() {
     let read_only = Class::CSR.members().iter().filter(|csr| csr.encoding().unwrap() >> 10 == 3);
     let written: Vec<_> = read_only.filter(|csr| writable(**csr) != 0).collect();

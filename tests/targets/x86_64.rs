@@ -44,9 +44,12 @@ fn status_and_control_have_fixed_bits() {
     assert_eq!(extremes(RFLAGS), [2, 0x3f_ffff & !reserved_flags]);
     assert_eq!(extremes(EFLAGS), extremes(RFLAGS));
     assert_eq!(extremes(FPCW), [0x40, 0x1f7f]);
-    assert_eq!(extremes(MXCSR), [0, 0xffff]);
+    assert_eq!(extremes(MXCSR), [0, 0x2_ffff]);
     assert_eq!(extremes(CR0), [0x10, 0xe005_003f]);
     assert_eq!(extremes(CR8), [0, 0xf]);
+    assert_eq!([DR6, DR4].map(extremes), [[0xfffe_07f0, 0xffff_efff]; 2]);
+    assert_eq!([DR7, DR5].map(extremes), [[0x400, 0xffff_2fff]; 2]);
+    assert_eq!(extremes(DR3), [0, u64::MAX.into()]);
 }
 
 #[test]

@@ -20,16 +20,17 @@ regdef::register_file! {
         reg status { view = XPSR.masked(fields), encoding = code, writable = application }
     }
     for (field, place) in [
-        (APSR_N, 31), (APSR_Z, 30), (APSR_C, 29), (APSR_V, 28), (APSR_Q, 27),
-        (EPSR_T, 24), (IPSR_ISR, 0..9),
+        (APSR_N, 31), (APSR_Z, 30), (APSR_C, 29), (APSR_V, 28), (EPSR_T, 24), (IPSR_ISR, 0..9),
     ] {
         /// A field of `XPSR`, at bit 0.
         reg field { view = XPSR.bits(place) }
     }
-    /// What the DSP extension's parallel additions set, at bit 0.
-    reg APSR_GE {
-        view = XPSR.bits(16..20),
-        exists = match Architecture { V8MBaseline => false, _ => true },
+    for (field, place) in [(APSR_Q, 27), (APSR_GE, 16..20)] {
+        /// What saturation or the DSP extension's parallel additions set, at bit 0.
+        reg field {
+            view = XPSR.bits(place),
+            exists = match Architecture { V8MBaseline => false, _ => true },
+        }
     }
 
     // Each security state has its own of these. A plain name means that of the running code, and

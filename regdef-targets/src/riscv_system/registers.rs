@@ -32,8 +32,8 @@ regdef::register_file! {
     // A row has the bits that a program can change. An instruction's address is even, and a trap
     // vector has only the modes 0 and 1.
     for (csr, number, mask) in [
-        // Unprivileged.
-        (VSTART, 0x008, all), (SEED, 0x015, none), (JVT, 0x017, !0x3f), (TIME, 0xc01, none),
+        // Unprivileged. A vector has at most 65,536 elements.
+        (VSTART, 0x008, 0..16), (SEED, 0x015, none), (JVT, 0x017, !0x3f), (TIME, 0xc01, none),
         // The supervisor's traps.
         (STVEC, 0x105, !2), (SSCRATCH, 0x140, all), (SEPC, 0x141, !1), (SCAUSE, 0x142, all),
         (STVAL, 0x143, all),
@@ -46,8 +46,9 @@ regdef::register_file! {
         // The machine's identity.
         (MVENDORID, 0xf11, none), (MARCHID, 0xf12, none), (MIMPID, 0xf13, none),
         (MHARTID, 0xf14, none), (MCONFIGPTR, 0xf15, none),
-        // Its traps. It cannot delegate its own calls, and only the platform raises its interrupts.
-        (MEDELEG, 0x302, !0x800), (MIDELEG, 0x303, delegable), (MIE, 0x304, delegable | 0x888),
+        // Its traps. It cannot delegate its own calls or a double trap, and only the platform
+        // raises its interrupts.
+        (MEDELEG, 0x302, !0x1_0800), (MIDELEG, 0x303, delegable), (MIE, 0x304, delegable | 0x888),
         (MTVEC, 0x305, !2), (MSCRATCH, 0x340, all), (MEPC, 0x341, !1), (MCAUSE, 0x342, all),
         (MTVAL, 0x343, all), (MIP, 0x344, delegable), (MTINST, 0x34a, all), (MTVAL2, 0x34b, all),
         // Its non-maskable interrupts.

@@ -157,6 +157,7 @@ regdef::register_file! {
         exists = n < 8,
         view = if n == 4 { DR6 } else if n == 5 { DR7 } else { None },
         reset = if n == 6 { 0xffff_0ff0 } else if n == 7 { 0x400 } else { None },
+        writable = if n == 6 { 0x1_e80f } else if n == 7 { 0xffff_2bff } else { 0.. },
     }
 
     // Status and control, which no operand encodes. The x87 starts as `fninit` leaves it.
@@ -173,8 +174,14 @@ regdef::register_file! {
         /// The address at which a segment starts.
         reg base { bits = 64, asm = text, dwarf = number, also = "%{asm}" }
     }
-    /// The status and control of SSE and AVX.
-    reg MXCSR { bits = 32, dwarf = 64, also = "%{asm}", reset = 0x1f80, writable = 0..16 }
+    /// The status and control of SSE and AVX. Bit 17 is AMD's, and allows misaligned operands.
+    reg MXCSR {
+        bits = 32,
+        dwarf = 64,
+        also = "%{asm}",
+        reset = 0x1f80,
+        writable = (0..16) | 1 << 17,
+    }
     /// The x87 control word. Bit 6 is always set.
     reg FPCW {
         bits = 16,
