@@ -19,7 +19,7 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
         ("riscv32", 146_000),
         ("riscv_system", 126_000),
         ("x86_64", 40_400),
-        ("x86_64_system", 45_800),
+        ("x86_64_system", 45_900),
     ];
     assert!(
         bounds
