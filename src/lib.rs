@@ -21,11 +21,11 @@
 //! - [`RegisterFile`] and the other traits in [`prelude`] serve code that is generic over the file.
 //! - [`RegSet`], [`UnitSet`], [`split`], [`Copier`], [`Pressure`] and [`State`] are the algorithms.
 //! - [`roles`], [`views`], [`behaviour`] and [`existence`] answer what a block says of the machine.
-//! - [`machine`] holds the registers of an emulator.
+//! - [`machine`] holds the registers of an emulator, and [`gdb`] describes them to a debugger.
 //! - The crate `regdef-targets` has real machines.
 //!
-//! This crate is `no_std`. The feature `alloc` adds the parallel copy, and `gimli`, `regalloc2` and
-//! `serde` add the [`adapters`] to those crates.
+//! This crate is `no_std`. The feature `alloc` adds the parallel copy, and `gdbstub`, `gimli`,
+//! `regalloc2` and `serde` add the [`adapters`] to those crates.
 
 #![no_std]
 

@@ -12,6 +12,7 @@ pages! {
     algorithms "../docs/algorithms.md"
     command "../docs/command.md"
     errors "../docs/errors.md"
+    gdb "../docs/gdb.md"
     llvm "../docs/llvm.md"
     machine "../docs/machine.md"
     queries "../docs/queries.md"

@@ -10,16 +10,16 @@ use regdef_compiler::names::Namespace;
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
         ("aarch64", 250_000),
-        ("aarch64_system", 255_000),
+        ("aarch64_system", 258_000),
         ("amdgpu", 1_530_000),
         ("arm", 58_900),
-        ("cortex_m", 22_700),
+        ("cortex_m", 23_500),
         ("r600", 68_400),
         ("riscv", 99_000),
-        ("riscv32", 146_000),
-        ("riscv_system", 126_000),
+        ("riscv32", 147_500),
+        ("riscv_system", 127_000),
         ("x86_64", 40_400),
-        ("x86_64_system", 45_900),
+        ("x86_64_system", 49_600),
     ];
     assert!(
         bounds

@@ -2,6 +2,7 @@
 
 use crate::import;
 use clap::{Args, Parser, Subcommand, ValueHint};
+use regdef_core::machine::Scale;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -43,6 +44,16 @@ pub enum Command {
         /// The page to write, or `-` for standard output. A failed run leaves it as it was
         #[arg(short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
         page: PathBuf,
+    },
+    /// Print the target description that GDB needs, as XML
+    Gdb {
+        #[command(flatten)]
+        view: View,
+        /// How many times their least size scalable registers have: 4 for SVE at 512 bits
+        #[arg(long, value_name = "N", default_value = "1", value_parser = parse_scale)]
+        scale: Scale,
+        #[command(flatten)]
+        output: Output,
     },
     /// Turn the output of `llvm-tblgen --dump-json` into a Rust file
     Import {
@@ -98,6 +109,11 @@ pub struct Output {
     /// Write to FILE. A failed run leaves it as it was
     #[arg(short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub path: Option<PathBuf>,
+}
+
+fn parse_scale(text: &str) -> Result<Scale, String> {
+    let scale = text.parse().ok().and_then(Scale::new);
+    scale.ok_or_else(|| format!("expected a number from 1 to {}", Scale::MAX.get()))
 }
 
 /// One `--mode`.

@@ -21,6 +21,8 @@ mod source;
 use args::{Cli, Command, Output, View};
 use clap::{CommandFactory, Parser};
 use failure::{Failure, Result};
+use regdef_compiler::runtime::Loaded;
+use regdef_core::gdb::Description;
 use source::Opened;
 use std::io::{self, BufReader};
 use std::path::Path;
@@ -56,6 +58,10 @@ fn run(command: Command) -> Result<()> {
             output.write(&map::page(&open_for(&output, &view)?))
         }
         Command::Dump { view, output } => output.write(&dump::json(&open_for(&output, &view)?)),
+        Command::Gdb { view, scale, output } => {
+            let description = Description::<Loaded>::new(open_for(&output, &view)?.mode, scale);
+            output.write(&description.map_err(|error| Failure::new(error.to_string()))?.to_string())
+        }
         Command::Import { file, options, output } => {
             output.check_is_not(&file)?;
             let imported = import_from(&file, &options)?;

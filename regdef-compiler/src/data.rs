@@ -7,7 +7,7 @@ use crate::declarations::{
 };
 use crate::diagnostics::{Diagnostic, Failure, Result, listed};
 use crate::ids::{ClassId, Id, RegId};
-use crate::registers::{Owner, Registers, describe_ends};
+use crate::registers::Registers;
 use crate::session::Session;
 use proc_macro2::TokenStream;
 
@@ -142,15 +142,7 @@ impl Filler<'_> {
             let number = origin.in_family.map(|member| member.number);
             return Subject { name: &origin.name, number, ends: None };
         }
-        let reg = &self.registers.list[RegId::new(subject)];
-        let Owner::Tuple(_, nth) = reg.owner else {
-            return Subject { name: &reg.name, number: reg.numbers.first, ends: None };
-        };
-        let members = reg.ends();
-        let mut ends = describe_ends(&self.registers.list, members);
-        ends.first.asm = Some(&self.registers.values[members.first].asm);
-        ends.last.asm = Some(&self.registers.values[members.last].asm);
-        Subject { name: &reg.name, number: Some(nth.position as i64), ends: Some(ends) }
+        self.registers.subject(RegId::new(subject))
     }
 }
 

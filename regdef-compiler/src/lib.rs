@@ -5,7 +5,7 @@
 //! Data flows one way, and each stage knows only those before it:
 //!
 //! ```text
-//! tokens -> syntax -> declarations -> registers -> classes -> data -> lints -> encode -> items
+//! tokens -> syntax -> declarations -> registers -> classes -> gdb -> data -> lints -> encode -> items
 //! ```
 
 mod classes;
@@ -17,6 +17,7 @@ pub mod diagnostics;
 mod distinct;
 mod encode;
 mod extension;
+mod gdb;
 mod ids;
 mod items;
 pub mod limits;
@@ -149,10 +150,15 @@ fn run_stages(
     let header = header.ok_or(Failure::Reported)?;
     let file = Variant::of_header(header);
     distinct::check(&file, header.base.is_some(), &declarations, &registers, &classes, session)?;
+    let gdb = gdb::build(&declarations, &registers, session)?;
     let columns = data::build(&declarations, &registers, &classes, session)?;
     lints::check(&declarations, &registers, &classes, session);
-    let model =
-        encode::Model { declarations: &declarations, registers: &registers, classes: &classes };
+    let model = encode::Model {
+        declarations: &declarations,
+        registers: &registers,
+        classes: &classes,
+        gdb: &gdb,
+    };
     let tables = encode::build(model, header.span, session)?;
     Ok(Compiled {
         file,

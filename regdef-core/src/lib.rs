@@ -12,6 +12,7 @@ pub mod behaviour;
 mod collections;
 pub mod existence;
 mod expansion;
+pub mod gdb;
 pub mod iter;
 mod lanes;
 pub mod machine;

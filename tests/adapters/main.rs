@@ -6,6 +6,8 @@ mod support;
 mod allocation;
 mod dwarf_numbers;
 mod dwarf_pieces;
+mod gdb_description;
+mod gdb_requests;
 mod iced;
 mod own_serde;
 mod stored;

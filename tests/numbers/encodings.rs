@@ -52,8 +52,9 @@ fn aarch64_systems_are_the_assemblers() {
         [include_str!("llvm-22/aarch64.txt"), include_str!("llvm-22/aarch64_system.txt")];
     let mut rest = unrecorded::<Reg>(&recorded.concat());
     rest.retain(|reg| *reg != Reg::ZA);
-    let (fields, others): (Vec<_>, Vec<_>) =
-        rest.into_iter().partition(|reg| reg.to_string().starts_with("pstate_"));
+    let is_field =
+        |reg: &Reg| ["pstate_", "fpsr_", "fpcr_"].iter().any(|it| reg.to_string().starts_with(it));
+    let (fields, others): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_field);
     assert!(fields.iter().all(|field| field.encoding().is_none()));
     assert_unencoded(&others, "FFR ZT0 VG PC ELR_mode RA_SIGN_STATE PSTATE CPSR");
 }
@@ -64,7 +65,7 @@ fn cortex_ms_are_the_assemblers() {
     assert_unencoded(
         &rest,
         "ITSTATE FPSCR_NZCV FPSCR_RM RA_AUTH_CODE APSR_N APSR_Z APSR_C APSR_V EPSR_T IPSR_ISR \
-         APSR_Q APSR_GE CONTROL_nPRIV CONTROL_SPSEL",
+         APSR_Q APSR_GE CONTROL_nPRIV CONTROL_SPSEL VPR_MASK01 VPR_MASK23",
     );
 }
 

@@ -15,6 +15,7 @@ mod own {
 
 macro_rules! declare {
     (methods $($word:ident)*) => {
+        #[allow(clippy::wrong_self_convention, reason = "a user may have such a `from_base`")]
         trait Methods: Copy { $(fn $word(self) -> Mine { Mine })* }
         impl<T: Copy> Methods for T {}
     };

@@ -139,3 +139,16 @@ fn loop_variables() {
     }
     assert_eq!((Reg::B.bits(), Reg::B.encoding(), "b".parse()), (16, Some(2), Ok(Reg::B)));
 }
+
+#[test]
+fn gdb_is_a_name_beside_its_items() {
+    regdef::register_file! {
+        pub struct Description;
+        let feature = "core";
+        reg gdb { bits = 8 }
+        gdb { feature = feature, regs = gdb }
+        data Reg::gdb_number: u8 { gdb => 1 }
+    }
+    let described = regdef::gdb::Description::<Description>::new(Mode::DEFAULT, Default::default());
+    assert_eq!(described.unwrap().entry(0).unwrap().reg().gdb_number(), 1);
+}

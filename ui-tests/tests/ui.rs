@@ -4,9 +4,17 @@
 #[test]
 fn each_mistake_gives_its_message() {
     let cases = trybuild::TestCases::new();
-    for stage in
-        ["syntax", "declarations", "registers", "classes", "data", "extension", "lints", "limits"]
-    {
+    for stage in [
+        "syntax",
+        "declarations",
+        "registers",
+        "classes",
+        "gdb",
+        "data",
+        "extension",
+        "lints",
+        "limits",
+    ] {
         cases.compile_fail(format!("{stage}/*.rs"));
     }
 }

@@ -98,6 +98,9 @@ impl Exporter<'_> {
         for (role, _) in file.roles() {
             self.losses.add("TableGen has no roles, so these are left out", &role.to_string());
         }
+        for subject in file.compiled.gdb_subjects() {
+            self.losses.add("`gdb` items are left out", subject);
+        }
         for change in self.names.scope.changes() {
             self.losses.add("names that TableGen cannot take were changed", change);
         }

@@ -6,6 +6,7 @@ mod check;
 mod destinations;
 mod dump;
 mod extension;
+mod gdb;
 #[path = "../../../tests/support/machine.rs"]
 mod machine;
 mod map;

@@ -59,6 +59,20 @@ fn views_become_aliases_and_the_other_keys_warnings() {
 }
 
 #[test]
+fn gdb_items_are_a_warning() {
+    let items = r#"
+        reg R[0..2] { bits = 32 }
+        class Rs { regs = R }
+        gdb { architecture = "toy", feature = "core", regs = R0 }
+        gdb { feature = "core", regs = R1 }
+    "#;
+    assert_eq!(
+        export(items, &[]).errors,
+        "warning: `gdb` items are left out: architecture, core\n"
+    );
+}
+
+#[test]
 fn a_constant_part_is_no_lost_behaviour() {
     let items = "
         index low { bits = 8, offset = 0 }

@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
             Some(Binding::NoNumber(member)) => {
                 let message = format!("`{only}` has no value: `{member}` is in no family");
                 let help = match &**only {
-                    "n" => "give it an arm of its own".into(),
+                    "n" => "give it an arm or an item of its own".into(),
                     _ => format!("use `{{{only}.asm}}`, or a list with one entry for each tuple"),
                 };
                 return Diagnostic::error(span, message).help(help).fail();

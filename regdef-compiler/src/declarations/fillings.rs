@@ -39,7 +39,7 @@ pub(crate) struct Subject<'a> {
 
 impl Subject<'_> {
     /// `outer`, with the variables that tell of this subject.
-    fn scope(&self, outer: &Scope) -> Scope {
+    pub(super) fn scope(&self, outer: &Scope) -> Scope {
         let scope = match self.number {
             Some(number) => outer.with_n(number),
             None if outer.get("n").is_some() => outer.clone(),

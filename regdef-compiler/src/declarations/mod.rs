@@ -11,6 +11,7 @@ mod data;
 mod declare;
 mod evaluate;
 mod fillings;
+mod gdb;
 mod indices;
 mod keys;
 mod matches;
@@ -34,6 +35,7 @@ pub(crate) use classes::{ClassDef, ClassProperties};
 pub(crate) use data::{ArmDef, ArmKeys, ColumnDef};
 pub(crate) use declare::declare;
 pub(crate) use fillings::{Filling, Subject};
+pub(crate) use gdb::{GdbDefs, GdbRegsDef, check_gdb_text};
 pub(crate) use indices::IndexDef;
 pub(crate) use modes::{Modal, ModeMask};
 pub use modes::{ModeDecl, Modes};
@@ -68,6 +70,7 @@ pub(crate) struct Declarations {
     pub sets: IdVec<SetId, Declaration<Modal<Rc<SetExpr>>>>,
     pub roles: Vec<RoleDef>,
     pub columns: Vec<ColumnDef>,
+    pub gdb: GdbDefs,
     pub index_names: Names<IndexId>,
     /// The names of registers, tuples, classes and sets.
     pub names: Names<Declared>,

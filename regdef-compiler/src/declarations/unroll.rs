@@ -90,7 +90,7 @@ impl Counts {
             ItemKind::Index => (&mut self.indices, limits::INDICES),
             ItemKind::Reg => (&mut self.regs, limits::REGISTERS),
             ItemKind::Class => (&mut self.classes, limits::CLASSES),
-            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles | ItemKind::Data => {
+            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles | ItemKind::Data | ItemKind::Gdb => {
                 (&mut self.lists, limits::LISTS)
             }
         };

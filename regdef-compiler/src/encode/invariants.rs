@@ -51,6 +51,9 @@ impl Model<'_> {
             indices.bits, indices.offsets, indices.scalable, indices.ranges.lens, indices.composed.lows,
             lanes.of_index);
         assert_len!(self.declarations.sets.len() => members.sets);
+        let gdb = &tables.__gdb;
+        assert_len!(self.gdb.len() => gdb.regs, gdb.names, gdb.profiles);
+        assert_leads_into!(gdb.profiles => gdb.features, gdb.sizes, gdb.types.lens, gdb.fields.lens);
     }
 
     fn assert_register_lengths(&self, tables: &FileTables<Cells>) {

@@ -2,6 +2,7 @@
 
 mod classes;
 mod decoding;
+mod gdb;
 mod hashes;
 mod invariants;
 mod lattice;
@@ -49,6 +50,7 @@ pub(crate) struct Model<'a> {
     pub declarations: &'a Declarations,
     pub registers: &'a Registers,
     pub classes: &'a Classes,
+    pub gdb: &'a [crate::gdb::Entry],
 }
 
 pub(crate) fn build(
@@ -69,7 +71,7 @@ pub(crate) fn name_table<'a>(names: impl Iterator<Item = &'a str>) -> Names<Pack
 
 impl Model<'_> {
     fn tables(&self, whole: Span, session: &Session) -> Result<FileTables<Cells>> {
-        let Model { declarations, registers, classes } = self;
+        let Model { declarations, registers, classes, .. } = self;
         let ranking = lattice::Ranking::of(classes);
         let windows = self.windows();
         Ok(FileTables {
@@ -96,6 +98,7 @@ impl Model<'_> {
             __existence: self.existence_table(),
             __decoding: self.decoding_table(&windows),
             __windows: windows.table(),
+            __gdb: self.gdb_table(),
             reg_names: self.reg_names(),
             class_names: names::plain(classes.list.iter().map(|class| &*class.name)),
             index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),
@@ -124,7 +127,7 @@ impl Model<'_> {
 
     /// About how much work the tables take whose size is a product of two counts.
     fn table_steps(&self) -> usize {
-        let Model { declarations, registers, classes } = self;
+        let Model { declarations, registers, classes, .. } = self;
         let indices = registers.sub_regs.indices.len();
         let orders = classes.list.iter().filter(|class| class.order.is_some()).count();
         let modal_lists = declarations.sets.len() + orders;

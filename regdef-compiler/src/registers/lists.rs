@@ -1,9 +1,9 @@
-//! Resolves the lists that no register depends on: those of classes, sets, aliases and data.
+//! Resolves the lists that no register depends on: those of classes, sets, aliases, data and GDB.
 
-use super::ClassLists;
 use super::builder::Builder;
+use super::{ClassLists, GdbLists};
 use crate::collections::Set;
-use crate::declarations::{ArmDef, ArmKeys, Declared, Modal, SetExpr};
+use crate::declarations::{ArmDef, ArmKeys, Declared, GdbRegsDef, Modal, SetExpr};
 use crate::diagnostics::{Diagnostic, Result};
 use crate::ids::{ClassId, IdVec, RegId, SetId};
 use crate::limits;
@@ -83,6 +83,23 @@ impl Builder<'_> {
         columns
             .map(|column| column.arms.iter().map(|arm| self.resolve_arm(arm)).collect())
             .collect()
+    }
+
+    /// The lists of each `gdb` item that adds registers.
+    pub fn resolve_gdb(&mut self) -> Vec<GdbLists> {
+        let declarations = self.declarations;
+        let resolve = |def: &GdbRegsDef| {
+            let lists = def.instance.scope.blame(self.gdb_lists(def));
+            self.session.check(lists).unwrap_or_default()
+        };
+        declarations.gdb.additions.iter().map(resolve).collect()
+    }
+
+    fn gdb_lists(&mut self, def: &GdbRegsDef) -> Result<GdbLists> {
+        self.session.proceed()?;
+        let regs = self.resolve(&def.regs)?;
+        let fields = def.fields.as_ref().map(|fields| self.resolve(fields)).transpose()?;
+        Ok(GdbLists { regs, fields: fields.unwrap_or_default() })
     }
 
     fn resolve_arm(&mut self, arm: &ArmDef) -> Vec<RegId> {

@@ -26,7 +26,7 @@ mod tuples;
 mod unknown;
 mod views;
 
-pub(crate) use attributes::{Values, describe_ends};
+pub(crate) use attributes::Values;
 pub(crate) use behaviour::{Behaviour, Within};
 pub(crate) use existence::Existence;
 pub(crate) use lanes::Lanes;
@@ -36,10 +36,11 @@ pub(crate) use sub_regs::{Composition, Index, SubRegs};
 pub(crate) use views::View;
 
 use crate::collections::Set;
-use crate::declarations::{Declarations, Declared, Ends, Modal, Nth};
+use crate::declarations::{Declarations, Declared, Ends, Modal, Nth, Subject};
 use crate::diagnostics::{Result, Span};
 use crate::ids::{ClassId, IdVec, IndexId, RegId, RegItemId, SetId, TupleId};
 use crate::session::Session;
+use attributes::describe_ends;
 use builder::Builder;
 use std::rc::Rc;
 
@@ -126,6 +127,13 @@ pub(crate) struct ClassLists {
     pub order: Option<Modal<Option<Vec<RegId>>>>,
 }
 
+/// The lists of one `gdb` item that adds registers. Both are empty if one has a mistake.
+#[derive(Default)]
+pub(crate) struct GdbLists {
+    pub regs: Vec<RegId>,
+    pub fields: Vec<RegId>,
+}
+
 /// The name that a tuple gave to what turned out to be another register.
 pub(crate) struct FurtherName<'a> {
     pub name: &'a Rc<str>,
@@ -149,6 +157,7 @@ pub(crate) struct Registers {
     pub existence: Existence,
     /// For each `data` column, the registers that each arm names.
     pub arms: Vec<Vec<Vec<RegId>>>,
+    pub gdb: Vec<GdbLists>,
 }
 
 /// Builds the registers. Those with mistakes are reported and left out; only a limit fails this.
@@ -168,6 +177,7 @@ pub(crate) fn build(
     let sets = builder.resolved_sets();
     let roles = builder.resolve_roles();
     let arms = builder.resolve_arms();
+    let gdb = builder.resolve_gdb();
     let alias_pairs = builder.alias_pairs()?;
     builder.report_doubts();
     let Builder { regs: list, tuples, sub_regs, .. } = builder;
@@ -192,6 +202,7 @@ pub(crate) fn build(
         behaviour,
         existence,
         arms,
+        gdb,
     };
     registers.assert_invariants();
     Ok(registers)
@@ -201,6 +212,19 @@ impl Registers {
     /// The number of units, with those of alias pairs.
     pub fn unit_count(&self) -> usize {
         self.layout.unit_count as usize + self.overlap.pairs.len()
+    }
+
+    /// What the variables of a `data` or `gdb` item know of `reg`.
+    pub fn subject(&self, reg: RegId) -> Subject<'_> {
+        let reg = &self.list[reg];
+        let Owner::Tuple(_, nth) = reg.owner else {
+            return Subject { name: &reg.name, number: reg.numbers.first, ends: None };
+        };
+        let members = reg.ends();
+        let mut ends = describe_ends(&self.list, members);
+        ends.first.asm = Some(&self.values[members.first].asm);
+        ends.last.asm = Some(&self.values[members.last].asm);
+        Subject { name: &reg.name, number: Some(nth.position as i64), ends: Some(ends) }
     }
 
     pub fn further_names(&self) -> Vec<FurtherName<'_>> {

@@ -54,6 +54,19 @@ impl Compiled {
         def.is_ok_and(|def| def.behaviour.as_ref().is_some_and(|it| it.writable.is_some()))
     }
 
+    /// What the `gdb` items tell of: each key that is about the whole machine, and each item's
+    /// feature.
+    pub fn gdb_subjects(&self) -> Vec<&str> {
+        let gdb = &self.declarations.gdb;
+        let keys = [
+            gdb.architecture.as_ref().map(|_| "architecture"),
+            gdb.osabi.as_ref().map(|_| "osabi"),
+            gdb.big_endian.map(|_| "big_endian"),
+        ];
+        let features = gdb.additions.iter().map(|def| &*def.feature);
+        keys.into_iter().flatten().chain(features).collect()
+    }
+
     /// The pairs that `aliases` declares.
     pub fn alias_pairs(&self) -> Vec<[Reg; 2]> {
         self.registers.overlap.pairs.iter().map(|pair| pair.map(Reg::from)).collect()

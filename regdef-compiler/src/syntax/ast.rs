@@ -1,6 +1,6 @@
 //! The syntax tree: a block as written, before any loop has run.
 
-use super::keys::{ClassKeys, IndexKeys, RegKeys, RoleKeys, SetKeys, TupleKeys};
+use super::keys::{ClassKeys, GdbKeys, IndexKeys, RegKeys, RoleKeys, SetKeys, TupleKeys};
 use crate::diagnostics::{Lint, Span};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::cell::OnceCell;
@@ -93,10 +93,11 @@ pub(crate) enum ItemKind {
     Set,
     Roles,
     Data,
+    Gdb,
 }
 
 impl ItemKind {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Flags,
         Self::Mode,
         Self::Index,
@@ -106,6 +107,7 @@ impl ItemKind {
         Self::Set,
         Self::Roles,
         Self::Data,
+        Self::Gdb,
     ];
 
     pub fn keyword(self) -> &'static str {
@@ -119,12 +121,13 @@ impl ItemKind {
             Self::Set => "set",
             Self::Roles => "roles",
             Self::Data => "data",
+            Self::Gdb => "gdb",
         }
     }
 
     /// Whether a name follows the keyword.
     pub fn is_named(self) -> bool {
-        !matches!(self, Self::Flags | Self::Roles)
+        !matches!(self, Self::Flags | Self::Roles | Self::Gdb)
     }
 }
 
@@ -138,6 +141,7 @@ pub(crate) enum Body {
     Set(Box<SetKeys>),
     Roles(Box<RoleKeys>),
     Data(DataBody),
+    Gdb(Box<GdbKeys>),
 }
 
 /// All of `data Reg::name: Type { set => value, .. }` but its name.

@@ -19,6 +19,8 @@ use syn::Meta;
 /// their place.
 const NEEDED_FOR_WINDOWS: [&str; 3] = ["of", "size", "index"];
 const ONLY_FOR_WINDOWS: [&str; 6] = ["of", "size", "index", "stride", "spacing", "wrap"];
+/// The keys of `gdb` that are about the whole machine. Any other adds registers to a feature.
+const FOR_ALL_OF_GDB: [&str; 3] = ["architecture", "osabi", "big_endian"];
 
 /// Parses the body of an item that has keys. Reports every mistake, and then gives `None`.
 pub(super) fn parse(
@@ -47,6 +49,7 @@ pub(super) fn parse(
         ItemKind::Class => FromMeta::from_list(&metas).map(Body::Class),
         ItemKind::Set => FromMeta::from_list(&metas).map(Body::Set),
         ItemKind::Roles => FromMeta::from_list(&metas).map(Body::Roles),
+        ItemKind::Gdb => FromMeta::from_list(&metas).map(Body::Gdb),
     };
     let report = |errors: darling::Error| {
         // Those without a span are missing keys, which `check_combination` says better.
@@ -123,13 +126,19 @@ impl KeyCheck {
 
     /// Checks that the keys that the item `name` needs are given, and none that exclude each other.
     fn check_combination(&self, name: &Name) -> Result<()> {
-        let in_place_of_parts: &[&str] = match (self.kind, self.find_given("parts")) {
+        let also_needed: &[&str] = match (self.kind, self.find_given("parts")) {
             (ItemKind::Reg, None) if self.find_given("view").is_none() => &["bits"],
             (ItemKind::Tuple, None) => &NEEDED_FOR_WINDOWS,
             (ItemKind::Tuple, Some(parts)) => return self.check_only_zips(parts),
+            (ItemKind::Gdb, _)
+                if self.given.iter().any(|key| !FOR_ALL_OF_GDB.contains(&key.value)) =>
+            {
+                self.check_one_gdb_type()?;
+                &["feature", "regs"]
+            }
             _ => &[],
         };
-        let is_needed = |key: &&Key| key.is_required || in_place_of_parts.contains(&key.name);
+        let is_needed = |key: &&Key| key.is_required || also_needed.contains(&key.name);
         let needed = self.known.iter().filter(is_needed);
         let missing: Vec<_> = needed.filter(|key| self.find_given(key.name).is_none()).collect();
         if missing.is_empty() {
@@ -140,6 +149,16 @@ impl KeyCheck {
         let or_parts = if self.kind == ItemKind::Reg { ", or give it `parts(..)`" } else { "" };
         Diagnostic::error(name.span, format!("this `{}` needs {names}", self.kind.keyword()))
             .help(format!("add for example `{}`{or_parts}", examples.join(", ")))
+            .fail()
+    }
+
+    fn check_one_gdb_type(&self) -> Result<()> {
+        let Some((types, fields)) = self.find_given("types").zip(self.find_given("fields")) else {
+            return Ok(());
+        };
+        Diagnostic::error(fields, "a register with `types` takes no `fields`")
+            .help("GDB shows a register either as values or as flags")
+            .related(types, "`types` is given here")
             .fail()
     }
 

@@ -106,6 +106,20 @@ keys!(RoleKeys {
     program_counter: Option<Expr> => " = R15",
 });
 
+keys!(GdbKeys {
+    architecture: Option<Expr> => " = \"riscv:rv32\"",
+    osabi: Option<Expr> => " = \"none\"",
+    big_endian: Option<Switch> => " = true",
+    feature: Option<Expr> => " = \"org.gnu.gdb.riscv.cpu\"",
+    regs: Option<Expr> => " = R[0..8]",
+    name: Option<Expr> => " = \"r\"",
+    bits: Option<Expr> => " = 32",
+    offset: Option<Expr> => " = 0",
+    types: Option<Names> => "(code_ptr)",
+    group: Option<Expr> => " = \"system\"",
+    fields: Option<Expr> => " = [A, B]",
+});
+
 /// `word`, or `word = condition`.
 pub(crate) struct Switch(pub Expr);
 
@@ -124,6 +138,7 @@ pub(super) fn keys_of(kind: ItemKind) -> Vec<Key> {
         ItemKind::Class => ClassKeys::keys(),
         ItemKind::Set => SetKeys::keys(),
         ItemKind::Roles => RoleKeys::keys(),
+        ItemKind::Gdb => GdbKeys::keys(),
     }
 }
 

@@ -148,6 +148,7 @@ impl Parser<'_> {
             let help = match kind {
                 ItemKind::Flags => "write `flags { A, B }`".into(),
                 ItemKind::Roles => "write `roles { stack_pointer = SP, .. }`".into(),
+                ItemKind::Gdb => "write `gdb { feature = \"name\", regs = R, .. }`".into(),
                 ItemKind::Mode => "write `mode Name { A, B }`".into(),
                 _ => format!("write `{} Name {{ key = value, .. }}`", kind.keyword()),
             };

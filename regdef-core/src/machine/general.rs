@@ -19,7 +19,7 @@ enum Spared {
 
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     /// Fills `bytes` from the value of `reg`, from its byte `first` on.
-    pub(super) fn load(&self, reg: F::Reg, first: usize, bytes: &mut [u8]) {
+    pub(crate) fn load(&self, reg: F::Reg, first: usize, bytes: &mut [u8]) {
         bytes.fill(0);
         let wanted = 8 * first..bytes.len().saturating_add(first).saturating_mul(8);
         spans::for_each(reg, self.scale, &mut |span| {
@@ -52,12 +52,17 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
         value.__with_bits(|bits| self.put(reg, 0..usize::MAX, bits, Spared::Constant));
     }
 
+    /// Sets `bytes` of `reg`, from its byte `first` on, as a raw write does. The others stay.
+    pub(crate) fn store_bytes(&mut self, reg: F::Reg, first: usize, bytes: &[u8]) {
+        let positions = 8 * first..8 * (first + bytes.len());
+        self.put(reg, positions, Bits { bytes, rest: false }, Spared::Constant);
+    }
+
     /// Sets at most [`CHUNK_BYTES`] of `reg`, from its byte `first` on, and leaves the others. Tells
     /// whether it now holds them.
     #[cfg(feature = "serde")]
     pub(crate) fn store_some(&mut self, reg: F::Reg, first: usize, bytes: &[u8]) -> bool {
-        let positions = 8 * first..8 * (first + bytes.len());
-        self.put(reg, positions, Bits { bytes, rest: false }, Spared::Constant);
+        self.store_bytes(reg, first, bytes);
         let mut held = [0; CHUNK_BYTES];
         self.load(reg, first, &mut held[..bytes.len()]);
         held[..bytes.len()] == *bytes

@@ -116,7 +116,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
 
     /// The width of `reg` at this machine's scale.
     pub fn bits(&self, reg: F::Reg) -> usize {
-        spans::for_each(reg, self.scale, &mut |_| {})
+        bits_at(reg, self.scale)
     }
 
     /// All the bits, at the [`place`] of each register. Places may change between versions.
@@ -130,6 +130,11 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     pub fn as_bytes_mut(&mut self) -> &mut [u8] {
         &mut self.bytes.as_mut()[..size::<F>(self.scale)]
     }
+}
+
+/// The width of `reg` at `scale`.
+pub(crate) fn bits_at<R: Register>(reg: R, scale: Scale) -> usize {
+    spans::for_each(reg, scale, &mut |_| {})
 }
 
 /// The registers that have all the bits between them, but for constants: each `reg` that is neither

@@ -13,6 +13,7 @@ mod classes;
 mod column;
 mod decoding;
 mod existence;
+mod gdb;
 mod indices;
 mod lanes;
 mod lattice;
@@ -42,6 +43,7 @@ pub use classes::{ClassTable, DerivationIds, DerivationKind};
 pub use column::{Column, Width};
 pub use decoding::{Access, Bank, DecodingTable};
 pub use existence::ExistenceTable;
+pub use gdb::{GdbTable, GdbType};
 pub use indices::IndexTable;
 pub use lanes::LaneTable;
 pub use lattice::{ClassPart, Holder, LatticeTable};
@@ -188,6 +190,8 @@ macro_rules! __with_tables {
             __decoding: DecodingTable,
             /// How to reach a register with one load or store.
             __windows: WindowTable,
+            /// What GDB is told.
+            __gdb: GdbTable,
             /// The names of registers.
             reg_names: Names,
             /// The names of classes.

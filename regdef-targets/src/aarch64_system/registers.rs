@@ -37,6 +37,21 @@ regdef::register_file! {
         /// A field of SME's state, which no `SPSR` saves.
         reg PSTATE_~field { view = SVCR.bits(place), also = "pstate.{field}" }
     }
+    for (field, place) in [
+        (IOC, 0), (DZC, 1), (OFC, 2), (UFC, 3), (IXC, 4), (IDC, 7), (QC, 27),
+        (V, 28), (C, 29), (Z, 30), (N, 31),
+    ] {
+        /// A field of `FPSR`, at bit 0.
+        reg FPSR_~field { view = FPSR.bits(place) }
+    }
+    for (field, place) in [
+        (FIZ, 0), (AH, 1), (NEP, 2), (IOE, 8), (DZE, 9), (OFE, 10), (UFE, 11), (IXE, 12), (EBF, 13),
+        (IDE, 15), (Len, 16..19), (FZ16, 19), (Stride, 20..22), (RMode, 22..24),
+        (FZ, 24), (DN, 25), (AHP, 26),
+    ] {
+        /// A field of `FPCR`, at bit 0.
+        reg FPCR_~field { view = FPCR.bits(place) }
+    }
 
     // An encoding is the 16 bits `op0:op1:CRn:CRm:op2` of `mrs` and `msr`.
 
@@ -76,4 +91,51 @@ regdef::register_file! {
     }
 
     roles { program_counter = PC }
+
+    gdb { architecture = "aarch64", osabi = "none" }
+    for (members, held) in [(X, []), (SP, [data_ptr]), (PC, [code_ptr])] {
+        gdb { feature = "org.gnu.gdb.aarch64.core", regs = members, types(held) }
+    }
+    gdb {
+        feature = "org.gnu.gdb.aarch64.core",
+        regs = CPSR,
+        fields = [
+            PSTATE_SP, PSTATE_EL, PSTATE_nRW, PSTATE_F, PSTATE_I, PSTATE_A, PSTATE_D, PSTATE_BTYPE,
+            PSTATE_SSBS, PSTATE_ALLINT, PSTATE_IL, PSTATE_SS, PSTATE_PAN, PSTATE_UAO, PSTATE_DIT,
+            PSTATE_TCO, PSTATE_V, PSTATE_C, PSTATE_Z, PSTATE_N,
+        ],
+    }
+    // GDB takes `sve` or `fpu`, never both. It finds `v0`, `d0` and the rest in `z0`.
+    let sve = "org.gnu.gdb.aarch64.sve";
+    gdb {
+        feature = sve,
+        regs = Z,
+        types(bfloat16, ieee_half, ieee_single, ieee_double, uint8, uint16, uint32, uint64, uint128),
+    }
+    for (word, shown) in [
+        (FPSR, [
+            FPSR_IOC, FPSR_DZC, FPSR_OFC, FPSR_UFC, FPSR_IXC, FPSR_IDC, FPSR_QC,
+            FPSR_V, FPSR_C, FPSR_Z, FPSR_N,
+        ]),
+        (FPCR, [
+            FPCR_FIZ, FPCR_AH, FPCR_NEP, FPCR_IOE, FPCR_DZE, FPCR_OFE, FPCR_UFE, FPCR_IXE, FPCR_EBF,
+            FPCR_IDE, FPCR_Len, FPCR_FZ16, FPCR_Stride, FPCR_RMode, FPCR_FZ, FPCR_DN, FPCR_AHP,
+        ]),
+    ] {
+        gdb { feature = sve, regs = word, bits = 32, group = "float", fields = shown }
+    }
+    gdb { feature = sve, regs = P | FFR, types(uint8) }
+    gdb { feature = sve, regs = VG }
+    gdb {
+        feature = "org.gnu.gdb.aarch64.tls",
+        regs = [TPIDR_EL0, TPIDR2_EL0],
+        name = ["tpidr", "tpidr2"],
+        types(data_ptr),
+    }
+    gdb {
+        feature = "regdef.aarch64.system",
+        regs = SystemRegs - [FPSR, FPCR, TPIDR_EL0, TPIDR2_EL0],
+        bits = 64,
+        group = "system",
+    }
 }

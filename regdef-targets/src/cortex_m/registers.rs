@@ -106,6 +106,10 @@ regdef::register_file! {
         /// A field of `CONTROL`, at bit 0.
         reg CONTROL_~field { view = CONTROL.bits(place) }
     }
+    for (field, place) in [(MASK01, 16..20), (MASK23, 20..24)] {
+        /// The progress of a `vpt` block in two of its four beats, at bit 0.
+        reg VPR_~field { view = VPR.bits(place) }
+    }
 
     /// What `mrs` and `msr` can name.
     class SpecialRegs {
@@ -116,5 +120,36 @@ regdef::register_file! {
         types(i32),
         copy_cost = None,
         allocatable = false,
+    }
+
+    gdb { architecture = "arm", osabi = "none" }
+    for (members, held) in [(R, []), (SP, [data_ptr]), (LR, []), (PC, [code_ptr])] {
+        gdb { feature = "org.gnu.gdb.arm.m-profile", regs = members, types(held) }
+    }
+    gdb {
+        feature = "org.gnu.gdb.arm.m-profile",
+        regs = XPSR,
+        fields = [IPSR_ISR, APSR_GE, EPSR_T, APSR_Q, APSR_V, APSR_C, APSR_Z, APSR_N],
+    }
+    // GDB's `secext` needs the Secure stack pointers, which have no name while Non-secure code runs.
+    for (members, held) in [
+        ([MSP, PSP, MSPLIM, PSPLIM], [data_ptr]),
+        ([PRIMASK, BASEPRI, FAULTMASK, CONTROL], []),
+        ([SP_NS, MSP_NS, PSP_NS, MSPLIM_NS, PSPLIM_NS], [data_ptr]),
+        ([PRIMASK_NS, BASEPRI_NS, FAULTMASK_NS, CONTROL_NS], []),
+    ] {
+        gdb { feature = "org.gnu.gdb.arm.m-system", regs = members, types(held), group = "system" }
+    }
+    gdb { feature = "org.gnu.gdb.arm.vfp", regs = D, types(ieee_double) }
+    gdb { feature = "org.gnu.gdb.arm.vfp", regs = FPSCR, group = "float" }
+    gdb {
+        feature = "org.gnu.gdb.arm.m-profile-mve",
+        regs = VPR,
+        fields = [P0, VPR_MASK01, VPR_MASK23],
+    }
+    gdb {
+        feature = "org.gnu.gdb.arm.m-profile-pacbti",
+        regs = [KeyP, KeyU, KeyP_NS, KeyU_NS],
+        group = "system",
     }
 }

@@ -189,4 +189,22 @@ regdef::register_file! {
         types(i~xlen),
         allocatable = false,
     }
+
+    gdb { architecture = "riscv:rv{xlen}", osabi = "none" }
+    for (members, held) in [
+        (X0, []), (X1, [code_ptr]), (X[2..5], [data_ptr]), (X[5..8], []), (X8, [data_ptr]),
+        (X[9..], []), (PC, [code_ptr]),
+    ] {
+        gdb { feature = "org.gnu.gdb.riscv.cpu", regs = members, types(held) }
+    }
+    // GDB has no type for a float of 128 bits.
+    gdb { feature = "org.gnu.gdb.riscv.fpu", regs = FD, types(ieee_double) }
+    gdb { feature = "org.gnu.gdb.riscv.fpu", regs = [FFLAGS, FRM, FCSR], bits = 32 }
+    gdb { feature = "org.gnu.gdb.riscv.virtual", regs = PRIV, bits = xlen }
+    gdb { feature = "org.gnu.gdb.riscv.csr", regs = CSR - [FFLAGS, FRM, FCSR] }
+    gdb {
+        feature = "org.gnu.gdb.riscv.vector",
+        regs = VM1,
+        types(ieee_single, ieee_double, uint8, uint16, uint32, uint64),
+    }
 }

@@ -12,6 +12,13 @@ regdef::register_file! {
         /// A field of `RFLAGS`, at bit 0.
         reg flag { view = RFLAGS.bits(place), also = "%{asm}" }
     }
+    for (field, place) in [
+        (IE, 0), (DE, 1), (ZE, 2), (OE, 3), (UE, 4), (PE, 5), (DAZ, 6),
+        (IM, 7), (DM, 8), (ZM, 9), (OM, 10), (UM, 11), (PM, 12), (RC, 13..15), (FZ, 15),
+    ] {
+        /// A field of `MXCSR`, at bit 0.
+        reg MXCSR_~field { view = MXCSR.bits(place), also = "%{asm}" }
+    }
 
     /// Which state `xsave` manages: that of the x87 always, and those of SSE, AVX, MPX, AVX-512,
     /// the protection keys, AMX and APX.
@@ -47,4 +54,57 @@ regdef::register_file! {
 
     /// The physical x87 registers.
     class PhysicalX87 { regs = FPR, align = 32, types(f80), allocatable = false }
+
+    gdb { architecture = "i386:x86-64", osabi = "none" }
+    let (core, sse) = ("org.gnu.gdb.i386.core", "org.gnu.gdb.i386.sse");
+    let (avx, avx512) = ("org.gnu.gdb.i386.avx", "org.gnu.gdb.i386.avx512");
+    for (members, held) in [
+        ([RAX, RBX, RCX, RDX, RSI, RDI], int64), ([RBP, RSP], data_ptr), (R[..16], int64),
+        (RIP, code_ptr),
+    ] {
+        gdb { feature = core, regs = members, types(held) }
+    }
+    gdb {
+        feature = core,
+        regs = _EFLAGS,
+        fields = [CF, PF, AF, ZF, SF, TF, IF, DF, OF, IOPL, NT, RF, VM, AC, VIF, VIP, ID],
+    }
+    gdb { feature = core, regs = [CS, SS, DS, ES, FS, GS], bits = 32, types(int32) }
+    gdb { feature = core, regs = ST, name = "st{n}", types(i387_ext) }
+    // In 64-bit mode, what GDB calls a segment is the high half of the address.
+    for (word, text, start) in [
+        (FPCW, "fctrl", 0), (FPSW, "fstat", 0), (FTW, "ftag", 0), (FIP, "fiseg", 32),
+        (FIP, "fioff", 0), (FDP, "foseg", 32), (FDP, "fooff", 0), (FOP, "fop", 0),
+    ] {
+        gdb { feature = core, regs = word, name = text, offset = start, bits = 32, group = "float" }
+    }
+
+    let lanes = [bfloat16, ieee_half, ieee_single, ieee_double, int8, int16, int32, int64, uint128];
+    gdb { feature = sse, regs = XMM[..16], types(lanes) }
+    gdb {
+        feature = sse,
+        regs = MXCSR,
+        group = "vector",
+        fields = [
+            MXCSR_IE, MXCSR_DE, MXCSR_ZE, MXCSR_OE, MXCSR_UE, MXCSR_PE, MXCSR_DAZ,
+            MXCSR_IM, MXCSR_DM, MXCSR_ZM, MXCSR_OM, MXCSR_UM, MXCSR_PM, MXCSR_RC, MXCSR_FZ,
+        ],
+    }
+    gdb {
+        feature = "org.gnu.gdb.i386.segments",
+        regs = [FS_BASE, GS_BASE],
+        name = ["fs_base", "gs_base"],
+    }
+    // GDB joins each wider vector from its halves.
+    gdb { feature = avx, regs = YMM[..16], name = "ymm{n}h", offset = 128, types(uint128) }
+    gdb { feature = avx512, regs = XMM[16..], types(lanes) }
+    gdb { feature = avx512, regs = YMM[16..], name = "ymm{n}h", offset = 128, types(uint128) }
+    gdb { feature = avx512, regs = K, types(uint64) }
+    gdb { feature = avx512, regs = ZMM, name = "zmm{n}h", offset = 256, types(uint128) }
+    gdb { feature = "org.gnu.gdb.i386.apx", regs = R[16..], types(int64) }
+    for (members, held) in [
+        ([CR, DR - DR[4..6], XCR0, TR, LDTR, SSP, FCS, FDS, TMMCFG, TMM], []), (FPR, [i387_ext]),
+    ] {
+        gdb { feature = "regdef.i386.system", regs = members, types(held), group = "system" }
+    }
 }
