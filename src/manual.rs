@@ -15,6 +15,7 @@ pages! {
     gdb "../docs/gdb.md"
     llvm "../docs/llvm.md"
     machine "../docs/machine.md"
+    operands "../docs/operands.md"
     queries "../docs/queries.md"
     tablegen "../docs/tablegen.md"
     targets "../docs/targets.md"

@@ -9,17 +9,17 @@ use regdef_compiler::names::Namespace;
 #[test]
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
-        ("aarch64", 250_000),
-        ("aarch64_system", 258_000),
+        ("aarch64", 256_000),
+        ("aarch64_system", 264_000),
         ("amdgpu", 1_530_000),
-        ("arm", 58_900),
-        ("cortex_m", 23_500),
-        ("r600", 68_400),
-        ("riscv", 99_000),
-        ("riscv32", 147_500),
-        ("riscv_system", 127_000),
-        ("x86_64", 40_400),
-        ("x86_64_system", 49_600),
+        ("arm", 60_900),
+        ("cortex_m", 23_700),
+        ("r600", 68_500),
+        ("riscv", 104_000),
+        ("riscv32", 151_000),
+        ("riscv_system", 131_000),
+        ("x86_64", 37_700),
+        ("x86_64_system", 45_800),
     ];
     assert!(
         bounds

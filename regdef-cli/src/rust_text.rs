@@ -69,13 +69,13 @@ fn word(token: &TokenTree, follows_operand: bool) -> Word {
 /// Whether no space goes between two words. They must stay the same tokens without it.
 fn touch(left: &Word, right: &Word) -> bool {
     use Kind::{Arguments, Literal, Name, Operator, Prefix};
-    match ((left.kind, &*left.text), (right.kind, &*right.text)) {
-        (_, (Operator, "," | ";")) => true,
-        ((Name | Arguments, _), (Arguments, _) | (Operator, "::" | ":" | "." | "!")) => true,
-        ((_, "::" | "." | "!"), (Name | Arguments, _)) => true,
-        ((Prefix, "-" | "!" | "&" | "*"), (Name | Literal | Arguments, _)) => true,
-        _ => false,
-    }
+    matches!(
+        ((left.kind, &*left.text), (right.kind, &*right.text)),
+        (_, (Operator, "," | ";"))
+            | ((Name | Arguments, _), (Arguments, _) | (Operator, "::" | ":" | "." | "!"))
+            | ((_, "::" | "." | "!"), (Name | Arguments, _))
+            | ((Prefix, "-" | "!" | "&" | "*"), (Name | Literal | Arguments, _))
+    )
 }
 
 #[cfg(test)]

@@ -5,7 +5,8 @@
 //! Data flows one way, and each stage knows only those before it:
 //!
 //! ```text
-//! tokens -> syntax -> declarations -> registers -> classes -> gdb -> data -> lints -> encode -> items
+//! tokens -> syntax -> declarations -> registers -> classes
+//!        -> gdb -> operands -> data -> lints -> encode -> items
 //! ```
 
 mod classes;
@@ -23,6 +24,7 @@ mod items;
 pub mod limits;
 mod lints;
 pub mod names;
+mod operands;
 mod registers;
 #[cfg(feature = "runtime")]
 pub mod runtime;
@@ -151,6 +153,7 @@ fn run_stages(
     let file = Variant::of_header(header);
     distinct::check(&file, header.base.is_some(), &declarations, &registers, &classes, session)?;
     let gdb = gdb::build(&declarations, &registers, session)?;
+    let forms = operands::build(&declarations, &registers, &classes, session)?;
     let columns = data::build(&declarations, &registers, &classes, session)?;
     lints::check(&declarations, &registers, &classes, session);
     let model = encode::Model {
@@ -158,6 +161,7 @@ fn run_stages(
         registers: &registers,
         classes: &classes,
         gdb: &gdb,
+        forms: &forms,
     };
     let tables = encode::build(model, header.span, session)?;
     Ok(Compiled {

@@ -31,6 +31,13 @@ pub fn reset<R: Register>(reg: R) -> Pattern<R> {
     Pattern { reg, of: Fact::Reset }
 }
 
+/// Whether a machine multiplies the [`reset`] value of `reg` by its
+/// [scale](crate::machine::Scale), as for a register that tells the vector length.
+#[inline]
+pub fn is_times_scale<R: Register>(reg: R) -> bool {
+    R::File::__behaviour().scaled.row(0).search(reg.id().into()).is_some()
+}
+
 /// The bits of `reg` that a write of it changes.
 #[inline]
 pub fn writable<R: Register>(reg: R) -> Pattern<R> {

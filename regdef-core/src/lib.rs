@@ -16,6 +16,7 @@ pub mod gdb;
 pub mod iter;
 mod lanes;
 pub mod machine;
+pub mod operands;
 mod parse;
 mod queries;
 pub mod roles;
@@ -63,7 +64,7 @@ pub mod __private {
     pub use crate::collections::space::{Inline, Space};
     pub use crate::expansion::ids::{Aligned, Dense, all, cast_ids, from_id};
     pub use crate::machine::{Image, ImageOf};
-    pub use crate::parse::{Parser, Within};
+    pub use crate::parse::{Allowed, Parser, Within};
     pub use crate::{
         __declare_flags, __declare_mode, __impl_enum, __impl_member, __impl_queries, tables,
     };

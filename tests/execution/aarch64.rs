@@ -82,7 +82,7 @@ fn vectors(suite: &mut Suite) {
     suite.case("fmov s1, s1").copies("S1", "S1");
     suite.case("fmov w2, h3").copies("W2", "H3");
     suite.case("mov z4.d, z5.d").copies("Z4", "Z5");
-    suite.case("cntd x6").writes_from("X6", Source::Scaled("VG"));
+    suite.case("cntd x6").copies("X6", "VG");
 }
 
 fn lists(suite: &mut Suite) {

@@ -69,9 +69,6 @@ impl<R: Register> Model<R> {
                 cpu.read_bytes(reg, &mut bytes);
                 bytes
             }
-            Source::Scaled(name) => {
-                number(cpu.read::<u128>(self.reg(name)) * u128::from(cpu.scale().get()))
-            }
             Source::Reset => number(behaviour::reset(written).to_u128().unwrap()),
         }
     }

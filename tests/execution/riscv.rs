@@ -145,7 +145,7 @@ fn vectors(suite: &mut Suite) {
 fn vector_status(suite: &mut Suite, base: &Base) {
     observe_csr(suite, base, "vxrm").withholding(!bits(0, 1), "qemu 7.2 keeps the reserved bits");
     observe_csr(suite, base, "vxsat");
-    suite.case("csrr x10, vlenb").writes_from("X10", Source::Scaled("VLENB"));
+    suite.case("csrr x10, vlenb").copies("X10", "VLENB");
     // A type that the hart lacks leaves `vtype` as it is at reset.
     let illegal = suite.case("li x28, -1; vsetvl x0, x28, x28; csrr x10, vtype; csrr x11, vl");
     illegal.copies("X10", "VTYPE").copies("X11", "VL");

@@ -81,8 +81,6 @@ pub enum Source {
     Number(u128),
     /// What the machine reads in this register.
     Reg(String),
-    /// The same, times the machine's scale.
-    Scaled(&'static str),
     /// The reset value of the register that is written.
     Reset,
 }

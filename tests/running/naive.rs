@@ -119,11 +119,16 @@ impl<F: RegisterFile> Naive<F> {
         Self { scale, written: HashMap::new() }
     }
 
+    fn at_reset(&self, Bit { owner, position }: Bit<F::Reg>) -> bool {
+        let reset = behaviour::reset(owner);
+        match behaviour::is_times_scale(owner) {
+            true => (reset.to_u128().unwrap() * u128::from(self.scale)) >> position & 1 != 0,
+            false => reset.contains(position),
+        }
+    }
+
     pub fn read(&self, reg: F::Reg) -> Vec<bool> {
-        let value = |bit: Bit<F::Reg>| {
-            let at_reset = || behaviour::reset(bit.owner).contains(bit.position);
-            self.written.get(&bit).copied().unwrap_or_else(at_reset)
-        };
+        let value = |bit| self.written.get(&bit).copied().unwrap_or_else(|| self.at_reset(bit));
         bits_of(reg, self.scale).into_iter().map(|bit| bit.is_some_and(value)).collect()
     }
 
@@ -170,7 +175,7 @@ impl<F: RegisterFile> Naive<F> {
     /// How many bits that were written are 1 and were not at reset, less the reverse.
     pub fn gained_ones(&self) -> isize {
         let gain = |(bit, value): (&Bit<F::Reg>, &bool)| {
-            isize::from(*value) - isize::from(behaviour::reset(bit.owner).contains(bit.position))
+            isize::from(*value) - isize::from(self.at_reset(*bit))
         };
         self.written.iter().map(gain).sum()
     }

@@ -104,6 +104,15 @@ fn a_neon_write_clears_the_rest_of_a_long_vector() {
 }
 
 #[test]
+fn the_registers_that_tell_the_vector_length_follow_the_scale() {
+    let mut hart = Machine::<riscv::RiscV, _>::on_heap(scale(2));
+    hart.reset();
+    assert_eq!(8 * hart.read::<u32>(riscv::Reg::VLENB), 128);
+    let cpu = Machine::<aarch64::AArch64, _>::on_heap(scale(3));
+    assert_eq!(64 * cpu.read::<u32>(aarch64::Reg::VG), 384);
+}
+
+#[test]
 fn debug_shows_the_outermost_registers_that_are_not_zero() {
     let mut cpu = Machine::<aarch64::AArch64>::new();
     cpu.write(aarch64::Reg::W1, 42);

@@ -195,7 +195,7 @@ impl Declarations {
     /// Whether the `asm` of the registers of `tuple` is what its `prefix` makes.
     pub fn is_spelled_as_range(&self, tuple: TupleId) -> bool {
         let tuple = &self.tuples[tuple];
-        tuple.def.as_ref().is_some_and(|def| def.prefix.is_some())
+        tuple.def.as_ref().is_some_and(|def| !def.prefixes.is_empty())
             && tuple.origin.register_keys().is_some_and(|keys| keys.asm.is_none())
     }
 
@@ -212,7 +212,7 @@ impl Declarations {
         let def = self.tuples[tuple].def()?;
         let keys = origin.register_keys().ok_or(Failure::Reported)?;
         let scope = origin.tuple_scope(nth, ends);
-        let range = def.prefix.as_ref().map(|prefix| spelled_as_range(prefix, ends));
+        let range = def.prefixes.first().map(|prefix| spelled_as_range(prefix, ends));
         let range = scope.blame(range.transpose())?;
         let default_asm = || Ok(range.unwrap_or_else(|| name.to_lowercase().into()));
         Ok(Keys { declarations: self, session, scope: &scope }.attributes(keys, nth, default_asm))

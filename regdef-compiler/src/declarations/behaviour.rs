@@ -2,9 +2,9 @@
 
 use super::evaluate::Nouns;
 use super::{BitPattern, Keys, Nth};
-use crate::diagnostics::{Diagnostic, Result, listed};
+use crate::diagnostics::{Diagnostic, Result, Span, listed};
 use crate::syntax::ast::{Expr, Spanned};
-use crate::syntax::keys::RegKeys;
+use crate::syntax::keys::{RegKeys, Switch};
 use regdef_core::behaviour::Write;
 
 /// A key that is `None` here was not given, or has a mistake.
@@ -13,13 +13,15 @@ pub(crate) struct BehaviourDef {
     pub writable: Option<Spanned<BitPattern>>,
     /// Never `Write::Keep`.
     pub write: Option<Spanned<Write>>,
+    /// Where `times_scale` is given, if it holds.
+    pub times_scale: Option<Span>,
 }
 
 impl Keys<'_> {
     /// The behaviour of the `nth` register of an item, if it has any of the keys.
     pub(super) fn behaviour(&self, keys: &RegKeys, nth: Nth) -> Option<BehaviourDef> {
-        let RegKeys { reset, writable, write, .. } = keys;
-        if let (None, None, None) = (reset, writable, write) {
+        let RegKeys { reset, writable, write, times_scale, .. } = keys;
+        if let (None, None, None, None) = (reset, writable, write, times_scale) {
             return None;
         }
         let pattern = |key| self.optional(key, |expr| self.pattern(expr, nth))??;
@@ -27,6 +29,9 @@ impl Keys<'_> {
             reset: pattern(reset),
             writable: pattern(writable),
             write: self.optional(write, |expr| self.write(expr, nth)).flatten().flatten(),
+            times_scale: times_scale.as_ref().and_then(|Switch(key)| {
+                self.check(self.evaluator().switch(times_scale, false))?.then_some(key.span)
+            }),
         })
     }
 

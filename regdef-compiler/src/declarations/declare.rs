@@ -16,7 +16,7 @@ const PASSES: [&[ItemKind]; 4] = [
     &[ItemKind::Flags, ItemKind::Mode],
     &[ItemKind::Index],
     &[ItemKind::Reg, ItemKind::Tuple, ItemKind::Class, ItemKind::Set, ItemKind::Roles],
-    &[ItemKind::Data, ItemKind::Gdb],
+    &[ItemKind::Data, ItemKind::Gdb, ItemKind::Syntax],
 ];
 
 /// Evaluates the items of the file called `file`.
@@ -56,6 +56,7 @@ impl Declarations {
             ItemKind::Roles => return self.declare_roles(instance, session),
             ItemKind::Data => return self.declare_data(instance, session),
             ItemKind::Gdb => return self.declare_gdb(instance, session),
+            ItemKind::Syntax => return self.declare_syntax(instance, session),
             ItemKind::Index => Self::declare_index,
             ItemKind::Reg => Self::declare_reg,
             ItemKind::Tuple => Self::declare_tuple,

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod behaviour;
+mod class_lists;
 mod classes;
 mod convert;
 mod data;
@@ -17,6 +18,7 @@ mod keys;
 mod matches;
 mod modes;
 mod namespace;
+mod operands;
 mod operators;
 mod origin;
 mod parameters;
@@ -40,6 +42,7 @@ pub(crate) use indices::IndexDef;
 pub(crate) use modes::{Modal, ModeMask};
 pub use modes::{ModeDecl, Modes};
 pub(crate) use namespace::{Meaning, Names, declared_twice};
+pub(crate) use operands::{FormDef, OperandDefs};
 pub use origin::Variant;
 pub(crate) use origin::{Declaration, Declared, InFamily, Nth, Origin};
 pub(crate) use patterns::BitPattern;
@@ -71,6 +74,7 @@ pub(crate) struct Declarations {
     pub roles: Vec<RoleDef>,
     pub columns: Vec<ColumnDef>,
     pub gdb: GdbDefs,
+    pub operands: OperandDefs,
     pub index_names: Names<IndexId>,
     /// The names of registers, tuples, classes and sets.
     pub names: Names<Declared>,

@@ -38,7 +38,8 @@ pub(crate) struct RegDef {
 
 pub(crate) struct TupleDef {
     pub recipe: Recipe,
-    pub prefix: Option<Spanned<Rc<str>>>,
+    /// The first is written, and all are read.
+    pub prefixes: Vec<Spanned<Rc<str>>>,
     pub is_distinct: bool,
     pub is_big_endian: bool,
 }
@@ -118,19 +119,21 @@ impl Keys<'_> {
             Some(parts) => self.parts(parts).map(Recipe::Zipped),
             None => self.windows(keys, is_big_endian == Some(true)).map(Recipe::Windows),
         };
-        let prefix = self.optional(&keys.prefix, |prefix| self.prefix(prefix));
+        let prefix = self.optional(&keys.prefix, |prefix| self.prefixes(prefix));
         let is_distinct = self.check(evaluator.switch(&keys.distinct, false));
         Some(TupleDef {
             recipe: recipe?,
-            prefix: prefix.flatten().flatten(),
+            prefixes: prefix.flatten().unwrap_or_default(),
             is_distinct: is_distinct?,
             is_big_endian: is_big_endian?,
         })
     }
 
-    fn prefix(&self, expr: &Expr) -> Result<Option<Spanned<Rc<str>>>> {
+    fn prefixes(&self, expr: &Expr) -> Result<Vec<Spanned<Rc<str>>>> {
         let evaluator = self.evaluator();
-        evaluator.evaluate(expr)?.unless_none(|value| {
+        let mut values = Vec::new();
+        evaluator.flatten(evaluator.evaluate(expr)?, &mut values)?;
+        let prefixes = values.iter().map(|value| {
             let prefix = evaluator.text(value)?;
             if prefix.contains(['[', ',']) || prefix.trim() != &*prefix {
                 let help = "it is what comes before the `[` in `s[0:1]`, with no `[`, `,` or outer \
@@ -139,7 +142,8 @@ impl Keys<'_> {
                 return Diagnostic::error(expr.span, message).help(help).fail();
             }
             Ok(Spanned { value: prefix, span: expr.span })
-        })
+        });
+        prefixes.collect()
     }
 
     fn windows(&self, keys: &TupleKeys, is_big_endian: bool) -> Option<Windows> {

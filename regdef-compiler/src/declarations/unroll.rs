@@ -90,9 +90,12 @@ impl Counts {
             ItemKind::Index => (&mut self.indices, limits::INDICES),
             ItemKind::Reg => (&mut self.regs, limits::REGISTERS),
             ItemKind::Class => (&mut self.classes, limits::CLASSES),
-            ItemKind::Tuple | ItemKind::Set | ItemKind::Roles | ItemKind::Data | ItemKind::Gdb => {
-                (&mut self.lists, limits::LISTS)
-            }
+            ItemKind::Tuple
+            | ItemKind::Set
+            | ItemKind::Roles
+            | ItemKind::Data
+            | ItemKind::Gdb
+            | ItemKind::Syntax => (&mut self.lists, limits::LISTS),
         };
         *count = count.saturating_add(more);
         limit.check(*count, span)

@@ -51,6 +51,12 @@ impl Model<'_> {
             indices.bits, indices.offsets, indices.scalable, indices.ranges.lens, indices.composed.lows,
             lanes.of_index);
         assert_len!(self.declarations.sets.len() => members.sets);
+        let operands = &tables.__operands;
+        assert_len!(self.classes.list.len() => operands.forms_of.lens);
+        assert_len!(1 + self.forms.len() =>
+            operands.names.lens, operands.layouts, operands.banks.lens, operands.first_spellings,
+            operands.regs.lens, operands.first_rows, operands.by_row.lens);
+        assert_leads_into!(operands.forms_of.cells => operands.layouts);
         let gdb = &tables.__gdb;
         assert_len!(self.gdb.len() => gdb.regs, gdb.names, gdb.profiles);
         assert_leads_into!(gdb.profiles => gdb.features, gdb.sizes, gdb.types.lens, gdb.fields.lens);

@@ -48,6 +48,7 @@ impl Model<'_> {
             ones: lists::shared([edges(&behaviour.ones)]),
             locked: lists::shared([edges(&behaviour.locked)]),
             constant: lists::shared([edges(&behaviour.constant)]),
+            scaled: lists::shared([cells(behaviour.scaled.iter().copied())]),
             rules: paged::plain(rule_of),
             tuples,
             writes,

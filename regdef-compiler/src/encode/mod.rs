@@ -11,6 +11,7 @@ mod machine;
 mod members;
 mod names;
 mod numbers;
+mod operands;
 mod overlap;
 mod packing;
 mod paged;
@@ -51,6 +52,7 @@ pub(crate) struct Model<'a> {
     pub registers: &'a Registers,
     pub classes: &'a Classes,
     pub gdb: &'a [crate::gdb::Entry],
+    pub forms: &'a [crate::operands::Form<'a>],
 }
 
 pub(crate) fn build(
@@ -99,6 +101,7 @@ impl Model<'_> {
             __decoding: self.decoding_table(&windows),
             __windows: windows.table(),
             __gdb: self.gdb_table(),
+            __operands: self.operand_table(),
             reg_names: self.reg_names(),
             class_names: names::plain(classes.list.iter().map(|class| &*class.name)),
             index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),
@@ -114,14 +117,18 @@ impl Model<'_> {
             Packed::native(&tables.members.lists.cells, self.registers.list.len());
         packed.classes.types.cells =
             Packed::native(&tables.classes.types.cells, self.declarations.value_types.len());
-        // Patterns are read as bytes, which they must have even if all are zero.
-        packed
-            .spellings
-            .texts
-            .bytes
-            .cells
-            .bytes
-            .resize(tables.spellings.texts.bytes.cells.len(), 0);
+        // Texts are read as bytes, which they must have even if all are zero.
+        let FileTables { spellings, __operands: operands, .. } = tables;
+        for (packed, cells) in [
+            (&mut packed.spellings.texts.bytes.cells, &spellings.texts.bytes.cells),
+            (
+                &mut packed.__operands.spellings.texts.bytes.cells,
+                &operands.spellings.texts.bytes.cells,
+            ),
+            (&mut packed.__operands.names.cells, &operands.names.cells),
+        ] {
+            packed.bytes.resize(cells.len(), 0);
+        }
         packed
     }
 

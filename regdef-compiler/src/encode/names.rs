@@ -3,17 +3,26 @@
 use super::hashes::{self, Entry};
 use super::paged::ByMode;
 use super::{Cells, Model, cells, only, patterns};
+use crate::collections::Set;
 use crate::declarations::{Modal, ModeMask, Modes};
 use crate::ids::{RegId, numbers};
 use crate::registers::Values;
 use regdef_core::tables::{Names, Texts};
 use std::rc::Rc;
 
+/// Where a further spelling comes from, in the order that they are stored.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Also,
+    Lent,
+    /// Lent too, but only the name of the tuple, in lower case.
+    Named,
+}
+
 /// A spelling that is only parsed.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct FurtherSpelling {
-    /// Whether it is in `lent`, and not in `also`. Those come last.
-    is_lent: bool,
+    source: Source,
     /// Its position there. Taking every register's first, then every second, keeps a family's
     /// spellings together.
     nth: usize,
@@ -47,7 +56,7 @@ impl Model<'_> {
             let own = values.iter().map(|values| values.asm.get(choice, modes).as_deref());
             let further = further.iter().map(|it| {
                 let Values { asm, also, lent, .. } = &values[it.reg];
-                let list = if it.is_lent { lent } else { also }.get(choice, modes);
+                let list = if it.source == Source::Also { also } else { lent }.get(choice, modes);
                 list.get(it.nth).filter(|_| asm.keeps_also_in(choice, modes)).map(|text| &**text)
             });
             own.chain(further).collect()
@@ -56,16 +65,33 @@ impl Model<'_> {
         let spellings =
             ByMode { mask, columns: modes.choices(mask).into_iter().map(column).collect() };
         let owners = Vec::from_iter(further.iter().map(|it| it.reg));
-        let first_lent = further.iter().position(|it| it.is_lent).map_or(0, |at| values.len() + at);
-        Names { first_lent: only(first_lent), ..build(&spellings, &owners, modes) }
+        let first = |source| {
+            only(
+                further.iter().position(|it| it.source >= source).map_or(0, |at| values.len() + at),
+            )
+        };
+        Names {
+            first_lent: first(Source::Lent),
+            first_named: first(Source::Named),
+            ..build(&spellings, &owners, modes)
+        }
     }
 
     /// Each place that has a further spelling in some mode.
     fn further_spellings(&self) -> Vec<FurtherSpelling> {
         let mut further = Vec::new();
         for (reg, values) in self.registers.values.entries() {
-            add_places(&values.also, false, reg, &mut further);
-            add_places(&values.lent, true, reg, &mut further);
+            add_places(&values.also, Source::Also, reg, &mut further);
+            add_places(&values.lent, Source::Lent, reg, &mut further);
+        }
+        let names = self.registers.further_names().into_iter();
+        let names = Set::from_iter(names.map(|it| (it.reg, it.name.to_lowercase())));
+        for place in further.iter_mut().filter(|place| place.source == Source::Lent) {
+            let lists = self.registers.values[place.reg].lent.values();
+            let mut texts = lists.iter().filter_map(|list| list.get(place.nth));
+            if texts.all(|text| names.contains(&(place.reg, text.to_string()))) {
+                place.source = Source::Named;
+            }
         }
         further.sort_unstable();
         further
@@ -75,7 +101,7 @@ impl Model<'_> {
 #[inline(always)]
 fn add_places(
     lists: &Modal<Vec<Rc<str>>>,
-    is_lent: bool,
+    source: Source,
     reg: RegId,
     further: &mut Vec<FurtherSpelling>,
 ) {
@@ -84,7 +110,7 @@ fn add_places(
         Modal::Varying(_, lists) => lists.iter().map(Vec::len).max().unwrap_or(0),
     };
     if most > 0 {
-        further.extend((0..most).map(|nth| FurtherSpelling { is_lent, nth, reg }));
+        further.extend((0..most).map(|nth| FurtherSpelling { source, nth, reg }));
     }
 }
 
@@ -94,8 +120,10 @@ fn build(strings: &ByMode<&str>, owners: &[RegId], modes: &Modes) -> Names<Cells
     Names {
         count: only(strings.columns[0].len() - owners.len()),
         texts: patterns::texts(strings, modes),
+        further_count: only(owners.len()),
         owners: numbers(owners),
         first_lent: only(0),
+        first_named: only(0),
         distinct_mode_count: only(choices.len()),
         distinct_modes: cells(choices),
         by_hash: hashes::buckets(&hashed(&strings.columns)),

@@ -12,10 +12,11 @@ impl Model<'_> {
         let mut prefixes = Distinct::<&str>::default();
         let mut runs_of_prefix = IdVec::<usize, Vec<RangeRun>>::default();
         let mut seen_sources = Set::default();
-        for (declaration, tuple) in self.declarations.tuples.iter().zip(&self.registers.tuples) {
-            let Some(prefix) = declaration.def.as_ref().and_then(|def| def.prefix.as_ref()) else {
-                continue;
-            };
+        let tuples = self.declarations.tuples.iter().zip(&self.registers.tuples);
+        let prefixed = tuples.flat_map(|(declaration, tuple)| {
+            declaration.def.iter().flat_map(|def| &def.prefixes).map(move |prefix| (prefix, tuple))
+        });
+        for (prefix, tuple) in prefixed {
             let prefix = prefixes.id(&prefix.value);
             let runs = runs_of_prefix.grown_to(prefix);
             // Each member is a range of one.

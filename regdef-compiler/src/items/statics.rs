@@ -67,7 +67,7 @@ impl<'a> Statics<'a> {
 
     /// An expression for `names`.
     pub fn names(&mut self, names: &Names<Packed>) -> TokenStream {
-        self.table(&format_ident!("Names"), |visitor| names.visit(visitor))
+        self.table(&format_ident!("Names"), &|visitor| names.visit(visitor))
     }
 
     /// Adds `column` as a constant for the code beside the block, and gives its name.
@@ -99,9 +99,12 @@ impl<'a> Statics<'a> {
     fn table(
         &mut self,
         type_name: &Ident,
-        visit: impl FnOnce(&mut dyn Visitor<Packed>),
+        visit: &dyn Fn(&mut dyn Visitor<Packed>),
     ) -> TokenStream {
         let regdef = self.regdef;
+        if is_empty(visit) {
+            return quote!(#regdef::__private::tables::#type_name::EMPTY);
+        }
         let outer = self.is_in_place;
         self.is_in_place |= TABLES_IN_PLACE.iter().any(|name| type_name == name);
         let fields = self.fields_of(visit).into_iter();
@@ -152,6 +155,31 @@ impl<'a> Statics<'a> {
             });
         }
     }
+}
+
+/// Whether no column of the table that `visit` walks has a byte. Most files leave most tables so,
+/// and rustc would take long over their fields.
+fn is_empty(visit: &dyn Fn(&mut dyn Visitor<Packed>)) -> bool {
+    struct AllEmpty(bool);
+
+    impl Visitor<Packed> for AllEmpty {
+        fn column(&mut self, _: &'static str, column: &Packed) {
+            self.0 &= column.bytes.is_empty() && column.width != Width::Native;
+        }
+
+        fn table(
+            &mut self,
+            _: &'static str,
+            _: &'static str,
+            visit: &dyn Fn(&mut dyn Visitor<Packed>),
+        ) {
+            visit(self);
+        }
+    }
+
+    let mut all_empty = AllEmpty(true);
+    visit(&mut all_empty);
+    all_empty.0
 }
 
 /// Turns each field of one table into an expression.

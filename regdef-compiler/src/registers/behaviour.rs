@@ -22,6 +22,8 @@ pub(crate) struct Behaviour {
     pub locked: Vec<Run>,
     /// Those of them that are constant.
     pub constant: Vec<Run>,
+    /// The registers whose reset value a machine multiplies by its scale, ascending.
+    pub scaled: Vec<RegId>,
     /// Where each register lies in the widest `reg` that holds it: see [`tops`].
     pub tops: IdVec<RegId, Option<Within>>,
     /// A register that is not here has the default.
@@ -131,7 +133,10 @@ impl Finder<'_> {
     }
 
     fn add(&mut self, id: RegId, def: &BehaviourDef, origin: &Origin) {
-        let BehaviourDef { reset, writable, write } = def;
+        let BehaviourDef { reset, writable, write, times_scale } = def;
+        if let Some(span) = times_scale {
+            self.session.check(origin.scope.blame(self.add_scaled(id, *span)));
+        }
         if let Some(reset) = reset {
             self.session.check(origin.scope.blame(self.add_reset(id, reset)));
         }
@@ -175,6 +180,18 @@ impl Finder<'_> {
         Ok(())
     }
 
+    fn add_scaled(&mut self, id: RegId, span: Span) -> Result<()> {
+        let reg = &self.regs[id];
+        // So no two such registers share a bit, which would be multiplied twice.
+        if !reg.parts.is_empty() || reg.view.is_some() || reg.is_scalable || reg.bits > u128::BITS {
+            return Diagnostic::error(span, format!("`{}` cannot count the scale", reg.name))
+                .help("that takes a register of at most 128 bits with no parts, which is no view and not scalable")
+                .fail();
+        }
+        self.behaviour.scaled.push(id);
+        Ok(())
+    }
+
     fn add_writable(&mut self, id: RegId, writable: &Spanned<BitPattern>) -> Result<()> {
         let others = self.addresses(id, &writable.value.inverted(), writable.span)?;
         if self.regs[id].view.is_some() {
@@ -189,6 +206,7 @@ impl Finder<'_> {
     fn finish(mut self) -> Behaviour {
         self.claims.sort_by_key(|claim| claim.addresses);
         self.report_conflicts();
+        self.behaviour.scaled.sort_unstable();
         let ones = self.claims.iter().filter(|claim| claim.is_one);
         Behaviour {
             ones: Run::merged(ones.map(|claim| claim.addresses).collect()),

@@ -1,9 +1,10 @@
-//! Resolves the lists that no register depends on: those of classes, sets, aliases, data and GDB.
+//! Resolves the lists that no register depends on: those of classes, sets, aliases, data, GDB and
+//! operands.
 
 use super::builder::Builder;
 use super::{ClassLists, GdbLists};
 use crate::collections::Set;
-use crate::declarations::{ArmDef, ArmKeys, Declared, GdbRegsDef, Modal, SetExpr};
+use crate::declarations::{ArmDef, ArmKeys, Declared, FormDef, GdbRegsDef, Modal, SetExpr};
 use crate::diagnostics::{Diagnostic, Result};
 use crate::ids::{ClassId, IdVec, RegId, SetId};
 use crate::limits;
@@ -93,6 +94,17 @@ impl Builder<'_> {
             self.session.check(lists).unwrap_or_default()
         };
         declarations.gdb.additions.iter().map(resolve).collect()
+    }
+
+    /// The `of` of each `syntax` item that gives a form. A mistake makes that empty.
+    pub fn resolve_banks(&mut self) -> Vec<Vec<RegId>> {
+        let declarations = self.declarations;
+        let resolve = |def: &FormDef| {
+            let Some(of) = &def.of else { return Vec::new() };
+            let regs = self.session.proceed().and_then(|()| self.resolve(of));
+            self.session.check(def.instance.scope.blame(regs)).unwrap_or_default()
+        };
+        declarations.operands.forms.iter().map(resolve).collect()
     }
 
     fn gdb_lists(&mut self, def: &GdbRegsDef) -> Result<GdbLists> {

@@ -158,6 +158,8 @@ pub(crate) struct Registers {
     /// For each `data` column, the registers that each arm names.
     pub arms: Vec<Vec<Vec<RegId>>>,
     pub gdb: Vec<GdbLists>,
+    /// For each form of an operand, the registers of its `of`.
+    pub banks: Vec<Vec<RegId>>,
 }
 
 /// Builds the registers. Those with mistakes are reported and left out; only a limit fails this.
@@ -178,6 +180,7 @@ pub(crate) fn build(
     let roles = builder.resolve_roles();
     let arms = builder.resolve_arms();
     let gdb = builder.resolve_gdb();
+    let banks = builder.resolve_banks();
     let alias_pairs = builder.alias_pairs()?;
     builder.report_doubts();
     let Builder { regs: list, tuples, sub_regs, .. } = builder;
@@ -203,6 +206,7 @@ pub(crate) fn build(
         existence,
         arms,
         gdb,
+        banks,
     };
     registers.assert_invariants();
     Ok(registers)
@@ -214,7 +218,7 @@ impl Registers {
         self.layout.unit_count as usize + self.overlap.pairs.len()
     }
 
-    /// What the variables of a `data` or `gdb` item know of `reg`.
+    /// What the variables of a `data`, `gdb` or `syntax` item know of `reg`.
     pub fn subject(&self, reg: RegId) -> Subject<'_> {
         let reg = &self.list[reg];
         let Owner::Tuple(_, nth) = reg.owner else {

@@ -1,6 +1,8 @@
 //! The syntax tree: a block as written, before any loop has run.
 
-use super::keys::{ClassKeys, GdbKeys, IndexKeys, RegKeys, RoleKeys, SetKeys, TupleKeys};
+use super::keys::{
+    ClassKeys, GdbKeys, IndexKeys, RegKeys, RoleKeys, SetKeys, SyntaxKeys, TupleKeys,
+};
 use crate::diagnostics::{Lint, Span};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::cell::OnceCell;
@@ -94,10 +96,11 @@ pub(crate) enum ItemKind {
     Roles,
     Data,
     Gdb,
+    Syntax,
 }
 
 impl ItemKind {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Flags,
         Self::Mode,
         Self::Index,
@@ -108,6 +111,7 @@ impl ItemKind {
         Self::Roles,
         Self::Data,
         Self::Gdb,
+        Self::Syntax,
     ];
 
     pub fn keyword(self) -> &'static str {
@@ -122,12 +126,13 @@ impl ItemKind {
             Self::Roles => "roles",
             Self::Data => "data",
             Self::Gdb => "gdb",
+            Self::Syntax => "syntax",
         }
     }
 
     /// Whether a name follows the keyword.
     pub fn is_named(self) -> bool {
-        !matches!(self, Self::Flags | Self::Roles | Self::Gdb)
+        !matches!(self, Self::Flags | Self::Roles | Self::Gdb | Self::Syntax)
     }
 }
 
@@ -142,6 +147,7 @@ pub(crate) enum Body {
     Roles(Box<RoleKeys>),
     Data(DataBody),
     Gdb(Box<GdbKeys>),
+    Syntax(Box<SyntaxKeys>),
 }
 
 /// All of `data Reg::name: Type { set => value, .. }` but its name.

@@ -50,6 +50,7 @@ pub(super) fn parse(
         ItemKind::Set => FromMeta::from_list(&metas).map(Body::Set),
         ItemKind::Roles => FromMeta::from_list(&metas).map(Body::Roles),
         ItemKind::Gdb => FromMeta::from_list(&metas).map(Body::Gdb),
+        ItemKind::Syntax => FromMeta::from_list(&metas).map(Body::Syntax),
     };
     let report = |errors: darling::Error| {
         // Those without a span are missing keys, which `check_combination` says better.
@@ -135,6 +136,14 @@ impl KeyCheck {
             {
                 self.check_one_gdb_type()?;
                 &["feature", "regs"]
+            }
+            (ItemKind::Syntax, _)
+                if self.find_given("form").or(self.find_given("asm")).is_some() =>
+            {
+                &["classes", "of"]
+            }
+            (ItemKind::Syntax, _) if self.given.iter().any(|key| key.value != "sigil") => {
+                &["classes"]
             }
             _ => &[],
         };

@@ -66,6 +66,7 @@ keys!(RegKeys {
     reset: Option<Expr> => " = 0",
     writable: Option<Expr> => " = 0xff",
     write: Option<Expr> => " = zero",
+    times_scale: Option<Switch> => " = true",
     ..register: RegisterKeys
 });
 
@@ -120,6 +121,16 @@ keys!(GdbKeys {
     fields: Option<Expr> => " = [A, B]",
 });
 
+keys!(SyntaxKeys {
+    classes: Option<Expr> => " = [A, B]",
+    form: Option<Expr> => " = list",
+    of: Option<Expr> => " = R[0..8]",
+    asm: Option<Expr> => " = \"r\"",
+    suffix: Option<Expr> => " = \".\"",
+    name: Option<Expr> => " = \"r\"",
+    sigil: Option<Expr> => " = \"%\"",
+});
+
 /// `word`, or `word = condition`.
 pub(crate) struct Switch(pub Expr);
 
@@ -139,6 +150,7 @@ pub(super) fn keys_of(kind: ItemKind) -> Vec<Key> {
         ItemKind::Set => SetKeys::keys(),
         ItemKind::Roles => RoleKeys::keys(),
         ItemKind::Gdb => GdbKeys::keys(),
+        ItemKind::Syntax => SyntaxKeys::keys(),
     }
 }
 

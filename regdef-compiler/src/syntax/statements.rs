@@ -149,6 +149,7 @@ impl Parser<'_> {
                 ItemKind::Flags => "write `flags { A, B }`".into(),
                 ItemKind::Roles => "write `roles { stack_pointer = SP, .. }`".into(),
                 ItemKind::Gdb => "write `gdb { feature = \"name\", regs = R, .. }`".into(),
+                ItemKind::Syntax => "write `syntax { classes = Pair, form = list, of = R }`".into(),
                 ItemKind::Mode => "write `mode Name { A, B }`".into(),
                 _ => format!("write `{} Name {{ key = value, .. }}`", kind.keyword()),
             };

@@ -12,6 +12,7 @@ use core::ops::Range;
 /// Which bits a write leaves alone.
 #[derive(Clone, Copy)]
 enum Spared {
+    Nothing,
     Constant,
     /// Those that the register cannot write, which the constant ones are among.
     ReadOnly,
@@ -68,6 +69,11 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
         held[..bytes.len()] == *bytes
     }
 
+    pub(super) fn multiply_by_scale(&mut self, reg: F::Reg) {
+        let bytes = &self.load_word(reg).wrapping_mul(self.scale.get().into()).to_le_bytes();
+        self.put(reg, 0..usize::MAX, Bits { bytes, rest: false }, Spared::Nothing);
+    }
+
     /// Fills the bits above `part`, which is `written` or one of its members.
     fn extend(&mut self, part: F::Reg, written: F::Reg, value: Bits<'_>, rule: Option<Write>) {
         let table = F::__behaviour();
@@ -120,6 +126,7 @@ fn for_each_open_run<F: RegisterFile>(
     let addresses = span.address as u32..span.addresses().end as u32;
     let widened = |run: Range<u32>| run.start as usize..run.end as usize;
     match (span.kind, spared) {
+        (_, Spared::Nothing) => visit(span.addresses()),
         (SpanKind::Hidden { is_constant: true }, _) => {}
         (SpanKind::Hidden { is_constant: false }, _) => visit(span.addresses()),
         (SpanKind::Visible, Spared::Constant) => {

@@ -106,6 +106,10 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
         let bytes = self.as_bytes_mut();
         bytes.fill(0);
         storage::set_ones(bytes, F::__behaviour().ones());
+        let mut scaled = F::__behaviour().scaled.row(0);
+        while let Some([id]) = scaled.take() {
+            self.multiply_by_scale(F::Reg::all()[id as usize]);
+        }
     }
 
     /// How many times their least size its scalable registers have.

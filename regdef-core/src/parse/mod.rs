@@ -1,23 +1,49 @@
-//! Reads a register from its spelling, from a range (`s[2:3]`) or from a list (`[s2, s3]`).
+//! Reads a register from its spelling, from a range (`s[2:3]`) or from a list (`[s2, s3]`); and an
+//! operand from the front of a line.
 
+/// `?`, for a `const fn`.
+macro_rules! attempt {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return Err(error),
+        }
+    };
+}
+
+mod allowed;
 mod error;
+mod front;
+mod listed;
+mod miss;
+mod operand;
+mod scratch;
 
+pub use allowed::{Allowed, Within};
 pub use error::{ParseError, ParseErrorKind};
 
+pub(crate) use allowed::Existing;
+pub(crate) use front::{byte_at, skip_space, word_end};
+pub(crate) use miss::{Detail, Miss, Starts};
+pub(crate) use operand::{Found, Reader, Sigil};
+pub(crate) use scratch::Scratch;
+
+use crate::operands::ReadErrorKind;
 use crate::tables::{
-    AliasTable, IndexTable, Likeness, MemberTable, MembershipTable, NONE, Names, RangeRun,
-    RangeTable, RegisterTable, SubRegTable, UnitTable,
+    AliasTable, DEFAULT_MODE, IndexTable, Likeness, NONE, Names, OperandTable, RangeRun,
+    RangeTable, RegisterTable, SubRegTable, UnitTable, is_in_word,
 };
 use ParseErrorKind as Kind;
 
-/// Parses `$text` as a `$Reg`, with the tables of `$Tables`.
+/// The parser with the tables of `$Tables`.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __parse {
-    ($Tables:ty, $Reg:ty, $text:expr, $mode:expr, $within:expr) => {{
-        let parser = $crate::__private::Parser {
+macro_rules! __parser {
+    ($Tables:ty, $mode:expr, $within:expr) => {
+        $crate::__private::Parser {
             spellings: <$Tables>::spellings(),
             ranges: <$Tables>::ranges(),
+            operands: <$Tables>::__operands(),
             registers: <$Tables>::registers(),
             sub_regs: <$Tables>::sub_regs(),
             units: <$Tables>::units(),
@@ -25,15 +51,25 @@ macro_rules! __parse {
             indices: <$Tables>::indices(),
             mode: $mode,
             within: $within,
-        };
-        match parser.parse($text) {
+            existing: None,
+            skips_names: false,
+        }
+    };
+}
+
+/// Parses `$text` as a `$Reg`, with the tables of `$Tables`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __parse {
+    ($Tables:ty, $Reg:ty, $text:expr, $mode:expr, $within:expr) => {
+        match $crate::__parser!($Tables, $mode, $within).parse($text) {
             Ok(id) => match <$Reg>::from_id(id) {
                 Some(reg) => Ok(reg),
                 None => Err($crate::ParseError::UNKNOWN),
             },
             Err(error) => Err(error),
         }
-    }};
+    };
 }
 
 /// The tables that parsing reads, and what it may accept.
@@ -42,6 +78,7 @@ macro_rules! __parse {
 pub struct Parser {
     pub spellings: &'static Names,
     pub ranges: &'static RangeTable,
+    pub operands: &'static OperandTable,
     pub registers: &'static RegisterTable,
     pub sub_regs: &'static SubRegTable,
     pub units: &'static UnitTable,
@@ -49,28 +86,13 @@ pub struct Parser {
     pub indices: &'static IndexTable,
     /// The mode whose spellings count, or `None` for all.
     pub mode: Option<u16>,
-    /// The class that the register must be in.
-    pub within: Option<Within>,
-}
-
-/// A class, and the tables that say what it holds.
-#[derive(Clone, Copy)]
-pub struct Within {
-    class: u16,
-    membership: &'static MembershipTable,
-    members: &'static MemberTable,
-}
-
-impl Within {
-    /// The members of `class`.
-    #[inline]
-    pub const fn new(
-        class: u16,
-        membership: &'static MembershipTable,
-        members: &'static MemberTable,
-    ) -> Self {
-        Self { class, membership, members }
-    }
+    /// What the register must be among.
+    pub within: Option<Allowed>,
+    /// The mode that must have it.
+    pub existing: Option<Existing>,
+    /// Whether to pass over what a merged tuple lends by default, as `d0_d1` for `q0`. No assembler
+    /// takes that.
+    pub skips_names: bool,
 }
 
 /// The best reading of a text so far.
@@ -101,6 +123,8 @@ impl Parser {
         let anywhere = Self { within: None, ..*self };
         if result.is_ok() {
             result
+        } else if let Some(result) = self.read_operand(text) {
+            result
         } else if self.within.is_some() && anywhere.read(text).is_ok() {
             Err(ParseError::new(Kind::NotInClass))
         } else if self.mode.is_some() && (Self { mode: None, ..anywhere }).read(text).is_ok() {
@@ -108,6 +132,40 @@ impl Parser {
         } else {
             result
         }
+    }
+
+    /// Reads all of `text` in one of the class's forms, if it looks like one.
+    const fn read_operand(&self, text: &[u8]) -> Option<Result<u16, ParseError>> {
+        let Some(Allowed::Class(class)) = self.within else { return None };
+        let forms = self.operands.forms_of.row(class.class as usize);
+        if forms.len == 0 {
+            return None;
+        }
+        let parser = Self { within: None, ..*self };
+        let reader = Reader {
+            parser,
+            class,
+            forms,
+            reads_the_rest: false,
+            wants_longest: true,
+            sigil: Sigil::Maybe,
+            existing: None,
+        };
+        let text = text.trim_ascii();
+        let kind = match reader.read(text) {
+            Ok(found) if found.end == text.len() => return Some(Ok(found.reg)),
+            // Only a list is sure to be meant as an operand.
+            Err(miss) if matches!(text, [b'{', ..]) => miss.kind,
+            _ => return None,
+        };
+        Some(Err(ParseError::new(match kind {
+            ReadErrorKind::Malformed | ReadErrorKind::MixedSuffixes => Kind::Malformed,
+            ReadErrorKind::NotConsecutive | ReadErrorKind::Reversed => Kind::NoSuchTuple,
+            ReadErrorKind::NotInClass | ReadErrorKind::WrongCount | ReadErrorKind::Misaligned => {
+                Kind::NotInClass
+            }
+            _ => return None,
+        })))
     }
 
     const fn read(&self, text: &[u8]) -> Result<u16, ParseError> {
@@ -121,23 +179,60 @@ impl Parser {
 
     const fn read_single(&self, text: &[u8]) -> Result<u16, ParseError> {
         let text = text.trim_ascii();
-        match self.spelled(text) {
-            NONE => self.read_range(text),
-            reg => Ok(reg),
+        match (self.read_bare(text), self.operands.after_sigil(text)) {
+            (Err(_), Some(rest)) => self.read_bare(rest),
+            (result, _) => result,
         }
+    }
+
+    /// Reads a spelling, which may have space inside, or a range.
+    const fn read_bare(&self, text: &[u8]) -> Result<u16, ParseError> {
+        let mut reg = self.spelled(text);
+        if reg == NONE
+            && let Some(squeezed) = Scratch::squeezed(text)
+            && let Some(squeezed) = squeezed.get()
+        {
+            reg = self.spelled(squeezed);
+        }
+        if reg == NONE {
+            reg = self.read_range_and_tail(text);
+        }
+        if reg == NONE { self.read_range(text) } else { Ok(reg) }
+    }
+
+    /// Reads a range that stands for the front of a spelling: `v[5].l` is `v5.l`.
+    const fn read_range_and_tail(&self, text: &[u8]) -> u16 {
+        let (_, Some(tail @ [mark, ..])) = split_once(text, b']') else { return NONE };
+        let anywhere = Self { within: None, existing: None, ..*self };
+        let mode = if let Some(mode) = self.mode { mode } else { DEFAULT_MODE };
+        if !is_in_word(*mark)
+            && let Ok(reg) = anywhere.read_range(text.split_at(text.len() - tail.len()).0)
+            && let Some(front) = self.spellings.texts.get(reg as u32, mode)
+        {
+            let mut whole = Scratch::of(front);
+            whole.extend(tail);
+            if let Some(whole) = whole.get() {
+                return self.spelled(whole);
+            }
+        }
+        NONE
+    }
+
+    pub(crate) const fn heedless_of_existence(self) -> Self {
+        Self { existing: None, ..self }
     }
 
     /// Takes `reg` as the best reading if it is allowed, and spelled more exactly or else earlier.
     #[inline]
     const fn consider(&self, best: &mut Best, reg: u16, likeness: Likeness) {
-        if let Some(Within { class, membership, .. }) = self.within
-            && !membership.contains(class, reg)
+        if matches!(&self.within, Some(allowed) if !allowed.contains(reg))
+            || !Existing::allows(self.existing, reg)
         {
             return;
         }
-        let is_better = match self.within {
+        let is_better = match &self.within {
             _ if likeness as u8 != best.likeness as u8 => likeness as u8 > best.likeness as u8,
-            Some(Within { class, members, .. }) => members.precedes(class, reg, best.reg),
+            Some(allowed) => allowed.prefers(reg, best.reg),
             None => reg < best.reg,
         };
         if is_better {
@@ -146,9 +241,10 @@ impl Parser {
     }
 
     #[inline]
-    const fn spelled(&self, text: &[u8]) -> u16 {
+    pub(crate) const fn spelled(&self, text: &[u8]) -> u16 {
         let mut best = Best::NOTHING;
         let mut matches = self.spellings.matches(text, self.mode);
+        matches.skips_names = self.skips_names;
         while let Some((reg, likeness)) = matches.next() {
             self.consider(&mut best, reg, likeness);
         }

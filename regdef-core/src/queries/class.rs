@@ -119,7 +119,7 @@ macro_rules! __class_queries {
         #[inline]
         $($qualifier)* fn parse(self, text: &str) -> Result<$Reg, $crate::ParseError> {
             let within = $crate::__private::Within::new(self.id(), <$Tables>::membership(), <$Tables>::members());
-            $crate::__parse!($Tables, $Reg, text, None, Some(within))
+            $crate::__parse!($Tables, $Reg, text, None, Some($crate::__private::Allowed::Class(within)))
         }
 
         /// Reads the spelling of a member, in `mode`.
@@ -130,7 +130,7 @@ macro_rules! __class_queries {
         #[inline]
         $($qualifier)* fn parse_in(self, text: &str, mode: $Mode) -> Result<$Reg, $crate::ParseError> {
             let within = $crate::__private::Within::new(self.id(), <$Tables>::membership(), <$Tables>::members());
-            $crate::__parse!($Tables, $Reg, text, Some(mode.id()), Some(within))
+            $crate::__parse!($Tables, $Reg, text, Some(mode.id()), Some($crate::__private::Allowed::Class(within)))
         }
 
         /// The width in bits of a value of this class.

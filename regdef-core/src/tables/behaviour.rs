@@ -13,6 +13,8 @@ table! {
         locked: Lists,
         /// One list: those of the addresses that are constant. They are locked too.
         constant: Lists,
+        /// One list: the registers whose reset value is multiplied by the scale, ascending.
+        scaled: Lists,
         /// Each register's rule.
         rules: Paged,
         /// Each rule's [`Write`](crate::behaviour::Write).
@@ -48,7 +50,7 @@ impl Edges {
     /// `range`, cut at each edge. Each run comes with whether it is in the set.
     #[inline]
     fn cut(self, mut range: Range<u32>) -> impl Iterator<Item = (Range<u32>, bool)> + Clone {
-        let mut passed = self.count_up_to(range.start);
+        let mut passed = self.0.count_below(range.start.saturating_add(1));
         iter::from_fn(move || {
             if range.is_empty() {
                 return None;
@@ -60,18 +62,6 @@ impl Edges {
             passed += 1;
             Some((run, is_inside))
         })
-    }
-
-    /// How many edges are at most `address`.
-    #[inline]
-    const fn count_up_to(self, address: u32) -> usize {
-        let mut low = 0;
-        let mut high = self.0.len;
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.0.get(middle) <= address { low = middle + 1 } else { high = middle }
-        }
-        low
     }
 }
 

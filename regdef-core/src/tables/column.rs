@@ -23,6 +23,9 @@ pub struct Column {
 }
 
 impl Column {
+    /// The column that is all zeros.
+    pub const EMPTY: Self = Self { bytes: &[], width: Width::One };
+
     /// The integer at `at`.
     #[inline(always)]
     pub const fn get(&self, at: usize) -> u32 {

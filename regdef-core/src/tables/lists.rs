@@ -45,6 +45,35 @@ impl Row {
         self.cells.get(self.start + at)
     }
 
+    /// Where `cell` first is.
+    #[inline]
+    pub const fn position(&self, cell: u32) -> Option<usize> {
+        let mut at = 0;
+        while at < self.len && self.get(at) != cell {
+            at += 1;
+        }
+        if at < self.len { Some(at) } else { None }
+    }
+
+    /// How many cells are less than `cell`, in a row that ascends.
+    #[inline]
+    pub const fn count_below(&self, cell: u32) -> usize {
+        let mut low = 0;
+        let mut high = self.len;
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.get(middle) < cell { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
+    /// Where `cell` is, in a row that ascends.
+    #[inline]
+    pub const fn search(&self, cell: u32) -> Option<usize> {
+        let at = self.count_below(cell);
+        if at < self.len && self.get(at) == cell { Some(at) } else { None }
+    }
+
     /// Takes the first `N` cells off the row.
     #[inline(always)]
     pub const fn take<const N: usize>(&mut self) -> Option<[u32; N]> {

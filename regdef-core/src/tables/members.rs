@@ -70,19 +70,10 @@ impl MemberTable {
     #[inline]
     const fn position_in(&self, list: usize, reg: u16) -> Option<usize> {
         let members = self.lists.row(list);
-        let reg = reg as u32;
-        let mut at = 0;
         if self.ascending.get(list) != 0 {
-            let mut end = members.len;
-            while at < end {
-                let middle = (at + end) / 2;
-                if members.get(middle) < reg { at = middle + 1 } else { end = middle }
-            }
+            members.search(reg as u32)
         } else {
-            while at < members.len && members.get(at) != reg {
-                at += 1;
-            }
+            members.position(reg as u32)
         }
-        if at < members.len && members.get(at) == reg { Some(at) } else { None }
     }
 }

@@ -22,6 +22,7 @@ mod members;
 mod membership;
 mod names;
 mod numbers;
+mod operands;
 mod paged;
 mod perfect;
 mod pressure;
@@ -52,6 +53,7 @@ pub use members::MemberTable;
 pub use membership::MembershipTable;
 pub use names::Names;
 pub use numbers::Numbers;
+pub use operands::{Form, Layout, OperandTable, is_in_word};
 pub use paged::Paged;
 pub use perfect::PerfectMap;
 pub use pressure::PressureTable;
@@ -61,6 +63,7 @@ pub use roles::RoleTable;
 pub use storage::StorageTable;
 pub use sub_regs::SubRegTable;
 pub use super_regs::SuperRegTable;
+pub(crate) use texts::Text;
 pub use texts::{Likeness, Texts};
 pub use units::{UnitMask, UnitTable};
 pub use views::ViewTable;
@@ -109,7 +112,12 @@ macro_rules! table {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident $(: $nested:ident)?,)* }) => {
         $(#[$doc])*
         pub struct $name<C = $crate::tables::Column> {
-            $($(#[$field_doc])* pub $field: table!(@type C $($nested)?),)*
+            $($(#[$field_doc])* pub $field: table!(@type C $(, $nested)?),)*
+        }
+
+        impl $name {
+            /// The table that is all zeros.
+            pub const EMPTY: Self = Self { $($field: <table!(@type $crate::tables::Column $(, $nested)?)>::EMPTY,)* };
         }
 
         impl<C> $name<C> {
@@ -124,8 +132,8 @@ macro_rules! table {
             }
         }
     };
-    (@type $column:ident) => { $column };
-    (@type $column:ident $nested:ident) => { $nested<$column> };
+    (@type $column:ty) => { $column };
+    (@type $column:ty, $nested:ident) => { $nested<$column> };
     (@map $value:expr, $convert:ident) => { $convert(&$value) };
     (@map $value:expr, $convert:ident, $nested:ident) => { $value.map($convert) };
     (@visit $value:expr, $field:expr, $visitor:ident) => { $visitor.column($field, &$value) };
@@ -192,6 +200,8 @@ macro_rules! __with_tables {
             __windows: WindowTable,
             /// What GDB is told.
             __gdb: GdbTable,
+            /// How classes write their members as operands.
+            __operands: OperandTable,
             /// The names of registers.
             reg_names: Names,
             /// The names of classes.

@@ -1,5 +1,5 @@
 use super::buckets::Candidates;
-use super::{Buckets, DEFAULT_MODE, Likeness, NONE, Texts, table};
+use super::{Buckets, DEFAULT_MODE, Likeness, NONE, Text, Texts, table};
 use core::fmt;
 
 table! {
@@ -14,10 +14,14 @@ table! {
         count,
         /// Each entry's string.
         texts: Texts,
+        /// The number of further entries.
+        further_count,
         /// The id that each further entry belongs to.
         owners,
         /// The first of the last entries, which give way to all others; 0 if there are none.
         first_lent,
+        /// The first of the very last, which are only the names of merged tuples; 0 if there are none.
+        first_named,
         /// The number of modes that differ in their strings.
         distinct_mode_count,
         /// One mode of each of those sorts.
@@ -55,6 +59,20 @@ impl Names {
         self.write(id, DEFAULT_MODE, f).unwrap_or(Ok(()))
     }
 
+    #[inline(always)]
+    const fn owner(&self, entry: u32) -> u16 {
+        match entry.checked_sub(self.count.only()) {
+            Some(further) => self.owners.get(further as usize) as u16,
+            None => entry as u16,
+        }
+    }
+
+    /// Each string that `mode` has, with its id.
+    pub(crate) fn entries(&self, mode: u16) -> impl Iterator<Item = (Text, u16)> + Clone {
+        let entries = 0..self.count.only() + self.further_count.only();
+        entries.filter_map(move |entry| Some((self.texts.get(entry, mode)?, self.owner(entry))))
+    }
+
     /// The ids that have `text` as a string in `mode`, or in any mode.
     #[inline]
     pub(crate) const fn matches<'a>(
@@ -62,7 +80,14 @@ impl Names {
         text: &'a [u8],
         mode: Option<u16>,
     ) -> Matches<'a> {
-        Matches { names: self, entries: self.by_hash.candidates(<Texts>::hash(text)), text, mode }
+        let entries = self.by_hash.candidates(<Texts>::hash(text));
+        Matches { names: self, entries, text, mode, skips_names: false }
+    }
+
+    /// Whether `entry` is lent by a tuple that has no spelling but its name.
+    #[inline(always)]
+    const fn is_only_a_name(&self, entry: u32) -> bool {
+        self.first_named.only() != 0 && entry >= self.first_named.only()
     }
 
     #[inline]
@@ -91,6 +116,7 @@ pub(crate) struct Matches<'a> {
     entries: Candidates,
     text: &'a [u8],
     mode: Option<u16>,
+    pub skips_names: bool,
 }
 
 impl Matches<'_> {
@@ -98,14 +124,13 @@ impl Matches<'_> {
     pub(crate) const fn next(&mut self) -> Option<(u16, Likeness)> {
         while let Some(entry) = self.entries.take() {
             let likeness = self.names.likeness(entry, self.text, self.mode);
-            if !matches!(likeness, Likeness::Different) {
-                let id = match entry.checked_sub(self.names.count.only()) {
-                    Some(further) => self.names.owners.get(further as usize),
-                    None => entry,
-                };
+            if !matches!(likeness, Likeness::Different)
+                && !(self.skips_names && self.names.is_only_a_name(entry))
+            {
+                let id = self.names.owner(entry);
                 let first_lent = self.names.first_lent.only();
                 let is_lent = first_lent != 0 && entry >= first_lent;
-                return Some((id as u16, if is_lent { likeness.lent() } else { likeness }));
+                return Some((id, if is_lent { likeness.lent() } else { likeness }));
             }
         }
         None

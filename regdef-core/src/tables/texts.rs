@@ -101,7 +101,7 @@ pub(crate) struct Text {
 
 impl Text {
     #[inline(always)]
-    const fn next(&mut self) -> Option<u8> {
+    pub(crate) const fn next(&mut self) -> Option<u8> {
         if self.digits == 0 {
             let distance = match self.pattern {
                 [] => return None,
@@ -139,15 +139,20 @@ impl Text {
         if text.is_empty() { likeness } else { Likeness::Different }
     }
 
-    /// Writes the string, padded as `f` asks, or gives `None` if it is longer than `N` bytes.
-    fn write_within<const N: usize>(mut self, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
-        let mut buffer = [0; N];
+    /// Copies the string to the front of `buffer`, if that is long enough.
+    #[inline(always)]
+    pub(crate) fn copy_to(mut self, buffer: &mut [u8]) -> Option<&str> {
         let mut len = 0;
         while let Some(byte) = self.next() {
             *buffer.get_mut(len)? = byte;
             len += 1;
         }
-        Some(f.pad(str::from_utf8(&buffer[..len]).ok()?))
+        str::from_utf8(&buffer[..len]).ok()
+    }
+
+    /// Writes the string, padded as `f` asks, or gives `None` if it is longer than `N` bytes.
+    fn write_within<const N: usize>(self, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
+        Some(f.pad(self.copy_to(&mut [0; N])?))
     }
 
     pub(crate) fn write(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

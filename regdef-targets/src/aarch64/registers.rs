@@ -37,9 +37,9 @@ regdef::register_file! {
     }
     // The zero register comes next, so that a machine reads all 32 as one array.
     /// The low half of the zero register.
-    reg WZR { bits = 32, encoding = 31, constant }
+    reg WZR { bits = 32, encoding = 31, constant, also = "w31" }
     /// The zero register.
-    reg XZR { bits = 64, parts(sub_32 = WZR), constant }
+    reg XZR { bits = 64, parts(sub_32 = WZR), constant, also = "x31" }
     /// The low half of the stack pointer.
     reg WSP { bits = 32, encoding = 31, dwarf = 31, write = zero }
     /// The stack pointer.
@@ -140,8 +140,8 @@ regdef::register_file! {
     reg FPSR { bits = 64, encoding = 0xda21, writable = (0..5) | 1 << 7 | (27..32) }
     /// The formats of 8-bit floating point.
     reg FPMR { bits = 64, encoding = 0xda22, writable = (0..9) | (14..23) | (24..38) }
-    /// The SVE vector length in units of 64 bits, for unwinders. It starts at the least.
-    reg VG { bits = 64, dwarf = 46, reset = 2 }
+    /// The SVE vector length in units of 64 bits, for unwinders.
+    reg VG { bits = 64, dwarf = 46, reset = 2, times_scale }
 
     // General-purpose classes. The argument registers are tried last.
     for (width, bank, zero, stack) in [(32, W, WZR, WSP), (64, X, XZR, SP)] {
@@ -236,6 +236,35 @@ regdef::register_file! {
         class MPR~element { regs = tiles, allocatable = false }
     }
     class ZTR { regs = ZT0 }
+
+    // Operands. A suffix gives the size of the elements, and for NEON their number.
+    syntax { classes = WSeqPairsClass, form = pair, of = W | WZR }
+    syntax { classes = XSeqPairsClass, form = pair, of = X | XZR }
+    syntax { classes = GPR64x8Class, form = first, of = X }
+    for (bank, singles, lists) in [
+        (D, [FPR64, FPR64_lo], [DD, DDD, DDDD]),
+        (Q, [FPR128, FPR128_lo, FPR128_0to7], [QQ, QQQ, QQQQ]),
+    ] {
+        syntax { classes = singles }
+        syntax { classes = singles, name = "vector", of = bank, asm = "v{n}", suffix = "." }
+        syntax { classes = singles | lists, form = list, of = bank, asm = "v{n}", suffix = "." }
+    }
+    let vectors = [ZPR, ZPR_4b, ZPR_3b, ZPRMul2, ZPRMul2_Lo, ZPRMul2_Hi, ZPRMul4, ZPR_K];
+    let pairs = [ZPR2, ZPR2Mul2, ZPR2Mul2_Lo, ZPR2Mul2_Hi, ZPR2Strided, ZPR2StridedOrContiguous];
+    let longer = [ZPR3, ZPR4, ZPR4Mul4, ZPR4Strided, ZPR4StridedOrContiguous];
+    let predicates = [PPR, PPR_3b, PPR_p8to15, PPRMul2, PNR, PNR_3b, PNR_p8to15, PPRorPNR];
+    syntax { classes = vectors | predicates | MPR, suffix = "." }
+    syntax { classes = vectors | pairs, form = list, of = Z, suffix = "." }
+    syntax { classes = longer, form = range, of = Z, suffix = "." }
+    syntax { classes = PPR2 | PPR2Mul2, form = list, of = P, suffix = "." }
+    for (element, tiles, letter) in [
+        (8, ZAB, "b"), (16, ZAH, "h"), (32, ZAS, "s"), (64, ZAD, "d"), (128, ZAQ, "q"),
+    ] {
+        syntax { classes = MPR~element }
+        for (slice, way) in [("horizontal", "h"), ("vertical", "v")] {
+            syntax { classes = MPR~element, name = slice, of = tiles, asm = "za{n}{way}.{letter}" }
+        }
+    }
 
     roles { stack_pointer = SP, frame_pointer = FP, return_address = LR }
 

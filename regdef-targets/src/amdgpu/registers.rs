@@ -312,7 +312,7 @@ regdef::register_file! {
             }
         }
         tuple V~width { of = VGPR, size = size, prefix = "v", index = sub, flags(vgpr) }
-        tuple A~width { of = AGPR, size = size, prefix = "a", index = sub, flags(agpr) }
+        tuple A~width { of = AGPR, size = size, prefix = ["a", "acc"], index = sub, flags(agpr) }
 
         // Wider classes are allocated first. An AGPR is copied through a VGPR.
         let rank = if size == 32 { 15 } else { (size - 1).min(14) };

@@ -291,6 +291,22 @@ regdef::register_file! {
     class MQQPR { regs = QPairs[..7], types(v4i64) }
     class MQQQQPR { regs = QQuads[..5], align = 256, types(v8i64) }
 
+    // Operands. In NEON's lists, each register may have a lane, `[1]`, or all of them, `[]`.
+    syntax { classes = GPRPair | GPRPairnosp, form = pair, of = R | SP }
+    syntax { classes = MQQPR | MQQQQPR, form = list, of = Q }
+    if !m_profile {
+        let doubles = DPR | DPR_VFP2 | DPR_8;
+        syntax { classes = doubles }
+        syntax {
+            classes = doubles | DPair | DTriple | DQuad | DPairSpc | DTripleSpc | DQuadSpc | QQPR,
+            form = list,
+            of = D,
+            suffix = "[]",
+        }
+        syntax { classes = QQQQPR, form = range, of = D }
+        syntax { classes = DPair | DQuad | QQPR | QQQQPR, name = "quads", form = list, of = Q }
+    }
+
     // Thumb code keeps its frame pointer low, where every instruction can name it.
     roles {
         stack_pointer = SP,

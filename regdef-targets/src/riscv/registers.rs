@@ -181,8 +181,10 @@ regdef::register_file! {
     }
     /// The shadow stack pointer, which is aligned to its entries.
     reg SSP { bits = xlen, encoding = 0x011, dwarf = 4096 + 0x011, writable = !(xlen / 8 - 1) }
-    /// The length of a vector register in bytes. Its value here is that of the shortest.
-    reg VLENB { bits = xlen, encoding = 0xc22, dwarf = 4096 + 0xc22, constant, reset = 8 }
+    /// The length of a vector register in bytes.
+    reg VLENB {
+        bits = xlen, encoding = 0xc22, dwarf = 4096 + 0xc22, constant, reset = 8, times_scale,
+    }
     /// The state of a coprocessor behind SiFive's VCIX.
     reg SF_VCIX_STATE { bits = xlen, asm = "sf.vcix_state" }
 
@@ -217,6 +219,7 @@ regdef::register_file! {
         (GPRPairC, GPRPair & XPairs[3..7]),
     ] {
         class pairs { regs = members, align = xlen, types(f64), copy_cost = 2 }
+        syntax { classes = pairs, form = first, of = X }
     }
 
     // Floating-point classes. Compressed instructions can name `f8` to `f15`, and the later of the
@@ -250,6 +253,7 @@ regdef::register_file! {
         class vectors~NoV0 { regs = vectors - V0, types(held) }
     }
     class VMV0 { regs = V0, types(masks) }
+    syntax { classes = VMV0, suffix = "." } // as a mask, it is `v0.t`
     for lmul in [2, 4, 8] {
         let (groups, bytes, halves, words) = (VM~lmul, 8 * lmul, 4 * lmul, 2 * lmul);
         for (suffix, start) in [("", 0), ("NoV0", 1)] {
@@ -263,6 +267,7 @@ regdef::register_file! {
                 copy_cost = lmul,
                 priority = lmul,
             }
+            syntax { classes = VRM~lmul~suffix, form = first, of = VM1 }
         }
     }
     for lmul in [1, 2, 4] {
@@ -278,6 +283,7 @@ regdef::register_file! {
                     copy_cost = fields * lmul,
                     priority = if lmul == 1 { 0 } else { lmul },
                 }
+                syntax { classes = VRN~fields~M~lmul~suffix, form = first, of = VM1 }
             }
         }
     }

@@ -33,42 +33,41 @@ regdef::register_file! {
 
     for (letter, code) in [(A, 0), (C, 1), (D, 2), (B, 3)] {
         /// The low byte of a general-purpose register.
-        reg letter~L { bits = 8, encoding = code, also = "%{asm}" }
+        reg letter~L { bits = 8, encoding = code }
         /// The second byte. No instruction with a REX prefix can name it.
-        reg letter~H { bits = 8, encoding = code + 4, also = "%{asm}" }
+        reg letter~H { bits = 8, encoding = code + 4 }
         /// The low 16 bits of a general-purpose register.
-        reg letter~X { parts(sub_8bit = letter~L, sub_8bit_hi = letter~H), also = "%{asm}" }
+        reg letter~X { parts(sub_8bit = letter~L, sub_8bit_hi = letter~H) }
     }
     for (word, code) in [(SP, 4), (BP, 5), (SI, 6), (DI, 7)] {
         /// The low byte of a general-purpose register. It takes a REX prefix.
-        reg word~L { bits = 8, encoding = code, also = "%{asm}" }
+        reg word~L { bits = 8, encoding = code }
         /// The low 16 bits of a general-purpose register.
-        reg word { bits = 16, parts(sub_8bit = word~L), also = "%{asm}" }
+        reg word { bits = 16, parts(sub_8bit = word~L) }
     }
     for (word, number) in [
         (AX, 0), (CX, 2), (DX, 1), (BX, 3), (SP, 7), (BP, 6), (SI, 4), (DI, 5),
     ] {
         /// The low 32 bits of a general-purpose register.
-        reg E~word { bits = 32, parts(sub_16bit = word), also = "%{asm}", write = zero }
+        reg E~word { bits = 32, parts(sub_16bit = word), write = zero }
         /// A general-purpose register.
-        reg R~word { bits = 64, parts(sub_32bit = E~word), dwarf = number, also = "%{asm}" }
+        reg R~word { bits = 64, parts(sub_32bit = E~word), dwarf = number }
     }
     /// The low byte of a general-purpose register.
     reg RB[8..32] {
         name = "R{n}B",
         bits = 8,
         encoding = n,
-        also = ["%{asm}", "r{n}l"],
+        also = "r{n}l",
         exists = match Gprs { Base => n < 16, Apx => true },
     }
     /// The low 16 bits of a general-purpose register.
-    reg RW[8..32] { name = "R{n}W", bits = 16, parts(sub_8bit = RB[n]), also = "%{asm}" }
+    reg RW[8..32] { name = "R{n}W", bits = 16, parts(sub_8bit = RB[n]) }
     /// The low 32 bits of a general-purpose register.
     reg RD[8..32] {
         name = "R{n}D",
         bits = 32,
         parts(sub_16bit = RW[n]),
-        also = "%{asm}",
         write = zero,
     }
     /// A general-purpose register.
@@ -76,18 +75,17 @@ regdef::register_file! {
         bits = 64,
         parts(sub_32bit = RD[n]),
         dwarf = if n < 16 { n } else { 130 + (n - 16) },
-        also = "%{asm}",
     }
 
     /// The low 16 bits of the instruction pointer.
-    reg IP { bits = 16, also = "%{asm}", write = zero }
+    reg IP { bits = 16, write = zero }
     /// The low 32 bits of the instruction pointer.
-    reg EIP { bits = 32, parts(sub_16bit = IP), also = "%{asm}", write = zero }
+    reg EIP { bits = 32, parts(sub_16bit = IP), write = zero }
     /// The instruction pointer. It has no encoding: an addressing mode selects it, not a number.
-    reg RIP { bits = 64, parts(sub_32bit = EIP), dwarf = 16, also = "%{asm}" }
+    reg RIP { bits = 64, parts(sub_32bit = EIP), dwarf = 16 }
     for (no_index, width) in [(EIZ, 32), (RIZ, 64)] {
         /// Stands in an address for an index that is encoded as absent.
-        reg no_index { bits = width, encoding = 4, also = "%{asm}", constant }
+        reg no_index { bits = width, encoding = 4, constant }
     }
 
     // Vectors, masks and tiles.
@@ -97,7 +95,6 @@ regdef::register_file! {
         bits = 128,
         encoding = n,
         dwarf = if n < 16 { 17 + n } else { 67 + (n - 16) },
-        also = "%{asm}",
         write = if n < 16 { keep } else { zero },
     }
     for (bank, width, low, half) in [(YMM, 256, sub_xmm, XMM), (ZMM, 512, sub_ymm, YMM)] {
@@ -106,16 +103,15 @@ regdef::register_file! {
             bits = width,
             parts(low = half[n]),
             dwarf = if n < 16 { 17 + n } else { 67 + (n - 16) },
-            also = "%{asm}",
             write = if width == 256 { zero } else { keep },
         }
     }
     /// An AVX-512 mask.
-    reg K[0..8] { bits = 64, encoding = n, dwarf = 118 + n, also = "%{asm}" }
+    reg K[0..8] { bits = 64, encoding = n, dwarf = 118 + n }
     /// The two masks that `vp2intersect` writes.
     tuple KPairs { of = K, size = 2, stride = 2, index = sub_mask_, asm = "K{first}_K{last}" }
     /// An AMX tile.
-    reg TMM[0..8] { bits = 8192, encoding = n, dwarf = 146 + n, also = "%{asm}" }
+    reg TMM[0..8] { bits = 8192, encoding = n, dwarf = 146 + n }
 
     // x87 and MMX. They share storage, but which `st` is which `mm` changes with every push, so
     // no `st` has the bits of an `mm`.
@@ -124,27 +120,26 @@ regdef::register_file! {
     reg ST[0..8] {
         bits = 80,
         asm = if n == 0 { "st" } else { "st({n})" },
-        also = ["%{asm}", "st({n})", "%st({n})", "st{n}"],
+        also = ["st({n})", "st{n}"],
         encoding = n,
         dwarf = 33 + n,
         aliases = if stack_overlaps_mmx { MM } else { [] },
     }
     /// An x87 value that has no place on the stack yet.
-    reg FP[0..8] { bits = 80, also = "%{asm}" }
+    reg FP[0..8] { bits = 80 }
     /// An MMX register. A write sets the sign and exponent of the x87 register that holds it.
-    reg MM[0..8] { bits = 64, encoding = n, dwarf = 41 + n, also = "%{asm}", write = ones }
+    reg MM[0..8] { bits = 64, encoding = n, dwarf = 41 + n, write = ones }
 
     // Status and system registers.
 
     for (segment, code) in [(ES, 0), (CS, 1), (SS, 2), (DS, 3), (FS, 4), (GS, 5)] {
         /// A segment selector.
-        reg segment { bits = 16, encoding = code, dwarf = 50 + code, also = "%{asm}" }
+        reg segment { bits = 16, encoding = code, dwarf = 50 + code }
     }
     /// A control register. An instruction can name sixteen, but faults on most.
     reg CR[0..16] {
         bits = 64,
         encoding = n,
-        also = "%{asm}",
         exists = n == 0 || n == 2 || n == 3 || n == 4 || n == 8,
         reset = if n == 0 { 0x6000_0010 } else { 0 },
         writable = if n == 0 { 0xe005_002f } else if n == 8 { 0..4 } else { 0.. },
@@ -153,7 +148,7 @@ regdef::register_file! {
     reg DR[0..16] {
         bits = 64,
         encoding = n,
-        also = ["%{asm}", "db{n}", "%db{n}"],
+        also = "db{n}",
         exists = n < 8,
         view = if n == 4 { DR6 } else if n == 5 { DR7 } else { None },
         reset = if n == 6 { 0xffff_0ff0 } else if n == 7 { 0x400 } else { None },
@@ -163,22 +158,21 @@ regdef::register_file! {
     // Status and control, which no operand encodes. The x87 starts as `fninit` leaves it.
 
     /// The low half of the flags, as instructions define and use it.
-    reg EFLAGS { view = RFLAGS.bits(0..32), asm = "flags", dwarf = 49, also = "%{asm}" }
+    reg EFLAGS { view = RFLAGS.bits(0..32), asm = "flags", dwarf = 49 }
     /// The direction flag, at bit 0.
-    reg DF { bits = 32, view = RFLAGS.bits(10), asm = "dirflag", also = "%{asm}" }
+    reg DF { bits = 32, view = RFLAGS.bits(10), asm = "dirflag" }
     /// The flags. Bit 1 is always set.
-    reg RFLAGS { bits = 64, dwarf = 49, also = "%{asm}", reset = 2, writable = 0x3f_7fd5 }
+    reg RFLAGS { bits = 64, dwarf = 49, reset = 2, writable = 0x3f_7fd5 }
     /// `EFLAGS`, as unwinders spell it.
-    reg _EFLAGS { view = EFLAGS, asm = "eflags", dwarf = 49, also = "%{asm}" }
+    reg _EFLAGS { view = EFLAGS, asm = "eflags", dwarf = 49 }
     for (base, text, number) in [(FS_BASE, "fs.base", 58), (GS_BASE, "gs.base", 59)] {
         /// The address at which a segment starts.
-        reg base { bits = 64, asm = text, dwarf = number, also = "%{asm}" }
+        reg base { bits = 64, asm = text, dwarf = number }
     }
     /// The status and control of SSE and AVX. Bit 17 is AMD's, and allows misaligned operands.
     reg MXCSR {
         bits = 32,
         dwarf = 64,
-        also = "%{asm}",
         reset = 0x1f80,
         writable = (0..16) | 1 << 17,
     }
@@ -186,17 +180,17 @@ regdef::register_file! {
     reg FPCW {
         bits = 16,
         asm = "fpcr",
+        also = "fcw",
         dwarf = 65,
-        also = "%{asm}",
         reset = 0x037f,
         writable = (0..6) | (8..13),
     }
     /// The x87 status word.
-    reg FPSW { bits = 16, asm = "fpsr", dwarf = 66, also = "%{asm}" }
+    reg FPSW { bits = 16, asm = "fpsr", also = "fsw", dwarf = 66 }
     /// The shapes of the AMX tiles.
-    reg TMMCFG { bits = 512, dwarf = 154, also = "%{asm}" }
+    reg TMMCFG { bits = 512, dwarf = 154 }
     /// The shadow stack pointer.
-    reg SSP { bits = 64, also = "%{asm}" }
+    reg SSP { bits = 64 }
 
     // General-purpose classes. `r12`, `r13` and those with the same low bits come late: as the base
     // of an address, they take an extra byte.
@@ -297,6 +291,9 @@ regdef::register_file! {
     for (status, member, held) in [(CCR, EFLAGS, i32), (DFCCR, DF, i32), (FPCCR, FPSW, i16)] {
         class status { regs = member, types(held), copy_cost = None, allocatable = false }
     }
+
+    syntax { sigil = "%" }
+    syntax { classes = [VK16PAIR, VK8PAIR, VK4PAIR, VK2PAIR, VK1PAIR], form = first, of = K }
 
     // A call puts the return address on the stack.
     roles { stack_pointer = RSP, frame_pointer = RBP, program_counter = RIP }

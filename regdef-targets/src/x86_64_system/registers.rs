@@ -10,46 +10,46 @@ regdef::register_file! {
         (NT, 14), (RF, 16), (VM, 17), (AC, 18), (VIF, 19), (VIP, 20), (ID, 21),
     ] {
         /// A field of `RFLAGS`, at bit 0.
-        reg flag { view = RFLAGS.bits(place), also = "%{asm}" }
+        reg flag { view = RFLAGS.bits(place) }
     }
     for (field, place) in [
         (IE, 0), (DE, 1), (ZE, 2), (OE, 3), (UE, 4), (PE, 5), (DAZ, 6),
         (IM, 7), (DM, 8), (ZM, 9), (OM, 10), (UM, 11), (PM, 12), (RC, 13..15), (FZ, 15),
     ] {
         /// A field of `MXCSR`, at bit 0.
-        reg MXCSR_~field { view = MXCSR.bits(place), also = "%{asm}" }
+        reg MXCSR_~field { view = MXCSR.bits(place) }
     }
 
     /// Which state `xsave` manages: that of the x87 always, and those of SSE, AVX, MPX, AVX-512,
     /// the protection keys, AMX and APX.
-    reg XCR0 { bits = 64, also = "%{asm}", reset = 1, writable = (1..8) | 1 << 9 | (17..20) }
+    reg XCR0 { bits = 64, reset = 1, writable = (1..8) | 1 << 9 | (17..20) }
     /// The selector of the task's state.
-    reg TR { bits = 16, dwarf = 62, also = "%{asm}" }
+    reg TR { bits = 16, dwarf = 62 }
     /// The selector of the local descriptor table.
-    reg LDTR { bits = 16, dwarf = 63, also = "%{asm}" }
+    reg LDTR { bits = 16, dwarf = 63 }
 
     // The x87.
 
     index sub_mmx { bits = 64, offset = 0 }
     /// A physical x87 register, which no operand names. `st(i)` is the one at `FPSW_TOP + i`,
     /// modulo 8.
-    reg FPR[0..8] { bits = 80, parts(sub_mmx = MM[n]), encoding = None, also = "%{asm}" }
+    reg FPR[0..8] { bits = 80, parts(sub_mmx = MM[n]), encoding = None }
     /// Two bits for each physical register, which are both set if it is empty.
-    reg FTW { bits = 16, also = "%{asm}", reset = 0xffff }
+    reg FTW { bits = 16, reset = 0xffff }
     /// The opcode of the last x87 instruction.
-    reg FOP { bits = 16, also = "%{asm}", writable = 0..11 }
+    reg FOP { bits = 16, writable = 0..11 }
     for (selector, offset) in [(FCS, FIP), (FDS, FDP)] {
         /// The segment of the last x87 instruction, or of its operand.
-        reg selector { bits = 16, also = "%{asm}" }
+        reg selector { bits = 16 }
         /// The address of the last x87 instruction, or of its operand.
-        reg offset { bits = 64, also = "%{asm}" }
+        reg offset { bits = 64 }
     }
     for (word, field, place) in [
         (FPSW, C0, 8), (FPSW, C1, 9), (FPSW, C2, 10), (FPSW, TOP, 11..14), (FPSW, C3, 14),
         (FPCW, PC, 8..10), (FPCW, RC, 10..12),
     ] {
         /// A field of the x87 status or control word, at bit 0.
-        reg word~_~field { view = word.bits(place), also = "%{asm}" }
+        reg word~_~field { view = word.bits(place) }
     }
 
     /// The physical x87 registers.

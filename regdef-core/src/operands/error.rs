@@ -1,0 +1,144 @@
+use super::written::Member;
+use super::{RegOf, Syntax};
+use crate::parse::{Detail, Miss, Starts};
+use crate::tables::HasTables;
+use crate::{Enumerated, Register, RegisterClass};
+use ReadErrorKind as Kind;
+use core::fmt;
+use core::ops::Range;
+
+/// The sorts of [`ReadError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ReadErrorKind {
+    /// No register is spelled so.
+    Unknown,
+    /// It starts like a list or a range, but is none: `{d0 d1}`.
+    Malformed,
+    /// It is a register, or a list of them, but no member of the class.
+    NotInClass,
+    /// It is a member, but is not written as the class writes it: `q0` for `{d0, d1}`.
+    OtherForm,
+    /// It is a spelling only in another mode.
+    NotInMode,
+    /// The mode lacks the register.
+    Absent,
+    /// A member of a list does not follow the one before it as the class needs: `{d0, d3}`.
+    NotConsecutive,
+    /// A list or a range has too many registers, or too few.
+    WrongCount,
+    /// The members of a list differ in their suffixes: `{v0.4s, v1.2d}`.
+    MixedSuffixes,
+    /// It starts between the registers at which the members of the class do: `x1, x2`.
+    Misaligned,
+    /// A range runs backwards: `{r3-r1}`.
+    Reversed,
+    /// A register list has a register twice.
+    Repeated,
+}
+
+/// Why a line does not start with an operand of a class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ReadError<C: RegisterClass> {
+    syntax: Syntax<C>,
+    miss: Miss,
+}
+
+impl<C: RegisterClass> ReadError<C> {
+    pub(super) fn new(syntax: Syntax<C>, miss: Miss) -> Self {
+        let mut error = Self { syntax, miss };
+        if miss.kind == Kind::NotInClass && miss.place.is_none() && error.is_misaligned() {
+            error.miss.kind = Kind::Misaligned;
+        }
+        error
+    }
+
+    /// Whether the register's encoding lies between those of the members that are like it.
+    fn is_misaligned(&self) -> bool {
+        let Syntax { class, mode, .. } = self.syntax;
+        let Some(reg) = self.reg() else { return false };
+        let Some((start, base)) = reg.encoding_in(mode).zip(reg.base_class()) else { return false };
+        let alike = class.members().iter().filter(|member| base.contains(**member));
+        let starts = alike.filter_map(|member| member.encoding_in(mode));
+        starts.fold(Starts::NONE, Starts::with).misalign(start)
+    }
+
+    /// What is wrong.
+    pub fn kind(&self) -> ReadErrorKind {
+        self.miss.kind
+    }
+
+    /// The bytes of the line that are at fault. It is empty where something is missing.
+    pub fn span(&self) -> Range<usize> {
+        self.miss.start..self.miss.end
+    }
+
+    /// The register at fault, or the first of a list that is at fault as a whole.
+    pub fn reg(&self) -> Option<RegOf<C>> {
+        Enumerated::from_id(self.miss.reg)
+    }
+
+    /// The class that was to be read.
+    pub fn class(&self) -> C {
+        self.syntax.class
+    }
+
+    fn write_of(&self, reg: RegOf<C>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { syntax, miss } = *self;
+        let class = syntax.class;
+        let plain = reg.display_in(syntax.mode);
+        let is_member = miss.place.is_some();
+        let member = miss.place.map_or(Member::plain(syntax, reg), |place| {
+            Member::of(syntax, C::File::__operands().form(place.form), place.position)
+        });
+        match (miss.kind, miss.detail) {
+            (_, Detail::Sigil) => {
+                let how = if syntax.has_sigil { "with" } else { "without" };
+                write!(f, "write `{member}`, {how} the sigil, for class {class:?}")
+            }
+            (_, Detail::Count { expected, found }) => write!(
+                f,
+                "class {class:?} takes a list of {expected}, but the one from `{member}` has {found}"
+            ),
+            (Kind::NotInClass, _) if is_member => {
+                write!(f, "no member of class {class:?} starts at `{member}`")
+            }
+            (Kind::OtherForm, _) if is_member => {
+                write!(f, "in class {class:?}, `{plain}` is written `{member}`")
+            }
+            (Kind::OtherForm, _) => {
+                write!(f, "in class {class:?}, `{plain}` is written `{}`", syntax.display(reg))
+            }
+            (Kind::NotInMode, _) => {
+                write!(f, "in this mode, class {class:?} spells that `{member}`")
+            }
+            (Kind::Absent, _) => write!(f, "this processor has no `{member}`, of class {class:?}"),
+            (Kind::NotConsecutive, _) => {
+                write!(f, "`{member}` is not the next register for class {class:?}")
+            }
+            (Kind::MixedSuffixes, _) => {
+                write!(f, "`{member}` needs the suffix of the first register, for class {class:?}")
+            }
+            (Kind::Misaligned, _) => write!(f, "`{member}` is misaligned for class {class:?}"),
+            (Kind::Reversed, _) => {
+                write!(f, "the range to `{member}` is reversed, for class {class:?}")
+            }
+            (Kind::Repeated, _) => write!(f, "the list of class {class:?} has `{member}` twice"),
+            _ => write!(f, "`{member}` is not in class {class:?}"),
+        }
+    }
+}
+
+impl<C: RegisterClass> fmt::Display for ReadError<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let class = self.syntax.class;
+        match (self.reg(), self.miss.detail) {
+            (_, Detail::Range(error)) => write!(f, "{error}, for class {class:?}"),
+            (_, Detail::Expected(what)) => write!(f, "expected {what}, for class {class:?}"),
+            (Some(reg), _) => self.write_of(reg, f),
+            (None, _) => write!(f, "expected a register of class {class:?}"),
+        }
+    }
+}
+
+impl<C: RegisterClass> core::error::Error for ReadError<C> {}

@@ -1,0 +1,216 @@
+//! Lists of any members of a class, as `push` takes them: `{r0-r3, lr}`.
+//!
+//! A range counts the number at the end of a spelling, so RISC-V's `s0-s2` is `x8`, `x9` and `x18`.
+//! Between spellings of two kinds, as in `r11-lr`, it counts encodings.
+
+use super::written::{Member, pad};
+use super::{ReadError, ReadErrorKind as Kind, RegOf, Syntax};
+use crate::parse::{Found, Miss, Reader, Scratch, byte_at, skip_space};
+use crate::tables::HasTables;
+use crate::{Enumerated, FileMode, RegSet, Register, RegisterClass, RegisterFile};
+use core::fmt::{self, Write};
+
+/// A register list at the front of a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListReading<'a, F: RegisterFile> {
+    /// Its registers.
+    pub regs: RegSet<F>,
+    /// All that follows the list.
+    pub rest: &'a str,
+}
+
+impl<C: RegisterClass> Syntax<C> {
+    /// Reads the register list that comes after any space at the front of `line`. It may be empty,
+    /// and in any order.
+    ///
+    /// # Errors
+    ///
+    /// Unless it has only members of the class that the mode has, plainly spelled and each once.
+    pub fn read_list(self, line: &str) -> Result<ListReading<'_, C::File>, ReadError<C>> {
+        let reader = self.reader();
+        let mut list =
+            List { syntax: self, reader, line: line.as_bytes(), at: 0, regs: RegSet::EMPTY };
+        list.read().map_err(|miss| ReadError::new(self, miss))?;
+        Ok(ListReading { regs: list.regs, rest: &line[list.at..] })
+    }
+
+    /// Displays `regs` as a register list, in the order of their ids, with a range for each run of two
+    /// or more.
+    pub fn display_list(self, regs: &RegSet<C::File>) -> impl fmt::Display + Clone {
+        WrittenList { syntax: self, regs }
+    }
+}
+
+/// A spelling that ends in a number.
+#[derive(Clone, Copy)]
+struct Numbered<'a> {
+    stem: &'a [u8],
+    number: u32,
+    /// The width to which zeros pad the number.
+    digits: usize,
+}
+
+impl<'a> Numbered<'a> {
+    fn of(text: &'a [u8]) -> Option<Self> {
+        let count = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        let (stem, digits) = text.split_at(text.len() - count);
+        let number = str::from_utf8(digits).ok()?.parse().ok()?;
+        Some(Self { stem, number, digits: if digits[0] == b'0' { count } else { 0 } })
+    }
+
+    /// The spelling with `number` in the place of its own.
+    fn with(self, number: u32) -> Scratch {
+        let mut text = Scratch::new();
+        text.extend(self.stem);
+        let _never_fails = write!(text, "{number:0width$}", width = self.digits);
+        text
+    }
+}
+
+struct List<'a, C: RegisterClass> {
+    syntax: Syntax<C>,
+    reader: Reader,
+    line: &'a [u8],
+    /// The place after all that has been read.
+    at: usize,
+    regs: RegSet<C::File>,
+}
+
+impl<'a, C: RegisterClass> List<'a, C> {
+    fn read(&mut self) -> Result<(), Miss> {
+        self.expect(b'{', "`{`")?;
+        if self.take(b'}') {
+            return Ok(());
+        }
+        loop {
+            let first = self.member()?;
+            self.insert(first.reg, first)?;
+            if self.take(b'-') {
+                let last = self.member()?;
+                self.insert_range(first, last)?;
+            }
+            if self.take(b'}') {
+                return Ok(());
+            }
+            self.expect(b',', "`,` or `}`")?;
+        }
+    }
+
+    fn take(&mut self, byte: u8) -> bool {
+        self.expect(byte, "").is_ok()
+    }
+
+    fn expect(&mut self, byte: u8, what: &'static str) -> Result<(), Miss> {
+        let at = skip_space(self.line, self.at);
+        if byte_at(self.line, at) != byte {
+            return Err(Miss::expected(what, self.line, at));
+        }
+        self.at = at + 1;
+        Ok(())
+    }
+
+    fn member(&mut self) -> Result<Found, Miss> {
+        let plain = C::File::__operands().form(0);
+        let member = self.reader.member(plain, self.line, skip_space(self.line, self.at))?;
+        self.at = member.end;
+        Ok(member)
+    }
+
+    fn insert(&mut self, reg: u16, item: Found) -> Result<(), Miss> {
+        match self.regs.insert(reg_of::<C>(reg)) {
+            true => Ok(()),
+            false => Err(item.miss(Kind::Repeated).of(reg)),
+        }
+    }
+
+    /// Inserts the registers after `first`, up to `last`.
+    fn insert_range(&mut self, first: Found, last: Found) -> Result<(), Miss> {
+        let Syntax { class, mode, .. } = self.syntax;
+        let range = Found { start: first.start, ..last };
+        let numbered = self.numbered(first).zip(self.numbered(last));
+        if let Some((from, to)) = numbered.filter(|(a, b)| a.stem.eq_ignore_ascii_case(b.stem)) {
+            let parser = self.reader.members().heedless_of_existence();
+            let find = |number| Enumerated::from_id(parser.spelled(from.with(number).get()?));
+            return self.insert_counted([from.number, to.number], find, first, range);
+        }
+        let encoding = |member: Found| reg_of::<C>(member.reg).encoding_in(mode);
+        let ends = encoding(first).zip(encoding(last)).ok_or(range.miss(Kind::NotConsecutive))?;
+        self.insert_counted(ends.into(), |number| class.by_encoding_in(number, mode), first, range)
+    }
+
+    /// Inserts what `find` gives for each number after `from`, up to `to`.
+    fn insert_counted(
+        &mut self,
+        [from, to]: [u32; 2],
+        find: impl Fn(u32) -> Option<RegOf<C>>,
+        first: Found,
+        range: Found,
+    ) -> Result<(), Miss> {
+        let id = |number| find(number).map(Enumerated::id);
+        if id(from) != Some(first.reg) || id(to) != Some(range.reg) {
+            return Err(range.miss(Kind::NotConsecutive));
+        }
+        if from > to {
+            return Err(range.miss(Kind::Reversed));
+        }
+        for before in from..to {
+            let reg = id(before + 1).ok_or(range.miss(Kind::NotConsecutive))?;
+            if !self.reader.exists(reg) {
+                return Err(range.miss(Kind::Absent).of(reg));
+            }
+            self.insert(reg, range)?;
+        }
+        Ok(())
+    }
+
+    fn numbered(&self, member: Found) -> Option<Numbered<'a>> {
+        Numbered::of(&self.line[member.start + usize::from(self.syntax.has_sigil)..member.end])
+    }
+}
+
+fn reg_of<C: RegisterClass>(id: u16) -> RegOf<C> {
+    RegOf::<C>::all()[usize::from(id)]
+}
+
+#[derive(Clone)]
+struct WrittenList<'a, C: RegisterClass> {
+    syntax: Syntax<C>,
+    regs: &'a RegSet<C::File>,
+}
+
+impl<C: RegisterClass> WrittenList<'_, C> {
+    fn write(&self, to: &mut dyn Write) -> fmt::Result {
+        let mut rest = self.regs.iter().peekable();
+        let mut separator = "";
+        to.write_char('{')?;
+        while let Some(first) = rest.next() {
+            write!(to, "{separator}{}", Member::plain(self.syntax, first))?;
+            let run = (1..).map_while(|step| rest.next_if(|reg| self.follows(*reg, first, step)));
+            if let Some(last) = run.last() {
+                write!(to, "-{}", Member::plain(self.syntax, last))?;
+            }
+            separator = ", ";
+        }
+        to.write_char('}')
+    }
+
+    /// Whether `reg` is spelled as `first` is, with a number that is higher by `step`.
+    fn follows(&self, reg: RegOf<C>, first: RegOf<C>, step: u32) -> bool {
+        let spelled = |reg: RegOf<C>| {
+            C::File::spellings().texts.get(reg.id().into(), self.syntax.mode.id()).map(Scratch::of)
+        };
+        let is_so = || {
+            let first = spelled(first)?;
+            let first = Numbered::of(first.get()?)?;
+            Some(first.with(first.number.checked_add(step)?).get()? == spelled(reg)?.get()?)
+        };
+        is_so() == Some(true)
+    }
+}
+
+impl<C: RegisterClass> fmt::Display for WrittenList<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        pad(f, &|to| self.write(to))
+    }
+}

@@ -1,0 +1,131 @@
+//! Why a line does not start with an operand, on plain ids.
+
+use super::{ParseError, ParseErrorKind};
+use crate::operands::ReadErrorKind as Kind;
+use crate::tables::{Form, NONE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Miss {
+    pub kind: Kind,
+    /// The bytes at fault.
+    pub start: usize,
+    pub end: usize,
+    /// The register there, or [`NONE`].
+    pub reg: u16,
+    /// Where that is in a bank, if it is only one member of the operand.
+    pub place: Option<BankPlace>,
+    pub detail: Detail,
+}
+
+/// A position in the bank of a form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BankPlace {
+    pub form: u32,
+    pub position: u32,
+}
+
+/// What a message needs beyond the kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Detail {
+    None,
+    /// What is wrong with a range such as `s[1:2]`.
+    Range(ParseError),
+    /// What should come here.
+    Expected(&'static str),
+    Count {
+        expected: usize,
+        found: usize,
+    },
+    /// The register has the sigil and should not, or the reverse.
+    Sigil,
+}
+
+impl Miss {
+    pub const fn new(kind: Kind, start: usize, end: usize) -> Self {
+        Self { kind, start, end, reg: NONE, place: None, detail: Detail::None }
+    }
+
+    pub const fn of(self, reg: u16) -> Self {
+        Self { reg, ..self }
+    }
+
+    /// The same miss, of the member at `position` of the bank of `form`.
+    pub const fn of_member(self, form: Form, position: u32) -> Self {
+        let reg = form.bank().get(position as usize) as u16;
+        Self { reg, place: Some(BankPlace { form: form.id(), position }), ..self }
+    }
+
+    /// Whether it only says that some form has no such register.
+    pub const fn is_vague(&self) -> bool {
+        self.place.is_none() && matches!(self.kind, Kind::Unknown | Kind::NotInClass)
+    }
+
+    pub const fn with(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// The miss of not finding `what` at `at` in `line`. It covers the word or the mark there.
+    pub const fn expected(what: &'static str, line: &[u8], at: usize) -> Self {
+        let end = match super::front::word_end(line, at) {
+            end if end == at && at < line.len() => at + 1,
+            end => end,
+        };
+        Self::new(Kind::Malformed, at, end).with(Detail::Expected(what))
+    }
+
+    pub const fn of_range(error: ParseError, len: usize) -> Self {
+        let kind = match error.kind() {
+            ParseErrorKind::Misaligned => Kind::Misaligned,
+            ParseErrorKind::NoSuchWidth => Kind::WrongCount,
+            ParseErrorKind::Reversed => Kind::Reversed,
+            ParseErrorKind::OutOfRange => Kind::Unknown,
+            _ => Kind::Malformed,
+        };
+        Self::new(kind, 0, len).with(Detail::Range(error))
+    }
+
+    /// The same miss, in a line that has `count` more bytes before it.
+    pub const fn after(self, count: usize) -> Self {
+        Self { start: count + self.start, end: count + self.end, ..self }
+    }
+}
+
+/// The numbers at which the members of a class start, as far as their alignment goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Starts {
+    all_bits: u32,
+    lowest: u32,
+    highest: u32,
+    count: u32,
+}
+
+impl Starts {
+    pub const NONE: Self = Self { all_bits: 0, lowest: u32::MAX, highest: 0, count: 0 };
+
+    pub const fn with(self, start: u32) -> Self {
+        Self {
+            all_bits: self.all_bits | start,
+            lowest: if start < self.lowest { start } else { self.lowest },
+            highest: if start > self.highest { start } else { self.highest },
+            count: self.count + 1,
+        }
+    }
+
+    /// Whether they are several neighbouring multiples of a power of two, and `start` lies between
+    /// those. Two numbers are too few to tell that from chance.
+    pub const fn misalign(self, start: u32) -> bool {
+        if self.count < 3 || self.all_bits == 0 {
+            return false;
+        }
+        let step = 1 << self.all_bits.trailing_zeros();
+        let below = start - start % step;
+        self.count > (self.highest - self.lowest) / step
+            && below != start
+            && self.lowest <= below
+            && below <= self.highest
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.count == 0
+    }
+}
