@@ -2,10 +2,12 @@
 
 mod timing;
 
+use regdef::operands::Syntax;
 use regdef::prelude::*;
 use regdef::{Copier, Move, UnitSet};
-use regdef_targets::{amdgpu, arm};
+use regdef_targets::{aarch64, amdgpu, arm, x86_64};
 use std::fmt::Write;
+use std::hint::black_box;
 use timing::{CALLS, Random, nanoseconds};
 
 /// `wide` is a class of tuples, and `moves` are the classes that one instruction can copy.
@@ -50,7 +52,38 @@ fn measure<F: RegisterFile>(wide: F::Class, moves: &[F::Class]) {
     report(&format!("planning a copy in {wide:?}"), nanoseconds(&pairs, copy));
 }
 
+/// Times the operands of a class whose members are plainly spelled, beside `parse` and `Display`.
+fn measure_operands<C: RegisterClass>(class: C, mode: <C::File as RegisterFile>::Mode) {
+    let mut random = Random::default();
+    let existing = Vec::from_iter(regdef::existence::order_in(class, mode));
+    let regs = Vec::from_iter((0..CALLS).map(|_| random.pick(&existing)));
+    let texts = Vec::from_iter(regs.iter().map(ToString::to_string));
+    let lines = Vec::from_iter(texts.iter().map(|text| format!("{text}, 0")));
+    let (class, syntax) = black_box((class, Syntax::new(class, mode)));
+
+    let parse = nanoseconds(&texts, |text| class.parse(text).is_ok().into());
+    let read = nanoseconds(&lines, |line| syntax.read(line).map_or(0, |it| it.rest.len() as u64));
+    let mut text = String::new();
+    let mut write = |arguments: std::fmt::Arguments<'_>| {
+        text.clear();
+        text.write_fmt(arguments).map_or(0, |()| text.len() as u64)
+    };
+    let display = nanoseconds(&regs, |reg| write(format_args!("{reg}")));
+    let written = nanoseconds(&regs, |reg| write(format_args!("{}", syntax.display(*reg))));
+    let name = format!("{:?} {class:?}", C::File::default());
+    let show = |old: f64, new: f64| format!("{old:>9.1}{new:>9.1}{:>7.2}", new / old);
+    println!("{name:<20}{}{}", show(parse, read), show(display, written));
+}
+
 fn main() {
+    println!("{:<20}    parse     read  ratio  Display  operand  ratio", "ns a call");
+    measure_operands(arm::Class::GPR, FileMode::DEFAULT);
+    measure_operands(aarch64::Class::GPR64, FileMode::DEFAULT);
+    measure_operands(aarch64::Class::FPR128, FileMode::DEFAULT);
+    measure_operands(x86_64::Class::GR64, FileMode::DEFAULT);
+    measure_operands(amdgpu::Class::VGPR_32, FileMode::DEFAULT);
+    measure_operands(amdgpu::Class::VReg_128, FileMode::DEFAULT);
+
     use amdgpu::Class::{VGPR_32, VReg_64_Align2, VReg_128};
     measure::<amdgpu::Amdgpu>(VReg_128, &[VReg_64_Align2, VGPR_32]);
     measure::<arm::Arm>(arm::Class::DQuad, &[arm::Class::QPR, arm::Class::DPR]);

@@ -47,15 +47,24 @@ fn with_other_sub_regs<'a>(llvm: &Facts, ours: &'a Facts) -> NameSet<'a> {
     ours.registers.iter().filter(differs).map(|reg| &*reg.name).collect()
 }
 
-/// Whether some members have an index, and others have it only because LLVM hands a part's indices
-/// on to the whole, wherever that part lies.
+/// Whether some members have an index, and others have it or lack it only because LLVM hands a part's
+/// indices on to the whole, wherever that part lies. It then gives that part of a part no other.
 fn has_ambiguous_index(class: &Class, llvm: &Facts, ours: &Facts) -> bool {
     let theirs = llvm.by_name();
     let members = || class.members.iter().map(|id| &ours.registers[*id]);
     let of_any: NameSet = members().flat_map(|reg| ours.index_names(reg)).collect();
+    let in_llvm = |reg: &Register| llvm.index_names(theirs[&*reg.name]);
+    let of_any_in_llvm: NameSet = members().flat_map(in_llvm).collect();
+    let is_handed_on = |reg: &Register, (index, sub): &(usize, usize)| {
+        let sub = &ours.registers[*sub].name;
+        let its =
+            theirs[&*reg.name].subregs.iter().find(|(_, it)| llvm.registers[*it].name == *sub);
+        its.is_some_and(|(other, _)| llvm.indices[*other].name != ours.indices[*index].name)
+            && of_any_in_llvm.contains(&*ours.indices[*index].name)
+    };
     members().any(|reg| {
-        let only_in_llvm = &llvm.index_names(theirs[&*reg.name]) - &ours.index_names(reg);
-        !only_in_llvm.is_disjoint(&of_any)
+        let only_in_llvm = &in_llvm(reg) - &ours.index_names(reg);
+        !only_in_llvm.is_disjoint(&of_any) || reg.subregs.iter().any(|it| is_handed_on(reg, it))
     })
 }
 
