@@ -62,6 +62,9 @@ fn measure_operands<C: RegisterClass>(class: C, mode: <C::File as RegisterFile>:
     let (class, syntax) = black_box((class, Syntax::new(class, mode)));
 
     let parse = nanoseconds(&texts, |text| class.parse(text).is_ok().into());
+    let cut_and_parse = nanoseconds(&lines, |line| {
+        line.split_once(',').is_some_and(|(text, _)| class.parse(text).is_ok()).into()
+    });
     let read = nanoseconds(&lines, |line| syntax.read(line).map_or(0, |it| it.rest.len() as u64));
     let mut text = String::new();
     let mut write = |arguments: std::fmt::Arguments<'_>| {
@@ -72,11 +75,11 @@ fn measure_operands<C: RegisterClass>(class: C, mode: <C::File as RegisterFile>:
     let written = nanoseconds(&regs, |reg| write(format_args!("{}", syntax.display(*reg))));
     let name = format!("{:?} {class:?}", C::File::default());
     let show = |old: f64, new: f64| format!("{old:>9.1}{new:>9.1}{:>7.2}", new / old);
-    println!("{name:<20}{}{}", show(parse, read), show(display, written));
+    println!("{name:<20}{cut_and_parse:>11.1}{}{}", show(parse, read), show(display, written));
 }
 
 fn main() {
-    println!("{:<20}    parse     read  ratio  Display  operand  ratio", "ns a call");
+    println!("{:<20} cut, parse    parse     read  ratio  Display  operand  ratio", "ns a call");
     measure_operands(arm::Class::GPR, FileMode::DEFAULT);
     measure_operands(aarch64::Class::GPR64, FileMode::DEFAULT);
     measure_operands(aarch64::Class::FPR128, FileMode::DEFAULT);

@@ -1,5 +1,5 @@
 //! The table of how classes write their members. In a file with no `syntax` item it has only the
-//! marks and the length of the spellings.
+//! stops and the length of the spellings.
 
 use super::{Cells, Model, cells, lists, names, only};
 use crate::ids::{ClassId, IdVec, numbers};
@@ -9,6 +9,7 @@ use regdef_core::tables::{Layout, OperandTable, is_in_word};
 /// What a reader must know of all spellings, to tell where one may end.
 #[derive(Default)]
 struct Alphabet {
+    /// A bit for each ASCII byte that some spelling has, and that is no part of a word.
     marks: u128,
     longest: usize,
 }
@@ -29,6 +30,8 @@ impl Alphabet {
 impl Model<'_> {
     pub(super) fn operand_table(&self) -> OperandTable<Cells> {
         let Alphabet { marks, longest } = self.alphabet();
+        let stops = (0..128).filter(|byte| !is_in_word(*byte)).fold(0, |all, byte| all | 1 << byte)
+            & !marks;
         // Form 0 is the plain spelling.
         let column = |cell: &dyn Fn(&Form<'_>) -> u32| -> Cells {
             [0].into_iter().chain(self.forms.iter().map(cell)).collect()
@@ -44,7 +47,7 @@ impl Model<'_> {
         }
         OperandTable {
             sigil: vec![self.declarations.operands.sigil.map_or(0, |sigil| sigil.value.into())],
-            marks: (0..4).map(|word| (marks >> (32 * word)) as u32).collect(),
+            stops: (0..4).map(|word| (stops >> (32 * word)) as u32).collect(),
             longest: only(longest),
             forms_of: lists::shared(self.forms_of_classes().iter()),
             names: lists::shared(each(|form| form.def.name.bytes().map(u32::from).collect())),

@@ -22,6 +22,7 @@
 mod error;
 mod lists;
 mod masks;
+mod plain;
 mod texts;
 mod written;
 
@@ -31,7 +32,7 @@ pub use masks::MaskError;
 pub use texts::{Text, name, sigil, spelling, spellings};
 pub use written::Written;
 
-use crate::parse::{Existing, Found, Parser, Reader, Sigil, Within, byte_at, skip_space, word_end};
+use crate::parse::{Existing, Found, Parser, Reader, Sigil, Within};
 use crate::tables::{HasTables, Layout, Row};
 use crate::{Enumerated, FileMode, RegisterClass, RegisterFile};
 
@@ -132,27 +133,10 @@ impl<C: RegisterClass> Syntax<C> {
     /// Unless that is a member of the class, in one of its forms, which the mode has.
     #[inline]
     pub fn read(self, line: &str) -> Result<Reading<'_, RegOf<C>>, ReadError<C>> {
-        if let Some(reading) = self.read_word(line) {
+        if let Some(reading) = self.read_plain(line) {
             return Ok(reading);
         }
         self.read_any(line)
-    }
-
-    /// Reads the usual operand, a plain spelling that is one word, with one look-up.
-    #[inline(always)]
-    fn read_word(self, line: &str) -> Option<Reading<'_, RegOf<C>>> {
-        let operands = C::File::__operands();
-        let mut text = line.as_bytes();
-        text = &text[skip_space(text, 0)..];
-        if self.has_sigil {
-            text = operands.after_sigil(text)?;
-        }
-        let len = word_end(text, 0);
-        if !self.starts_plain || operands.is_mark(byte_at(text, len)) {
-            return None;
-        }
-        let reg = RegOf::<C>::from_id(self.reader().members().spelled(&text[..len]))?;
-        Some(Reading { reg, suffix: "", rest: line.get(line.len() - text.len() + len..)? })
     }
 
     #[inline(never)]

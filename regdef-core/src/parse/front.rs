@@ -1,7 +1,7 @@
 //! Finds the spelling at the front of a line.
 //!
 //! A spelling may have any bytes, so the longest one wins: `v5.l`, and not `v5`. Only the places
-//! where a word ends are tried, and only as far as the file's marks reach.
+//! where a word ends are tried, and only up to the first byte that no spelling of the file has.
 
 use super::miss::Miss;
 use super::{ParseErrorKind, Parser};
@@ -13,7 +13,7 @@ const SLACK: usize = 64;
 
 /// A register, and how many bytes spell it.
 #[derive(Clone, Copy)]
-pub(crate) struct Front {
+pub(super) struct Front {
     pub id: u16,
     pub len: usize,
 }
@@ -26,7 +26,7 @@ pub(crate) const fn byte_at(line: &[u8], at: usize) -> u8 {
 
 /// The place after the word at `at`.
 #[inline(always)]
-pub(crate) const fn word_end(line: &[u8], mut at: usize) -> usize {
+pub(super) const fn word_end(line: &[u8], mut at: usize) -> usize {
     while at < line.len() && is_in_word(line[at]) {
         at += 1;
     }
@@ -91,7 +91,7 @@ impl Parser {
         while len < line.len() && len < most {
             let byte = line[len];
             let is_inner_space = depth > 0 && byte.is_ascii_whitespace();
-            if !(is_in_word(byte) || self.operands.is_mark(byte) || is_inner_space) {
+            if self.operands.is_stop(byte) && !is_inner_space {
                 break;
             }
             match byte {

@@ -90,9 +90,9 @@ impl Reader {
         }
     }
 
-    /// Whether no later form need be tried. After a mark, one may find a suffix.
+    /// Whether no later form need be tried. Before anything but a stop, one may find a suffix.
     const fn is_final(&self, line: &[u8], found: Found) -> bool {
-        !self.wants_longest && !self.parser.operands.is_mark(byte_at(line, found.end))
+        !self.wants_longest && self.parser.operands.is_stop(byte_at(line, found.end))
     }
 
     const fn is_the_rest(&self, reg: u16) -> bool {

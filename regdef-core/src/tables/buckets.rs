@@ -1,4 +1,4 @@
-use super::{Row, reduce, scramble, table};
+use super::{Column, reduce, scramble, table};
 
 table! {
     /// A hash table without keys: it gives the few values that a key may have, for the caller to
@@ -34,12 +34,8 @@ impl Buckets {
     pub const fn candidates(&self, key: u64) -> Candidates {
         let (bucket, tag) = Self::place(key, self.count.only());
         let start = self.starts.get(bucket) as usize;
-        let len = (self.starts.get(bucket + 1) as usize).saturating_sub(start);
-        Candidates {
-            tag,
-            tags: Row { cells: self.tags, start, len },
-            values: Row { cells: self.values, start, len },
-        }
+        let end = self.starts.get(bucket + 1) as usize;
+        Candidates { tag, tags: self.tags, values: self.values, next: start, end }
     }
 }
 
@@ -47,17 +43,21 @@ impl Buckets {
 #[derive(Debug)]
 pub struct Candidates {
     tag: u32,
-    tags: Row,
-    values: Row,
+    tags: Column,
+    values: Column,
+    next: usize,
+    end: usize,
 }
 
 impl Candidates {
     /// Takes the next value whose key has the same tag.
     #[inline(always)]
     pub const fn take(&mut self) -> Option<u32> {
-        while let (Some([tag]), Some([value])) = (self.tags.take(), self.values.take()) {
-            if tag == self.tag {
-                return Some(value);
+        while self.next < self.end {
+            let at = self.next;
+            self.next += 1;
+            if self.tags.get(at) == self.tag {
+                return Some(self.values.get(at));
             }
         }
         None

@@ -74,13 +74,24 @@ impl Names {
     }
 
     /// The ids that have `text` as a string in `mode`, or in any mode.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn matches<'a>(
         &'static self,
         text: &'a [u8],
         mode: Option<u16>,
     ) -> Matches<'a> {
-        let entries = self.by_hash.candidates(<Texts>::hash(text));
+        self.matches_hashed(text, <Texts>::hash(text), mode)
+    }
+
+    /// The same, for a text whose hash is known.
+    #[inline(always)]
+    pub(crate) const fn matches_hashed<'a>(
+        &'static self,
+        text: &'a [u8],
+        hash: u64,
+        mode: Option<u16>,
+    ) -> Matches<'a> {
+        let entries = self.by_hash.candidates(hash);
         Matches { names: self, entries, text, mode, skips_names: false }
     }
 
@@ -90,7 +101,7 @@ impl Names {
         self.first_named.only() != 0 && entry >= self.first_named.only()
     }
 
-    #[inline]
+    #[inline(always)]
     const fn likeness(&self, entry: u32, text: &[u8], mode: Option<u16>) -> Likeness {
         let mut best = Likeness::Different;
         let mut left = if mode.is_some() { 1 } else { self.distinct_mode_count.only() as usize };
@@ -120,7 +131,7 @@ pub(crate) struct Matches<'a> {
 }
 
 impl Matches<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn next(&mut self) -> Option<(u16, Likeness)> {
         while let Some(entry) = self.entries.take() {
             let likeness = self.names.likeness(entry, self.text, self.mode);

@@ -10,9 +10,9 @@ table! {
     OperandTable {
         /// The byte that may stand before any spelling, or zero.
         sigil,
-        /// In words of 32 bits, the ASCII *marks*: those bytes of spellings, ranges and suffixes that
-        /// are no part of a word.
-        marks,
+        /// For each byte, a bit that is set if the byte ends every spelling, range and suffix. It is no
+        /// part of a word, and none of those has it.
+        stops,
         /// The bytes in the longest spelling.
         longest,
         /// Each class's forms.
@@ -100,10 +100,10 @@ impl OperandTable {
         Form { table: self, id: id as usize }
     }
 
-    /// Whether `byte` is a mark.
+    /// Whether no spelling, range or suffix goes on through `byte`.
     #[inline(always)]
-    pub const fn is_mark(&self, byte: u8) -> bool {
-        self.marks.get(byte as usize / 32) >> (byte % 32) & 1 != 0
+    pub const fn is_stop(&self, byte: u8) -> bool {
+        self.stops.get(byte as usize / 32) >> (byte % 32) & 1 != 0
     }
 
     /// What follows the sigil, if `text` starts with it.

@@ -64,19 +64,28 @@ impl<C> Texts<C> {
     /// The longest string, in bytes.
     pub const MAX_LEN: usize = 4096;
 
+    /// How many bytes a step of the hash takes. The last few go one by one.
+    pub(crate) const HASHED_AT_ONCE: usize = size_of::<u64>();
+
     /// A hash of `text` that ignores the case of ASCII letters.
     #[inline]
     pub const fn hash(mut text: &[u8]) -> u64 {
-        let mut hash = text.len() as u64;
+        let mut hash = 0;
         while let Some((word, rest)) = text.split_first_chunk() {
             hash = super::scramble(hash ^ (u64::from_le_bytes(*word) | 0x2020_2020_2020_2020));
             text = rest;
         }
         while let [byte, rest @ ..] = text {
-            hash = hash.rotate_left(8) ^ (*byte | 0x20) as u64;
+            hash = Self::hash_on(hash, *byte);
             text = rest;
         }
         hash
+    }
+
+    /// The hash of a text that is shorter than one step, from that of all but its `last`.
+    #[inline(always)]
+    pub(crate) const fn hash_on(hash: u64, last: u8) -> u64 {
+        hash.rotate_left(8) ^ (last | 0x20) as u64
     }
 }
 
@@ -128,15 +137,27 @@ impl Text {
         Some(digit)
     }
 
-    #[inline]
+    /// How well `text` matches. Reading its numbers costs less than writing ours.
+    #[inline(always)]
     pub(crate) const fn compare(mut self, mut text: &[u8]) -> Likeness {
         let mut likeness = Likeness::Exact;
-        while let Some(stored) = self.next() {
-            let [given, rest @ ..] = text else { return Likeness::Different };
-            likeness = likeness.and(stored, *given);
-            text = rest;
+        loop {
+            match (self.pattern, text) {
+                ([], []) => return likeness,
+                ([<Texts>::NUMBER, low, high, pattern @ ..], _) => {
+                    let number = self.base.wrapping_add(u16::from_le_bytes([*low, *high]) as u32);
+                    let Some(rest) = after_number(text, number) else { return Likeness::Different };
+                    self.pattern = pattern;
+                    text = rest;
+                }
+                ([stored, pattern @ ..], [given, rest @ ..]) => {
+                    likeness = likeness.and(*stored, *given);
+                    self.pattern = pattern;
+                    text = rest;
+                }
+                _ => return Likeness::Different,
+            }
         }
-        if text.is_empty() { likeness } else { Likeness::Different }
     }
 
     /// Copies the string to the front of `buffer`, if that is long enough.
@@ -161,4 +182,21 @@ impl Text {
             .or_else(|| self.write_within::<{ <Texts>::MAX_LEN }>(f))
             .unwrap_or(Ok(()))
     }
+}
+
+/// What follows the digits at the front of `text`, if they are `number` with no zeros before it. In
+/// a pattern, no digit follows a number.
+#[inline(always)]
+const fn after_number(text: &[u8], number: u32) -> Option<&[u8]> {
+    let [first @ b'0'..=b'9', rest @ ..] = text else { return None };
+    let mut rest = rest;
+    let mut value = (*first - b'0') as u64;
+    while let [digit @ b'0'..=b'9', tail @ ..] = rest {
+        if value == 0 || value > number as u64 {
+            return None;
+        }
+        value = 10 * value + (*digit - b'0') as u64;
+        rest = tail;
+    }
+    if value == number as u64 { Some(rest) } else { None }
 }
