@@ -88,6 +88,38 @@ fn a_source_operand_says_what_its_field_cannot() {
 }
 
 #[test]
+fn of_a_target_ids_features_only_xnack_off_changes_the_subtarget() {
+    let plain = subtarget("gfx90a");
+    assert_ne!(plain, plain.without_xnack());
+    for id in ["gfx90a:xnack-", "gfx90a:sramecc+:xnack-", "gfx90a:xnack-:sramecc-"] {
+        assert_eq!(id.parse(), Ok(plain.without_xnack()), "{id}");
+    }
+    for id in ["gfx90a:xnack+", "gfx90a:sramecc-", "gfx90a:sramecc-:xnack+"] {
+        assert_eq!(id.parse(), Ok(plain), "{id}");
+    }
+    assert_eq!("gfx9-generic:xnack-".parse(), Ok(subtarget("gfx900").without_xnack()));
+}
+
+#[test]
+fn a_wrong_target_id_is_refused_with_its_cause() {
+    for (id, cause) in [
+        ("generic", "name no generation"),
+        ("generic-hsa:xnack-", "name no generation"),
+        (":xnack-", "unknown processor"),
+        ("gfx90a:", "unknown feature"),
+        ("gfx90a:xnack", "unknown feature"),
+        ("gfx90a:xnack+-", "unknown feature"),
+        ("gfx90a:cumode+", "unknown feature"),
+        ("gfx900:sramecc-", "has no `sramecc`"),
+        ("gfx1100:xnack-", "has no `xnack`"),
+        ("gfx90a:xnack-:sramecc+:xnack-", "has `xnack` twice"),
+    ] {
+        let message = id.parse::<Subtarget>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{id}: {message}");
+    }
+}
+
+#[test]
 fn impossible_subtargets_are_refused() {
     for name in ["", "gfx", "GFX900", "gfx600 tahiti", "cypress"] {
         assert_eq!(name.parse::<Subtarget>(), Err(SubtargetError::UnknownProcessor));

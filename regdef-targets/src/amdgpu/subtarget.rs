@@ -1,8 +1,8 @@
 //! The processors, and the choices that a compiler makes for one.
 
 use super::{Generation, Mode, Wave};
-use core::fmt;
 use core::str::FromStr;
+use core::{fmt, mem};
 
 /// It can retry a memory access after a page fault.
 const XNACK: u8 = 1;
@@ -41,10 +41,16 @@ const PROCESSORS: &[(&str, Generation, u8)] = {
     ]
 };
 
+/// Those whose target ids can have `sramecc`. It affects no register, so it is no trait.
+const WITH_SRAMECC: &str = "gfx906 gfx908 gfx90a gfx942 gfx950 gfx9-4-generic gfx1250 gfx1251";
+
 /// A processor, with the choices that affect its registers.
 ///
 /// Parse one from a name that LLVM's `-mcpu` takes. It starts as LLVM's does for the HSA runtime:
 /// waves of 32 from GFX10 on, a trap handler, and XNACK allowed for where the chip has it.
+///
+/// The name may be a target id, such as `gfx90a:sramecc+:xnack-`. Of its features, `xnack-` does
+/// what [`without_xnack`](Self::without_xnack) does, and the others affect no register.
 ///
 /// ```
 /// use regdef_targets::amdgpu::{Generation, Reg, Subtarget, Wave};
@@ -65,17 +71,45 @@ pub struct Subtarget {
 impl FromStr for Subtarget {
     type Err = SubtargetError;
 
-    fn from_str(name: &str) -> Result<Self, SubtargetError> {
-        let mut rows = PROCESSORS.iter();
-        let row = rows.find(|(names, ..)| names.split(' ').any(|known| known == name));
+    fn from_str(id: &str) -> Result<Self, SubtargetError> {
+        let mut pieces = id.split(':');
+        let name = pieces.next().unwrap_or_default();
+        let mut subtarget = Self::of_processor(name)?;
+        let (mut has_set_sramecc, mut has_set_xnack) = (false, false);
+        for setting in pieces {
+            let (feature, is_supported, is_set) = match setting.strip_suffix(['+', '-']) {
+                Some("sramecc") => ("sramecc", lists(WITH_SRAMECC, name), &mut has_set_sramecc),
+                Some("xnack") => ("xnack", subtarget.supports_xnack(), &mut has_set_xnack),
+                _ => return Err(SubtargetError::UnknownFeature),
+            };
+            if !is_supported {
+                return Err(SubtargetError::UnsupportedFeature(feature));
+            }
+            if mem::replace(is_set, true) {
+                return Err(SubtargetError::RepeatedFeature(feature));
+            }
+            subtarget.uses_xnack &= setting != "xnack-";
+        }
+        Ok(subtarget)
+    }
+}
+
+fn lists(names: &str, name: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}
+
+impl Subtarget {
+    fn of_processor(name: &str) -> Result<Self, SubtargetError> {
+        if matches!(name, "generic" | "generic-hsa") {
+            return Err(SubtargetError::NoGeneration);
+        }
+        let row = PROCESSORS.iter().find(|(names, ..)| lists(names, name));
         let &(_, generation, traits) = row.ok_or(SubtargetError::UnknownProcessor)?;
         let wave = if generation >= Generation::GFX10 { Wave::W32 } else { Wave::W64 };
         let mode = Mode::DEFAULT.with_generation(generation).with_wave(wave);
         Ok(Self { mode, traits, uses_xnack: traits & XNACK != 0, has_trap_handler: true })
     }
-}
 
-impl Subtarget {
     /// This subtarget with waves of another size.
     ///
     /// # Errors
@@ -177,6 +211,15 @@ pub enum SubtargetError {
     UnknownProcessor,
     /// The processor cannot run waves of this size.
     UnsupportedWave(Wave),
+    /// The name is `generic` or `generic-hsa`, which is of no generation. One for a family, such as
+    /// `gfx9-generic`, is a subtarget.
+    NoGeneration,
+    /// What follows a colon is not `sramecc` or `xnack`, with `+` or `-`.
+    UnknownFeature,
+    /// The processor lacks this feature, so its target id cannot turn it on or off.
+    UnsupportedFeature(&'static str),
+    /// The target id has this feature twice.
+    RepeatedFeature(&'static str),
 }
 
 impl fmt::Display for SubtargetError {
@@ -188,6 +231,18 @@ impl fmt::Display for SubtargetError {
             Self::UnsupportedWave(wave) => {
                 write!(f, "this processor cannot run waves of {} lanes", wave.lanes())
             }
+            Self::NoGeneration => f.write_str(
+                "`generic` and `generic-hsa` name no generation, and registers differ between \
+                 generations: name a processor, such as `gfx900`, or a family, such as \
+                 `gfx9-generic`",
+            ),
+            Self::UnknownFeature => f.write_str(
+                "unknown feature: expected `sramecc+`, `sramecc-`, `xnack+` or `xnack-` after `:`",
+            ),
+            Self::UnsupportedFeature(feature) => {
+                write!(f, "this processor has no `{feature}` to turn on or off")
+            }
+            Self::RepeatedFeature(feature) => write!(f, "the target id has `{feature}` twice"),
         }
     }
 }
