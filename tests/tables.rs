@@ -12,7 +12,7 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
         ("aarch64", 256_000),
         ("aarch64_system", 264_000),
         ("amdgpu", 1_530_000),
-        ("arm", 60_900),
+        ("arm", 61_400),
         ("cortex_m", 23_700),
         ("r600", 68_500),
         ("riscv", 104_000),

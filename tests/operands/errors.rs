@@ -41,7 +41,7 @@ fn a_wrong_count() {
         "WrongCount at `{v0.4s-v2.4s}`: class QQ takes a list of 2, but the one from `v0` has 3",
     );
     check(
-        syntax(arm::Class::GPRPair),
+        syntax(arm::Class::GPRPair).named("pair").unwrap(),
         "r0 [r2]",
         "WrongCount at `r0`: class GPRPair takes a list of 2, but the one from `r0` has 1",
     );

@@ -12,4 +12,5 @@ mod riscv;
 mod riscv32;
 mod riscv_system;
 mod x86_64;
+mod x86_64_operands;
 mod x86_64_system;

@@ -265,6 +265,7 @@ regdef::register_file! {
             syntax { classes = MPR~element, name = slice, of = tiles, asm = "za{n}{way}.{letter}" }
         }
     }
+    syntax { classes = MPR8, name = "whole", of = ZAB, asm = "za" } // as `zero` is printed
 
     roles { stack_pointer = SP, frame_pointer = FP, return_address = LR }
 

@@ -39,7 +39,9 @@ regdef::register_file! {
     /// A general-purpose register.
     reg R[0..4] { bits = 32, encoding = n, dwarf = n, also = "a{n + 1}" }
     /// A general-purpose register.
-    reg R[4..8] { bits = 32, encoding = n, dwarf = n, also = "v{n - 3}" }
+    reg R[4..8] {
+        bits = 32, encoding = n, dwarf = n, also = if n == 7 { ["v4", "wr"] } else { "v{n - 3}" },
+    }
     let roles = [["v5"], ["v6", "sb"], ["v7", "sl"], ["v8", "fp"], ["ip"]];
     /// A general-purpose register.
     reg R[8..13] { bits = 32, encoding = n, dwarf = n, cost = 1, also = roles[n - 8] }
@@ -106,6 +108,7 @@ regdef::register_file! {
         reg XPSR {
             bits = 32,
             encoding = 3,
+            also = "psr",
             reset = 1 << 24,
             writable = (0..9) | (10..20) | 1 << 21 | (24..32),
         }
@@ -163,10 +166,11 @@ regdef::register_file! {
         encoding = 2,
         exists = match isa { v8_1m => true, _ => false },
     }
-    for (context, code) in [(FPCXTNS, 14), (FPCXTS, 15)] {
+    for (context, code, gnu) in [(FPCXTNS, 14, "fpcxt_ns"), (FPCXTS, 15, "fpcxt_s")] {
         /// What a call between security states saves. It lacks bit 31, which is `CONTROL.SFPA`.
         reg context {
             view = FPSCR.masked(0..28),
+            also = gnu,
             encoding = code,
             exists = match isa { v8_1m => true, _ => false },
         }
@@ -293,8 +297,12 @@ regdef::register_file! {
 
     // Operands. In NEON's lists, each register may have a lane, `[1]`, or all of them, `[]`.
     syntax { classes = GPRPair | GPRPairnosp, form = pair, of = R | SP }
+    syntax { classes = GPRPair | GPRPairnosp, form = first, of = R | SP } // as objdump prints it
     syntax { classes = MQQPR | MQQQQPR, form = list, of = Q }
     if !m_profile {
+        // `mrs` has one encoding for both, which LLVM prints as `apsr`.
+        syntax { classes = CCR }
+        syntax { classes = CCR, name = "application", of = CPSR, asm = "apsr" }
         let doubles = DPR | DPR_VFP2 | DPR_8;
         syntax { classes = doubles }
         syntax {

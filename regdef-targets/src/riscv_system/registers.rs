@@ -73,6 +73,16 @@ regdef::register_file! {
         /// A control and status register.
         reg Csr[number..=number] {
             name = "{csr}", bits = xlen, encoding = n, dwarf = 4096 + n, writable = mask,
+            // Older names, and those of a trigger's data by the trigger's type.
+            also = if n == 0x143 { ["sbadaddr"] }
+                else if n == 0x180 { ["sptbr"] }
+                else if n == 0x343 { ["mbadaddr"] }
+                else if n == 0x7a1 {
+                    ["mcontrol", "mcontrol6", "icount", "itrigger", "etrigger", "tmexttrigger"]
+                }
+                else if n == 0x7a3 { ["textra32", "textra64"] }
+                else if n == 0x7b2 { ["dscratch"] }
+                else { [] },
         }
     }
     // A row has the number that the first would have, were the run to start at 0.
