@@ -1,5 +1,7 @@
 //! No text makes a parser panic, and the ways of parsing agree on it.
 
+#[path = "support/readers.rs"]
+mod readers;
 mod support;
 
 use proptest::prelude::*;
@@ -27,6 +29,12 @@ const PIECES: &[&str] = &[
     "\0",
 ];
 
+/// `@` stands for a member of the class, as the class writes it.
+const OPERAND_PIECES: &[&str] = &[
+    "@", "@", "@", ", @", "{@", "-@", "{", "}", "}", ",", "-", " ", "%", ".4s", ".", "[1]", "[]",
+    "[", "d1", "V2", "r3", "x0", "é", "\0",
+];
+
 proptest! {
     #![proptest_config(support::seeded(5_000))]
 
@@ -39,6 +47,14 @@ proptest! {
             Ok(reg) => prop_assert_eq!(class.parse(&text).is_ok(), class.contains(reg)),
             Err(error) => prop_assert!(class.parse_in(&text, mode).is_err() && !error.to_string().is_empty()),
         }
+    }
+
+    #[test]
+    fn operands_read_back_and_errors_lie_in_the_line(
+        pieces in proptest::collection::vec(proptest::sample::select(OPERAND_PIECES), 0..6),
+        picks: readers::Picks,
+    ) {
+        readers::check(picks, &pieces.concat());
     }
 }
 
