@@ -3,9 +3,11 @@
 
 #![no_std]
 
+use core::fmt::{self, Write};
 use regdef::machine::Machine;
+use regdef::operands::Syntax;
 use regdef::{Copier, Move, UnitSet};
-use regdef_targets::arm::{Arm, Class, Reg};
+use regdef_targets::arm::{Arm, Class, Mode, Reg};
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
@@ -26,4 +28,21 @@ pub fn status_with(flags: u32) -> u32 {
     let mut cpu = const { Machine::<Arm>::new() };
     cpu.write(Reg::APSR_NZCV, flags);
     cpu.read(Reg::CPSR)
+}
+
+/// Writes the operand at the front of `line` as its class does, or else why there is none.
+pub fn reprint_operand(class: Class, line: &str, to: &mut dyn Write) -> fmt::Result {
+    let syntax = Syntax::new(class, Mode::DEFAULT);
+    match syntax.read(line) {
+        Ok(read) => write!(to, "{:>20}", syntax.display(read.reg).with_suffix(read.suffix)),
+        Err(error) => write!(to, "{:?}: {error}", error.span()),
+    }
+}
+
+/// Writes the register list at the front of `line` in its short form, and gives its mask.
+pub fn reprint_list(line: &str, to: &mut dyn Write) -> Option<u128> {
+    let syntax = Syntax::new(Class::GPR, Mode::DEFAULT);
+    let regs = syntax.read_list(line).ok()?.regs;
+    write!(to, "{}", syntax.display_list(&regs)).ok()?;
+    syntax.list_to_mask(&regs).ok()
 }
