@@ -26,7 +26,7 @@ pub enum Command {
     Show {
         #[command(flatten)]
         view: View,
-        /// The name of a register, class, index or set, or a register's spelling
+        /// The name of a register, class, index or set, or a register's spelling or operand text
         #[arg(value_name = "NAME")]
         item: Option<String>,
     },

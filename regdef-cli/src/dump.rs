@@ -8,12 +8,13 @@ use crate::rust_text;
 use crate::source::Opened;
 use regdef_compiler::Compiled;
 use regdef_compiler::runtime::{
-    Class, ClassKeys, Datum, IndexKeys, Loaded, Mode, Reg, RegKeys, Set, SubIdx,
+    Class, ClassKeys, Datum, FormKeys, IndexKeys, Loaded, Mode, Reg, RegKeys, Set, SubIdx,
 };
-use regdef_core::behaviour;
 use regdef_core::prelude::*;
+use regdef_core::tables::Layout;
 use regdef_core::views::{Slice, View};
 use regdef_core::{PressureSet, UnitSet};
+use regdef_core::{behaviour, operands};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -33,6 +34,8 @@ struct Facts<'a> {
     sets: BTreeMap<String, Vec<u16>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     roles: BTreeMap<String, u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sigil: Option<char>,
 }
 
 #[derive(Serialize)]
@@ -51,7 +54,7 @@ struct RegisterFacts<'a> {
     name: String,
     asm: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    also: Vec<&'a str>,
+    also: Vec<String>,
     size: u32,
     /// It is 0 where there is none, as in LLVM.
     encoding: u32,
@@ -76,6 +79,8 @@ struct RegisterFacts<'a> {
     reset: Vec<[u32; 2]>,
     writable: Vec<[u32; 2]>,
     write: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    times_scale: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     above: Option<AboveFacts>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -122,6 +127,21 @@ struct ClassFacts<'a> {
     pressure_sets: Vec<u16>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     data: BTreeMap<&'a str, String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    forms: Vec<FormFacts>,
+}
+
+#[derive(Serialize)]
+struct FormFacts {
+    name: &'static str,
+    form: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    of: Vec<u16>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    asm: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suffix: Option<String>,
+    written: Vec<(u16, String)>,
 }
 
 #[derive(Serialize)]
@@ -150,6 +170,7 @@ pub fn json(file: &Opened) -> String {
         pressure_sets: PressureSet::all().map(pressure_set).collect(),
         sets: Set::all().iter().map(set).collect(),
         roles: file.roles().map(|(role, reg)| (role.to_string(), reg.id())).collect(),
+        sigil: operands::sigil::<Loaded>(),
     };
     serde_json::to_string(&facts).expect("every key is a string") + "\n"
 }
@@ -193,6 +214,7 @@ fn register(reg: Reg, file: &Opened) -> RegisterFacts<'_> {
         reset,
         writable,
         write,
+        times_scale,
         data,
     } = file.compiled.reg_keys(reg, mode);
     // The direct parts come first, as in LLVM, so that a reader can tell them from the rest.
@@ -223,6 +245,7 @@ fn register(reg: Reg, file: &Opened) -> RegisterFacts<'_> {
         reset: reset.runs().map(ends).collect(),
         writable: writable.runs().map(ends).collect(),
         write: write.to_string(),
+        times_scale,
         above: behaviour::above(reg)
             .map(|it| AboveFacts { holder: it.holder.id(), start: it.start }),
         data: columns(&data),
@@ -258,6 +281,7 @@ fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts<'_> {
         allocatable,
         flags,
         data,
+        forms,
     } = compiled.class_keys(class, mode);
     ClassFacts {
         name: format!("{class:?}"),
@@ -278,7 +302,16 @@ fn class(class: Class, compiled: &Compiled, mode: Mode) -> ClassFacts<'_> {
         weight: class.weight(),
         pressure_sets: class.pressure_sets().map(PressureSet::id).collect(),
         data: columns(&data),
+        forms: forms.into_iter().map(|keys| form(class, keys, mode)).collect(),
     }
+}
+
+fn form(class: Class, keys: FormKeys, mode: Mode) -> FormFacts {
+    let text = |reg: Reg| (reg.id(), crate::operands::written(class, &keys, reg, mode));
+    let written = keys.rows.iter().map(|(reg, _)| text(*reg)).collect();
+    let FormKeys { name, form, of, asm, suffix, rows: _ } = keys;
+    let of = if form == Layout::Plain { Vec::new() } else { ids(&of) };
+    FormFacts { name, form: form.word(), of, asm, suffix, written }
 }
 
 /// No set of a file has a fixed meaning, so the limit is that with nothing reserved.

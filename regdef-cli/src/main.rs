@@ -11,6 +11,7 @@ mod ids;
 mod import;
 mod map;
 mod notes;
+mod operands;
 mod output;
 mod phrases;
 mod rust_text;

@@ -6,6 +6,9 @@ use regdef_core::behaviour::{self, Pattern, Write};
 use regdef_core::views::{Slice, View};
 use std::ops::Range;
 
+/// What the key `times_scale` does.
+pub const TIMES_SCALE: &str = "a machine multiplies its reset value by the scale";
+
 /// `0..32, 64..96`.
 pub fn bit_ranges(ranges: &[Range<u32>]) -> String {
     ranges.iter().map(|range| format!("{range:?}")).collect::<Vec<_>>().join(", ")

@@ -4,6 +4,7 @@ use crate::failure::Result;
 use crate::output;
 use anstyle::{AnsiColor, Color, Style};
 use std::fmt::Display;
+use std::iter;
 
 /// The width is fixed, so that output is the same in a terminal, a pipe and a bug report.
 pub const WIDTH: usize = 100;
@@ -59,6 +60,12 @@ impl Sheet {
             last.pop();
             self.wrapped(label, items.iter().map(String::as_str));
         }
+    }
+
+    /// Adds several facts under one label, each on a line of its own.
+    pub fn lines(&mut self, label: &str, facts: impl IntoIterator<Item = impl Display>) {
+        let labels = iter::once(label).chain(iter::repeat(""));
+        labels.zip(facts).for_each(|(label, fact)| self.fact(label, fact));
     }
 
     fn wrapped<'a>(&mut self, label: &str, words: impl Iterator<Item = &'a str>) {

@@ -25,6 +25,9 @@ pub struct Compiled {
     pub(crate) registers: Registers,
     pub(crate) classes: Classes,
     pub(crate) columns: Vec<Column>,
+    /// The spellings that each form gives, in the order of the tables but without the plain one.
+    #[cfg(feature = "runtime")]
+    pub(crate) respelled: Vec<Vec<Rc<str>>>,
 }
 
 /// A block with errors.

@@ -165,6 +165,8 @@ fn run_stages(
     };
     let tables = encode::build(model, header.span, session)?;
     Ok(Compiled {
+        #[cfg(feature = "runtime")]
+        respelled: forms.into_iter().map(|form| form.respelled).collect(),
         file,
         tables,
         warnings: Vec::new(),

@@ -68,8 +68,12 @@ impl Exporter<'_> {
             allocatable: _,
             flags,
             data,
+            forms,
         } = self.compiled.class_keys(class, self.mode);
         self.losses.columns("Class", &data);
+        if !forms.is_empty() {
+            self.losses.of(class, "TableGen has no `syntax`, so it is left out of");
+        }
         let types = self.types(&types);
         let mut fields = vec![format!("Size = {bits}"), format!("BaseClassOrder = {}", class.id())];
         // Only `RegInfos` can give a spill size other than the class's own.

@@ -19,8 +19,8 @@ use crate::source::Opened;
 use losses::Losses;
 use names::Names;
 use regdef_compiler::Compiled;
-use regdef_compiler::runtime::{Class, Mode, Reg, SubIdx};
-use regdef_core::{Enumerated, FileMode, RegisterClass, SubRegIndex};
+use regdef_compiler::runtime::{Class, Loaded, Mode, Reg, SubIdx};
+use regdef_core::{Enumerated, FileMode, RegisterClass, SubRegIndex, operands};
 
 /// A TableGen file.
 pub struct Exported {
@@ -100,6 +100,9 @@ impl Exporter<'_> {
         }
         for subject in file.compiled.gdb_subjects() {
             self.losses.add("`gdb` items are left out", subject);
+        }
+        if let Some(sigil) = operands::sigil::<Loaded>() {
+            self.losses.add("TableGen has no `sigil`, so it is left out", &format!("`{sigil}`"));
         }
         for change in self.names.scope.changes() {
             self.losses.add("names that TableGen cannot take were changed", change);

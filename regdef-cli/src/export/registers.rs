@@ -58,6 +58,7 @@ impl Exporter<'_> {
             reset,
             writable: _,
             write,
+            times_scale,
             data,
         } = self.compiled.reg_keys(reg, self.mode);
         let mut fields = self.part_fields(reg, is_covered);
@@ -93,6 +94,7 @@ impl Exporter<'_> {
             ("reset", !reset.is_empty() && self.compiled.has_own_storage(reg)),
             ("writable", self.compiled.declares_writable(reg)),
             ("write", write != Write::Keep),
+            ("times_scale", times_scale),
         ];
         for (key, _) in left_out.into_iter().filter(|(_, is_used)| *is_used) {
             self.losses.of(reg, &format!("TableGen has no `{key}`, so it is left out of"));

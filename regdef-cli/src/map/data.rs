@@ -3,10 +3,14 @@
 use super::layout::{self, Bank};
 use crate::dump::ids;
 use crate::hierarchy::{self, Hierarchy};
+use crate::operands::{self, Operands};
 use crate::phrases;
 use crate::source::{self, Opened};
-use regdef_compiler::runtime::{Class, Reg, RegKeys, Set, SubIdx};
+use regdef_compiler::runtime::{
+    Class, ClassKeys, FormKeys, Loaded, Mode, Reg, RegKeys, Set, SubIdx,
+};
 use regdef_core::prelude::*;
+use regdef_core::tables::Layout;
 use serde::{Serialize, Serializer};
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -15,6 +19,7 @@ use std::hash::Hash;
 pub struct Data<'a> {
     docs: String,
     modes: Vec<(&'a str, &'a str)>,
+    sigil: Option<char>,
     indices: Vec<String>,
     /// The name and docs of each item that declares registers.
     items: Vec<(String, String)>,
@@ -23,19 +28,19 @@ pub struct Data<'a> {
     shapes: Vec<Vec<(u16, i32)>>,
     /// Lists of further facts about a register. Most registers share the empty one.
     facts: Vec<Facts>,
-    registers: Vec<RegisterData<'a>>,
+    registers: Vec<RegisterData>,
     classes: Vec<ClassData>,
     sets: Vec<SetData>,
     banks: Vec<Bank>,
 }
 
 #[derive(Serialize)]
-struct RegisterData<'a> {
+struct RegisterData {
     name: String,
     asm: String,
     /// Its further names and spellings.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    also: Vec<&'a str>,
+    also: Vec<String>,
     item: usize,
     bits: u32,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -83,6 +88,20 @@ struct ClassData {
     parents: Vec<u16>,
     /// Those that would be, if there were no inferred classes.
     declared_parents: Vec<u16>,
+    /// For the search, which leaves out inferred classes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    forms: Vec<FormData>,
+}
+
+#[derive(Serialize)]
+struct FormData {
+    braced: bool,
+    of: Vec<u16>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    asm: Vec<String>,
+    suffix: Option<String>,
+    /// Each member that it fits, the positions in `of` of what is written, and its text.
+    rows: Vec<(u16, Vec<u32>, String)>,
 }
 
 #[derive(Serialize)]
@@ -111,10 +130,11 @@ impl<'a> Data<'a> {
         let compiled = &file.compiled;
         let mode = file.mode;
         let mut shared = Shared::default();
+        let operands = Operands::new(mode);
         let mut registers: Vec<_> =
-            Reg::all().iter().map(|reg| register(file, *reg, &mut shared)).collect();
+            Reg::all().iter().map(|reg| register(file, *reg, &operands, &mut shared)).collect();
         for (name, reg) in compiled.further_names() {
-            registers[usize::from(reg.id())].also.push(name);
+            registers[usize::from(reg.id())].also.push(name.into());
         }
         let set = |set: &Set| SetData {
             name: format!("{set:?}"),
@@ -125,6 +145,7 @@ impl<'a> Data<'a> {
         Self {
             docs: source::docs(&compiled.file),
             modes: file.mode_values(),
+            sigil: regdef_core::operands::sigil::<Loaded>(),
             indices: SubIdx::all().iter().map(|idx| format!("{idx:?}")).collect(),
             items: shared.items.into_list(),
             shapes: shared.shapes.into_list(),
@@ -137,7 +158,7 @@ impl<'a> Data<'a> {
     }
 }
 
-fn register<'a>(file: &'a Opened, reg: Reg, shared: &mut Shared) -> RegisterData<'a> {
+fn register(file: &Opened, reg: Reg, operands: &Operands, shared: &mut Shared) -> RegisterData {
     let RegKeys {
         bits,
         asm: _,
@@ -156,13 +177,16 @@ fn register<'a>(file: &'a Opened, reg: Reg, shared: &mut Shared) -> RegisterData
         reset,
         writable,
         write,
+        times_scale,
         data,
     } = file.compiled.reg_keys(reg, file.mode);
     let facts = known([
+        ("as an operand", lines(operands.writings(reg))),
         ("its bits", view.as_ref().and_then(|view| lines(phrases::slices(view, bits)))),
         ("constant", constant.then(|| "yes".into())),
         ("big-endian", big_endian.then(|| "yes".into())),
         ("reset", phrases::reset(reset)),
+        ("times scale", times_scale.then(|| phrases::TIMES_SCALE.into())),
         ("writable", phrases::writable(writable, constant)),
         ("write", phrases::write(reg, write)),
         ("data", lines(phrases::data(&data))),
@@ -198,7 +222,7 @@ fn lines(phrases: Vec<String>) -> Option<String> {
 fn class(file: &Opened, class: Class, hierarchy: &Hierarchy) -> ClassData {
     let docs = file.compiled.item_of_class(class).map(|item| source::docs(&item));
     let why = class.derivation().map(|why| format!("Inferred as {why}."));
-    let data = file.compiled.class_keys(class, file.mode).data;
+    let ClassKeys { data, forms, .. } = file.compiled.class_keys(class, file.mode);
     ClassData {
         name: format!("{class:?}"),
         docs: docs.or(why).unwrap_or_default(),
@@ -207,11 +231,32 @@ fn class(file: &Opened, class: Class, hierarchy: &Hierarchy) -> ClassData {
         spill: class.spill_bits(),
         align: class.align(),
         allocatable: class.is_allocatable(),
-        facts: known([("data", lines(phrases::data(&data)))]),
+        facts: known([
+            ("forms", lines(operands::forms(file, class, &forms))),
+            ("data", lines(phrases::data(&data))),
+        ]),
         members: runs(ids(class.members())),
         equals: hierarchy::equals(class).map(Class::id).collect(),
         parents: ids(&hierarchy.parents(class, |_| true)),
         declared_parents: ids(&hierarchy.parents(class, |parent| !parent.is_inferred())),
+        forms: match class.is_inferred() {
+            true => Vec::new(),
+            false => forms.iter().map(|keys| form(class, keys, file.mode)).collect(),
+        },
+    }
+}
+
+fn form(class: Class, keys: &FormKeys, mode: Mode) -> FormData {
+    let FormKeys { name: _, form, of, asm, suffix, rows } = keys;
+    let row = |(reg, positions): &(Reg, Vec<u32>)| {
+        (reg.id(), positions.clone(), operands::written(class, keys, *reg, mode))
+    };
+    FormData {
+        braced: matches!(form, Layout::List | Layout::Range),
+        of: ids(of),
+        asm: asm.clone(),
+        suffix: suffix.clone(),
+        rows: rows.iter().map(row).collect(),
     }
 }
 

@@ -17,7 +17,11 @@ pub fn page(file: &Opened) -> String {
         style = include_str!("page.css"),
         // Without a `<`, no text can end its script element. JSON has one only within strings.
         data = data.replace('<', r"\u003c"),
-        script =
-            concat!(include_str!("model.js"), include_str!("banks.js"), include_str!("panel.js")),
+        script = concat!(
+            include_str!("model.js"),
+            include_str!("operands.js"),
+            include_str!("banks.js"),
+            include_str!("panel.js")
+        ),
     )
 }

@@ -52,13 +52,14 @@ const catalogue = [...registers, ...classes, ...sets].map((item) => {
   return { item, words, lower: words.map((word) => word.toLowerCase()) };
 });
 
-/** The items with a name or spelling that holds `text`, the closest matches first. */
-function find(text) {
+/** The items with a name or spelling that holds `text`, and its `operands`, the closest first. */
+function find(text, operands) {
   const wanted = text.toLowerCase();
   const tests = [
     ({ words }) => words[0] === text,
     ({ words }) => words.includes(text),
     ({ lower }) => lower.includes(wanted),
+    ({ item }) => operands.has(item),
     ({ lower }) => lower.some((word) => word.startsWith(wanted)),
     ({ lower }) => lower.some((word) => word.includes(wanted)),
   ];

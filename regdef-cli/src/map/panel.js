@@ -131,8 +131,14 @@ function drawClasses() {
 
 function search() {
   const text = searchBox.value.trim();
-  const found = text ? find(text) : [];
-  const result = (item) => buttonFor(item, label(item), note(item.asm ? item.name : item.kind));
+  const operands = readOperand(text);
+  const found = text ? find(text, operands) : [];
+  const isOwnSpelling = (item) => folded(label(item)) === folded(text);
+  const remark = (item) =>
+    operands.has(item) && !isOwnSpelling(item)
+      ? `${item.name} as ${[...operands.get(item)].join(", ")}`
+      : item.asm ? item.name : item.kind;
+  const result = (item) => buttonFor(item, label(item), note(remark(item)));
   results.replaceChildren(...found.slice(0, MAX_RESULTS).map(result));
   if (found.length === 0) results.append("Nothing has that name or spelling.");
   if (found.length > MAX_RESULTS) results.append(`${found.length - MAX_RESULTS} more`);

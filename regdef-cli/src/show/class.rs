@@ -2,9 +2,9 @@
 
 use super::{class_names, declaration, existence, name, runs};
 use crate::hierarchy::{self, Hierarchy};
-use crate::phrases;
 use crate::sheet::{Sheet, counted};
 use crate::source::Opened;
+use crate::{operands, phrases};
 use regdef_compiler::runtime::{Class, ClassKeys, SubIdx};
 use regdef_core::prelude::*;
 
@@ -21,6 +21,7 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
         allocatable,
         flags,
         data,
+        forms,
     } = file.compiled.class_keys(class, file.mode);
     let kind = if class.is_inferred() { "an inferred class" } else { "a class" };
     sheet.heading(&name(class), &format!(": {kind} of {}", counted(regs.len(), "register")));
@@ -34,6 +35,7 @@ pub(super) fn describe(file: &Opened, class: Class, sheet: &mut Sheet) {
         sheet.list("order", if order.is_empty() { vec!["empty".into()] } else { runs::of(&order) });
     }
     existence::of_list(file, &regs, sheet);
+    sheet.lines("forms", operands::forms(file, class, &forms));
     sheet.fact("bits", format!("{bits}; spills {spill_bits}, aligned to {align}"));
     sheet.list("types", types.iter().map(name));
     sheet.list("flags", file.flag_names(flags));

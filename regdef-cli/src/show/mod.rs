@@ -4,6 +4,7 @@ mod class;
 mod diagram;
 mod existence;
 mod index;
+mod operand;
 mod overview;
 mod register;
 mod runs;
@@ -11,6 +12,7 @@ mod runs;
 pub use overview::counts;
 
 use crate::failure::{Failure, Result};
+use crate::operands::{ByClass, Operands};
 use crate::sheet::{Sheet, counted};
 use crate::source::{self, Opened};
 use regdef_compiler::Variant;
@@ -20,13 +22,15 @@ use regdef_core::prelude::*;
 use regdef_core::{ParseError, ParseErrorKind};
 use std::fmt::Debug;
 
-/// Something that has a name.
-#[derive(Clone, Copy)]
+/// Something to describe.
+#[derive(Clone)]
 enum Item {
     Reg(Reg),
     Class(Class),
     Index(SubIdx),
     Set(Set),
+    /// The registers that the text stands for as an operand.
+    Operand(Vec<ByClass<Reg>>),
 }
 
 /// Describes whatever is called `name`, or else the whole file.
@@ -42,13 +46,14 @@ pub fn sheet(file: &Opened, name: Option<&str>) -> Result<Sheet> {
             Item::Class(class) => class::describe(file, class, &mut sheet),
             Item::Index(idx) => index::describe(file, idx, &mut sheet),
             Item::Set(set) => describe_set(file, set, &mut sheet),
+            Item::Operand(readings) => operand::describe(name, &readings, &mut sheet),
         }
     }
     Ok(sheet)
 }
 
-/// Tries names, then spellings, then names in any letter case. An index may share a name with
-/// something else, so there can be several answers.
+/// Tries names, then spellings, then names in any letter case, then operands. An index may share a
+/// name with something else, and classes may differ on an operand, so there can be several answers.
 fn find(file: &Opened, wanted: &str) -> Result<Vec<Item>> {
     fn named<T: Enumerated>(wrap: fn(T) -> Item) -> impl Iterator<Item = (String, Item)> {
         T::all().iter().map(move |value| (name(*value), wrap(*value)))
@@ -61,17 +66,25 @@ fn find(file: &Opened, wanted: &str) -> Result<Vec<Item>> {
         .chain(named(Item::Set))
         .collect();
     let matching = |is_same: fn(&str, &str) -> bool| {
-        let found = items.iter().filter(|(name, _)| is_same(name, wanted)).map(|(_, item)| *item);
-        Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())
+        let found = items.iter().filter(|(name, _)| is_same(name, wanted));
+        Some(Vec::from_iter(found.map(|(_, item)| item.clone()))).filter(|found| !found.is_empty())
     };
     if let Some(found) = matching(|name, wanted| name == wanted) {
         return Ok(found);
     }
+    let readings = Operands::new(file.mode).readings(wanted);
     match Reg::parse_in(wanted, file.mode) {
-        Ok(reg) => Ok(vec![Item::Reg(reg)]),
+        Ok(reg) if readings.iter().all(|it| it.value == reg) => Ok(vec![Item::Reg(reg)]),
+        Ok(reg) => Ok(vec![Item::Reg(reg), Item::Operand(readings)]),
         Err(error) => matching(str::eq_ignore_ascii_case)
+            .or_else(|| as_operand(readings))
             .ok_or_else(|| not_found(file, wanted, error, items.iter().map(|(name, _)| &**name))),
     }
+}
+
+fn as_operand(readings: Vec<ByClass<Reg>>) -> Option<Vec<Item>> {
+    let regs = Vec::from_iter(readings.iter().map(|it| Item::Reg(it.value)));
+    (!regs.is_empty()).then(|| [Item::Operand(readings)].into_iter().chain(regs).collect())
 }
 
 fn not_found<'a>(
@@ -84,7 +97,9 @@ fn not_found<'a>(
     let help = match (in_family, error.kind(), wanted.parse::<Reg>()) {
         (Some(reg), ..) => format!("`{wanted}` stands for several registers: try `{reg:?}`"),
         (_, _, Ok(reg)) => format!("it spells `{reg:?}` in another mode: see `--mode`"),
-        (_, ParseErrorKind::Unknown, _) => did_you_mean(wanted, names)
+        (_, ParseErrorKind::Unknown, _) => operand::mistake(wanted, file.mode)
+            .map(|mistake| mistake.to_string())
+            .or_else(|| did_you_mean(wanted, names))
             .unwrap_or_else(|| "leave out the name to see what there is".into()),
         _ => error.to_string(),
     };

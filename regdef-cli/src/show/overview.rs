@@ -3,7 +3,8 @@
 use super::{existence, name, runs};
 use crate::sheet::{Sheet, grouped};
 use crate::source::{self, Opened};
-use regdef_compiler::runtime::{Class, Reg, Set, SubIdx};
+use regdef_compiler::runtime::{Class, Loaded, Reg, Set, SubIdx};
+use regdef_core::operands;
 use regdef_core::prelude::*;
 use regdef_core::views::View;
 use std::collections::HashMap;
@@ -42,6 +43,7 @@ pub(super) fn describe(file: &Opened, sheet: &mut Sheet) {
     existence::of_list(file, Reg::all(), sheet);
     sheet.list("flags", file.compiled.flags().iter().map(|flag| &flag.name));
     sheet.list("roles", file.roles().map(|(role, reg)| format!("{role} = {reg:?}")));
+    sheet.optional("sigil", operands::sigil::<Loaded>());
     let indices: Vec<_> = SubIdx::all().iter().filter(|idx| !idx.is_inferred()).collect();
     sheet.list("index names", runs::of(&indices));
 

@@ -1,6 +1,7 @@
 //! All about one register.
 
 use super::{class_names, declaration, diagram, existence, name, runs};
+use crate::operands::Operands;
 use crate::phrases;
 use crate::sheet::{Sheet, counted};
 use crate::source::Opened;
@@ -29,6 +30,7 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
         reset,
         writable,
         write,
+        times_scale,
         data,
     } = compiled.reg_keys(reg, mode);
     let kind = if scalable { "a scalable register of at least" } else { "a register of" };
@@ -42,6 +44,7 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
     sheet.list("also named", further_names.map(|(name, _)| runs::shortened(name)));
     sheet.list("spelling", asm);
     sheet.list("also parsed", file.further_spellings(reg, also, lent));
+    sheet.lines("as an operand", Operands::new(mode).writings(reg));
     sheet.optional("encoding", encoding.map(|code| format!("{code} ({code:#x})")));
     sheet.optional("DWARF", dwarf);
     sheet.optional("also DWARF", also_dwarf);
@@ -49,6 +52,7 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
     sheet.optional("constant", constant.then_some("yes"));
     sheet.optional("big-endian", big_endian.then_some("yes"));
     sheet.optional("reset", phrases::reset(reset));
+    sheet.optional("times scale", times_scale.then_some(phrases::TIMES_SCALE));
     sheet.optional("writable", phrases::writable(writable, constant));
     sheet.optional("write", phrases::write(reg, write));
     sheet.list("data", phrases::data(&data));

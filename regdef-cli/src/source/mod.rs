@@ -18,10 +18,12 @@ pub use text::{Source, target_names};
 
 use crate::args::View;
 use crate::failure::Result;
-use regdef_compiler::runtime::{self, Flags, Mode, Reg};
+use regdef_compiler::runtime::{self, Flags, Loaded, Mode, Reg};
 use regdef_compiler::{Compiled, Variant};
 use regdef_core::Register;
+use regdef_core::operands;
 use regdef_core::roles::Role;
+use std::collections::HashSet;
 
 /// A block without errors. It is this thread's loaded file, so the runtime's types answer for it.
 pub struct Opened {
@@ -49,13 +51,14 @@ impl Opened {
         Role::ALL.iter().filter_map(|role| Some((*role, role.reg_in(self.mode)?)))
     }
 
-    /// The spellings of `reg` that are only parsed: its own, and those `lent` that lead to it.
+    /// The spellings of `reg` that are only parsed: its own, and those `lent` that lead to it. Then
+    /// any sigil may stand before each of its spellings.
     pub fn further_spellings<'a>(
         &self,
         reg: Reg,
         also: Vec<&'a str>,
         lent: Vec<&'a str>,
-    ) -> Vec<&'a str> {
+    ) -> Vec<String> {
         let mut all = also;
         for spelling in lent {
             let is_new =
@@ -64,7 +67,16 @@ impl Opened {
                 all.push(spelling);
             }
         }
-        all
+        let Some(sigil) = operands::sigil::<Loaded>() else {
+            return all.into_iter().map(String::from).collect();
+        };
+        let own = operands::spelling(reg, self.mode).map(|text| format!("{sigil}{text}"));
+        let further = all.into_iter().flat_map(|text| {
+            [text.into(), format!("{sigil}{}", text.strip_prefix(sigil).unwrap_or(text))]
+        });
+        // A block may also list a spelling with its sigil.
+        let mut seen = HashSet::new();
+        own.into_iter().chain(further).filter(|text| seen.insert(text.clone())).collect()
     }
 
     /// The names of the flags that are set in `flags`.

@@ -99,6 +99,54 @@ fn search_finds_names_and_spellings() {
     assert_eq!(visit("arm", "", steps), json!([found, 0]));
 }
 
+/// The script that gives the registers found for each of `texts`, with the remark on each.
+fn searching(texts: &[&str]) -> String {
+    format!(
+        r##"return {}.map((words) => {{
+            type(words);
+            return all("#results small").map((remark) => remark.textContent);
+        }});"##,
+        json!(texts)
+    )
+}
+
+#[test]
+fn search_finds_operands_and_says_as_which_class() {
+    let steps = searching(&["{d0, d1}", "{ D0[1] - D2[1] }", "ip, sp", "{d0, d3}", "{d31-d0}"]);
+    let found = json!([["Q0 as DPair"], ["D0_D1_D2 as DTriple"], ["R12_SP as GPRPair"], [], []]);
+    assert_eq!(visit("arm", "", &steps), found);
+
+    let found = visit("aarch64", "", &searching(&["{ v30.4s - v1.4s }", "x0, x1", "v31.4s"]));
+    let wrapped = ["D30_D31_D0_D1 as DDDD", "Q30_Q31_Q0_Q1 as QQQQ"];
+    let single = ["D31 as FPR64", "Q31 as FPR128"];
+    assert_eq!(found, json!([wrapped, ["X0_X1 as XSeqPairsClass"], single]));
+
+    assert_eq!(visit("x86_64", "", &searching(&["%rax"])), json!([["RAX"]]));
+}
+
+#[test]
+fn the_panel_tells_operands_and_forms_as_text() {
+    let steps = r##"
+        const found = [fact("times scale")];
+        for (const words of ["{%f3-%d0}", "<b>2.8b"]) {
+            type(words);
+            await press("Enter");
+            found.push(fact("name"), fact("as an operand"));
+        }
+        click("nav", "Double");
+        return [...found, fact("forms"), all("b").length];"##;
+    let expected = json!([
+        "a machine multiplies its reset value by the scale",
+        "D3_D0",
+        "{d3, d0} as Pair",
+        "D2",
+        "d2 as Double\n<b>2 as Double",
+        "plain: d0\n<b>: <b>0; takes a suffix after `.`",
+        0,
+    ]);
+    assert_eq!(visit("operands.rs", "Length", steps), expected);
+}
+
 #[test]
 fn the_hierarchy_lists_every_class_and_lights_up_members() {
     let facts = Facts::of("gpu.rs");

@@ -28,7 +28,7 @@ fn collect_types(path: String, value: &Value, types: &mut BTreeMap<String, BTree
 #[test]
 fn fields() {
     let mut types = BTreeMap::new();
-    for source in ["gpu.rs", "machine.rs"] {
+    for source in ["gpu.rs", "machine.rs", "operands.rs"] {
         collect_types(String::new(), &regdef(&["dump", source]).json(), &mut types);
     }
     let line = |(path, types)| format!("{path}: {}\n", Vec::from_iter(types).join(" or "));
@@ -79,6 +79,36 @@ fn views_behaviour_existence_and_data() {
     ] {
         assert_eq!(named(&facts, kind, name)[field], value, "{field} of {name}");
     }
+}
+
+#[test]
+fn the_sigil_forms_and_times_scale() {
+    let facts = regdef(&["dump", "operands.rs"]).json();
+    let id = |name: &str| list(&facts["registers"]).iter().position(|reg| reg["name"] == name);
+    assert_eq!(facts["sigil"], "%");
+    assert_eq!(named(&facts, "registers", "D1")["also"], json!(["%d1", "f1", "%f1"]));
+    assert_eq!(named(&facts, "registers", "Length")["times_scale"], true);
+    assert_eq!(named(&facts, "classes", "Double")["forms"][1]["asm"][3], "<b>3");
+    let written =
+        [("Q0", "{d0-d1}"), ("D1_D2", "{d1-d2}"), ("Q1", "{d2-d3}"), ("D3_D0", "{d3, d0}")];
+    let range = json!({
+        "name": "range",
+        "form": "range",
+        "of": (["D0", "D1", "D2", "D3"].map(id)),
+        "suffix": "[]",
+        "written": written.map(|(name, text)| (id(name), text)),
+    });
+    assert_eq!(named(&facts, "classes", "Pair")["forms"][0], range);
+}
+
+#[test]
+fn x86_lists_its_spellings_with_the_sigil() {
+    let facts = regdef(&["dump", "x86_64"]).json();
+    for reg in list(&facts["registers"]).iter().filter(|reg| reg["also"].is_array()) {
+        assert_eq!(reg["also"][0], format!("%{}", reg["asm"].as_str().unwrap()));
+    }
+    assert_eq!(named(&facts, "registers", "RAX")["also"], json!(["%rax"]));
+    assert_eq!(named(&facts, "registers", "DR1")["also"], json!(["%dr1", "db1", "%db1"]));
 }
 
 #[test]

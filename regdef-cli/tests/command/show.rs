@@ -60,6 +60,36 @@ fn what_a_mode_lacks() {
 }
 
 #[test]
+fn operands() {
+    assert_snapshot!(transcript(&[
+        "show operands.rs {%D3[1]-%F0[1]}",
+        "show operands.rs <b>2.8b",
+        "show operands.rs Q0",
+        "show operands.rs Pair",
+        "show operands.rs Length",
+        "show operands.rs {d0,d2}",
+        "show operands.rs {d0-d2}",
+        "show operands.rs {d0",
+    ]));
+}
+
+#[test]
+fn real_operands_are_found_as_their_classes() {
+    for (target, text, found) in [
+        ("arm", "{d0, d1}", "Q0 as DPair"),
+        ("arm", "{d0-d3}", "Q0_Q1 as DQuad"),
+        ("aarch64", "{ v30.4s - v1.4s }", "Q30_Q31_Q0_Q1 as QQQQ"),
+        ("aarch64", "x0, x1", "X0_X1 as XSeqPairsClass"),
+        ("aarch64", "v0.4s", "Q0 as FPR128"),
+        ("riscv", "v8", "V8M2 as VRM2"),
+        ("x86_64", "%rax", "RAX: a register"),
+    ] {
+        let shown = regdef(&["show", target, text]).success();
+        assert!(shown.contains(found), "{shown}");
+    }
+}
+
+#[test]
 fn a_view_of_a_scattered_sub_register_is_drawn_where_its_bits_lie() {
     let block = "register_file! { struct F; index b[0..3] { bits = 8, offset = 8 * n }
         reg B[0..3] { bits = 8 } reg Ends { parts(b0 = B0, b1 = B2) }

@@ -73,6 +73,21 @@ fn gdb_items_are_a_warning() {
 }
 
 #[test]
+fn syntax_items_and_times_scale_are_warnings() {
+    let items = r#"
+        reg R[0..2] { bits = 32, times_scale = n == 1 }
+        class Rs { regs = R }
+        syntax { classes = Rs, suffix = ".", sigil = "%" }
+    "#;
+    assert_eq!(
+        export(items, &[]).errors,
+        "warning: TableGen has no `times_scale`, so it is left out of: R1\n\
+         warning: TableGen has no `syntax`, so it is left out of: Rs\n\
+         warning: TableGen has no `sigil`, so it is left out: `%`\n"
+    );
+}
+
+#[test]
 fn a_constant_part_is_no_lost_behaviour() {
     let items = "
         index low { bits = 8, offset = 0 }

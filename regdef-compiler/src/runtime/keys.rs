@@ -3,15 +3,16 @@
 //! Whatever writes them out takes these structs apart without `..`, and so does the code here. A
 //! new key then fails to compile wherever it is forgotten.
 
-use super::{Class, Flags, Mode, Reg, SubIdx, ValueType};
+use super::{Class, Flags, Loaded, Mode, Reg, SubIdx, ValueType};
 use crate::classes::Spill;
 use crate::compiled::Compiled;
 use crate::declarations::{ClassProperties, Holder, Modal};
 use crate::registers::Values;
 use proc_macro2::TokenStream;
 use regdef_core::behaviour::{self, Pattern, Write};
+use regdef_core::tables::{Form, HasTables, Layout, Row};
 use regdef_core::views::View;
-use regdef_core::{Enumerated, existence};
+use regdef_core::{Enumerated, RegisterClass, existence};
 
 /// The keys of a register in one mode. Its parts and aliases are queries.
 #[expect(missing_docs, reason = "each field is the key of its name")]
@@ -34,6 +35,7 @@ pub struct RegKeys<'a> {
     pub reset: Pattern<Reg>,
     pub writable: Pattern<Reg>,
     pub write: Write,
+    pub times_scale: bool,
     pub data: Vec<Datum<'a>>,
 }
 
@@ -52,6 +54,22 @@ pub struct ClassKeys<'a> {
     pub allocatable: bool,
     pub flags: Flags,
     pub data: Vec<Datum<'a>>,
+    /// What the `syntax` items give it, in order.
+    pub forms: Vec<FormKeys>,
+}
+
+/// The keys of a `syntax` item, as one class has them.
+#[expect(missing_docs, reason = "each field is the key of its name")]
+pub struct FormKeys {
+    pub name: &'static str,
+    pub form: Layout,
+    /// For the plain spelling, the members of the class.
+    pub of: Vec<Reg>,
+    /// One for each register of `of`, or none.
+    pub asm: Vec<String>,
+    pub suffix: Option<String>,
+    /// Each member that the form fits, with the positions in `of` of what is written.
+    pub rows: Vec<(Reg, Vec<u32>)>,
 }
 
 /// What one register or class has in one `data` column.
@@ -105,6 +123,7 @@ impl Compiled {
             reset: behaviour::reset(reg),
             writable: behaviour::writable(reg),
             write: behaviour::write(reg),
+            times_scale: behaviour::is_times_scale(reg),
             data: self.data(Holder::Reg, reg.id()),
         }
     }
@@ -137,6 +156,9 @@ impl Compiled {
             allocatable: *is_allocatable,
             data: self.data(Holder::Class, class.id()),
             flags: Flags::from_bits_retain(*flags),
+            forms: cells(Loaded::__operands().forms_of.row(class.id().into()))
+                .map(|id| FormKeys::new(Loaded::__operands().form(id), class, self))
+                .collect(),
         }
     }
 
@@ -158,4 +180,34 @@ impl Compiled {
     fn chosen<'a, T>(&self, value: &'a Modal<T>, Mode(choice): Mode) -> &'a T {
         value.get(choice.into(), self.modes())
     }
+}
+
+impl FormKeys {
+    fn new(form: Form, class: Class, compiled: &Compiled) -> Self {
+        let members = class.members().iter().copied();
+        let row = |reg: Reg| Some((reg, cells(form.row_of(reg.id())?).collect()));
+        let (of, rows): (Vec<_>, _) = match form.layout() {
+            Layout::Plain => {
+                (members.clone().collect(), members.zip((0..).map(|at| vec![at])).collect())
+            }
+            _ => (
+                cells(form.bank()).map(|id| Reg(id as u16)).collect(),
+                members.filter_map(row).collect(),
+            ),
+        };
+        let asm = compiled.respelled[form.id() as usize - 1].iter();
+        let marks = [form.suffix_start(), form.suffix_end()].into_iter().filter(|mark| *mark != 0);
+        Self {
+            name: str::from_utf8(form.name()).expect("a name should be text"),
+            form: form.layout(),
+            of,
+            asm: asm.map(|text| text.to_string()).collect(),
+            suffix: (form.suffix_start() != 0).then(|| marks.map(char::from).collect()),
+            rows,
+        }
+    }
+}
+
+fn cells(row: Row) -> impl Iterator<Item = u32> {
+    (0..row.len).map(move |at| row.get(at))
 }

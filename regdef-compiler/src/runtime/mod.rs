@@ -7,7 +7,7 @@
 mod inspect;
 mod keys;
 
-pub use keys::{ClassKeys, Datum, IndexKeys, RegKeys};
+pub use keys::{ClassKeys, Datum, FormKeys, IndexKeys, RegKeys};
 
 use crate::compiled::Compiled;
 use crate::encode::Packed;
