@@ -171,6 +171,27 @@ fn names_of_all_sorts() {
 }
 
 #[test]
+fn registers_in_an_operand() {
+    let list_of = |size: usize| {
+        format!(
+            "{SUB} reg R[0..70] {{ bits = 8 }} tuple T {{ of = R, size = {size}, index = sub }}
+             class C {{ regs = T }} syntax {{ classes = C, form = list, of = R }}"
+        )
+    };
+    assert_compiles(&list_of(64));
+    assert_refused(&list_of(65), limits::OPERAND_MEMBERS);
+}
+
+#[test]
+fn spellings_from_syntax_items() {
+    let most = r#"reg R[0..4369] { bits = 8 } class C { regs = R }
+        for k in 0..15 { syntax { classes = C, name = "{k}", of = R, asm = "v{k}_{n}" } }"#;
+    assert_compiles(most);
+    let one_more = r#"syntax { classes = C, of = R0, asm = "w" }"#;
+    assert_refused(&format!("{most} {one_more}"), limits::RESPELLINGS);
+}
+
+#[test]
 fn alias_pairs() {
     assert_refused(
         "reg A[0..400] { bits = 8 } reg B[0..400] { bits = 8, aliases = A }",

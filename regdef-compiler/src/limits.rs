@@ -50,7 +50,8 @@ limits! {
     VALUE_TYPES: 65_535, "value types", "a value type is a name in some class's `types(..)`";
     OPERAND_MEMBERS: <regdef_core::tables::OperandTable>::MOST_MEMBERS, "registers written in one operand",
         "write it by wider parts, or with `form = first`";
-    RESPELLINGS: 65_535, "spellings from `syntax` items", "one item may name many classes";
+    RESPELLINGS: 65_535, "spellings from `syntax` items",
+        "an item with `asm` counts each register of its `of`; let one item name many classes";
     VARIABLES: 1_024, "variables in scope", "a variable ends with the loop that it is in";
     STEPS: 400_000_000, "steps of work",
         "the block is too irregular for its size; declare fewer tuples, classes or modes";

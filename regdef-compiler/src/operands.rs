@@ -99,7 +99,7 @@ impl Builder<'_> {
         let class = &self.classes.list[class].name;
         let error =
             Diagnostic::error(span, format!("`{class}` has two forms called {:?}", def.name))
-                .help("give one another `name`");
+                .help("give one of them a `name` of its own");
         match first.is_same_place(span) {
             true => error.fail(),
             false => error.related(first, "the first is here").fail(),

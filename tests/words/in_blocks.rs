@@ -1,4 +1,6 @@
 //! The words as names within a block.
+//!
+//! `classes` is one only here, since the released `HasTables` has a function of that name.
 
 macro_rules! registers_and_the_rest {
     ($($word:ident)*) => {
@@ -24,7 +26,7 @@ macro_rules! registers_and_the_rest {
 
 #[test]
 fn registers_indices_types_and_mode_values() {
-    with_lower_words!(registers_and_the_rest);
+    with_lower_words!(registers_and_the_rest classes);
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn classes() {
             $(assert_eq!(class::$word::CLASS, Class::$word);)*
         }};
     }
-    with_lower_words!(check);
+    with_lower_words!(check classes);
     with_upper_words!(check);
 }
 
@@ -60,7 +62,7 @@ fn sets() {
             $(assert_eq!(Set::$word.members(), [Reg::R]);)*
         }};
     }
-    with_lower_words!(check);
+    with_lower_words!(check classes);
     with_upper_words!(check);
 }
 
@@ -76,7 +78,7 @@ fn families() {
             assert!(last.eq([$(concat!("[", stringify!($word), "1]")),*]));
         };
     }
-    with_lower_words!(check);
+    with_lower_words!(check classes);
 }
 
 #[test]
@@ -126,7 +128,7 @@ fn variables() {
             assert_eq!(Reg::Spelled.to_string(), "12");
         };
     }
-    with_lower_words!(check);
+    with_lower_words!(check classes);
 }
 
 #[test]
@@ -151,4 +153,18 @@ fn gdb_is_a_name_beside_its_items() {
     }
     let described = regdef::gdb::Description::<Description>::new(Mode::DEFAULT, Default::default());
     assert_eq!(described.unwrap().entry(0).unwrap().reg().gdb_number(), 1);
+}
+
+#[test]
+fn the_words_of_syntax_are_names_beside_its_items() {
+    regdef::register_file! {
+        pub struct Operand;
+        let (sigil, suffix, form, times_scale) = ("%", ".", list, true);
+        reg syntax { bits = 8, reset = 1, times_scale = times_scale }
+        class classes { regs = syntax }
+        syntax { sigil = sigil, classes = classes, form = form, of = syntax, suffix = suffix }
+    }
+    let syntax = regdef::operands::Syntax::new(Class::classes, Mode::DEFAULT).with_sigil();
+    assert_eq!(syntax.read("{%syntax.b}").map(|it| (it.reg, it.suffix)), Ok((Reg::syntax, ".b")));
+    assert!(regdef::behaviour::is_times_scale(Reg::syntax));
 }

@@ -11,11 +11,12 @@ macro_rules! with_lower_words {
             above abi architecture argument asm_name bank banks base behaviour big_endian byte_offset call
             callee_saved caller_saved clobbers constant constant_value convention conventions csr
             data decode derived default_value exists exists_in extend extends extensible extension field
-            existence feature fields frame from_base frame_pointer gdb gdb_number group in_class is_view is_writable keep kind_of
+            existence feature fields form frame from_base frame_pointer gdb gdb_number group in_class is_view is_writable keep kind_of
             label link_register list load machine mask masked moves name names ones operand
             operands osabi owner param params parse_operand preserved program_counter read reg_list
-            reset reset_value return_address role role_in roles shares_bank sign spelling
-            stack_pointer store suffix swap syntax to_base to_class try_from_base value view view_of views
+            reset reset_value return_address role role_in roles shares_bank sigil sign spelling
+            stack_pointer store suffix swap syntax times_scale to_base to_class
+            try_from_base value view view_of views
             writable writable_bits write write_rule zero
         }
     };

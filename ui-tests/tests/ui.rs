@@ -10,6 +10,7 @@ fn each_mistake_gives_its_message() {
         "registers",
         "classes",
         "gdb",
+        "operands",
         "data",
         "extension",
         "lints",

@@ -65,7 +65,7 @@ impl Keys<'_> {
             _ => {
                 let known = classes.iter().map(|class| &*class.origin.name);
                 Diagnostic::error(span, format!("there is no declared class `{name}`"))
-                    .help("an inferred class takes after its smallest declared super-class")
+                    .help("name a `class` item; an inferred class takes after its smallest declared super-class")
                     .prefer_help(self.session.did_you_mean(span, name, known))
                     .fail()
             }

@@ -183,9 +183,16 @@ impl Finder<'_> {
     fn add_scaled(&mut self, id: RegId, span: Span) -> Result<()> {
         let reg = &self.regs[id];
         // So no two such registers share a bit, which would be multiplied twice.
-        if !reg.parts.is_empty() || reg.view.is_some() || reg.is_scalable || reg.bits > u128::BITS {
-            return Diagnostic::error(span, format!("`{}` cannot count the scale", reg.name))
-                .help("that takes a register of at most 128 bits with no parts, which is no view and not scalable")
+        let obstacles = [
+            (!reg.parts.is_empty(), "has parts"),
+            (reg.view.is_some(), "is a view"),
+            (reg.is_scalable, "is scalable"),
+            (reg.bits > u128::BITS, "has more than 128 bits"),
+        ];
+        if let Some((_, cause)) = obstacles.into_iter().find(|(holds, _)| *holds) {
+            let message = format!("`{}` {cause}, so it cannot have `times_scale`", reg.name);
+            return Diagnostic::error(span, message)
+                .help("the key multiplies the `reset` of a plain register, such as one that holds the vector length")
                 .fail();
         }
         self.behaviour.scaled.push(id);
