@@ -13,6 +13,7 @@ macro_rules! __impl_queries {
 
         /// Writes the assembly spelling of the default mode.
         impl ::core::fmt::Display for Reg {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 ::core::fmt::Display::fmt(&self.display_in(Mode::DEFAULT), f)
             }
@@ -23,6 +24,8 @@ macro_rules! __impl_queries {
         impl ::core::str::FromStr for Reg {
             type Err = $crate::ParseError;
 
+            // Without this, each block would generate the parser's code, used or not.
+            #[inline]
             fn from_str(text: &str) -> Result<Self, $crate::ParseError> {
                 $crate::__parse!(Tables, Self, text, None, None)
             }
