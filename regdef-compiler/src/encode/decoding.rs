@@ -6,9 +6,9 @@
 use super::numbers::Key;
 use super::windows::{Window, Windows};
 use super::{Cells, Model, cells, lists};
-use crate::collections::{Distinct, Interner};
+use crate::collections::{Distinct, Interner, Set};
 use crate::declarations::Modal;
-use crate::ids::RegId;
+use crate::ids::{Id, IdVec, RegId};
 use regdef_core::tables::{Access, Bank, DecodingTable};
 
 /// How many cells a row may have, and how many more for each number in it.
@@ -66,8 +66,26 @@ struct Builder<'a> {
     work: usize,
 }
 
+/// For each register, whether the arrays may leave it to a search.
+pub(super) type Searched = IdVec<RegId, bool>;
+
+pub(super) struct Decoding {
+    pub table: DecodingTable<Cells>,
+    pub by_encoding: Searched,
+    pub by_dwarf: Searched,
+}
+
+/// Whose numbers a list has.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Dwarf,
+    Class,
+    /// A class whose rows inferred classes use too. Those may lack the register that a row gives.
+    Model,
+}
+
 impl Model<'_> {
-    pub(super) fn decoding_table(&self, windows: &Windows) -> DecodingTable<Cells> {
+    pub(super) fn decoding(&self, windows: &Windows) -> Decoding {
         let mut builder = Builder {
             model: self,
             windows,
@@ -79,25 +97,38 @@ impl Model<'_> {
         };
         // A list that is left out has this pattern, and so row 0 in every mode.
         builder.by_mode.intern(&vec![0; self.declarations.modes.choice_count()]);
+        let mut by_dwarf = Searched::filled(self.registers.list.len(), false);
+        let mut by_encoding = by_dwarf.clone();
         let dwarf_keys: [Key<u32>; 2] = [|values| &values.dwarf, |values| &values.also_dwarf];
-        builder.add(&dwarf_keys.map(|key| Claimants { key, regs: self.widest_first(key) }), false);
-        for class in self.classes.declared() {
+        let claimants = dwarf_keys.map(|key| Claimants { key, regs: self.widest_first(key) });
+        builder.add(&claimants, Use::Dwarf, &mut by_dwarf);
+
+        let models = self.classes.list.iter().filter_map(|class| class.takes_after);
+        let models = Set::from_iter(models);
+        for (id, class) in self.classes.list.entries() {
+            if let Some(model) = class.takes_after {
+                builder.first_rows.push(builder.first_rows[1 + model.position()]);
+                builder.patterns.push(builder.patterns[1 + model.position()]);
+                continue;
+            }
             let members = Claimants { key: |values| &values.encoding, regs: class.members.clone() };
-            builder.add(&[members], true);
+            let used = if models.contains(&id) { Use::Model } else { Use::Class };
+            builder.add(&[members], used, &mut by_encoding);
         }
-        builder.finish()
+        Decoding { table: builder.finish(), by_encoding, by_dwarf }
     }
 }
 
 impl Builder<'_> {
     /// Adds a list, with a row for each different way that the modes number it.
-    fn add(&mut self, claimants: &[Claimants], has_banks: bool) {
+    fn add(&mut self, claimants: &[Claimants], used: Use, searched: &mut Searched) {
         let modes = &self.model.declarations.modes;
         let keys = self.keys(claimants);
         let mask = keys.iter().fold(0, |mask, key| mask | key.number.mask());
         let choices = modes.choices(mask);
         let work = (keys.len() + FREE_CELLS as usize) * choices.len() + modes.choice_count();
         if self.work + work > MOST_WORK {
+            keys.iter().for_each(|key| searched[key.reg] = true);
             self.first_rows.push(0);
             return self.patterns.push(0);
         }
@@ -111,10 +142,15 @@ impl Builder<'_> {
             row_of_choice.push(numberings.intern(&claims));
             if numberings.len() > known {
                 let numbered = Numbered::ascending(&claims);
-                let bank =
-                    |access| if has_banks { self.bank(&numbered, access) } else { Bank::default() };
+                let bank = |access| {
+                    if used != Use::Dwarf { self.bank(&numbered, access) } else { Bank::default() }
+                };
                 let banks = [Access::Read, Access::Write].map(bank);
-                self.rows.push(Row { banks, ..Row::of(&numbered) });
+                let row = Row { banks, ..Row::of(&numbered) };
+                if !row.is_whole || used == Use::Model && 2 * numbered.len() < claims.len() {
+                    row.mark_unreached(&claims, used, searched);
+                }
+                self.rows.push(row);
             }
         }
         let rows = (0..modes.choice_count()).map(|it| row_of_choice[modes.position(it, mask)]);
@@ -204,6 +240,16 @@ impl Builder<'_> {
 }
 
 impl Row {
+    /// Marks those of `claims`, pairs of a number and a register, that a search must find.
+    fn mark_unreached(&self, claims: &[u32], used: Use, searched: &mut Searched) {
+        for &[number, reg] in claims.as_chunks().0 {
+            searched[RegId(reg)] |= match self.cells.get((number - self.low) as usize) {
+                Some(cell) => used == Use::Model && self.first_reg + cell - 1 != reg,
+                None => true,
+            };
+        }
+    }
+
     /// The row for as many of `numbered`, whose numbers ascend, as are dense enough.
     fn of(numbered: &[Numbered]) -> Self {
         let Some(&Numbered { number: low, .. }) = numbered.first() else {

@@ -76,6 +76,7 @@ impl Model<'_> {
         assert_leads_into!(aliases.row_of => aliases.origins, aliases.starts.lens);
         assert_leads_into!(membership.row_of => membership.minimal, membership.base);
         let FileTables { __decoding: decoding, __windows: windows, .. } = tables;
+        assert_len!(1 + self.classes.list.len() => decoding.first_rows, decoding.patterns);
         assert_leads_into!(decoding.first_rows => decoding.lows, decoding.cells.lens, decoding.whole);
         assert_len!(windows.cut_of.len() => windows.offsets);
         assert_leads_into!(windows.cut_of => windows.sizes, windows.exact_sizes, windows.reaches);

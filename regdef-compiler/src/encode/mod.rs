@@ -76,6 +76,7 @@ impl Model<'_> {
         let Model { declarations, registers, classes, .. } = self;
         let ranking = lattice::Ranking::of(classes);
         let windows = self.windows();
+        let decoding = self.decoding(&windows);
         Ok(FileTables {
             registers: self.register_table(),
             sub_regs: self.sub_reg_table(),
@@ -83,8 +84,8 @@ impl Model<'_> {
             units: self.unit_table(),
             aliases: self.alias_table(),
             storage: self.storage_table(),
-            encodings: self.encodings(),
-            dwarf: self.dwarf_numbers(),
+            encodings: self.encodings(&decoding.by_encoding),
+            dwarf: self.dwarf_numbers(&decoding.by_dwarf),
             spellings: self.spellings(),
             ranges: self.range_table(),
             indices: self.index_table(),
@@ -98,7 +99,7 @@ impl Model<'_> {
             __views: self.view_table(),
             __behaviour: self.behaviour_table(),
             __existence: self.existence_table(),
-            __decoding: self.decoding_table(&windows),
+            __decoding: decoding.table,
             __windows: windows.table(),
             __gdb: self.gdb_table(),
             __operands: self.operand_table(),

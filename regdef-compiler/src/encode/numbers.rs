@@ -1,5 +1,6 @@
 //! The tables of encodings and DWARF numbers, and what others share with them.
 
+use super::decoding::Searched;
 use super::hashes::{self, Entry};
 use super::paged::{self, ByMode};
 use super::{Cells, Model, lists};
@@ -33,16 +34,16 @@ impl Model<'_> {
         ByMode { mask, columns: modes.choices(mask).into_iter().map(column).collect() }
     }
 
-    pub(super) fn encodings(&self) -> Numbers<Cells> {
+    pub(super) fn encodings(&self, searched: &Searched) -> Numbers<Cells> {
         let key: Key<u32> = |values| &values.encoding;
-        self.numbers(key, &self.numbered(key))
+        self.numbers(key, &self.numbered(key), searched)
     }
 
-    pub(super) fn dwarf_numbers(&self) -> Numbers<Cells> {
+    pub(super) fn dwarf_numbers(&self, searched: &Searched) -> Numbers<Cells> {
         let key: Key<u32> = |values| &values.dwarf;
         Numbers {
             only_read: self.dwarf_numbers_only_read(),
-            ..self.numbers(key, &self.widest_first(key))
+            ..self.numbers(key, &self.widest_first(key), searched)
         }
     }
 
@@ -67,9 +68,14 @@ impl Model<'_> {
     }
 
     /// The table of `key`, in which a number leads to the first of `preferred_first` that has it.
-    fn numbers(&self, key: Key<u32>, preferred_first: &[RegId]) -> Numbers<Cells> {
+    fn numbers(
+        &self,
+        key: Key<u32>,
+        preferred_first: &[RegId],
+        searched: &Searched,
+    ) -> Numbers<Cells> {
         let mut entries = Vec::new();
-        for &reg in preferred_first {
+        for &reg in preferred_first.iter().filter(|reg| searched[**reg]) {
             let first = entries.len();
             for number in key(&self.registers.values[reg]).values() {
                 let Some(number) = *number else { continue };

@@ -179,6 +179,9 @@ fn in_bank<F: RegisterFile>(
     mode: F::Mode,
     access: Access,
 ) -> InBank {
+    if class.is_inferred() {
+        return InBank::No;
+    }
     let bank = F::__decoding().bank(class.id(), mode.id(), access);
     let nth = encoding.wrapping_sub(bank.first);
     if nth < bank.count {

@@ -91,7 +91,9 @@ macro_rules! __class_queries {
         /// The first member with this encoding, in `mode`.
         #[inline(always)]
         $($qualifier)* fn by_encoding_in(self, encoding: u32, mode: $Mode) -> Option<$Reg> {
-            if let Some(id) = <$Tables>::__decoding().by_encoding(self.id(), encoding, mode.id()) {
+            if let Some(id) = <$Tables>::__decoding().by_encoding(self.id(), encoding, mode.id())
+                && (!self.is_inferred() || id == $crate::__private::tables::NONE || <$Tables>::membership().contains(self.id(), id))
+            {
                 return <$Reg>::from_id(id);
             }
             let encodings = <$Tables>::encodings();

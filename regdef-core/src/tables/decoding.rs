@@ -1,15 +1,16 @@
 use super::{Lists, NONE, table};
 
 table! {
-    /// Arrays from a number to its register: for each declared class its encodings, and the DWARF
-    /// numbers. A number that is past the end of a row that is not whole must be searched for.
+    /// Arrays from a number to its register: for each class its encodings, and the DWARF numbers. A
+    /// number that is past the end of a row that is not whole must be searched for. An inferred class
+    /// has the rows of the class that it takes after, and must search if those give no member.
     ///
     /// ```text
     /// row = first_rows[list] + by_mode[patterns[list] + mode], or row 0, which is empty
     /// reg = first_regs[row] + cells[row][number - lows[row]] - 1, unless that cell is 0
     /// ```
     DecodingTable {
-        /// The first row of each list: the DWARF numbers, and then each declared class.
+        /// The first row of each list: the DWARF numbers, and then each class.
         first_rows,
         /// Where each list's stretch of `by_mode` starts.
         patterns,
@@ -84,7 +85,8 @@ impl DecodingTable {
         }
     }
 
-    /// The first member of `class` with this encoding, if the table can tell.
+    /// The first member with this encoding of `class`, or of the class that it takes after, if the
+    /// table can tell.
     #[inline(always)]
     pub const fn by_encoding(&self, class: u16, encoding: u32, mode: u16) -> Option<u16> {
         self.find(self.row(1 + class as usize, mode), encoding)
@@ -96,7 +98,7 @@ impl DecodingTable {
         self.find(self.row(0, mode), number)
     }
 
-    /// The bank of `class` in `mode`.
+    /// The bank of `class`, which is declared, in `mode`.
     #[inline(always)]
     pub const fn bank(&self, class: u16, mode: u16, access: Access) -> Bank {
         let row = self.row(1 + class as usize, mode);

@@ -1,11 +1,12 @@
 use super::{Buckets, Lists, MemberTable, MembershipTable, NONE, Paged, table};
 
 table! {
-    /// A number for each register in each mode, and the way back.
+    /// A number for each register in each mode, and the way back where that is not an array.
     Numbers {
         /// Each register's number.
         values: Paged,
-        /// The registers that have a number in any mode, by that number, the preferred one first.
+        /// The registers that the [`DecodingTable`](super::DecodingTable) may leave to a search, by each
+        /// number that they have, the preferred one first.
         by_value: Buckets,
         /// For each mode, pairs of a number and a register that it leads to but does not come from.
         only_read: Lists,
