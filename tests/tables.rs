@@ -9,17 +9,17 @@ use regdef_compiler::names::Namespace;
 #[test]
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
-        ("aarch64", 256_000),
-        ("aarch64_system", 264_000),
-        ("amdgpu", 1_530_000),
-        ("arm", 61_400),
-        ("cortex_m", 23_700),
-        ("r600", 68_500),
-        ("riscv", 104_000),
-        ("riscv32", 151_000),
-        ("riscv_system", 131_000),
-        ("x86_64", 37_700),
-        ("x86_64_system", 45_800),
+        ("aarch64", 253_000),
+        ("aarch64_system", 261_000),
+        ("amdgpu", 1_460_000),
+        ("arm", 60_300),
+        ("cortex_m", 23_400),
+        ("r600", 62_700),
+        ("riscv", 100_000),
+        ("riscv32", 146_000),
+        ("riscv_system", 127_000),
+        ("x86_64", 36_100),
+        ("x86_64_system", 44_200),
     ];
     assert!(
         bounds

@@ -34,6 +34,17 @@ fn members_that_are_not_consecutive() {
 }
 
 #[test]
+fn a_wrong_pair_is_not_taken_for_its_first_member_alone() {
+    let pairs = syntax(arm::Class::GPRPair);
+    check(
+        pairs,
+        "r0, r2",
+        "NotConsecutive at `r2`: `r2` is not the next register for class GPRPair",
+    );
+    assert_eq!(crate::read(pairs, "r0, [r2]"), "R0_R1||, [r2]");
+}
+
+#[test]
 fn a_wrong_count() {
     check(
         syntax(aarch64::Class::QQ),

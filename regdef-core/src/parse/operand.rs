@@ -67,6 +67,9 @@ impl Reader {
         let mut forms = self.forms;
         while let Some([id]) = forms.take() {
             match self.read_form(id, line, start) {
+                // `r0, r2` is a wrong pair, and not the pair that `r0` alone would be.
+                Ok(found) if matches!(furthest, Some(it) if !it.is_vague() && it.end > found.end) =>
+                    {}
                 Ok(found) if self.is_final(line, found) => {
                     return Ok(found);
                 }

@@ -135,9 +135,8 @@ impl Matches<'_> {
     pub(crate) const fn next(&mut self) -> Option<(u16, Likeness)> {
         while let Some(entry) = self.entries.take() {
             let likeness = self.names.likeness(entry, self.text, self.mode);
-            if !matches!(likeness, Likeness::Different)
-                && !(self.skips_names && self.names.is_only_a_name(entry))
-            {
+            let is_skipped = self.skips_names && self.names.is_only_a_name(entry);
+            if !is_skipped && !matches!(likeness, Likeness::Different) {
                 let id = self.names.owner(entry);
                 let first_lent = self.names.first_lent.only();
                 let is_lent = first_lent != 0 && entry >= first_lent;
