@@ -6,7 +6,7 @@ use crate::declarations::{Declarations, FormDef, Nth, Spanned};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::ids::{ClassId, RegId};
 use crate::limits;
-use crate::registers::Registers;
+use crate::registers::{Registers, Values};
 use crate::session::Session;
 use regdef_core::tables::Layout;
 use std::cmp::Reverse;
@@ -16,6 +16,7 @@ use std::rc::Rc;
 /// For each member of a class or a bank, and each sub-register of one.
 const MEMBER_STEPS: usize = 400;
 const SUB_REG_STEPS: usize = 40;
+const TEXT_BYTE_STEPS: usize = 5;
 
 pub(crate) struct Form<'a> {
     pub def: &'a FormDef,
@@ -34,7 +35,14 @@ pub(crate) fn build<'a>(
     classes: &Classes,
     session: &Session,
 ) -> Result<Vec<Form<'a>>> {
-    let mut builder = Builder { registers, classes, session, names: Map::default(), spellings: 0 };
+    let mut builder = Builder {
+        registers,
+        classes,
+        session,
+        names: Map::default(),
+        texts: Map::default(),
+        spellings: 0,
+    };
     let mut forms = Vec::new();
     for (def, bank) in declarations.operands.forms.iter().zip(&registers.banks) {
         session.proceed()?;
@@ -48,12 +56,18 @@ pub(crate) fn build<'a>(
 
 /// A reader could not tell such a spelling from another with the sigil.
 fn check_sigil(sigil: Spanned<u8>, registers: &Registers, forms: &[Form<'_>]) -> Result<()> {
+    let has_sigil = |text: &&Rc<str>| text.as_bytes().first() == Some(&sigil.value);
     let own = registers.values.iter().flat_map(|values| values.asm.values().iter().flatten());
-    let mut all = own.chain(forms.iter().flat_map(|form| &form.respelled));
-    match all.find(|text| text.as_bytes().first() == Some(&sigil.value)) {
+    let respelled = forms.iter().flat_map(|form| &form.respelled);
+    // One that only repeats the register's own spelling does no harm.
+    let further = registers.values.iter().flat_map(|Values { asm, also, .. }| {
+        let is_own = |text: &str| asm.values().iter().any(|own| own.as_deref() == text.get(1..));
+        also.values().iter().flatten().filter(move |text| !is_own(text))
+    });
+    match own.chain(respelled).chain(further).find(has_sigil) {
         Some(text) => {
             Diagnostic::error(sigil.span, format!("the spelling {text:?} starts with the sigil"))
-                .help("leave it out of `asm`; `Syntax::with_sigil` writes it")
+                .help("leave it out of `asm` and `also`; `Syntax::with_sigil` writes it")
                 .fail()
         }
         None => Ok(()),
@@ -66,6 +80,8 @@ struct Builder<'a> {
     session: &'a Session,
     /// The item that gave each class a form of each name.
     names: Map<(ClassId, Rc<str>), Span>,
+    /// For each class that has a form, the member that each text so far stands for.
+    texts: Map<ClassId, Map<String, RegId>>,
     /// How many registers are respelled so far.
     spellings: usize,
 }
@@ -125,22 +141,28 @@ impl Builder<'_> {
     }
 
     fn add_rows(
-        &self,
-        class: ClassId,
+        &mut self,
+        id: ClassId,
         positions: &Map<RegId, u32>,
         form: &mut Form<'_>,
     ) -> Result<()> {
         let def = form.def;
         let span = def.of.as_ref().map_or(def.classes.span, |of| of.span);
         let regs = &self.registers.list;
-        let class = &self.classes.list[class];
-        let mut written = Map::default();
+        let class = &self.classes.list[id];
+        let mut texts = self.texts.remove(&id).unwrap_or_else(|| {
+            // Where members share a plain spelling, it is the first's.
+            class.members.iter().rev().map(|reg| (self.plain(*reg).into(), *reg)).collect()
+        });
+        let mut fits_any = false;
         for &reg in &class.members {
             let subs = self.registers.sub_regs.of(reg).len();
             self.session.spend(MEMBER_STEPS + SUB_REG_STEPS * subs, span)?;
             let Some(row) = self.row(reg, def.layout, positions) else { continue };
             limits::OPERAND_MEMBERS.check(row.len(), span)?;
-            if let Some(other) = written.insert(row.clone(), reg) {
+            let text = self.text(form, &row);
+            self.session.spend(TEXT_BYTE_STEPS * text.len(), span)?;
+            if let Some(other) = texts.insert(text, reg).filter(|other| *other != reg) {
                 let message = format!(
                     "`{}` and `{}`, of `{}`, would be written alike",
                     regs[other].name, regs[reg].name, class.name,
@@ -149,9 +171,11 @@ impl Builder<'_> {
                 return Diagnostic::error(span, message).help(help).fail();
             }
             form.rows.insert(reg, row);
+            fits_any = true;
         }
+        self.texts.insert(id, texts);
         // An empty class is no mistake: a parameter may leave it so.
-        if written.is_empty() && !class.members.is_empty() {
+        if !fits_any && !class.members.is_empty() {
             let needs = match def.layout {
                 Layout::First => "is or starts with one",
                 Layout::Pair => "is made of exactly two",
@@ -163,6 +187,27 @@ impl Builder<'_> {
                 .fail();
         }
         Ok(())
+    }
+
+    fn plain(&self, reg: RegId) -> &str {
+        self.registers.values[reg]
+            .asm
+            .by_default()
+            .as_ref()
+            .unwrap_or(&self.registers.list[reg].name)
+    }
+
+    /// What `form` writes for `row` in the default mode, with a range written out.
+    fn text(&self, form: &Form<'_>, row: &[u32]) -> String {
+        let member = |position: &u32| match form.respelled.get(*position as usize) {
+            Some(text) => &**text,
+            None => self.plain(form.bank[*position as usize]),
+        };
+        let members = Vec::from_iter(row.iter().map(member)).join(", ");
+        match form.def.layout {
+            Layout::List | Layout::Range => format!("{{{members}}}"),
+            _ => members,
+        }
     }
 
     /// The positions in the bank of what `layout` writes of `reg`, if it fits.

@@ -83,3 +83,32 @@ fn a_register_whose_bit_is_anothers_has_no_mask() {
     let error = mixed.list_to_mask(&RegSet::from([arm::Reg::D0])).unwrap_err();
     assert_eq!(error.to_string(), "a mask of class FPWithVPR has no bit for `d0`");
 }
+
+#[test]
+fn a_range_of_hexadecimal_spellings_misses_none() {
+    regdef::register_file! {
+        struct Hexadecimal;
+        reg R[0..48] { bits = 8, encoding = n, asm = "r{n:x}" }
+        class Any { regs = R }
+    }
+    let any = syntax(Class::Any);
+    let mask = |text: &str| any.list_to_mask(&any.read_list(text).unwrap().regs).unwrap();
+    assert_eq!(["{r0-r10}", "{r19-r20}", "{ra-rf}"].map(mask), [0x1_ffff, 0x1_fe00_0000, 0xfc00]);
+    let ends = RegSet::from([Reg::R8, Reg::R9, Reg::R16]);
+    assert_eq!(any.display_list(&ends).to_string(), "{r8-r9, r10}");
+}
+
+#[test]
+fn a_bit_stands_for_the_member_that_the_mode_has() {
+    regdef::register_file! {
+        struct Chip;
+        mode Gen { Old, New }
+        reg A { bits = 8, encoding = 0, exists = match Gen { Old => true, New => false } }
+        reg B { bits = 8, encoding = 0, asm = match Gen { Old => None, New => "b" } }
+        class Any { regs = A | B }
+    }
+    let new = Syntax::new(Class::Any, Mode::DEFAULT.with_gen(Gen::New));
+    assert_eq!(new.mask_to_list(1), Ok(RegSet::from([Reg::B])));
+    let error = syntax(Class::Any).read_list("{b}").unwrap_err();
+    assert_eq!(error.to_string(), "this mode has no spelling for `B`, of class Any");
+}

@@ -69,6 +69,14 @@ fn a_register_that_the_file_lacks_or_has_at_another_width_is_refused_by_name() {
 }
 
 #[test]
+fn two_values_for_one_bit_are_refused() {
+    let with_carry = |bit| JSON.replace(r#""V":[8,"0x0"]"#, &format!(r#""Carry":[1,"0x{bit}"]"#));
+    assert_eq!(serde_json::from_str::<Machine<_>>(&with_carry(0)).unwrap(), example());
+    let message = "`Carry` shares bits with an earlier register, but was saved with others";
+    assert_eq!(refusal(&with_carry(1)), message);
+}
+
+#[test]
 fn a_damaged_state_is_refused_with_the_cause() {
     for (old, new, message) in [
         (r#""format":1"#, r#""format":2"#, "the state has format 2, but only 1 is known here"),

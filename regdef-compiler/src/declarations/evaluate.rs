@@ -259,7 +259,7 @@ impl<'a> Evaluator<'a> {
                 span,
                 format!("this range is reversed: {start} is above {end}"),
             )
-            .help("write the lower end first; `.rev()` turns a set around")
+            .help("write the lower end first, for bits too; `.rev()` turns a set around")
             .fail();
         }
         Ok(ValueKind::Range(start, end.map(|end| end.saturating_add(is_inclusive.into()))))

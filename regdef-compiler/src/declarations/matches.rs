@@ -13,8 +13,8 @@ impl Evaluator<'_> {
     /// The arm of the current choice.
     pub fn arm<'e>(&self, matched: &'e Match, span: Span) -> Result<&'e Expr> {
         let Some(Choosing { modes, choice }) = self.choosing else {
-            let help = "only spellings, numbers, costs, `exists`, orders, sets and roles can; for \
-                        other widths or members, extend the file and set a `param`";
+            let help = "only a register's own spellings, numbers, costs, `exists`, orders, sets and roles \
+                        can; for other widths or members, extend the file and set a `param`";
             return Diagnostic::error(span, "this value cannot depend on a mode").help(help).fail();
         };
         let checked_now;

@@ -184,6 +184,11 @@ fn arithmetic(a: i64, operator: &str, b: i64, span: Span) -> Result<ValueKind> {
     };
     result.map(ValueKind::Int).ok_or_else(|| {
         let error = Diagnostic::error(span, format!("`{a} {operator} {b}` overflows"));
-        error.help("integers have 64 bits and a sign").into()
+        let hint = if operator == "<<" {
+            "; in a bit pattern, write a range such as `63..64`"
+        } else {
+            ""
+        };
+        error.help(format!("integers have 64 bits and a sign{hint}")).into()
     })
 }

@@ -109,6 +109,15 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
         });
     }
 
+    /// A hash of the values of `regs`, to tell with no heap whether one has changed.
+    #[cfg(feature = "serde")]
+    pub(crate) fn digest(&self, regs: impl Iterator<Item = F::Reg>) -> u64 {
+        regs.fold(0, |hash, reg| {
+            let mix = |hash, byte| crate::tables::scramble(hash ^ u64::from(byte));
+            self.hex(reg).bytes().fold(mix(hash, 1), mix)
+        })
+    }
+
     pub(crate) fn hex(&self, reg: F::Reg) -> Hex<'_, F, B> {
         Hex { machine: self, reg }
     }

@@ -1,5 +1,5 @@
 use super::written::Member;
-use super::{RegOf, Syntax};
+use super::{RegOf, Syntax, spelling};
 use crate::parse::{Detail, Miss, Starts};
 use crate::tables::HasTables;
 use crate::{Enumerated, Register, RegisterClass};
@@ -108,6 +108,9 @@ impl<C: RegisterClass> ReadError<C> {
             }
             (Kind::OtherForm, _) => {
                 write!(f, "in class {class:?}, `{plain}` is written `{}`", syntax.display(reg))
+            }
+            (Kind::NotInMode, _) if spelling(reg, syntax.mode).is_none() => {
+                write!(f, "this mode has no spelling for `{reg:?}`, of class {class:?}")
             }
             (Kind::NotInMode, _) => {
                 write!(f, "in this mode, class {class:?} spells that `{member}`")

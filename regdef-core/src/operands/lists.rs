@@ -1,12 +1,12 @@
 //! Lists of any members of a class, as `push` takes them: `{r0-r3, lr}`.
 //!
 //! A range counts the number at the end of a spelling, so RISC-V's `s0-s2` is `x8`, `x9` and `x18`.
-//! Between spellings of two kinds, as in `r11-lr`, it counts encodings.
+//! Between spellings of two kinds, as in `r11-lr`, or in hexadecimal, it counts encodings.
 
 use super::written::{Member, pad};
 use super::{ReadError, ReadErrorKind as Kind, RegOf, Syntax};
 use crate::parse::{Found, Miss, Reader, Scratch, byte_at, skip_space};
-use crate::tables::HasTables;
+use crate::tables::{HasTables, NONE};
 use crate::{Enumerated, FileMode, RegSet, Register, RegisterClass, RegisterFile};
 use core::fmt::{self, Write};
 
@@ -57,6 +57,18 @@ impl<'a> Numbered<'a> {
         let (stem, digits) = text.split_at(text.len() - count);
         let number = str::from_utf8(digits).ok()?.parse().ok()?;
         Some(Self { stem, number, digits: if digits[0] == b'0' { count } else { 0 } })
+    }
+
+    /// Whether counting in decimal up to `last` misses no member, as from `r9` to `r10` it would `ra`.
+    fn counts_to<C: RegisterClass>(self, last: u32, syntax: Syntax<C>) -> bool {
+        let own = self.with(self.number);
+        let Some([tens @ .., _]) = own.get() else { return true };
+        let mut after_nine = Scratch::new();
+        after_nine.extend(tens);
+        after_nine.push(b'a');
+        let members = syntax.reader().members().heedless_of_existence();
+        last / 10 <= self.number / 10
+            || after_nine.get().is_none_or(|it| members.spelled(it) == NONE)
     }
 
     /// The spelling with `number` in the place of its own.
@@ -126,17 +138,22 @@ impl<'a, C: RegisterClass> List<'a, C> {
 
     /// Inserts the registers after `first`, up to `last`.
     fn insert_range(&mut self, first: Found, last: Found) -> Result<(), Miss> {
-        let Syntax { class, mode, .. } = self.syntax;
+        let syntax = self.syntax;
         let range = Found { start: first.start, ..last };
         let numbered = self.numbered(first).zip(self.numbered(last));
-        if let Some((from, to)) = numbered.filter(|(a, b)| a.stem.eq_ignore_ascii_case(b.stem)) {
+        if let Some((from, to)) = numbered
+            && from.stem.eq_ignore_ascii_case(to.stem)
+            && from.counts_to(to.number, self.syntax)
+        {
             let parser = self.reader.members().heedless_of_existence();
             let find = |number| Enumerated::from_id(parser.spelled(from.with(number).get()?));
             return self.insert_counted([from.number, to.number], find, first, range);
         }
-        let encoding = |member: Found| reg_of::<C>(member.reg).encoding_in(mode);
+        let encoding = |member: Found| reg_of::<C>(member.reg).encoding_in(syntax.mode);
         let ends = encoding(first).zip(encoding(last)).ok_or(range.miss(Kind::NotConsecutive))?;
-        self.insert_counted(ends.into(), |number| class.by_encoding_in(number, mode), first, range)
+        let find =
+            |number| syntax.encoded(number).or(syntax.class.by_encoding_in(number, syntax.mode));
+        self.insert_counted(ends.into(), find, first, range)
     }
 
     /// Inserts what `find` gives for each number after `from`, up to `to`.
@@ -203,7 +220,11 @@ impl<C: RegisterClass> WrittenList<'_, C> {
         let is_so = || {
             let first = spelled(first)?;
             let first = Numbered::of(first.get()?)?;
-            Some(first.with(first.number.checked_add(step)?).get()? == spelled(reg)?.get()?)
+            let number = first.number.checked_add(step)?;
+            Some(
+                first.with(number).get()? == spelled(reg)?.get()?
+                    && first.counts_to(number, self.syntax),
+            )
         };
         is_so() == Some(true)
     }

@@ -51,8 +51,13 @@ impl<C: RegisterClass> Syntax<C> {
             .collect()
     }
 
-    fn encoded(self, encoding: u32) -> Option<super::RegOf<C>> {
-        self.class.by_encoding_in(encoding, self.mode).filter(|reg| exists_in(*reg, self.mode))
+    /// The first member with this encoding that the mode has.
+    pub(super) fn encoded(self, encoding: u32) -> Option<super::RegOf<C>> {
+        let Self { class, mode, .. } = self;
+        let first = class.by_encoding_in(encoding, mode)?;
+        let later =
+            class.members().iter().copied().filter(|it| it.encoding_in(mode) == Some(encoding));
+        [first].into_iter().chain(later).find(|reg| exists_in(*reg, mode))
     }
 }
 

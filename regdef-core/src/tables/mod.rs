@@ -83,7 +83,7 @@ const fn optional(cell: u32) -> u16 {
 
 /// Spreads a key over 64 bits.
 #[inline(always)]
-const fn scramble(key: u64) -> u64 {
+pub(crate) const fn scramble(key: u64) -> u64 {
     let product = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (product ^ (product >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }

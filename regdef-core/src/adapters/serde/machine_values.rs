@@ -3,7 +3,7 @@
 use super::names::ByName;
 use super::sets::Member;
 use crate::machine::{CHUNK_BYTES, Machine, outermost};
-use crate::{Enumerated, RegSet, RegisterFile};
+use crate::{Enumerated, RegSet, Register, RegisterFile};
 use ::serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use ::serde::ser::SerializeMap;
 use ::serde::{Deserializer, Serialize, Serializer};
@@ -48,7 +48,15 @@ impl<'de, F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Visitor<'de> for ReadVa
             if !seen.insert(reg) {
                 return Err(M::Error::custom(format_args!("the state has `{reg:?}` twice")));
             }
+            // The state may be from before two registers shared bits.
+            let earlier = || reg.aliases().filter(|other| seen.contains(*other));
+            let before = self.0.digest(earlier());
             map.next_value_seed(Entry { machine: self.0, reg })?;
+            if self.0.digest(earlier()) != before {
+                return Err(M::Error::custom(format_args!(
+                    "`{reg:?}` shares bits with an earlier register, but was saved with others"
+                )));
+            }
         }
         Ok(())
     }
