@@ -45,7 +45,8 @@ pub fn run() {
     for (target, library, register_info) in
         [("amdgpu", "AMDGPU", "SIRegisterInfo"), ("arm", "ARM", "ARMBaseRegisterInfo")]
     {
-        let sizes = regdef_compiler::compile(targets::block(target)).ok().unwrap().table_sizes();
+        let sizes =
+            regdef_compiler::compile_layers(&targets::layers(target)).ok().unwrap().table_sizes();
         let theirs = llvm_bytes(library, register_info);
         let ours = sizes.iter().map(|(_, size)| size).sum::<usize>();
         println!("{target:<22} {theirs:>9} {ours:>9} {:>7.1}", theirs as f64 / ours as f64);
