@@ -9,7 +9,7 @@ use regdef::behaviour::Write;
 use regdef::machine::{Machine, Value};
 use regdef::prelude::*;
 use regdef_compiler::runtime::Loaded;
-use regdef_targets::*;
+use regdef_targets::{SOURCES, aarch64_system, riscv32, x86_64_system};
 
 /// How many of the registers that overlap a written one are read after each write.
 const NEIGHBOURS: usize = 6;
@@ -204,32 +204,35 @@ fn times() -> impl Strategy<Value = u32> {
     select(&[1, 1, 2, 3][..])
 }
 
-macro_rules! targets {
-    ($($name:ident $File:ident,)*) => {
-        proptest! {
-            #![proptest_config(support::seeded(6))]
-            $(
-                #[test]
-                fn $name(times in times(), steps in steps()) {
-                    check::<$name::$File>(times, &steps);
-                }
-            )*
-        }
-    };
+proptest! {
+    #![proptest_config(support::seeded(6))]
+
+    #[test]
+    fn generated_targets(times in times(), steps in steps()) {
+        check::<aarch64_system::AArch64System>(times, &steps);
+        check::<riscv32::RiscV32>(times, &steps);
+        check::<x86_64_system::X86_64System>(times, &steps);
+    }
 }
 
-targets! {
-    aarch64 AArch64,
-    aarch64_system AArch64System,
-    amdgpu Amdgpu,
-    arm Arm,
-    cortex_m CortexM,
-    r600 R600,
-    riscv RiscV,
-    riscv32 RiscV32,
-    riscv_system RiscVSystem,
-    x86_64 X86_64,
-    x86_64_system X86_64System,
+/// The same code runs on a loaded file as on a generated one, and is built only once.
+fn check_loaded(target: &str) {
+    println!("{target}");
+    let compiled = regdef_compiler::compile_layers(&support::targets::layers(target));
+    regdef_compiler::runtime::load(&compiled.ok().unwrap());
+    proptest!(support::seeded(6), |(times in times(), steps in steps())| {
+        check::<Loaded>(times, &steps);
+    });
+}
+
+#[test]
+fn amdgpu() {
+    check_loaded("amdgpu");
+}
+
+#[test]
+fn every_other_target() {
+    SOURCES.iter().filter(|(name, _)| *name != "amdgpu").for_each(|(name, _)| check_loaded(name));
 }
 
 proptest! {

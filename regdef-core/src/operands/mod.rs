@@ -10,7 +10,7 @@
 //!     reg Q[0..4] { bits = 128 }
 //!     tuple Pairs { of = Q, size = 2, wrap, index = q }
 //!     class QQ { regs = Pairs }
-//!     syntax { classes(QQ), form = list, of = Q, asm = "v{n}", suffix = "." }
+//!     syntax { classes = QQ, form = list, of = Q, asm = "v{n}", suffix = "." }
 //! }
 //!
 //! let pairs = Syntax::new(Class::QQ, Mode::DEFAULT);
