@@ -13,8 +13,8 @@ impl Model<'_> {
             let code_points = text.map(|text| text.chars().map(u32::from).collect::<Cells>());
             code_points.map_or(0, |code_points| texts.intern(&code_points) as u32 + 1)
         };
-        let runs = self.gdb.chunk_by(|one, next| one.profile == next.profile);
-        let profiles: Vec<&Profile> = runs.clone().map(|run| &run[0].profile).collect();
+        let runs = Vec::from_iter(self.gdb.chunk_by(|one, next| one.profile == next.profile));
+        let profiles: Vec<&Profile> = runs.iter().map(|run| &run[0].profile).collect();
         let mut fields = |profile: &&Profile| -> Cells {
             let cells = |Field { reg, name, first_bit, last_bit }: &Field| {
                 [reg.0, text(Some(name)), *first_bit, *last_bit]
