@@ -9,6 +9,7 @@ pub mod adapters;
 mod algorithms;
 mod answers;
 pub mod behaviour;
+pub mod calls;
 mod collections;
 pub mod existence;
 mod expansion;

@@ -10,6 +10,7 @@
 //! assert_eq!(Class::GPR64.by_encoding(31), Some(Reg::XZR));
 //! ```
 
+pub mod abi;
 mod registers;
 
 pub use registers::*;

@@ -21,6 +21,7 @@
 //! The default [`Mode`] is GFX6 with waves of 64: pass [`Subtarget::mode`] to `encoding_in` and
 //! `dwarf_in`.
 
+pub mod abi;
 mod inputs;
 mod kinds;
 mod occupancy;

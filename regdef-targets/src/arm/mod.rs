@@ -9,6 +9,7 @@
 //! assert_eq!(Class::GPR.order_in(Mode::DEFAULT.with_isa(Isa::Thumb1)).len(), 8);
 //! ```
 
+pub mod abi;
 mod registers;
 
 pub use registers::*;

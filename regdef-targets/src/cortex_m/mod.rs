@@ -10,6 +10,7 @@
 //! assert!(exists_in(Reg::MSPLIM, m33) && !exists_in(Reg::MSPLIM, Mode::DEFAULT));
 //! ```
 
+pub mod abi;
 mod registers;
 
 pub use registers::*;

@@ -12,6 +12,7 @@
 //! assert_eq!(Class::VRM4.parse("v8"), Ok(Reg::V8M4));
 //! ```
 
+pub mod abi;
 mod registers;
 
 pub use registers::*;

@@ -10,6 +10,7 @@
 //! assert!(!exists_in(Reg::X16, Mode::DEFAULT.with_base(Base::E)));
 //! ```
 
+pub mod abi;
 mod registers;
 
 pub use registers::*;

@@ -10,6 +10,7 @@
 //! assert_eq!(Set::Arguments.members_in(Mode::DEFAULT.with_abi(Abi::Windows))[0], Reg::RCX);
 //! ```
 
+pub mod abi;
 pub mod operands;
 mod registers;
 

@@ -1,0 +1,69 @@
+//! The Procedure Call Standard for the Arm 64-bit Architecture, and Apple's variant.
+
+use super::Reg::*;
+use super::{AArch64, Set};
+use regdef::calls::{
+    Bank, Convention, Cut, DataModel, Kind, Passing, Rule, Scalar, Shortage, Stack, Variadic,
+};
+
+const TYPES: DataModel = DataModel { vector_bytes: &[8, 16], ..DataModel::new(8, 16) };
+
+const FLOAT: Rule = Rule::new(Cut::Float).only(&[Kind::Float, Kind::Vector]).or(Shortage::Close);
+const HOMOGENEOUS: Rule = Rule::new(Cut::Homogeneous { members: 4, min_bytes: 2 })
+    .only(&[Kind::Aggregate])
+    .or(Shortage::Close);
+const WORDS: Rule = Rule::new(Cut::Words).up_to(16).or(Shortage::Close);
+const REFERENCE: Rule = Rule::new(Cut::Reference);
+
+const STANDARD: Passing<AArch64> = Passing {
+    rules: &[FLOAT, HOMOGENEOUS, WORDS.aligned(), REFERENCE],
+    integers: Bank { bytes8: Set::Arguments.members(), ..Bank::EMPTY },
+    floats: Bank {
+        bytes2: &[H0, H1, H2, H3, H4, H5, H6, H7],
+        bytes4: &[S0, S1, S2, S3, S4, S5, S6, S7],
+        bytes8: &[D0, D1, D2, D3, D4, D5, D6, D7],
+        bytes16: Set::FloatArguments.members(),
+        ..Bank::EMPTY
+    },
+    ..Passing::WORDS
+};
+
+/// The standard, as Linux follows it. It allocates `x18`.
+pub const AAPCS64: Convention<AArch64> = Convention {
+    arguments: STANDARD,
+    results: STANDARD,
+    result_address: Some(X8),
+    variadic: Some(Variadic::USUAL),
+    stack: Stack::new(8, 16),
+    saved: Set::CalleeSaved.members(),
+    fixed: &[SP],
+    reserved: Set::Reserved.members(),
+    ..Convention::new("AAPCS64", TYPES)
+};
+
+const PACKED: Passing<AArch64> = Passing {
+    rules: &[
+        FLOAT.packed(),
+        HOMOGENEOUS.packed(),
+        WORDS.only(&[Kind::Integer]).packed(),
+        WORDS,
+        REFERENCE,
+    ],
+    extend_to: 4,
+    ..STANDARD
+};
+
+/// Apple's. It packs the stack, extends narrow integers, starts a pair at any register, passes
+/// every unnamed argument on the stack, and keeps `x18` for the platform.
+pub const APPLE: Convention<AArch64> = Convention {
+    name: "Apple's AAPCS64",
+    types: DataModel { lacks: &[Scalar::F80, Scalar::F128], ..TYPES },
+    arguments: PACKED,
+    results: PACKED,
+    variadic: Some(Variadic {
+        unnamed: Some(&[HOMOGENEOUS.on_stack(), WORDS.on_stack(), REFERENCE]),
+        ..Variadic::USUAL
+    }),
+    reserved: &[XZR, X18, FP, FFR, VG, FPCR, FPSR, FPMR, ZA, ZT0],
+    ..AAPCS64
+};

@@ -1,0 +1,92 @@
+//! The conventions of System V and of Windows.
+//!
+//! Neither reserves `r16` to `r31`: [`regdef::existence`] says whether a mode has them.
+
+use super::Reg::*;
+use super::{Abi, Gprs, Mode, Set, X86_64};
+use regdef::calls::{
+    Bank, Convention, Cut, DataModel, Kind, Passing, Rule, Scalar, Stack, Variadic,
+};
+
+const UNIX: Mode = Mode::DEFAULT.with_gprs(Gprs::Apx);
+const WINDOWS: Mode = UNIX.with_abi(Abi::Windows);
+
+const STACK: Stack = Stack { pushed: 8, ..Stack::new(8, 16) };
+
+// The first two rules are what the third would make of the commonest values, only sooner.
+const EIGHTBYTES: &[Rule] = &[
+    Rule::new(Cut::Words).only(&[Kind::Integer]),
+    Rule::new(Cut::Float).only(&[Kind::Float]).up_to(8),
+    Rule::new(Cut::Eightbytes),
+];
+
+/// That of Linux, macOS and the BSDs.
+///
+/// A narrow argument is extended to 32 bits. The standard does not ask for that, but code from
+/// Clang relies on it.
+pub const SYSV: Convention<X86_64> = Convention {
+    arguments: Passing {
+        rules: EIGHTBYTES,
+        integers: Bank { bytes8: Set::Arguments.members_in(UNIX), ..Bank::EMPTY },
+        floats: Bank { bytes16: Set::FloatArguments.members_in(UNIX), ..Bank::EMPTY },
+        extend_to: 4,
+        ..Passing::WORDS
+    },
+    results: Passing {
+        rules: EIGHTBYTES,
+        integers: Bank { bytes8: &[RAX, RDX], ..Bank::EMPTY },
+        floats: Bank { bytes16: &[XMM0, XMM1], ..Bank::EMPTY },
+        extended: &[ST0],
+        ..Passing::WORDS
+    },
+    returned_address: Some(RAX),
+    variadic: Some(Variadic { float_count: Some(AL), ..Variadic::USUAL }),
+    stack: STACK,
+    saved: &[R15, R14, R13, R12, RBX, RBP],
+    fixed: &[RSP],
+    reserved: Set::Reserved.members_in(UNIX),
+    ..Convention::new(
+        "System V x86-64",
+        // Compilers do not agree on vectors of one lane.
+        DataModel { lacks: &[], vector_bytes: &[8, 16], min_lanes: 2, ..DataModel::new(8, 16) },
+    )
+};
+
+const FLOAT: Rule = Rule::new(Cut::Float).only(&[Kind::Float]);
+const WORD: Rule = Rule::new(Cut::Words).up_to(8).powers_of_two();
+
+/// That of Windows and UEFI. Pass an `__m64` as a `u64`.
+///
+/// Microsoft's compiler has no `i128`, so that is passed as Clang and GCC pass it.
+pub const WIN64: Convention<X86_64> = Convention {
+    arguments: Passing {
+        rules: &[FLOAT, WORD, Rule::new(Cut::Reference)],
+        integers: Bank { bytes8: Set::Arguments.members_in(WINDOWS), ..Bank::EMPTY },
+        floats: Bank { bytes16: Set::FloatArguments.members_in(WINDOWS), ..Bank::EMPTY },
+        shares_positions: true,
+        ..Passing::WORDS
+    },
+    results: Passing {
+        rules: &[FLOAT, WORD, FLOAT.only(&[Kind::Integer, Kind::Vector])],
+        integers: Bank { bytes8: &[RAX], ..Bank::EMPTY },
+        floats: Bank { bytes16: &[XMM0], ..Bank::EMPTY },
+        ..Passing::WORDS
+    },
+    returned_address: Some(RAX),
+    variadic: Some(Variadic { mirrors_floats: true, ..Variadic::USUAL }),
+    stack: Stack { shadow: 32, copy_align: 16, ..STACK },
+    saved: &[
+        XMM6, XMM7, XMM8, XMM9, XMM10, XMM11, XMM12, XMM13, XMM14, XMM15, R31, R30, R15, R14, R13,
+        R12, RDI, RSI, RBX, RBP,
+    ],
+    fixed: &[RSP],
+    reserved: Set::Reserved.members_in(WINDOWS),
+    ..Convention::new(
+        "Windows x64",
+        DataModel {
+            lacks: &[Scalar::F80, Scalar::F128],
+            vector_bytes: &[16],
+            ..DataModel::new(8, 16)
+        },
+    )
+};
