@@ -8,6 +8,7 @@ extern crate alloc;
 pub mod adapters;
 mod algorithms;
 mod answers;
+pub mod banks;
 pub mod behaviour;
 pub mod calls;
 mod collections;

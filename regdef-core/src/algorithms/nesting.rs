@@ -24,7 +24,7 @@ pub(super) fn part_count<R: Register>(reg: R) -> usize {
 
 /// The offset of `part` in `whole`, if its bits are one stretch of those, in the same order.
 #[inline]
-pub(super) fn offset_in<R: Register>(whole: R, part: R) -> Option<u32> {
+pub(crate) fn offset_in<R: Register>(whole: R, part: R) -> Option<u32> {
     // A view is in no other register, and holds none.
     if is_view(whole) || is_view(part) {
         return same_storage(whole, part).then_some(0);

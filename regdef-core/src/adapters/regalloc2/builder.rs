@@ -1,4 +1,5 @@
 use super::{Environment, Error};
+use crate::calls::Convention;
 use crate::{Register, RegisterClass, RegisterFile, UnitSet, behaviour, existence};
 use ::regalloc2::{MachineEnv, PReg, PRegSet, RegClass};
 use alloc::vec;
@@ -51,6 +52,11 @@ impl<F: RegisterFile> Builder<F> {
     pub fn avoid(mut self, regs: impl Into<UnitSet<F>>) -> Self {
         self.avoided |= regs.into();
         self
+    }
+
+    /// Reserves what `convention` never allocates, and avoids what it saves.
+    pub fn convention(self, convention: &Convention<F>) -> Self {
+        self.reserve(convention.reserved_units()).avoid(convention.saved)
     }
 
     /// Keeps `reg`, a member of the class of `kind`, for regalloc2 to break cycles of moves with.

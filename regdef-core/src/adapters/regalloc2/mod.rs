@@ -33,8 +33,10 @@ mod error;
 pub use builder::Builder;
 pub use error::Error;
 
-use crate::{RegisterFile, UnitSet};
-use ::regalloc2::{MachineEnv, PReg, PRegSet};
+use crate::algorithms::nesting::offset_in;
+use crate::calls::Convention;
+use crate::{Register, RegisterFile, UnitSet};
+use ::regalloc2::{Edit, MachineEnv, Output, PReg, PRegSet};
 use alloc::vec::Vec;
 
 /// A [`MachineEnv`], and the register that each of its [`PReg`]s stands for.
@@ -72,6 +74,13 @@ impl<F: RegisterFile> Environment<F> {
         Some(self.pregs[at].1)
     }
 
+    /// The `PReg` of `reg`, or else of a register whose low bits it is: that of `Q0` for a piece
+    /// that a convention puts in `S0`.
+    pub fn preg_holding(&self, reg: F::Reg) -> Option<PReg> {
+        let outers = reg.super_regs().filter(|outer| offset_in(*outer, reg) == Some(0));
+        core::iter::once(reg).chain(outers).find_map(|reg| self.preg(reg))
+    }
+
     /// The register that `preg` stands for.
     pub fn reg(&self, preg: PReg) -> Option<F::Reg> {
         *self.regs.get(preg.index())?
@@ -88,5 +97,17 @@ impl<F: RegisterFile> Environment<F> {
     /// among them unless all of it is kept. The return address always is.
     pub fn clobbers(&self, preserved: impl Into<UnitSet<F>>) -> PRegSet {
         self.overlapping(preserved.into().clobbered_units_in(&[self.mode]))
+    }
+
+    /// The allocated registers that a call under `convention` may change.
+    pub fn call_clobbers(&self, convention: &Convention<F>) -> PRegSet {
+        self.overlapping(convention.clobbers(self.mode))
+    }
+
+    /// The storage of the registers in the operands and moves of `output`, for a
+    /// [frame](crate::calls::Needs). Add what instructions other than calls clobber.
+    pub fn used(&self, output: &Output) -> UnitSet<F> {
+        let moved = output.edits.iter().map(|(_, Edit::Move { to, .. })| to);
+        output.allocs.iter().chain(moved).filter_map(|place| self.reg(place.as_reg()?)).collect()
     }
 }
