@@ -4,13 +4,15 @@
 
 use std::collections::HashSet;
 
-/// How many subjects a warning names.
-const SHOWN: usize = 6;
+/// The most subjects that a brief sentence names, and the bytes that they may take together.
+const SHOWN: usize = 8;
+const ROOM: usize = 160;
 
 /// The causes, in the order first met.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Notes(Vec<Note>);
 
+#[derive(Clone)]
 struct Note {
     cause: String,
     /// In the order first met.
@@ -33,19 +35,43 @@ impl Notes {
 
     /// A sentence for each cause, with all its subjects.
     pub fn full(&self) -> Vec<String> {
-        self.0.iter().map(|note| note.sentence(usize::MAX)).collect()
+        self.0.iter().map(|note| note.sentence(0..note.subjects.len())).collect()
     }
 
-    /// A sentence for each cause, with its first subjects.
+    /// A sentence for each cause, with a few of its subjects.
     pub fn brief(&self) -> Vec<String> {
-        self.0.iter().map(|note| note.sentence(SHOWN)).collect()
+        self.0.iter().map(|note| note.sentence(note.sample())).collect()
+    }
+
+    /// Whether [`Self::brief`] leaves some subjects out.
+    pub fn has_more(&self) -> bool {
+        self.0.iter().any(|note| note.sample().len() < note.subjects.len())
     }
 }
 
 impl Note {
-    fn sentence(&self, most: usize) -> String {
-        let (shown, rest) = self.subjects.split_at(most.min(self.subjects.len()));
-        let more = if rest.is_empty() { "".into() } else { format!(" and {} more", rest.len()) };
+    fn sentence(&self, shown: impl IntoIterator<Item = usize>) -> String {
+        let shown: Vec<&str> = shown.into_iter().map(|at| &*self.subjects[at]).collect();
+        let rest = self.subjects.len() - shown.len();
+        let more = if rest == 0 { "".into() } else { format!(" and {rest} more") };
         format!("{}: {}{more}", self.cause, shown.join(", "))
+    }
+
+    /// The positions of the subjects to show. One of each family goes before a second of any, so
+    /// that `R0` to `R31` do not hide `SP`.
+    fn sample(&self) -> Vec<usize> {
+        let mut families = HashSet::new();
+        let (firsts, others): (Vec<usize>, Vec<usize>) = (0..self.subjects.len())
+            .partition(|at| families.insert(self.subjects[*at].replace(char::is_numeric, "")));
+        let mut shown = Vec::new();
+        let mut used = 0;
+        for at in firsts.into_iter().chain(others).take(SHOWN) {
+            used += self.subjects[at].len();
+            if used <= ROOM || shown.is_empty() {
+                shown.push(at);
+            }
+        }
+        shown.sort_unstable();
+        shown
     }
 }

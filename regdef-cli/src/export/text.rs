@@ -34,8 +34,8 @@ pub fn fill(line: &str, indent: &str) -> String {
     text + "\n"
 }
 
-/// A string literal. TableGen has no escape for a carriage return.
+/// A string. TableGen has no escape for a carriage return, and takes one only in a block of code.
 pub fn quoted(text: &str) -> String {
-    let escaped = text.replace('\\', r"\\").replace('"', "\\\"").replace(['\n', '\r'], r"\n");
-    format!("\"{escaped}\"")
+    let escaped = text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
+    format!("\"{}\"", escaped.replace('\r', "\" # [{\r}] # \""))
 }

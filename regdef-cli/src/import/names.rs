@@ -58,7 +58,7 @@ fn settle_mentions(mentions: Vec<&mut String>, namespace: Namespace, notes: &mut
 }
 
 /// Names that must differ from each other.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope {
     taken: HashSet<String>,
 }

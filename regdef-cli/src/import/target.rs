@@ -39,6 +39,8 @@ pub struct Index {
     pub size: Option<u64>,
     pub offset: Option<u64>,
     pub composed_of: Option<Composition>,
+    /// The indices whose parts together make up its own.
+    pub covering: Vec<IndexId>,
 }
 
 /// The part at `inner` of the part at `outer`.
@@ -79,6 +81,8 @@ pub struct Alternatives(pub Vec<Option<u32>>);
 
 /// What guides the import of a register, but becomes none of its keys.
 pub struct Hints {
+    /// Its id before artificial registers are left out.
+    pub read_as: RegId,
     /// Whether it claims to consist wholly of its parts.
     pub is_covered: bool,
     pub is_artificial: bool,
@@ -86,6 +90,10 @@ pub struct Hints {
     pub made_by: Option<String>,
     /// If it lost artificial parts that held bits, the furthest that one is known to reach.
     pub artificial_end: Option<u64>,
+    /// Whether it is a tuple whose first part is constant, which to LLVM makes it constant.
+    pub starts_with_constant: bool,
+    /// Whether it would hand its aliases on to too many registers, if it were only its parts.
+    pub must_stay_apart: bool,
 }
 
 pub struct Class {
@@ -107,6 +115,8 @@ pub struct Class {
 pub struct TypeSize {
     pub bits: Option<u64>,
     pub is_scalable: bool,
+    /// Whether the type is `untyped`, beside which a class's size may be a mere placeholder.
+    pub is_untyped: bool,
 }
 
 /// A class's sizes in bits, as far as TableGen gives them.
@@ -143,6 +153,10 @@ impl Reg {
         &self.spellings[0]
     }
 
+    pub fn is_constant_in_llvm(&self) -> bool {
+        self.is_constant || self.hints.starts_with_constant
+    }
+
     /// Its direct parts, without their indices.
     pub fn part_regs(&self) -> impl Iterator<Item = RegId> {
         self.parts.iter().map(|part| part.reg)
@@ -156,11 +170,6 @@ impl Alternatives {
 
     pub fn get(&self, alternative: usize) -> Option<u32> {
         *self.0.get(alternative)?
-    }
-
-    /// The number that holds where no alternative is chosen.
-    pub fn first(&self) -> Option<u32> {
-        self.get(0)
     }
 
     pub fn has_any(&self) -> bool {

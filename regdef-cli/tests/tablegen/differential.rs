@@ -2,7 +2,7 @@
 
 use crate::facts::{Class, Facts, NameSet, Register, structural_differences};
 use crate::tools::Workshop;
-use crate::{machine, random};
+use crate::{look_ups, machine, random};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use std::collections::BTreeSet;
@@ -144,34 +144,30 @@ fn llvm_finds_the_same_overlaps_of_random_views() {
     }
 }
 
-/// Whether an aliased register came back as the same storage as its part. TableGen cannot say
-/// that it was scalable, so whatever holds the part now holds it too, and overlaps its alias.
-fn has_lost_aliased_bits(original: &Facts, imported: &Facts) -> bool {
-    let before = original.by_name();
-    let after = imported.by_name();
-    imported.registers.iter().filter(|reg| before.contains_key(&*reg.name)).any(|reg| {
-        let gained = &imported.sub_regs(reg) - &original.sub_regs(before[&*reg.name]);
-        gained.iter().any(|sub| before[sub].scalable && !after[sub].aliases.is_empty())
-    })
-}
-
 #[test]
 fn random_files_come_back_from_tablegen() {
     let workshop = Workshop::without_intrinsics();
-    let mut exceptions = 0;
+    let mut changed_look_ups = 0;
     for source in sources(random::file()).take(FILES / 4) {
         workshop.write("random.rs", &source);
         workshop.regdef(&["export", "random.rs", "-o", "exported.td"]);
         let imported = workshop.import("exported.td");
-        let mut found = structural_differences(&workshop.infer("exported.td").unwrap(), &imported);
-        if has_lost_aliased_bits(&workshop.dump("random.rs"), &imported) {
-            found.retain(|difference| !difference.ends_with("overlaps other registers"));
-            exceptions += 1;
-        }
+        let llvm = workshop.infer("exported.td").unwrap();
+        let found = structural_differences(&llvm, &imported);
         assert!(found.is_empty(), "{found:?} in {source}");
+        changed_look_ups += look_ups::assert_all_warned_of(&workshop, &llvm, &imported);
     }
-    println!("Lost aliased bits: {exceptions} files");
-    assert!(exceptions < FILES / 20, "the exceptions have become the rule");
+    assert!(changed_look_ups > 0, "no file tries the warnings");
+}
+
+#[test]
+fn any_spelling_comes_back_from_tablegen() {
+    let workshop = Workshop::without_intrinsics();
+    let spelling = "\ra\r\n\t\"\\\r";
+    let items = format!("struct Odd; reg R {{ bits = 8, asm = {spelling:?} }}");
+    workshop.write("odd.rs", &format!("regdef::register_file! {{ {items} }}"));
+    workshop.regdef(&["export", "odd.rs", "-o", "exported.td"]);
+    assert_eq!(workshop.import("exported.td").by_name()["R"].asm.as_deref(), Some(spelling));
 }
 
 #[test]

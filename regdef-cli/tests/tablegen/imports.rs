@@ -1,16 +1,18 @@
 //! Imports LLVM's own targets, and files written to be awkward.
 
 use crate::facts::{Facts, structural_differences};
-use crate::rebuild;
 use crate::tools::Workshop;
+use crate::{look_ups, rebuild};
 use std::process::Command;
 
 const NONE: [String; 0] = [];
 
 fn import_target(target: &str) -> Workshop {
     let workshop = Workshop::new();
-    let facts = Facts::of(target);
+    let mut facts = Facts::of(target);
     workshop.write("target.td", &rebuild::tablegen(&facts));
+    // This artificial register is an operand, so it must stay.
+    facts.registers.iter_mut().for_each(|reg| reg.artificial &= reg.name != "LDS_DIRECT");
     assert_eq!(structural_differences(&facts, &workshop.import("target.td")), NONE);
     workshop
 }
@@ -73,6 +75,7 @@ fn import_source(source: &str, artificial: &[&str]) -> Workshop {
     let ours = workshop.import("target.td");
     llvm.registers.iter_mut().for_each(|reg| reg.artificial = artificial.contains(&&*reg.name));
     assert_eq!(structural_differences(&llvm, &ours), NONE);
+    look_ups::assert_all_warned_of(&workshop, &llvm, &ours);
 
     let generated = workshop.read("OutMCDesc.inc");
     for class in ours.classes.iter().filter(|class| !class.is_inferred()) {
@@ -95,4 +98,22 @@ fn tuples_and_every_set_operator_also_compile_as_a_macro() {
 #[test]
 fn indices_that_lie_and_artificial_registers() {
     import_source(include_str!("awkward.td"), &["A0_HI", "A1_HI", "Bridge", "Shell", "Z_HI"]);
+}
+
+#[test]
+fn inherited_indices_and_chained_dwarf_aliases() {
+    let workshop = import_source(include_str!("inherited.td"), &[]);
+    assert!(workshop.read("imported.rs").contains("low16 of P0 (L1, not L0)"));
+    assert!(workshop.read("OutMCDesc.inc").contains("{ N3, 11U }"));
+    assert_eq!(workshop.dump("imported.rs").by_name()["N3"].dwarf, Some(11));
+}
+
+#[test]
+fn each_look_up_that_differs_on_a_real_target_is_a_warning() {
+    for target in ["arm", "riscv", "x86_64"] {
+        let workshop = Workshop::without_intrinsics();
+        workshop.write("target.td", &rebuild::tablegen(&Facts::of(target)));
+        let llvm = workshop.infer("target.td").unwrap();
+        look_ups::assert_all_warned_of(&workshop, &llvm, &workshop.import("target.td"));
+    }
 }

@@ -6,6 +6,7 @@
 mod differential;
 mod facts;
 mod imports;
+mod look_ups;
 #[rustfmt::skip]
 #[path = "../../../tests/support/machine.rs"]
 mod machine;

@@ -139,3 +139,18 @@ fn a_sub_register_that_llvm_will_not_infer_is_a_warning() {
     let errors = export(items, &[]).errors;
     assert!(errors.ends_with("so it will miss some in: Wide\n"), "{errors}");
 }
+
+#[test]
+fn thousands_of_indices_keep_their_compositions() {
+    let items = "
+        index bit[0..2000] { bits = 1, offset = n }
+        index pair[0..2] { bits = 2, offset = 2 * n }
+        reg B[0..2000] { bits = 1 }
+        reg P[0..2] { parts(bit0 = B[2 * n], bit1 = B[2 * n + 1]) }
+        reg Nibble { parts(pair0 = P0, pair1 = P1) }
+        reg Holder[4..2000] { parts(bit~n = B[n]) }
+    ";
+    let out = export(items, &[]).out;
+    assert!(out.contains("def bit3 : SubRegIndex<1, 3> { let ComposedOf = [pair1, bit1]; }"));
+    assert_eq!(out.matches("ComposedOf").count(), 2);
+}

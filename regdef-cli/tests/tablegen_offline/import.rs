@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 /// The imported source, which must compile without a warning, and its dump.
-fn import(records: &Records, flags: &[&str]) -> (String, Value) {
+pub fn import(records: &Records, flags: &[&str]) -> (String, Value) {
     let run = regdef("import", &records.json(), flags);
     assert_eq!(run.status, Some(0), "{}", run.errors);
     assert_eq!(run.errors.matches("warning: ").count(), run.out.matches("// Note: ").count());

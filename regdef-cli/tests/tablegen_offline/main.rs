@@ -1,6 +1,8 @@
 //! `regdef import` and `regdef export`, on input that needs no LLVM to make.
 
+mod changes;
 mod export;
+mod folding;
 mod import;
 mod records;
 

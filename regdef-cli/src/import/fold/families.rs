@@ -61,12 +61,13 @@ fn group_by_affixes<'a>(target: &'a Target, regs: &[RegId]) -> BTreeMap<Affixes<
 /// The numbers that `members` have as a family, unless they are too few for one.
 fn family_numbers(members: &Members) -> Option<Vec<i64>> {
     let numbers: Vec<i64> = members.keys().copied().collect();
-    let [first, second, ref rest @ ..] = numbers[..] else { return None };
+    let [first, second, ..] = numbers[..] else { return None };
     let step = second - first;
-    if step > 1 && rest.is_empty() {
-        return None;
-    }
     // `V0M2`, `V2M2` and `V4M2` are one piece if they are counted, and named by a template.
-    let is_evenly_spaced = step > 1 && numbers.windows(2).all(|pair| pair[1] - pair[0] == step);
-    Some(if is_evenly_spaced { (0..).take(numbers.len()).collect() } else { numbers })
+    let steps = || numbers.windows(2).map(|pair| pair[1] - pair[0]);
+    if step > 1 && numbers.len() > 2 && steps().all(|other| other == step) {
+        return Some((0..).take(numbers.len()).collect());
+    }
+    // With no neighbours, each member would be a piece.
+    steps().any(|step| step == 1).then_some(numbers)
 }

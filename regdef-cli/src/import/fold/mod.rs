@@ -6,6 +6,7 @@
 mod families;
 mod index_names;
 mod indices;
+mod progressions;
 mod sequences;
 mod tuples;
 
@@ -42,9 +43,17 @@ struct Folder<'a> {
 impl Folder<'_> {
     /// Whether a register needs none of the keys that only a `reg` has.
     fn may_be_tuple(&self, id: RegId) -> bool {
-        let Reg { name: _, spellings: _, also, numbers: _, parts, aliases, is_constant, hints: _ } =
-            &self.target.regs[id];
-        let needs_reg = *is_constant || !aliases.is_empty() || !also.is_empty();
+        let Reg {
+            name: _,
+            spellings: _,
+            also: _,
+            numbers: _,
+            parts,
+            aliases,
+            is_constant,
+            hints: _,
+        } = &self.target.regs[id];
+        let needs_reg = *is_constant || !aliases.is_empty();
         parts.len() > 1 && !self.layout.outlines[id].has_own_storage && !needs_reg
     }
 

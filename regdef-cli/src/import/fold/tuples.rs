@@ -4,7 +4,7 @@
 //! may be, and are known by their parts: the same families, at the same distances and places.
 
 use super::sequences::SequenceId;
-use super::{Folder, Home, Kind, Sequence};
+use super::{Folder, Home, Kind, Sequence, progressions};
 use crate::ids::IdVec;
 use crate::import::layout::PlaceId;
 use crate::import::numbers::Skeleton;
@@ -63,7 +63,7 @@ impl<'a> Folder<'a> {
         for round in self.rounds() {
             for regs in self.items_of(round) {
                 let is_distinct = regs.iter().any(|reg| has_twin[*reg]);
-                let name = self.scope.claim(&self.item_name(regs[0]), Namespace::Reg);
+                let name = self.claim_item_name(regs[0]);
                 let numbers = (0..).take(regs.len()).collect();
                 let kind = Kind::Tuple { is_distinct };
                 self.sequences.add(Sequence { name, kind, regs, numbers });
@@ -106,7 +106,10 @@ impl<'a> Folder<'a> {
             // A single register reads better as a `reg`, if it was one and can be one.
             let is_worth_an_item =
                 |regs: &Vec<RegId>| regs.len() > 1 || is_declared || self.must_be_tuple(regs[0]);
-            items.extend(self.runs(group).filter(is_worth_an_item));
+            for run in self.runs(group) {
+                let runs = if is_declared { vec![run] } else { self.evenly_spaced(run) };
+                items.extend(runs.into_iter().filter(is_worth_an_item));
+            }
         }
         items.sort_by_key(|regs| regs.iter().min().copied());
         items
@@ -149,6 +152,15 @@ impl<'a> Folder<'a> {
         runs.into_iter().map(|run| run.regs)
     }
 
+    /// Splits a run into a few that each have one stride, as the even and the odd pairs do.
+    fn evenly_spaced(&self, run: Vec<RegId>) -> Vec<Vec<RegId>> {
+        let start = |id: &RegId| Some((self.sequences.home(self.first_part(*id))?.position, *id));
+        let by_start: BTreeMap<usize, RegId> = run.iter().filter_map(start).collect();
+        let found = progressions::find(by_start.keys().copied().collect());
+        let Some(found) = found.filter(|_| by_start.len() == run.len()) else { return vec![run] };
+        found.iter().map(|starts| starts.iter().map(|start| by_start[start]).collect()).collect()
+    }
+
     /// For each register, whether another has the same storage at the same positions.
     fn twins(&self) -> IdVec<RegId, bool> {
         let atoms = self.atoms();
@@ -176,6 +188,18 @@ impl<'a> Folder<'a> {
             atoms[id] = found;
         }
         atoms
+    }
+
+    /// Of items that would have one name, the later are named for where they start: `R_x2_from_R5`.
+    fn claim_item_name(&mut self, first: RegId) -> String {
+        let name = self.item_name(first);
+        if self.scope.take(&name, Namespace::Reg) {
+            return name;
+        }
+        let start = &self.target.regs[self.first_part(first)].name;
+        let is_declared = self.target.regs[first].hints.made_by.as_ref() == Some(&name);
+        let wanted = if is_declared { name } else { format!("{name}_from_{start}") };
+        self.scope.claim(&wanted, Namespace::Reg)
     }
 
     /// The name of the `RegisterTuples` that made `first`, or else one such as `D_x3`.

@@ -5,6 +5,7 @@
 //! One `sub_hi` may thus become two *places*: bits 32..64 of a 64-bit pair, and bits 64..128 of a
 //! 128-bit one.
 
+mod guesses;
 mod outlines;
 mod places;
 mod widths;
@@ -13,7 +14,7 @@ use super::error::Result;
 use super::target::{IndexId, RegId, Target};
 use crate::ids::{IdVec, id};
 use crate::notes::Notes;
-use outlines::{GUESSED_BITS, Outliner};
+use outlines::Outliner;
 use regdef_compiler::limits::REGISTER_BITS;
 
 id! {
@@ -57,16 +58,12 @@ pub fn lay_out(target: &Target, notes: &mut Notes) -> Result<Layout> {
     let mut outliner = Outliner::new(target);
     for &id in &target.parts_first {
         let reg = &target.regs[id];
-        if reg.parts.is_empty() && evidence[id].bits.is_none() {
-            let cause =
-                format!("no class or index gives a width, so {GUESSED_BITS} bits is a guess for");
-            notes.add(&cause, &reg.name);
-        }
         if outliner.outline(id, evidence[id]).bits > REGISTER_BITS.max as u64 {
             return Err(format!("`{}` is past the limit of {REGISTER_BITS}", reg.name));
         }
     }
     assert_parts_fit(target, &outliner.layout);
+    guesses::note(target, &outliner.layout, &evidence, notes);
     Ok(outliner.layout)
 }
 

@@ -49,7 +49,9 @@ impl<'a> Outliner<'a> {
         let hides_a_part =
             reg.hints.artificial_end.is_some() && places.len() == 1 && bits == part_bits;
         let scales_by_itself = evidence.is_scalable && !is_covered && !has_scalable_part;
-        let has_hidden_bits = hides_a_part || scales_by_itself;
+        // So does an alias that its parts lack, if it does not claim to be only those.
+        let hides_an_alias = reg.hints.must_stay_apart && !is_covered && bits == part_bits;
+        let has_hidden_bits = hides_a_part || hides_an_alias || scales_by_itself;
         self.layout.outlines[id] = Outline {
             bits,
             places: places.iter().map(|place| self.id_of(*place)).collect(),

@@ -12,6 +12,8 @@ use std::collections::HashSet;
 #[derive(Clone, Copy)]
 pub struct Evidence {
     pub bits: Option<u64>,
+    /// Whether `bits` is only its share of a register that holds it.
+    pub is_share: bool,
     pub is_scalable: bool,
 }
 
@@ -80,6 +82,7 @@ impl<'a> Witnesses<'a> {
         let by_index = if class_wins { None } else { agreed.or(index_sizes().max()) };
         Evidence {
             bits: by_index.or(self.class_bits(reg)),
+            is_share: false,
             is_scalable: self.class(reg).is_some_and(|class| class.first_type.is_scalable),
         }
     }
@@ -134,6 +137,7 @@ fn share_out(target: &Target, evidence: &mut IdVec<RegId, Evidence>) {
         let share = left.and_then(|left| left.checked_div(unknown.len() as u64));
         for part in unknown {
             evidence[part].bits = share.filter(|share| *share > 0);
+            evidence[part].is_share = evidence[part].bits.is_some();
         }
     }
 }

@@ -111,7 +111,8 @@ impl<'a> Reader<'a> {
 
 fn first_type_size(types: &[&Record]) -> Result<TypeSize> {
     let Some(first) = types.first().filter(|first| first.name != UNTYPED) else {
-        return Ok(TypeSize::default());
+        return Ok(TypeSize { is_untyped: !types.is_empty(), ..TypeSize::default() });
     };
-    Ok(TypeSize { bits: size(first, "Size")?, is_scalable: first.is_set("isScalable") })
+    let is_scalable = first.is_set("isScalable");
+    Ok(TypeSize { bits: size(first, "Size")?, is_scalable, is_untyped: false })
 }

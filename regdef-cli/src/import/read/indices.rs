@@ -25,6 +25,7 @@ impl<'a> Indices<'a> {
                 size: size(range, "Size")?,
                 offset: position(range, "Offset")?,
                 composed_of: indices.composition(record),
+                covering: indices.listed(record, "CoveringSubRegIndices"),
             });
         }
         Ok(indices)
@@ -34,10 +35,12 @@ impl<'a> Indices<'a> {
         self.by_name.get(index.def()?).copied()
     }
 
+    fn listed(&self, record: &Record, field: &str) -> Vec<IndexId> {
+        record.list(field).iter().filter_map(|it| self.id(it)).collect()
+    }
+
     fn composition(&self, record: &Record) -> Option<Composition> {
-        let listed: Vec<_> =
-            record.list("ComposedOf").iter().filter_map(|it| self.id(it)).collect();
-        let [outer, inner] = listed.try_into().ok()?;
+        let [outer, inner] = self.listed(record, "ComposedOf").try_into().ok()?;
         Some(Composition { outer, inner })
     }
 

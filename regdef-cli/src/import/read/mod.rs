@@ -32,6 +32,7 @@ pub fn target(records: &Records, hw_mode: &str, notes: &mut Notes) -> Result<Tar
     let mut target = read(records, hw_mode, notes)
         .map_err(|cause| with_help(&cause, "mend the TableGen source, and dump it again"))?;
     target.parts_first = order::parts_first(&target.regs)?;
+    note_alt_names_of_tuples(&target, notes);
     assert_read(&target);
     Ok(target)
 }
@@ -71,6 +72,17 @@ fn saved_sets(record: &Record, evaluator: &mut Evaluator) -> Result<Vec<Set>> {
         sets.push(Set { name, members: evaluator.evaluate_in(record, others)? });
     }
     Ok(sets)
+}
+
+/// LLVM copies the alternative names of a tuple's first part to the tuple.
+fn note_alt_names_of_tuples(target: &Target, notes: &mut Notes) {
+    for reg in target.regs.iter() {
+        let Some(made_by) = &reg.hints.made_by else { continue };
+        let first = &target.regs[reg.parts[0].reg];
+        if first.spellings.iter().any(|spelling| spelling != first.asm()) {
+            notes.add("tuples do not take the alternative names of their first parts, in", made_by);
+        }
+    }
 }
 
 fn assert_read(target: &Target) {

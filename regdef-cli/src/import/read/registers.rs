@@ -1,12 +1,12 @@
 //! Reads the `Register` records, and adds the registers that a `RegisterTuples` stands for.
 
 use super::indices::Indices;
-use crate::ids::IdVec;
+use crate::ids::{Id, IdVec};
 use crate::import::error::{Result, in_record};
 use crate::import::records::{Record, Records, Value};
 use crate::import::target::{Alternatives, Hints, Numbers, Part, Reg, RegId, joined_name};
 use regdef_compiler::limits::REGISTERS;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// It ends a circle of `FallbackRegAltNameIndex`es.
 const MAX_FALLBACKS: usize = 64;
@@ -31,7 +31,7 @@ impl Registers {
         let mut registers = Self::default();
         let all = records.all("Register");
         for record in &all {
-            registers.add(unlinked(record, records, alt_names))?;
+            registers.add(unlinked(registers.next_id(), record, records, alt_names))?;
         }
         // Only now has every register an id.
         for (id, record) in registers.list.ids().zip(all) {
@@ -42,6 +42,10 @@ impl Registers {
 
     pub fn id(&self, name: &str) -> Option<RegId> {
         self.by_name.get(name).copied()
+    }
+
+    fn next_id(&self) -> RegId {
+        RegId::at(self.list.len())
     }
 
     fn add(&mut self, reg: Reg) -> Result<RegId> {
@@ -90,37 +94,53 @@ impl Registers {
             aliases: Vec::new(),
             is_constant: false,
             hints: Hints {
+                read_as: self.next_id(),
                 is_covered: true,
                 is_artificial: first.hints.is_artificial,
                 made_by: Some(made_by.into()),
                 artificial_end: None,
+                starts_with_constant: first.is_constant_in_llvm(),
+                must_stay_apart: false,
             },
         })
     }
 }
 
 /// A register, without its parts and aliases.
-fn unlinked(record: &Record, records: &Records, alt_names: &[&Record]) -> Reg {
-    let dwarf_source = records.follow(record.get("DwarfAlias")).unwrap_or(record);
+fn unlinked(id: RegId, record: &Record, records: &Records, alt_names: &[&Record]) -> Reg {
     Reg {
         name: record.name.clone(),
         spellings: spellings(record, records, alt_names),
         also: unprinted_spellings(record),
         numbers: Numbers {
             encoding: record.number("HWEncoding").unwrap_or(0) as u32,
-            dwarf: alternatives(dwarf_source, "DwarfNumbers"),
+            dwarf: alternatives(dwarf_source(record, records), "DwarfNumbers"),
             costs: alternatives(record, "CostPerUse"),
         },
         parts: Vec::new(),
         aliases: Vec::new(),
         is_constant: record.is_set("isConstant"),
         hints: Hints {
+            read_as: id,
             is_covered: record.is_set("CoveredBySubRegs"),
             is_artificial: record.is_set("isArtificial"),
             made_by: None,
             artificial_end: None,
+            starts_with_constant: false,
+            must_stay_apart: false,
         },
     }
+}
+
+/// The register at the end of a chain of `DwarfRegAlias`es, which may lead in a circle.
+fn dwarf_source<'a>(mut reg: &'a Record, records: &'a Records) -> &'a Record {
+    let mut seen = HashSet::new();
+    while let Some(next) = records.follow(reg.get("DwarfAlias"))
+        && seen.insert(&next.name)
+    {
+        reg = next;
+    }
+    reg
 }
 
 /// A list of numbers, in which a negative one stands for none.

@@ -11,6 +11,19 @@ use crate::notes::Notes;
 use std::collections::BTreeSet;
 use std::mem;
 
+/// An artificial register that a class holds and no register does stands for no bits of another.
+/// It is an operand, such as a stream to read from, so it counts as real.
+pub fn keep_operands(target: &mut Target, notes: &mut Notes) {
+    let parts: BTreeSet<RegId> = target.regs.iter().flat_map(Reg::part_regs).collect();
+    let members = target.classes.iter().flat_map(|class| &class.members);
+    for &id in members.filter(|id| !parts.contains(id)) {
+        let reg = &mut target.regs[id];
+        if reg.hints.made_by.is_none() && mem::take(&mut reg.hints.is_artificial) {
+            notes.add("artificial registers that are operands are kept as plain ones", &reg.name);
+        }
+    }
+}
+
 /// For each register, the artificial ones that it has lost as parts, at any depth.
 pub struct Absorbed(IdVec<RegId, BTreeSet<RegId>>);
 

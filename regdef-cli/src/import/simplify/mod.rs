@@ -12,6 +12,7 @@ use artificial::Absorbed;
 use std::collections::HashSet;
 
 pub fn simplify(target: &mut Target, notes: &mut Notes) -> Result<()> {
+    artificial::keep_operands(target, notes);
     let mut absorbed = Absorbed::new(target);
     // Both steps may put a part's parts in its place, so those must be final.
     for reg in target.parts_first.clone() {

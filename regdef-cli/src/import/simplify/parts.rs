@@ -77,5 +77,6 @@ fn composed(indices: &mut IdVec<IndexId, Index>, composition: Composition) -> In
         size: inner.size,
         offset: outer.offset.zip(inner.offset).map(|(outer, inner)| outer + inner),
         composed_of: Some(composition),
+        covering: Vec::new(),
     })
 }

@@ -34,8 +34,11 @@ impl Block {
     /// The whole Rust file, with the notes as comments.
     pub fn file(&self, notes: &Notes) -> String {
         let mut file = String::from("// Imported from TableGen by `regdef import`.\n");
-        for note in notes.full() {
+        for note in notes.brief() {
             file += &format!("//\n{}", text::comment("", &format!("Note: {note}.")));
+        }
+        if notes.has_more() {
+            file += "//\n// `regdef import --verbose` names the rest.\n";
         }
         format!("{file}\nregdef::register_file! {{\n{}}}\n", self.text())
     }

@@ -1,7 +1,7 @@
 //! Writes the `index` items, and the lists of indices that tuples have.
 
-use super::formulas;
-use super::keys::{name_key, numbered_names};
+use super::formulas::{self, Cell, Variables};
+use super::keys::numbered_names;
 use super::text::{self, ident, with_commas};
 use crate::import::fold::{BlockIndex, IndexFamily, Indices};
 use crate::import::layout::{Place, PlaceId};
@@ -58,9 +58,17 @@ fn piece_item(family: &str, piece: &[Member]) -> String {
     let end = first + piece.len() as i64;
     let names: Vec<&str> = piece.iter().map(|member| &*member.index.name).collect();
     let offset = offset_formula(piece).expect("a piece is regular");
-    let mut keys = Vec::from_iter(name_key(first, &names, numbered_names(family, first)));
+    let mut keys = Vec::from_iter(name_key(family, first, &names));
     keys.extend(place_keys(piece[0].index.place, offset));
     text::item(&format!("index {}[{first}..{end}]", ident(family)), &keys)
+}
+
+/// The key `name`, unless the indices are named for their family and number.
+fn name_key(family: &str, first: i64, names: &[&str]) -> Option<String> {
+    let is_default = names.iter().zip(numbered_names(family, first)).all(|(a, b)| *a == b);
+    let cells: Vec<Cell> = names.iter().copied().map(Cell::Text).collect();
+    let value = Variables::counting_from(first).fit(&cells);
+    (!is_default).then(|| format!("name = {}", value.unwrap_or_else(|| formulas::list(&cells))))
 }
 
 fn place_keys(place: Place, offset_formula: String) -> Vec<String> {

@@ -11,7 +11,10 @@ mod keys;
 mod lists;
 mod modes;
 mod regs;
+mod repeats;
 mod slices;
+mod spellings;
+mod stretches;
 mod text;
 mod tuples;
 mod windows;
@@ -24,6 +27,7 @@ use super::target::Target;
 use crate::notes::Notes;
 use lists::Lists;
 use modes::Modes;
+use repeats::Repeats;
 
 /// What the writers of registers, tuples and classes share.
 struct Writer<'a> {
@@ -33,6 +37,7 @@ struct Writer<'a> {
     sequences: &'a Sequences,
     modes: Modes,
     lists: Lists<'a>,
+    repeats: Repeats,
     /// TableGen's default encoding is 0, so if no other occurs, the target has none.
     has_encodings: bool,
 }
@@ -42,14 +47,20 @@ pub fn block(target: &Target, layout: &Layout, folded: &Folded, notes: &mut Note
     let modes = Modes::new(target);
     let lists = Lists::new(target, sequences);
     let has_encodings = target.regs.iter().any(|reg| reg.numbers.encoding != 0);
-    let mut writer = Writer { target, layout, indices, sequences, modes, lists, has_encodings };
-    let sections = vec![
-        classes::flags_item(target) + &writer.modes.items(),
-        indices::items(indices),
-        writer.reg_items(),
-        writer.tuple_items(),
+    let repeats = Repeats::default();
+    let mut writer =
+        Writer { target, layout, indices, sequences, modes, lists, repeats, has_encodings };
+    let head = [classes::flags_item(target) + &writer.modes.items(), indices::items(indices)];
+    let unbound = [writer.reg_items(), writer.tuple_items()];
+    let tail = [
         target.classes.iter().map(|class| writer.class_item(class, notes)).collect(),
         target.sets.iter().map(|set| writer.set_item(set)).collect(),
     ];
-    Block::new(&target.name, sections)
+
+    let lets = writer.repeats.bind(&[&head[..], &unbound, &tail].concat().concat());
+    // A register is not written in terms of a class, which might be made of it.
+    writer.lists = Lists::new(target, sequences);
+    let registers =
+        if lets.is_empty() { unbound } else { [writer.reg_items(), writer.tuple_items()] };
+    Block::new(&target.name, [&head[..], &[lets], &registers, &tail].concat())
 }

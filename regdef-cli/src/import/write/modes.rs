@@ -5,7 +5,6 @@
 use super::text::{self, ident, with_commas};
 use crate::import::names::{COST_MODE, DWARF_MODE, PLAIN_SPELLING, SPELLING_MODE};
 use crate::import::target::{Alternatives, Target};
-use std::ops::Range;
 
 pub struct Modes {
     pub spelling: Mode,
@@ -49,18 +48,14 @@ impl Mode {
         Self { name, values: (0..count).map(|number| format!("{stem}{number}")).collect() }
     }
 
-    /// The position of each of its values, which is also that in a register's lists.
-    pub fn alternatives(&self) -> Range<usize> {
-        0..self.values.len()
+    /// The number of its values. Their positions are also those in a register's lists.
+    pub fn count(&self) -> usize {
+        self.values.len()
     }
 
-    /// `key = formula`, given the formula for each alternative.
-    pub fn key(&self, key: &str, formula: impl Fn(usize) -> String) -> String {
-        let formulas: Vec<String> = self.alternatives().map(formula).collect();
-        if formulas.iter().all(|formula| *formula == formulas[0]) {
-            return format!("{key} = {}", formulas[0]);
-        }
+    /// A `match` with one of `formulas` for each value.
+    pub fn matched(&self, formulas: impl Iterator<Item = String>) -> String {
         let arms = self.values.iter().zip(formulas).map(|(value, it)| format!("{value} => {it}"));
-        format!("{key} = match {} {{ {} }}", self.name, with_commas(arms))
+        format!("match {} {{ {} }}", self.name, with_commas(arms))
     }
 }

@@ -21,6 +21,11 @@ pub fn item(head: &str, keys: &[String]) -> String {
     format!("{INDENT}{head} {{\n{}{INDENT}}}\n", keys.iter().map(key).collect::<String>())
 }
 
+/// `let name = value;`
+pub fn binding(name: &str, value: &str) -> String {
+    fill(INDENT, &INDENT.repeat(2), words(&format!("let {name} = {value};")))
+}
+
 pub fn comment(indent: &str, text: &str) -> String {
     let start = format!("{indent}// ");
     fill(&start, &start, text.split_whitespace())

@@ -3,7 +3,7 @@
 //! An item's registers are a table, with a *row* of parts for each. It is written as windows over
 //! one list if it can be (`of = R, size = 2`), and else as its columns, to be zipped (`parts(..)`).
 
-use super::formulas::literal;
+use super::formulas::{Ends, Variables};
 use super::keys::Piece;
 use super::text::{self, ident};
 use super::windows::{Row, Windows};
@@ -26,28 +26,32 @@ impl Writer<'_> {
 
     fn tuple_item(&self, tuple: &Sequence, is_distinct: bool) -> String {
         let regs = &self.target.regs;
-        let piece = Piece { regs: &tuple.regs, first: 0 };
+        let ends: Option<Vec<Ends>> = tuple.regs.iter().map(|id| self.ends(*id)).collect();
+        let variables = Variables { start: 0, ends: ends.as_deref().unwrap_or_default() };
+        let piece = Piece { regs: &tuple.regs, variables };
+        let is_big_endian = self.is_big_endian(piece);
         let default_names = tuple.regs.iter().map(|id| joined_name(regs, &regs[*id].parts));
 
-        let mut keys = self.structure_keys(&tuple.regs);
+        let mut keys = self.structure_keys(&tuple.regs, is_big_endian);
+        keys.extend(is_big_endian.then(|| "big_endian".into()));
         keys.extend(is_distinct.then(|| "distinct".into()));
-        keys.extend(self.name_key(piece, default_names));
-        keys.extend(self.prefix_key(&tuple.regs).or_else(|| self.asm_key(piece)));
-        keys.extend(self.number_keys(piece));
+        keys.extend(self.name_key(piece, default_names).map(|key| self.written(key, piece)));
+        keys.extend(self.tuple_spelling_key(piece));
+        keys.extend(self.further_keys(piece).into_iter().map(|key| self.written(key, piece)));
         text::item(&format!("tuple {}", ident(&tuple.name)), &keys)
     }
 
     fn row(&self, id: RegId) -> Row {
         let Reg {
             parts,
-            // These have formulas: see `name_key`, `asm_key` and `number_keys`.
+            // These have formulas: see `name_key`, `asm_key` and `further_keys`.
             name: _,
             spellings: _,
+            also: _,
             numbers: _,
-            // A tuple has no such keys. Only a register with gaps is one in spite of its `also`.
+            // A tuple has no such keys.
             aliases,
             is_constant,
-            also: _,
             // These have gone into its outline.
             hints: _,
         } = &self.target.regs[id];
@@ -56,14 +60,18 @@ impl Writer<'_> {
     }
 
     /// The keys that say what the parts are, and where they lie.
-    fn structure_keys(&self, regs: &[RegId]) -> Vec<String> {
+    fn structure_keys(&self, regs: &[RegId], is_big_endian: bool) -> Vec<String> {
         let rows: Vec<Row> = regs.iter().map(|id| self.row(*id)).collect();
         let places = &self.layout.outlines[regs[0]].places;
         for base in self.bases(&rows) {
             if let Some(windows) = Windows::find(&base, &rows) {
                 let mut keys = vec![format!("of = {}", self.lists.set(&base))];
                 keys.extend(windows.keys());
-                keys.push(format!("index = {}", indices::list(self.indices, places)));
+                let mut listed = places.clone();
+                if is_big_endian {
+                    listed.reverse();
+                }
+                keys.push(format!("index = {}", indices::list(self.indices, &listed)));
                 return keys;
             }
         }
@@ -88,28 +96,5 @@ impl Writer<'_> {
             bases.push(used);
         }
         bases
-    }
-
-    /// `prefix = "s"`, if every register is spelled like `s[4:7]`.
-    fn prefix_key(&self, regs: &[RegId]) -> Option<String> {
-        let (prefix, _) = self.target.regs[regs[0]].asm().split_once('[')?;
-        let is_plain = !prefix.is_empty() && !prefix.contains(',') && prefix.trim() == prefix;
-        let is_ranged = |id: &RegId| {
-            let reg = &self.target.regs[*id];
-            let ranged = self.ranged_spelling(prefix, reg);
-            ranged.is_some_and(|ranged| reg.spellings.iter().all(|spelling| *spelling == ranged))
-        };
-        (is_plain && regs.iter().all(is_ranged)).then(|| format!("prefix = {}", literal(prefix)))
-    }
-
-    /// How `prefix` would spell `reg`, if its outer parts have numbers in families.
-    fn ranged_spelling(&self, prefix: &str, reg: &Reg) -> Option<String> {
-        let number = |part: RegId| {
-            let home = self.sequences.home(part)?;
-            self.sequences[home.sequence].is_family().then(|| self.sequences.number(home))
-        };
-        let first = number(reg.parts.first()?.reg)?;
-        let last = number(reg.parts.last()?.reg)?;
-        Some(format!("{prefix}[{first}:{last}]"))
     }
 }
