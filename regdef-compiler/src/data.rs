@@ -160,12 +160,8 @@ fn never_reached(arm: &ArmDef) -> Result<()> {
 fn given_twice(what: &str, arm: &ArmDef, earlier: &ArmDef) -> Result<()> {
     let span = arm.written().keys_span;
     let first = earlier.written().keys_span;
-    let error = Diagnostic::error(span, format!("{what} is given a value twice"))
-        .help("the pieces of a column name different things, and only one has a `_`");
-    if span.is_same_place(first) {
-        error
-    } else {
-        error.related(first, "it is first given one here")
-    }
-    .fail()
+    Diagnostic::error(span, format!("{what} is given a value twice"))
+        .help("the pieces of a column name different things, and only one has a `_`")
+        .related(first, "it is first given one here")
+        .fail()
 }

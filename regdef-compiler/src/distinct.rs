@@ -118,7 +118,7 @@ fn check_apart(names: Vec<Named<'_>>, session: &Session) {
         );
         let error = Diagnostic::error(span, message)
             .help("Rust compares names in Unicode's form NFC; rename one of the two");
-        session.report(match first.span.filter(|first| !first.is_same_place(span)) {
+        session.report(match first.span {
             Some(first) => error.related(first, "the other is declared here"),
             None => error,
         });

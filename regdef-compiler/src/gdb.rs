@@ -120,10 +120,7 @@ impl Lister<'_> {
                 self.name_of(reg),
             );
             let error = Diagnostic::error(span, message).help("leave one out, or give it a `name`");
-            return match first.span.is_same_place(span) {
-                true => error.fail(),
-                false => error.related(first.span, "the first is here").fail(),
-            };
+            return error.related(first.span, "the first is here").fail();
         }
         Ok(Some(name).filter(|name| Some(name) != spelling.as_ref()))
     }

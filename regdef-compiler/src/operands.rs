@@ -113,13 +113,10 @@ impl Builder<'_> {
         let span = def.classes.span;
         let Some(first) = self.names.insert((class, def.name.clone()), span) else { return Ok(()) };
         let class = &self.classes.list[class].name;
-        let error =
-            Diagnostic::error(span, format!("`{class}` has two forms called {:?}", def.name))
-                .help("give one of them a `name` of its own");
-        match first.is_same_place(span) {
-            true => error.fail(),
-            false => error.related(first, "the first is here").fail(),
-        }
+        Diagnostic::error(span, format!("`{class}` has two forms called {:?}", def.name))
+            .help("give one of them a `name` of its own")
+            .related(first, "the first is here")
+            .fail()
     }
 
     fn respelled(&mut self, def: &FormDef, bank: &[RegId]) -> Result<Vec<Rc<str>>> {

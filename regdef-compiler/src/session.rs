@@ -28,11 +28,15 @@ pub(crate) struct Session {
     errors: Cell<usize>,
     is_stopped: Cell<bool>,
     steps: Cell<usize>,
+    has_sample_numbers: Cell<bool>,
 }
 
 impl Session {
     /// Records a diagnostic, unless its place already has one of its sort.
     pub fn report(&self, diagnostic: Diagnostic) {
+        if diagnostic.depends_on_numbers && self.has_sample_numbers.get() {
+            return;
+        }
         let is_new = self
             .reported
             .borrow_mut()
@@ -57,6 +61,13 @@ impl Session {
             Err(Failure::Reported) => {}
         }
         None
+    }
+
+    /// Runs `work` on numbers that are made up, so that only mistakes for any numbers count.
+    pub fn with_sample_numbers(&self, work: impl FnOnce()) {
+        self.has_sample_numbers.set(true);
+        work();
+        self.has_sample_numbers.set(false);
     }
 
     pub fn has_errors(&self) -> bool {

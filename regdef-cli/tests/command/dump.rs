@@ -215,3 +215,16 @@ fn arm_is_written_as_in_the_facts_from_llvm() {
         names.filter(|name| aliases(&ours, name) != aliases(&llvm, name)).collect();
     assert_eq!(shared, ["FPSCR_NZCV", "FPSCR_RM", "FPSCR"]);
 }
+
+#[test]
+fn a_loop_runs_over_a_reordered_list_of_names() {
+    let source = "register_file! { struct F; reg R[0..2] { bits = 8 }
+        let names = [A, B, C, D].rotate_left(1);
+        for x in names[1..].rev() { reg x { bits = 8 } }
+        for (x, y) in [(E, G), (H, I)].rev() { reg x~y { bits = 8 } }
+        set Members { regs = [R, A].rev() } }";
+    let dump = piped(source, &["dump", "-"]).json();
+    let names = list(&dump["registers"]).iter().map(|reg| reg["name"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(names), ["R0", "R1", "A", "D", "C", "HI", "EG"]);
+    assert_eq!(dump["sets"]["Members"], json!([2, 1, 0]));
+}

@@ -104,7 +104,7 @@ fn indices_that_lie_and_artificial_registers() {
 fn inherited_indices_and_chained_dwarf_aliases() {
     let workshop = import_source(include_str!("inherited.td"), &[]);
     assert!(workshop.read("imported.rs").contains("low16 of P0 (L1, not L0)"));
-    assert!(workshop.read("OutMCDesc.inc").contains("{ N3, 11U }"));
+    assert!(workshop.read("OutMCDesc.inc").contains("{ T::N3, 11U }"));
     assert_eq!(workshop.dump("imported.rs").by_name()["N3"].dwarf, Some(11));
 }
 

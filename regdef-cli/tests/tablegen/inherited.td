@@ -12,13 +12,14 @@ class Of<list<string> parts, list<SubRegIndex> at, bit covered> : Register<NAME>
   let CoveredBySubRegs = covered;
 }
 
-foreach i = 0-3 in {
+let Namespace = "T" in foreach i = 0-3 in {
   def L#i : Register<"l"#i>, DwarfRegNum<[!add(i, 8)]>;
   def H#i : Register<"h"#i>;
   def M#i : Of<["L"#i, "H"#i], [low16, high16], true>, DwarfRegAlias<!cast<Register>("L"#i)>;
   def N#i : Of<["M"#i], [high32], false>, DwarfRegAlias<!cast<Register>("M"#i)>;
 }
-foreach i = [0, 2] in def P#i : Of<["M"#i, "M"#!add(i, 1)], [high32, low32], true>;
+let Namespace = "T" in foreach i = [0, 2] in
+  def P#i : Of<["M"#i, "M"#!add(i, 1)], [high32, low32], true>;
 
 def Halves : RegisterClass<"T", [i16], 16, (add (sequence "L%u", 0, 3), (sequence "H%u", 0, 3))>;
 def Words : RegisterClass<"T", [i32], 32, (sequence "M%u", 0, 3)>;

@@ -199,6 +199,27 @@ impl Declarations {
             && tuple.origin.register_keys().is_some_and(|keys| keys.asm.is_none())
     }
 
+    /// Reports the mistakes that the register keys of `tuple`, which makes no register, would have
+    /// for any.
+    pub fn check_unused_keys(&self, tuple: TupleId, session: &Session) {
+        let origin = &self.tuples[tuple].origin;
+        let Some(keys) = origin.register_keys() else { return };
+        let asm = Modal::Fixed(Some(origin.name.clone()));
+        let end = || End { name: &origin.name, number: Some(0), asm: Some(&asm) };
+        let scope = origin.scope.bind("n".into(), Binding::Value(ValueKind::Int(0)), false);
+        let scope = Ends { first: end(), last: end() }.bind(scope);
+        let nth = Nth { position: 0, count: 1 };
+        session.with_sample_numbers(|| {
+            let evaluator = Evaluator::new(session, &scope);
+            if let Some(key) = &keys.name {
+                let value = evaluator.entry(key, nth, Nouns::REGISTERS);
+                session.check(scope.blame(value.and_then(|it| evaluator.given_name(&it, key))));
+            }
+            let sample = Keys { declarations: self, session, scope: &scope };
+            sample.attributes(keys, nth, || Ok(origin.name.clone()));
+        });
+    }
+
     /// Evaluates the keys of the `nth` register of `tuple`, which is called `name`.
     pub fn tuple_attributes(
         &self,

@@ -44,7 +44,9 @@ impl Evaluator<'_> {
             _ if int > most.into() => format!("at most {most}"),
             _ => return Ok(int as u32),
         };
-        Diagnostic::error(value.span, format!("{what} must be {bound}, but is {int}")).fail()
+        Diagnostic::error(value.span, format!("{what} must be {bound}, but is {int}"))
+            .for_these_numbers()
+            .fail()
     }
 
     /// Evaluates the key `key`, a number of at least `least`.
@@ -147,6 +149,9 @@ impl Evaluator<'_> {
     pub fn items(&self, value: &Value) -> Result<Rc<[Value]>> {
         match &value.kind {
             ValueKind::List(items) => Ok(items.clone()),
+            ValueKind::Set(set) => {
+                set.as_list.clone().map_or_else(|| value.expected("a list or a range"), Ok)
+            }
             ValueKind::Range(..) | ValueKind::Int(_) => {
                 let range = self.bounded(value)?;
                 limits::LOOP_TURNS.check(len(&range), value.span)?;

@@ -45,6 +45,7 @@ impl Nouns {
         Diagnostic::error(span, format!("this list has {has}, for {needs}"))
             .help(format!("give exactly one entry for each {}", self.one))
             .for_all_turns()
+            .for_these_numbers()
             .fail()
     }
 }
@@ -260,6 +261,7 @@ impl<'a> Evaluator<'a> {
                 format!("this range is reversed: {start} is above {end}"),
             )
             .help("write the lower end first, for bits too; `.rev()` turns a set around")
+            .for_these_numbers()
             .fail();
         }
         Ok(ValueKind::Range(start, end.map(|end| end.saturating_add(is_inclusive.into()))))

@@ -41,11 +41,11 @@ impl<T> Default for Names<T> {
 
 /// The error for a second declaration of `name`.
 pub(crate) fn declared_twice(name: &str, again: Span, first: Span) -> Diagnostic {
-    let error = Diagnostic::error(again, format!("the name `{name}` is declared twice"));
-    if again.is_same_place(first) {
-        error.help("make the name differ from turn to turn, with `~` or a template")
-    } else {
-        error.related(first, format!("`{name}` is first declared here"))
+    let error = Diagnostic::error(again, format!("the name `{name}` is declared twice"))
+        .related(first, format!("`{name}` is first declared here"));
+    match error.related {
+        Some(_) => error,
+        None => error.help("make the name differ from turn to turn, with `~` or a template"),
     }
 }
 

@@ -85,21 +85,39 @@ impl Evaluator<'_> {
         let items = match &value.kind {
             ValueKind::List(items) if is_entry && is_variable || value.is_data() => items.clone(),
             ValueKind::Range(..) => self.items(&value)?,
-            _ => return self.extend(value, Operator::Select(selection), span),
+            _ => return self.select_in_set(value, selection, span),
         };
         let mut selected = selection.apply(&items, "list", span)?;
         self.session.spend(SELECTED_ITEM_STEPS * selected.len(), span)?;
         Ok(if is_entry { selected.remove(0).kind } else { ValueKind::List(selected.into()) })
     }
 
-    /// The set `value`, with one more operation.
+    fn select_in_set(&self, value: Value, selection: Selection, span: Span) -> Result<ValueKind> {
+        let entries = match &value.kind {
+            _ if matches!(selection, Selection::At(_)) => None,
+            ValueKind::List(items) => Some(items),
+            ValueKind::Set(set) => set.as_list.as_ref(),
+            _ => None,
+        };
+        // A position past the list may still be one of the set, if an entry names several registers.
+        let selected = entries.and_then(|items| selection.apply(items, "list", span).ok());
+        self.session.spend(SELECTED_ITEM_STEPS * selected.as_ref().map_or(0, Vec::len), span)?;
+        let set = self.extended(value, Operator::Select(selection), span)?;
+        Ok(ValueKind::Set(Rc::new(SetExpr { as_list: selected.map(Rc::from), ..set })))
+    }
+
     fn extend(&self, value: Value, operator: Operator, span: Span) -> Result<ValueKind> {
+        Ok(ValueKind::Set(Rc::new(self.extended(value, operator, span)?)))
+    }
+
+    /// The set `value`, with one more operation.
+    fn extended(&self, value: Value, operator: Operator, span: Span) -> Result<SetExpr> {
         let mut set = Rc::try_unwrap(self.set(value)?).unwrap_or_else(|shared| {
             let span = shared.span;
             SetExpr::new(SetBase::Union(vec![shared]), span)
         });
         set.operations.push(Operation { operator, span });
-        Ok(ValueKind::Set(Rc::new(set)))
+        Ok(SetExpr { as_list: None, ..set })
     }
 
     fn binary(&self, left: Value, operator: &str, right: &Expr, span: Span) -> Result<ValueKind> {
@@ -168,7 +186,9 @@ fn arithmetic(a: i64, operator: &str, b: i64, span: Span) -> Result<ValueKind> {
         ">" => return Ok(ValueKind::Bool(a > b)),
         ">=" => return Ok(ValueKind::Bool(a >= b)),
         "/" | "%" if b == 0 => {
-            return Diagnostic::error(span, format!("`{a} {operator} 0` divides by zero")).fail();
+            return Diagnostic::error(span, format!("`{a} {operator} 0` divides by zero"))
+                .for_these_numbers()
+                .fail();
         }
         "+" => a.checked_add(b),
         "-" => a.checked_sub(b),
@@ -189,6 +209,6 @@ fn arithmetic(a: i64, operator: &str, b: i64, span: Span) -> Result<ValueKind> {
         } else {
             ""
         };
-        error.help(format!("integers have 64 bits and a sign{hint}")).into()
+        error.help(format!("integers have 64 bits and a sign{hint}")).for_these_numbers().into()
     })
 }

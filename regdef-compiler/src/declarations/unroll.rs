@@ -175,7 +175,10 @@ impl Unroller<'_> {
         allowed: &Rc<[Lint]>,
     ) -> Result<()> {
         let evaluator = Evaluator::new(self.session, scope);
-        let over = self.value(over, scope)?;
+        let mut over = self.value(over, scope)?;
+        if let ValueKind::Set(_) = over.kind {
+            over.kind = ValueKind::List(evaluator.items(&over)?);
+        }
         let turns = match &over.kind {
             ValueKind::Range(..) => len(&evaluator.bounded(&over)?),
             _ => evaluator.items(&over)?.len(),

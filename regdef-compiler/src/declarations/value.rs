@@ -60,6 +60,9 @@ pub(crate) struct SetExpr {
     pub operations: Vec<Operation>,
     /// The span of the base.
     pub span: Span,
+    /// If it is a list of names that is only reordered or cut, as `[A, B].rev()` is: the list that
+    /// the same would make of its entries. A loop runs over that.
+    pub as_list: Option<Rc<[Value]>>,
 }
 
 pub(crate) enum SetBase {
@@ -114,13 +117,16 @@ impl Selection {
             0 => "it is empty".into(),
             _ => format!("its positions are 0 to {}", len - 1),
         };
-        Diagnostic::error(span, format!("this {noun} has no position {outside}")).help(help).fail()
+        Diagnostic::error(span, format!("this {noun} has no position {outside}"))
+            .help(help)
+            .for_these_numbers()
+            .fail()
     }
 }
 
 impl SetExpr {
     pub fn new(base: SetBase, span: Span) -> Self {
-        Self { base, operations: Vec::new(), span }
+        Self { base, operations: Vec::new(), span, as_list: None }
     }
 
     fn operands(&self) -> impl Iterator<Item = &Rc<SetExpr>> {

@@ -56,6 +56,8 @@ pub struct Diagnostic {
     is_fatal: bool,
     /// Whether it is the same in every turn, so that naming one would mislead.
     pub(crate) is_for_all_turns: bool,
+    /// Whether other numbers in the same expression might be right.
+    pub(crate) depends_on_numbers: bool,
 }
 
 impl Diagnostic {
@@ -68,6 +70,7 @@ impl Diagnostic {
             lint: None,
             is_fatal: false,
             is_for_all_turns: false,
+            depends_on_numbers: false,
         }
     }
 
@@ -84,8 +87,10 @@ impl Diagnostic {
         Self { help: help.map(Into::into).or(self.help), ..self }
     }
 
+    /// Points to another place too, unless that is this one in an earlier turn.
     pub(crate) fn related(self, span: Span, note: impl Into<String>) -> Self {
-        Self { related: Some((span, note.into())), ..self }
+        let related = (!span.is_same_place(self.span)).then(|| (span, note.into()));
+        Self { related, ..self }
     }
 
     pub(crate) fn fatal(self) -> Self {
@@ -94,6 +99,10 @@ impl Diagnostic {
 
     pub(crate) fn for_all_turns(self) -> Self {
         Self { is_for_all_turns: true, ..self }
+    }
+
+    pub(crate) fn for_these_numbers(self) -> Self {
+        Self { depends_on_numbers: true, ..self }
     }
 
     pub(crate) fn is_fatal(&self) -> bool {

@@ -33,8 +33,9 @@ pub(super) fn warning(warning: &Diagnostic) -> TokenStream {
 
 /// The errors of a block, and stand-ins for its types.
 ///
-/// Each stand-in is an array whose length failed to expand. rustc says nothing more about such a
+/// Each stand-in holds an array whose length failed to expand. rustc says nothing more about such a
 /// type, so `Reg::R0.bits()` elsewhere adds no noise, whatever registers the block would have had.
+/// The error is a statement, since rust-analyzer expands it to nothing, which is no expression.
 pub(crate) fn stubs(rejected: &Rejected, layers: &[TokenStream]) -> TokenStream {
     let mut errors = Vec::new();
     for diagnostic in rejected.diagnostics.iter().filter(|diagnostic| diagnostic.lint.is_none()) {
@@ -51,24 +52,35 @@ pub(crate) fn stubs(rejected: &Rejected, layers: &[TokenStream]) -> TokenStream 
     let file = types.iter().take(1).map(ident_of);
     let generated = GENERATED_TYPES.iter().map(|name| ident(name, proc_macro2::Span::call_site()));
     let types: Vec<_> = generated.chain(types.iter().map(ident_of)).collect();
-    let classes = classes.iter().map(ident_of);
+    let type_stubs = stand_ins(&types);
+    let class_stubs = stand_ins(&Vec::from_iter(classes.iter().map(ident_of)));
     quote! {
         #[doc(hidden)]
         mod #module {
-            #(pub type #failed = [(); #errors];)*
+            #(pub type #failed = [(); { #errors 0 }];)*
 
             pub mod named {
-                #(#[doc = "Not generated."] pub type #types = super::Failed0;)*
-                #(#[doc = "Not generated."] pub const #file: super::Failed0 = [];)*
+                #type_stubs
+                #(#[doc = "Not generated."] pub const #file: #file = __wrappers::#file([]);)*
             }
 
             /// Not generated.
             pub mod class {
-                #(#[doc = "Not generated."] pub type #classes = super::Failed0;)*
+                #class_stubs
             }
         }
 
         #visibility use #module::{class, named::{#(#types),*}};
         #holder
+    }
+}
+
+/// Each is a `struct` of its own, so that the user's `impl`s are legal and do not collide.
+fn stand_ins(names: &[Ident]) -> TokenStream {
+    quote! {
+        mod __wrappers {
+            #(pub struct #names<__T>(pub __T);)*
+        }
+        #(#[doc = "Not generated."] pub type #names = __wrappers::#names<super::Failed0>;)*
     }
 }

@@ -53,6 +53,12 @@ pub(super) fn evaluate(
     }
     valuer.spread_constancy(&layout.parts_first);
     valuer.take_in_merged_tuples(tuples)?;
+    // One that could not be built has no sources, and has its error.
+    for (id, _) in
+        tuples.entries().filter(|(_, it)| it.entries.is_empty() && !it.sources.is_empty())
+    {
+        declarations.check_unused_keys(id, session);
+    }
     Ok(valuer.values)
 }
 

@@ -256,9 +256,6 @@ impl Finder<'_> {
         );
         let error =
             Diagnostic::error(later.span, message).help("give `reset` to only one of the two");
-        if later.span.is_same_place(earlier.span) {
-            return error;
-        }
         error.related(earlier.span, format!("`{}` is reset here", name(earlier)))
     }
 }
