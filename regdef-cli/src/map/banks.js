@@ -8,8 +8,13 @@ const MAX_BARS = 500;
 
 const px = (length) => `${length}px`;
 
-/** Where each register is drawn. */
-const places = new Map();
+const banks = document.getElementById("banks");
+
+/** Each bank as it is drawn, and the bar of each register. */
+const [views, places] = [[], new Map()];
+
+/** The one bar that the Tab key stops at. */
+let cursor;
 
 /** The left edge of each column, and the right edge of the last. */
 function columnEdges(bank, bars) {
@@ -19,7 +24,7 @@ function columnEdges(bank, bars) {
   for (const { register, stretches } of bars) {
     const [[start, end]] = stretches;
     const isNarrow = (stretches.length === 1 || isView(register)) && end - start <= 4;
-    const share = (Math.min(register.asm.length, 24) * CHARACTER + 6) / (end - start);
+    const share = (Math.min(label(register).length, 24) * CHARACTER + 6) / (end - start);
     for (let at = start; isNarrow && at < end; at++) widths[at] = Math.max(widths[at], share);
   }
   let edge = 0;
@@ -35,8 +40,8 @@ function measure(bank) {
   for (const { bits, scattered, tracks } of bank.rows) {
     const pitch = trackCount > MAX_FULL_TRACKS && tracks.length > 4 ? THIN_TRACK : TRACK;
     const kind = bits === null ? "views" : counted(bits, "bit");
-    const label = kind + (scattered && tracks.length > 1 ? "\nscattered" : "");
-    widths.appendChild(element("div", {}, label)).style.top = px(top);
+    const caption = kind + (scattered && tracks.length > 1 ? "\nscattered" : "");
+    widths.appendChild(element("div", {}, caption)).style.top = px(top);
     for (const track of tracks) {
       for (const [id, stretches] of track) {
         bars.push({ register: registers[id], stretches, top, pitch });
@@ -48,7 +53,7 @@ function measure(bank) {
   const edges = columnEdges(bank, bars);
   const canvas = element("div", { className: "bars" });
   Object.assign(canvas.style, { width: px(edges.at(-1)), height: px(top) });
-  const frame = element("div", { className: "window" }, canvas);
+  const frame = element("div", { className: "window", tabIndex: -1 }, canvas);
   const view = { isTile, bars, widths, canvas, frame };
   for (const bar of bars) {
     bar.stretches = bar.stretches.map((ends) => ends.map((column) => edges[column]));
@@ -60,16 +65,19 @@ function measure(bank) {
 
 function drawBar({ register, stretches, top, pitch, left, right }) {
   const pieces = stretches.map(([start, end], k) => {
-    const piece = element("span", {}, k === 0 && pitch === TRACK ? register.asm : "");
+    const piece = element("span", {}, k === 0 ? element("samp", {}, label(register)) : "");
     Object.assign(piece.style, { left: px(start - left), width: px(end - start - 1) });
     return piece;
   });
   const bar = buttonFor(register, ...pieces);
+  bar.tabIndex = register === cursor?.register ? 0 : -1;
   bar.classList.add("bar");
+  bar.classList.toggle("thin", pitch === THIN_TRACK);
+  bar.classList.toggle("topmost", top < TRACK);
   bar.classList.toggle("scattered", stretches.length > 1);
   bar.classList.toggle("view", isView(register));
   const remarks = [
-    isView(register) ? `, a view of ${registers[register.owner].asm}` : "",
+    isView(register) ? `, a view of ${label(registers[register.owner])}` : "",
     register.lacking ? ", not in this mode" : "",
   ];
   bar.title = bar.ariaLabel = `${register.asm} (${register.name})${remarks.join("")}`;
@@ -83,7 +91,7 @@ function draw({ bars, canvas, frame }) {
   const isWhole = bars.length <= MAX_BARS;
   const [from, to] = isWhole ? [0, Infinity] : [frame.scrollLeft, frame.scrollLeft + innerWidth];
   for (const bar of bars) {
-    if (bar.right > from && bar.left < to) {
+    if (bar === cursor || (bar.right > from && bar.left < to)) {
       bar.button ??= canvas.appendChild(drawBar(bar));
     } else {
       bar.button?.remove();
@@ -92,9 +100,16 @@ function draw({ bars, canvas, frame }) {
   }
 }
 
+function setCursor(bar) {
+  if (cursor) cursor.button.tabIndex = -1;
+  cursor = bar;
+  bar.button ??= bar.view.canvas.appendChild(drawBar(bar));
+  bar.button.tabIndex = 0;
+}
+
 /** Names a section after the items that declare its registers. */
-function heading(views) {
-  const held = views.flatMap((view) => view.bars.map((bar) => bar.register));
+function heading(section) {
+  const held = section.flatMap((view) => view.bars.map((bar) => bar.register));
   held.sort((a, b) => a.id - b.id);
   const names = [...new Set(held.map((register) => file.items[register.item][0]))];
   const title = names.slice(0, 7).join(", ") + (names.length > 7 ? ", …" : "");
@@ -102,7 +117,8 @@ function heading(views) {
 }
 
 function drawBanks() {
-  const [views, sections] = [file.banks.map(measure), []];
+  const sections = [];
+  file.banks.forEach((bank) => views.push(measure(bank)));
   for (const view of views) {
     if (view.isTile && sections.at(-1)?.[0].isTile) sections.at(-1).push(view);
     else sections.push([view]);
@@ -110,7 +126,7 @@ function drawBanks() {
   for (const section of sections) {
     const body = element("div", { className: section[0].isTile ? "tiles" : "strip" });
     for (const view of section) body.append(...(view.isTile ? [] : [view.widths]), view.frame);
-    document.getElementById("banks").append(element("section", {}, heading(section), body));
+    banks.append(element("section", {}, heading(section), body));
   }
   for (const view of views) {
     draw(view);
@@ -118,6 +134,7 @@ function drawBanks() {
     view.frame.addEventListener("scroll", () => draw(view));
     addEventListener("resize", () => draw(view));
   }
+  if (views.length > 0) setCursor(views[0].bars[0]);
 }
 
 /** Scrolls to a register's bar. */
@@ -129,5 +146,9 @@ function reveal(register) {
   }
   draw(bar.view);
   (bar.view.isTile ? frame : frame.closest("section")).scrollIntoView({ block: "nearest" });
-  bar.button?.firstChild.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const [piece, text] = ["span", "samp"].map((tag) => bar.button?.querySelector(tag));
+  const isWhole = piece?.offsetWidth < frame.clientWidth;
+  for (const part of isWhole ? [piece, text] : [text]) {
+    part?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 }

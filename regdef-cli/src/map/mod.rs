@@ -21,7 +21,11 @@ pub fn page(file: &Opened) -> String {
             include_str!("model.js"),
             include_str!("operands.js"),
             include_str!("banks.js"),
-            include_str!("panel.js")
+            include_str!("cursor.js"),
+            include_str!("panel.js"),
+            include_str!("lists.js"),
+            include_str!("search.js"),
+            include_str!("main.js")
         ),
     )
 }

@@ -52,18 +52,38 @@ const catalogue = [...registers, ...classes, ...sets].map((item) => {
   return { item, words, lower: words.map((word) => word.toLowerCase()) };
 });
 
-/** The items with a name or spelling that holds `text`, and its `operands`, the closest first. */
-function find(text, operands) {
+/** The items that pass `tests`, those of the first test first. */
+const passing = (tests) =>
+  [...new Set(tests.flatMap((test) => catalogue.filter(test)))].map(({ item }) => item);
+
+/** The items with the name or spelling `text`, and its `operands`, the closest first. */
+function findExactly(text, operands) {
   const wanted = text.toLowerCase();
-  const tests = [
+  return passing([
     ({ words }) => words[0] === text,
     ({ words }) => words.includes(text),
     ({ lower }) => lower.includes(wanted),
     ({ item }) => operands.has(item),
+  ]);
+}
+
+/** Those, and then the items with a name or spelling that holds `text`. */
+function find(text, operands) {
+  const wanted = text.toLowerCase();
+  const partly = passing([
     ({ lower }) => lower.some((word) => word.startsWith(wanted)),
     ({ lower }) => lower.some((word) => word.includes(wanted)),
-  ];
-  return [...new Set(tests.flatMap((test) => catalogue.filter(test)))].map(({ item }) => item);
+  ]);
+  return [...new Set([...findExactly(text, operands), ...partly])];
+}
+
+const bySpelling = Map.groupBy(registers, (register) => register.asm);
+
+/** What an item is shown as. A register whose spelling others share needs its name. */
+function label({ name, asm }) {
+  if (asm === undefined) return name;
+  if (bySpelling.get(asm).length === 1) return asm;
+  return name.toLowerCase().includes(asm.toLowerCase()) ? name : `${name} ${asm}`;
 }
 
 /** Makes an element. Strings among `children` become text, never markup. */
@@ -71,6 +91,17 @@ function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+const note = (text) => element("small", {}, text);
+
+/** Gives `handle` the keys that are pressed in `part`. Of those that it takes, it returns true. */
+function onKeys(part, handle) {
+  part.addEventListener("keydown", (event) => {
+    // Some layouts type `/` with AltGr, which reads as Ctrl and Alt together.
+    const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;
+    if (!isShortcut && !event.isComposing && handle(event)) event.preventDefault();
+  });
 }
 
 const counted = (count, one, many = `${one}s`) =>

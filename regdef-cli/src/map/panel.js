@@ -1,11 +1,16 @@
-// The side panel: search, the details of what is picked, and the class hierarchy.
+// The details of what is picked.
 
-const [MAX_RESULTS, MAX_CHIPS] = [50, 40];
-const [searchBox, results, details, classTree, inferredBox] =
-  ["search", "results", "details", "classes", "inferred"].map((id) => document.getElementById(id));
+const MAX_CHIPS = 40;
+const details = document.getElementById("details");
 
-const label = (item) => item.asm ?? item.name;
-const note = (text) => element("small", {}, text);
+/** The paragraphs of a doc comment. Of its Markdown, only code is marked up. */
+function paragraphs(docs) {
+  const marked = (text) => {
+    const pieces = text.split(/(?:\[(?=`[^`]+`\]))?(`+)(.+?)\1(?:\](?:\([^)]*\))?)?/s);
+    return pieces.map((piece, k) => [piece, "", element("code", {}, piece)][k % 3]);
+  };
+  return docs.split(/\n{2,}/).map((text) => element("p", {}, ...marked(text)));
+}
 
 /** A heading and a button for each item. A long list starts folded. */
 function chips(title, items, noteOn = () => undefined) {
@@ -17,8 +22,9 @@ function chips(title, items, noteOn = () => undefined) {
   if (items.length > MAX_CHIPS) {
     const more = box.appendChild(element("button", {}, `${items.length - MAX_CHIPS} more…`));
     more.addEventListener("click", () => {
-      more.remove();
       items.slice(MAX_CHIPS).forEach(add);
+      more.nextSibling.focus();
+      more.remove();
     });
   }
   return [element("h3", {}, `${title} (${items.length.toLocaleString("en")})`), box];
@@ -38,9 +44,10 @@ function describeRegister(register) {
   const isOwnView = (other) => other.owner === register.id || parts.has(registers[other.owner]);
   const overlaps = having("overlap", registers).filter((other) => !owner.includes(other));
   return [
-    element("p", {}, file.items[register.item][1]),
+    ...paragraphs(file.items[register.item][1]),
     facts({
       name: register.name,
+      spelled: label(register) === register.asm ? undefined : register.asm,
       also: register.also?.join(", "),
       bits: `${register.scalable ? "at least " : ""}${register.bits}`,
       encoding: register.encoding,
@@ -72,112 +79,20 @@ function describeList(list) {
     ...chips("Nearest sub-classes", classes.filter((each) => each.parents.includes(list.id))),
   ];
   const more = list.kind === "class" ? ofClass() : [];
-  return [element("p", {}, list.docs), ...more, ...chips("Members", membersOf(list))];
+  return [...paragraphs(list.docs), ...more, ...chips("Members", membersOf(list))];
 }
 
-/** Lights up and describes `item`, or with none the whole file. */
-function show(item) {
-  roles = item ? rolesAround(item) : new Map();
+/** Describes `item`, or with none the whole file, after any `notice`. */
+function describe(item, notice) {
   if (item) {
-    const describe = item.kind === "register" ? describeRegister : describeList;
-    details.replaceChildren(element("h2", {}, label(item)), ...describe(item));
+    const body = item.kind === "register" ? describeRegister(item) : describeList(item);
+    const clear = element("button", { id: "clear", title: "Clear the pick (Escape)" }, "Clear");
+    details.replaceChildren(clear, element("h2", {}, label(item)), ...body);
   } else {
     const hint = "Pick a register to light up its parts and overlaps, or a class for its members.";
-    const paragraphs = [file.docs, hint].map((text) => element("p", {}, text));
-    details.replaceChildren(...paragraphs, ...chips("Sets", sets));
+    const alerts = notice ? [element("p", { role: "alert" }, notice)] : [];
+    details.replaceChildren(...alerts, ...paragraphs(file.docs), element("p", {}, hint));
   }
-  details.scrollTop = 0;
-  document.querySelectorAll("button[data-name]").forEach(light);
+  // On a narrow page, it is the whole panel that scrolls.
+  details.scrollTop = details.parentElement.scrollTop = 0;
 }
-
-/** The register to scroll to: the item itself, or its first member. */
-const firstRegister = (item) => (item.kind === "register" ? item : membersOf(item)[0]);
-
-function pick(item, { scroll }) {
-  show(item);
-  results.hidden = true;
-  if (item && scroll && firstRegister(item)) reveal(firstRegister(item));
-}
-
-/** The address names what is picked, so that it can be linked to and the back button works. */
-function pickFromAddress() {
-  const named = ({ item }) => `#${encodeURIComponent(item.name)}` === location.hash;
-  const item = catalogue.find(named)?.item;
-  if (roles.get(item) !== "picked") pick(item, { scroll: true });
-}
-
-function choose(item, options) {
-  pick(item, options);
-  location.hash = item ? encodeURIComponent(item.name) : "";
-}
-
-/** A class with several nearest super-classes is listed under the deepest. */
-function drawClasses() {
-  const shown = classes.filter((each) => inferredBox.checked || !each.inferred);
-  const parent = (each) => (inferredBox.checked ? each.parents : each.declared_parents)[0];
-  const children = Map.groupBy(shown, parent);
-  const below = (id, depth) => (children.get(id) ?? []).map((each) => [each, depth]).reverse();
-  const pending = below(undefined, 0);
-  classTree.replaceChildren();
-  while (pending.length > 0) {
-    const [each, depth] = pending.pop();
-    const size = each.members.reduce((sum, [, count]) => sum + count, 0);
-    const button = classTree.appendChild(buttonFor(each, each.name, note(String(size))));
-    button.classList.toggle("inferred", each.inferred);
-    button.style.marginLeft = px(12 * depth);
-    pending.push(...below(each.id, depth + 1));
-  }
-}
-
-function search() {
-  const text = searchBox.value.trim();
-  const operands = readOperand(text);
-  const found = text ? find(text, operands) : [];
-  const isOwnSpelling = (item) => folded(label(item)) === folded(text);
-  const remark = (item) =>
-    operands.has(item) && !isOwnSpelling(item)
-      ? `${item.name} as ${[...operands.get(item)].join(", ")}`
-      : item.asm ? item.name : item.kind;
-  const result = (item) => buttonFor(item, label(item), note(remark(item)));
-  results.replaceChildren(...found.slice(0, MAX_RESULTS).map(result));
-  if (found.length === 0) results.append("Nothing has that name or spelling.");
-  if (found.length > MAX_RESULTS) results.append(`${found.length - MAX_RESULTS} more`);
-  for (const button of results.children) delete button.dataset.role;
-  results.hidden = !text;
-}
-
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
-  if (itemOf.has(button)) choose(itemOf.get(button), { scroll: !button.matches(".bar") });
-  else if (target !== searchBox) results.hidden = true;
-});
-document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  const listed = [searchBox, ...results.children];
-  if (key === "Escape") {
-    choose(undefined, {});
-  } else if (key === "/" && target !== searchBox) {
-    searchBox.select();
-  } else if (key === "Enter" && target === searchBox) {
-    results.querySelector("button")?.click();
-  } else if ((key === "ArrowDown" || key === "ArrowUp") && listed.includes(target)) {
-    listed[listed.indexOf(target) + (key === "ArrowDown" ? 1 : -1)]?.focus();
-  } else {
-    return;
-  }
-  if (key !== "Escape") event.preventDefault();
-});
-searchBox.addEventListener("input", search);
-inferredBox.addEventListener("change", drawClasses);
-addEventListener("hashchange", pickFromAddress);
-
-document.getElementById("summary").textContent = [
-  counted(registers.length, "register"),
-  counted(classes.length, "class", "classes"),
-  ...file.modes.map(([mode, value]) => `${mode}=${value}`),
-].join(" · ");
-document.querySelector("#legend .view").hidden = !registers.some(isView);
-document.querySelector("#legend .lacking").hidden = !registers.some((each) => each.lacking);
-drawBanks();
-drawClasses();
-pickFromAddress();

@@ -1,6 +1,7 @@
 //! Uses the map in headless Chromium, and holds what lights up against `regdef dump`.
 
 mod chromium;
+mod using;
 
 use chromium::{regdef, visit};
 use serde::Deserialize;
@@ -92,6 +93,7 @@ fn search_finds_names_and_spellings() {
         }
         type("no such thing");
         found.push(text("#results"));
+        await press("Escape");
         await press("Escape");
         return [found, all("button[data-role]").length];"##;
     let nothing = "Nothing has that name or spelling.";
@@ -260,10 +262,9 @@ fn amdgpu_draws_only_what_is_in_sight() {
         const bar = all(".bar[data-role=picked]")[0];
         const found = { drawn, isSeen: hit(bar) === bar, count: all(".bar").length, lit: lit() };
 
-        // The browser sends this event with its next frame, which virtual time may never draw.
         const frame = bar.closest(".window");
         frame.scrollLeft = frame.scrollWidth;
-        frame.dispatchEvent(new Event("scroll"));
+        await settle();
         drawn.push(isDrawn("VGPR200"), isDrawn("VGPR1023"));
         return found;"##;
     let found = visit("amdgpu", "", steps);

@@ -6,6 +6,9 @@ regdef::register_file! {
 
     /// <img src=x>
     reg A { bits = 8, asm = "</script><b>", also = "<!--<script>" }
+    /// Holds `<b>` and [`A`].
+    ///
+    /// A lone ` stays.
     reg B { bits = 16, parts(low = A), asm = "\"'&lt;\u{2028}\u{1b}[31m" }
 
     /// <b>class</b>
