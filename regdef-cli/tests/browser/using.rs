@@ -15,8 +15,9 @@ fn a_second_search_replaces_the_first() {
     );
     assert_eq!(page.get("document.title"), "s[100:101] · Amdgpu: register map");
 
-    // This bar is thin, and it is not drawn until the keys lead to it.
-    assert_eq!(page.get("isLabelled()"), true);
+    // This bar is thin, and wider than the window.
+    assert_eq!(page.write("/v[31:62]").press("Enter").get("isLabelled()"), true);
+    // The last bar of a track is not drawn until the keys lead to it.
     page.write("/v[4:7]").press("Enter").write("/").press("Tab End");
     assert_eq!(page.get("isInSight(document.activeElement)"), true);
     page.press("Enter");
