@@ -2,13 +2,22 @@
 
 use super::registers::BankId;
 use super::{DataModel, Kind, Scalar, Type};
-use core::cmp::Reverse;
 
 /// Some bytes of a value.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub(super) offset: u32,
     pub(super) bytes: u32,
+}
+
+impl Span {
+    /// These bytes, `size` at a time.
+    pub(super) fn chunks(self, size: u32) -> impl Iterator<Item = Self> {
+        (0..self.bytes).step_by(size as usize).map(move |start| Self {
+            offset: self.offset + start,
+            bytes: size.min(self.bytes - start),
+        })
+    }
 }
 
 /// Some bytes that want a register of one bank.
@@ -131,76 +140,5 @@ fn flatten(types: &DataModel, ty: &Type<'_>, offset: u32, pair: &mut Pair) -> Op
         Type::Struct(_) | Type::Array(..) => types
             .members(ty)
             .try_for_each(|member| flatten(types, member.ty, offset + member.offset, pair)),
-    }
-}
-
-/// Whether `ty` is one scalar or vector, however wrapped.
-pub(super) fn is_sole(ty: &Type<'_>) -> bool {
-    match *ty {
-        Type::Scalar(_) | Type::Vector(..) => true,
-        Type::Struct([inner]) | Type::Union([inner]) | Type::Array(inner, 1) => is_sole(inner),
-        _ => false,
-    }
-}
-
-/// Cuts values for [`Cut::Members`](super::Cut::Members), into registers of `word` bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Members<'a> {
-    pub(super) types: &'a DataModel,
-    pub(super) word: u32,
-}
-
-impl Members<'_> {
-    /// What `ty` spends of the budget.
-    pub(super) fn cost(self, ty: &Type<'_>) -> u32 {
-        match *ty {
-            Type::Struct(members) | Type::Union(members) => {
-                members.iter().map(|member| self.cost(member)).fold(0, u32::saturating_add)
-            }
-            _ => self.types.of_part(ty).bytes.div_ceil(self.stride(ty)),
-        }
-    }
-
-    /// Visits the pieces of `ty`, which lies at `offset`.
-    pub(super) fn walk(self, ty: &Type<'_>, offset: u32, visit: &mut impl FnMut(Span)) {
-        let bytes = self.types.of_part(ty).bytes;
-        match *ty {
-            Type::Scalar(_) | Type::Vector(..) => {
-                Span { offset, bytes }.chunks(self.stride(ty)).for_each(visit);
-            }
-            Type::Struct(_) | Type::Array(..) => {
-                for member in self.types.members(ty) {
-                    self.walk(member.ty, offset + member.offset, visit);
-                }
-            }
-            Type::Union(_) => {
-                let members = self.types.members(ty);
-                let chief = members.min_by_key(|it| Reverse((it.layout.align, it.layout.bytes)));
-                let chief = chief.expect("a valid union should have a member");
-                self.walk(chief.ty, offset, visit);
-                let rest = bytes - chief.layout.bytes;
-                Span { offset: offset + chief.layout.bytes, bytes: rest }.chunks(1).for_each(visit);
-            }
-        }
-    }
-
-    /// How many bytes of `ty` one register takes.
-    fn stride(self, ty: &Type<'_>) -> u32 {
-        match *ty {
-            Type::Vector(lane, _) if self.types.bytes(lane) != 2 => {
-                self.types.bytes(lane).min(self.word)
-            }
-            _ => self.word,
-        }
-    }
-}
-
-impl Span {
-    /// These bytes, `size` at a time.
-    pub(super) fn chunks(self, size: u32) -> impl Iterator<Item = Self> {
-        (0..self.bytes).step_by(size as usize).map(move |start| Self {
-            offset: self.offset + start,
-            bytes: size.min(self.bytes - start),
-        })
     }
 }

@@ -3,7 +3,7 @@ use super::layout::{MAX_DEPTH, MAX_MEMBERS};
 use crate::RegisterFile;
 use core::fmt;
 
-/// Why a type has no layout.
+/// Why a type has no layout, or cannot be passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TypeError {
@@ -15,6 +15,9 @@ pub enum TypeError {
     TooLarge,
     /// It is nested more than 64 deep, or is made of more than 65,536 types.
     TooComplex,
+    /// It holds a union that [`Cut::Members`](super::Cut::Members) would pass as a member with
+    /// padding, and so without some bytes of another.
+    PaddedUnion,
 }
 
 impl fmt::Display for TypeError {
@@ -23,6 +26,9 @@ impl fmt::Display for TypeError {
             Self::Unsupported(ty) => write!(f, "there is no type `{ty}`"),
             Self::Empty => f.write_str("a struct, union or array is empty"),
             Self::TooLarge => f.write_str("the type has 2 GiB or more"),
+            Self::PaddedUnion => f.write_str(
+                "a `union` would go as its most aligned member, whose padding hides bytes of another",
+            ),
             Self::TooComplex => write!(
                 f,
                 "the type is nested more than {MAX_DEPTH} deep, or is made of more than \

@@ -40,6 +40,7 @@ mod cuts;
 mod error;
 mod frame;
 mod layout;
+mod members;
 mod place;
 mod registers;
 mod rules;

@@ -1,10 +1,11 @@
 //! Applies a convention's rules to one value after another.
 
-use super::cuts::{self, Members, Pair, Span};
+use super::cuts::{self, Pair, Span};
+use super::members::{Members, is_sole};
 use super::registers::{BankId, List, Registers, Taken};
 use super::{
     Call, Convention, Cut, Error, Extension, FloatCount, Kind, Layout, Passing, Piece, Place, Rule,
-    Scalar, Shortage, Signature, Type, Value, Variadic,
+    Scalar, Shortage, Signature, Type, TypeError, Value, Variadic,
 };
 use crate::{Register, RegisterFile};
 use core::ops::Range;
@@ -109,19 +110,14 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     /// Whether the result goes in registers.
     fn result(mut self, ty: &Type<'_>, rules: &[Rule]) -> Result<bool, Error<F>> {
-        let convention = self.convention.name;
-        let layout = self.convention.types.layout(ty);
-        let layout = layout.map_err(|cause| Error::Result { convention, cause })?;
-        let outcome = self.decide(&Item { value: Value::Result, ty, layout }, rules);
+        let item = self.item(Value::Result, ty)?;
+        let outcome = self.decide(&item, rules);
         self.fault.map_or(Ok(matches!(outcome, Outcome::Placed)), Err)
     }
 
     #[inline]
     fn argument(&mut self, index: usize, ty: &Type<'_>, rules: &[Rule]) -> Result<(), Error<F>> {
-        let convention = self.convention.name;
-        let layout = self.convention.types.layout(ty);
-        let layout = layout.map_err(|cause| Error::Argument { convention, index, cause })?;
-        let item = Item { value: Value::Argument(index), ty, layout };
+        let item = self.item(Value::Argument(index), ty)?;
         match self.decide(&item, rules) {
             Outcome::Placed => {}
             Outcome::Stack { is_packed } => self.push(&item, item.whole(), is_packed),
@@ -145,6 +141,23 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
             Outcome::Placed => {}
             Outcome::Stack { is_packed } => self.push(&item, item.whole(), is_packed),
             Outcome::Reference => self.push(&item, item.whole(), false),
+        }
+    }
+
+    #[inline]
+    fn item<'t>(&self, value: Value, ty: &'t Type<'t>) -> Result<Item<'t>, Error<F>> {
+        let layout =
+            self.convention.types.layout(ty).map_err(|cause| self.refusal(value, cause))?;
+        Ok(Item { value, ty, layout })
+    }
+
+    fn refusal(&self, value: Value, cause: TypeError) -> Error<F> {
+        let convention = self.convention.name;
+        match value {
+            Value::Argument(index) | Value::ArgumentAddress(index) => {
+                Error::Argument { convention, index, cause }
+            }
+            Value::Result | Value::ResultAddress => Error::Result { convention, cause },
         }
     }
 
@@ -187,7 +200,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
             }
             Cut::Eightbytes => self.pair(rule, item, cuts::eightbytes(types, item.ty, bytes)?),
             Cut::Fields => self.pair(rule, item, cuts::fields(types, item.ty)?),
-            Cut::Sole if cuts::is_sole(item.ty) => self.members(rule, item, passing.words()?),
+            Cut::Sole if is_sole(item.ty) => self.members(rule, item, passing.words()?),
             Cut::Sole => None,
             Cut::Members { budget } => {
                 let list = passing.words()?;
@@ -238,10 +251,10 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
     /// Puts each member in the next register of `list`, or in a slot of its own.
     fn members(&mut self, rule: &Rule, item: &Item<'_>, list: List<F>) -> Option<Outcome> {
         let members = Members { types: &self.convention.types, word: list.bytes };
-        let walk = |mut visit: &mut dyn FnMut(Span)| match item.is_address() {
+        let walk = |visit: &mut dyn FnMut(Span)| match item.is_address() {
             // It may be narrower than the pointer that stands for it.
             true => item.whole().chunks(list.bytes).for_each(visit),
-            false => members.walk(item.ty, 0, &mut visit),
+            false => members.walk(item.ty, 0, visit),
         };
         let mut count = 0;
         walk(&mut |_| count += 1);
@@ -251,6 +264,9 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
             if item.value == Value::Result {
                 return Some(outcome);
             }
+        }
+        if members.loses_bytes(item.ty) {
+            self.fault = self.fault.or(Some(self.refusal(item.value, TypeError::PaddedUnion)));
         }
         walk(&mut |span| match positions.next() {
             Some(position) => {

@@ -41,7 +41,8 @@ pub enum Cut {
     /// [`Members`](Self::Members). It spends none of that budget.
     Sole,
     /// Each scalar in it starts a new integer register. So does each lane of a vector, but for
-    /// those of 16 bits, which are packed. A union is its most aligned member and then single bytes.
+    /// those of 16 bits, which are packed. A union is its most aligned member and then single
+    /// bytes, as is padding for a scalar of more than two words. This is how Clang lowers AMDGPU's.
     Members {
         /// An aggregate is taken only if it and the arguments before it have at most this many
         /// words. An array counts by its size, and a union as all of its members.
