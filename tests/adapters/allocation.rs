@@ -221,3 +221,35 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_convention_gives_what_is_reserved_clobbered_and_then_saved() {
+    use aarch64::Reg::{D8, LR, Q0, Q8, S0, W1, X1, X18, X19};
+    use aarch64::abi::APPLE;
+    let builder = with(Int, aarch64::Class::GPR64).class(Float, aarch64::Class::FPR128);
+    let env = builder.convention(&APPLE).build().unwrap();
+    assert!(!regs(&env, env.machine_env()).contains(&X18));
+    assert!(regs(&env, env.machine_env().non_preferred_regs_by_class[0]).contains(&X19));
+    assert_eq!([S0, W1].map(|reg| env.reg(env.preg_holding(reg).unwrap())), [Some(Q0), Some(X1)]);
+    let clobbers = env.call_clobbers(&APPLE);
+    assert_eq!(
+        [Q8, LR, X19].map(|reg| clobbers.contains(env.preg(reg).unwrap())),
+        [true, true, false]
+    );
+
+    let mut function = Function::default();
+    let kept = function.new_value(Int);
+    let vector = function.new_value(Float);
+    function.push("def", &[Operand::reg_def(kept)]);
+    function.push("call", &[]).clobbers = clobbers;
+    function.push("def", &[Operand::reg_fixed_def(vector, env.preg(Q8).unwrap())]);
+    function.push("ret", &[Operand::reg_use(kept), Operand::reg_use(vector)]);
+    let output = function.allocate(env.machine_env(), Algorithm::Ion).unwrap();
+    let keeper = env.reg(output.inst_allocs(Inst::new(0))[0].as_reg().unwrap()).unwrap();
+    let frame = APPLE.frame(&regdef::calls::Needs::new(env.used(&output)), FileMode::DEFAULT);
+    assert_eq!(Vec::from_iter(frame.unwrap().saves().map(|save| save.reg)), [keeper, D8]);
+
+    let doubles = with::<arm::Arm>(Float, arm::Class::DPR).build().unwrap();
+    assert_eq!(doubles.preg_holding(arm::Reg::S2), doubles.preg(arm::Reg::D1));
+    assert_eq!(doubles.preg_holding(arm::Reg::S3), None);
+}

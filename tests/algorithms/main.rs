@@ -11,6 +11,7 @@ mod copy_cases;
 mod cost;
 mod dice;
 mod fits;
+mod frames;
 mod narrow_classes;
 mod pressure;
 mod sets;

@@ -2,7 +2,7 @@
 
 use crate::memory::{self, BASE};
 use crate::source::{Source, definitions};
-use crate::suite::{Program, Suite, clang, folder};
+use crate::suite::{Case, Program, Suite, clang, folder};
 use crate::trial::{Observed, word};
 use crate::with;
 use regdef::calls::{Convention, Stack};
@@ -21,7 +21,7 @@ fn function() {
     let suite = Suite::new("amdgpu", &FUNCTION, observed);
     let mut source = Source::new(FUNCTION.types);
     for (n, signature) in suite.signatures.iter().enumerate() {
-        source.callee(&format!("case{}", 2 * n + 1), signature);
+        source.callee(&format!("case{}", Case::Callee(n).number()), signature);
     }
     let folder = folder("amdgpu");
     fs::write(folder.join("cases.c"), definitions() + &source.text).unwrap();

@@ -13,7 +13,7 @@ void probe(void);
 extern void *const cases[];
 
 void *entry;
-void *probe_address = probe;
+void *probe_address;
 
 void *memcpy(void *to, const void *from, size count) {
     for (size at = 0; at < count; at++) ((volatile byte *)to)[at] = ((const byte *)from)[at];
@@ -35,6 +35,7 @@ void before(void) {
         if ((count = read(0, MEMORY + done, END - done)) <= 0) leave(done);
     }
     entry = cases[WORD(CASE)];
+    probe_address = WORD(PARTNER) ? cases[WORD(PARTNER)] : probe;
 }
 
 void after(void) {

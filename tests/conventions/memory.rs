@@ -28,6 +28,8 @@ offsets! {
     RETURNED_ADDRESS_AT = 12;
     /// The stack pointer of the probe's caller.
     PROBE_SP = 16;
+    /// The number of a function to call in the place of the probe, or 0.
+    PARTNER = 20;
 
     /// The registers as the function gets them.
     REGS_IN = 64;

@@ -13,8 +13,9 @@ pub fn signatures<F: RegisterFile>(
 ) -> impl Iterator<Item = Signature<'static>> {
     let mut types = Types::new(convention.types);
     let is_variadic = convention.variadic.is_some();
-    let is_refused = |signature: &Signature<'_>| match convention.place(signature, |_| ()) {
-        Ok(_) => false,
+    let is_x86 = convention.types.layout(&Type::F80).is_ok();
+    let is_left_out = move |signature: &Signature<'_>| match convention.place(signature, |_| ()) {
+        Ok(_) => is_x86 && signature.arguments().chain(&signature.result).any(is_disputed),
         Err(Error::Argument { cause, .. } | Error::Result { cause, .. })
             if cause == TypeError::PaddedUnion =>
         {
@@ -22,7 +23,18 @@ pub fn signatures<F: RegisterFile>(
         }
         Err(error) => panic!("{signature}: {error}"),
     };
-    std::iter::repeat_with(move || types.signature(is_variadic)).filter(move |it| !is_refused(it))
+    std::iter::repeat_with(move || types.signature(is_variadic)).filter(move |it| !is_left_out(it))
+}
+
+/// Whether a union in `ty` holds an `f128`. On x86-64 Clang may pass half of that in an integer
+/// register, where the psABI and GCC have a float register.
+fn is_disputed(ty: &Type<'_>) -> bool {
+    match *ty {
+        Type::Union(_) => ty.to_string().contains("f128"),
+        Type::Struct(members) => members.iter().any(is_disputed),
+        Type::Array(element, _) => is_disputed(element),
+        _ => false,
+    }
 }
 
 struct Types {

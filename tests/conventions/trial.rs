@@ -153,6 +153,12 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
         self.slots.result.iter().try_for_each(|slot| self.was_received(slot, after))
     }
 
+    /// Whether every value has got from one compiled function to another.
+    pub fn judge_as_bystander(&self, after: &[u8]) -> Verdict {
+        let mut slots = self.slots.arguments.iter().chain(&self.slots.result);
+        slots.try_for_each(|slot| self.was_received(slot, after))
+    }
+
     pub fn set_word(&mut self, at: usize, value: usize) {
         self.memory[at..][..4].copy_from_slice(&(value as u32).to_le_bytes());
     }

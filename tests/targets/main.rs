@@ -5,6 +5,8 @@ mod aarch64;
 mod aarch64_system;
 mod amdgpu;
 mod arm;
+mod banks;
+mod conventions;
 mod cortex_m;
 mod probes;
 mod r600;

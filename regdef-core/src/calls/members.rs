@@ -48,7 +48,7 @@ impl Members<'_> {
                     self.walk(member.ty, start, visit);
                     end = start + member.layout.bytes;
                 }
-                pad(end..offset + bytes, self.implied_align(ty), visit);
+                pad(end..offset + bytes, self.implied_align(ty).min(2 * self.word), visit);
             }
             Type::Union(_) => {
                 let chief = self.chief(ty);
@@ -83,7 +83,8 @@ impl Members<'_> {
         self.types.members(union).min_by_key(rank).expect("a valid union should have a member")
     }
 
-    /// The alignment for which padding goes without saying. No scalar's is above two words.
+    /// The alignment for which padding before `ty` goes without saying. No scalar's is above two
+    /// words, and nor is that of a struct's end.
     fn implied_align(self, ty: &Type<'_>) -> u32 {
         match *ty {
             Type::Scalar(_) => self.types.of_part(ty).align.min(2 * self.word),

@@ -42,7 +42,7 @@ pub enum Cut {
     Sole,
     /// Each scalar in it starts a new integer register. So does each lane of a vector, but for
     /// those of 16 bits, which are packed. A union is its most aligned member and then single
-    /// bytes, as is padding for a scalar of more than two words. This is how Clang lowers AMDGPU's.
+    /// bytes, as is some padding to more than two words. This is how Clang cuts for AMDGPU.
     Members {
         /// An aggregate is taken only if it and the arguments before it have at most this many
         /// words. An array counts by its size, and a union as all of its members.

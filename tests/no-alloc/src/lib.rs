@@ -4,9 +4,11 @@
 #![no_std]
 
 use core::fmt::{self, Write};
+use regdef::calls::{Needs, Signature};
 use regdef::machine::Machine;
 use regdef::operands::Syntax;
 use regdef::{Copier, Move, UnitSet};
+use regdef_targets::arm::abi::AAPCS_VFP;
 use regdef_targets::arm::{Arm, Class, Mode, Reg};
 
 #[panic_handler]
@@ -45,4 +47,12 @@ pub fn reprint_list(line: &str, to: &mut dyn Write) -> Option<u128> {
     let regs = syntax.read_list(line).ok()?.regs;
     write!(to, "{}", syntax.display_list(&regs)).ok()?;
     syntax.list_to_mask(&regs).ok()
+}
+
+/// The size of the frame of a function that makes one call of `signature`.
+pub fn frame_for(signature: &Signature<'_>) -> Option<u32> {
+    let mut needs = Needs::new(UnitSet::EMPTY);
+    needs.calls = true;
+    needs.outgoing_bytes = AAPCS_VFP.place(signature, |_| ()).ok()?.stack_bytes;
+    Some(AAPCS_VFP.frame(&needs, Mode::DEFAULT).ok()?.bytes)
 }
