@@ -135,14 +135,16 @@ impl DataModel {
     #[inline]
     pub(super) fn bytes(&self, scalar: Scalar) -> u32 {
         use Scalar::*;
-        match scalar {
+        // With a constant in every arm, this is a table and not a jump.
+        let fixed = match scalar {
             I8 | U8 => 1,
             I16 | U16 | F16 => 2,
             I32 | U32 | F32 => 4,
             I64 | U64 | F64 => 8,
             I128 | U128 | F80 | F128 => 16,
-            Ptr => self.pointer_bytes,
-        }
+            Ptr => 0,
+        };
+        fixed + u32::from(scalar == Ptr) * self.pointer_bytes
     }
 
     #[inline]

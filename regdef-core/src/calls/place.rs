@@ -84,7 +84,8 @@ enum Outcome {
 /// Places the arguments of a call, or its result.
 struct Placer<'a, F: RegisterFile, E> {
     convention: &'a Convention<F>,
-    registers: Registers<'a, F>,
+    passing: &'a Passing<F>,
+    registers: Registers<F>,
     stack: Layout,
     /// What is gone of the budget of [`Cut::Members`].
     spent: u32,
@@ -99,6 +100,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
     fn new(convention: &'a Convention<F>, passing: &'a Passing<F>, each: &'a mut E) -> Self {
         Self {
             convention,
+            passing,
             registers: Registers::new(passing),
             stack: Layout { bytes: convention.stack.shadow, align: 1 },
             spent: 0,
@@ -144,13 +146,14 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn item<'t>(&self, value: Value, ty: &'t Type<'t>) -> Result<Item<'t>, Error<F>> {
         let layout =
             self.convention.types.layout(ty).map_err(|cause| self.refusal(value, cause))?;
         Ok(Item { value, ty, layout })
     }
 
+    #[cold]
     fn refusal(&self, value: Value, cause: TypeError) -> Error<F> {
         let convention = self.convention.name;
         match value {
@@ -173,38 +176,61 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         self.fault.map_or(end.ok_or(Error::StackTooLarge), Err)
     }
 
-    #[inline]
+    #[inline(always)]
     fn decide(&mut self, item: &Item<'_>, rules: &[Rule]) -> Outcome {
         let kind = item.ty.kind();
-        let mut rules = rules.iter().filter(|rule| rule.takes(kind, item.layout.bytes));
-        rules.find_map(|rule| self.apply(rule, item)).unwrap_or(Outcome::Stack { is_packed: false })
+        for rule in rules {
+            if rule.takes(kind, item.layout.bytes)
+                && let Some(outcome) = self.apply(rule, item)
+            {
+                return outcome;
+            }
+        }
+        Outcome::Stack { is_packed: false }
     }
 
-    #[inline]
+    /// Most values take one register, so only that case is inlined.
+    #[inline(always)]
     fn apply(&mut self, rule: &Rule, item: &Item<'_>) -> Option<Outcome> {
+        let bank = if rule.cut == Cut::Float { BankId::Floats } else { BankId::Integers };
+        let is_plain = matches!(rule.cut, Cut::Words | Cut::Float);
+        let Some(list) = self.registers.fitting(bank, item.layout.bytes).filter(|_| is_plain)
+        else {
+            return self.cut_up(rule, item);
+        };
+        self.spend(item, u32::from(bank == BankId::Integers));
+        let taken = if rule.has_registers { self.registers.take_first(list) } else { None };
+        let Some(taken) = taken else { return self.run_short(rule, [bank]) };
+        self.fill(item, item.whole(), taken);
+        Some(Outcome::Placed)
+    }
+
+    #[inline(never)]
+    fn cut_up(&mut self, rule: &Rule, item: &Item<'_>) -> Option<Outcome> {
         let types = &self.convention.types;
-        let passing = self.registers.passing;
         let bytes = item.layout.bytes;
+        let words = self.registers.widest(BankId::Integers);
         match rule.cut {
             Cut::Words => {
-                let list = passing.fitting(BankId::Integers, bytes).or_else(|| passing.words())?;
-                self.spend(item, bytes.div_ceil(list.bytes));
-                self.in_a_row(rule, item, list, list.bytes)
+                let list = words?;
+                self.spend(item, list.count_for(bytes));
+                self.in_a_row(rule, item, list, list.bytes(), list.count_for(bytes))
             }
-            Cut::Float => self.in_a_row(rule, item, passing.fitting(BankId::Floats, bytes)?, bytes),
+            // No register is wide enough.
+            Cut::Float => None,
             Cut::Homogeneous { members, min_bytes } => {
                 let size = cuts::element(types, item.ty)?.bytes;
-                let list = passing.fitting(BankId::Floats, size);
+                let list = self.registers.fitting(BankId::Floats, size);
                 let list = list.filter(|_| size >= min_bytes && bytes / size <= members)?;
-                self.in_a_row(rule, item, list, size)
+                self.in_a_row(rule, item, list, size, bytes / size)
             }
             Cut::Eightbytes => self.pair(rule, item, cuts::eightbytes(types, item.ty, bytes)?),
             Cut::Fields => self.pair(rule, item, cuts::fields(types, item.ty)?),
-            Cut::Sole if is_sole(item.ty) => self.members(rule, item, passing.words()?),
+            Cut::Sole if is_sole(item.ty) => self.members(rule, item, words?),
             Cut::Sole => None,
             Cut::Members { budget } => {
-                let list = passing.words()?;
-                let cost = Members { types, word: list.bytes }.cost(item.ty);
+                let list = words?;
+                let cost = Members { types, word: list.bytes() }.cost(item.ty);
                 if item.ty.kind() == Kind::Aggregate && self.spent.saturating_add(cost) > budget {
                     return None;
                 }
@@ -222,7 +248,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         }
     }
 
-    /// Puts each `size` bytes in the next register of `list`.
+    /// Puts `count` pieces of `size` bytes in registers of `list`.
     #[inline]
     fn in_a_row(
         &mut self,
@@ -230,9 +256,9 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         item: &Item<'_>,
         list: List<F>,
         size: u32,
+        count: u32,
     ) -> Option<Outcome> {
         let bytes = item.layout.bytes;
-        let count = if bytes <= size { 1 } else { bytes.div_ceil(size) };
         let Some(positions) = self.claim(rule, item, list, count as usize) else {
             return self.run_short(rule, [list.bank]);
         };
@@ -250,10 +276,10 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     /// Puts each member in the next register of `list`, or in a slot of its own.
     fn members(&mut self, rule: &Rule, item: &Item<'_>, list: List<F>) -> Option<Outcome> {
-        let members = Members { types: &self.convention.types, word: list.bytes };
+        let members = Members { types: &self.convention.types, word: list.bytes() };
         let walk = |visit: &mut dyn FnMut(Span)| match item.is_address() {
             // It may be narrower than the pointer that stands for it.
-            true => item.whole().chunks(list.bytes).for_each(visit),
+            true => item.whole().chunks(list.bytes()).for_each(visit),
             false => members.walk(item.ty, 0, visit),
         };
         let mut count = 0;
@@ -288,7 +314,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         list: List<F>,
         count: usize,
     ) -> Option<Range<usize>> {
-        let step = if rule.is_aligned { (item.layout.align / list.bytes).max(1) } else { 1 };
+        let step = if rule.is_aligned { list.count_for(item.layout.align) } else { 1 };
         let found = self.registers.find(list, count, step as usize);
         let may_split = rule.shortage == Shortage::Split
             && item.value != Value::Result
@@ -307,7 +333,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         let mut trial = self.registers;
         let mut taken = [None; 2];
         for (part, taken) in parts.iter().flatten().zip(&mut taken) {
-            *taken = trial.take_first(trial.passing.fitting(part.bank, part.span.bytes)?);
+            *taken = trial.take_first(trial.fitting(part.bank, part.span.bytes)?);
             if taken.is_none() || !rule.has_registers {
                 return self.run_short(rule, parts.iter().flatten().map(|part| part.bank));
             }
@@ -319,6 +345,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         Some(Outcome::Placed)
     }
 
+    #[inline]
     fn run_short(
         &mut self,
         rule: &Rule,
@@ -335,7 +362,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
     }
 
     /// Puts `span` in a register.
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, item: &Item<'_>, span: Span, Taken { reg, partner, bank }: Taken<F>) {
         let extension = self.extension(item);
         let bytes = extension.map_or(span.bytes, |extension| extension.bytes);
@@ -353,6 +380,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
     }
 
     /// Puts `span` next on the stack.
+    #[inline]
     fn push(&mut self, item: &Item<'_>, span: Span, is_packed: bool) {
         let stack = &self.convention.stack;
         let slot = if is_packed { 1 } else { stack.slot };
@@ -380,10 +408,11 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     #[inline]
     fn extension(&self, item: &Item<'_>) -> Option<Extension> {
-        let Passing { extend_to, sign_extends_u32, .. } = *self.registers.passing;
+        let Passing { extend_to, sign_extends_u32, .. } = *self.passing;
         let Type::Scalar(scalar) = *item.ty else { return None };
-        let is_narrow = item.layout.bytes < extend_to && !scalar.is_float();
-        let is_signed = scalar.is_signed() || scalar == Scalar::U32 && sign_extends_u32;
+        // The operators do not branch, since the types of a signature are hard to predict.
+        let is_narrow = (item.layout.bytes < extend_to) & !scalar.is_float();
+        let is_signed = scalar.is_signed() | (scalar == Scalar::U32) & sign_extends_u32;
         is_narrow.then_some(Extension { is_signed, bytes: extend_to })
     }
 }

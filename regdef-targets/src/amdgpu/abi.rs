@@ -18,6 +18,7 @@ const TYPES: DataModel = DataModel {
 
 const fn passing(vgprs: usize) -> Passing<Amdgpu> {
     const RULES: &[Rule] = &[
+        Rule::new(Cut::Words).only(&[Kind::Integer, Kind::Float]).or(Shortage::Split),
         Rule::new(Cut::Sole).only(&[Kind::Aggregate]).or(Shortage::Split),
         Rule::new(Cut::Words).only(&[Kind::Aggregate]).up_to(8).or(Shortage::Split),
         Rule::new(Cut::Members { budget: 16 }).or(Shortage::Split),
