@@ -33,11 +33,6 @@ impl<F: RegisterFile> UnitSet<F> {
     /// Adds all the units of `reg`.
     #[inline]
     pub fn insert(&mut self, reg: F::Reg) {
-        let UnitMask { first, bits } = F::units().mask(reg.id());
-        if bits != 0 && bits.leading_zeros() >= first % 64 {
-            self.0.words_mut()[first as usize / 64] |= bits << (first % 64);
-            return;
-        }
         UnitWords::of(reg).for_each(|(at, mask)| self.0.words_mut()[at] |= mask);
     }
 

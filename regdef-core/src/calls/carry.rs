@@ -113,27 +113,10 @@ impl<F: RegisterFile> Convention<F> {
         if nth < own.len() {
             return Some(own[nth]);
         }
-        let sides = [lists(&self.arguments), lists(&self.results)];
+        let sides = [self.arguments.lists(), self.results.lists()];
         let of_sides = sides.as_flattened();
         if nth - own.len() < of_sides.len() { Some(of_sides[nth - own.len()]) } else { None }
     }
-}
-
-const fn lists<F: RegisterFile>(passing: &Passing<F>) -> [&'static [F::Reg]; 11] {
-    let Passing { integers, floats, extended, .. } = passing;
-    [
-        integers.bytes1,
-        integers.bytes2,
-        integers.bytes4,
-        integers.bytes8,
-        integers.bytes16,
-        floats.bytes1,
-        floats.bytes2,
-        floats.bytes4,
-        floats.bytes8,
-        floats.bytes16,
-        extended,
-    ]
 }
 
 /// The converted registers that no list has taken yet.

@@ -2,6 +2,7 @@
 //!
 //! Each struct has a hidden field, so that it is written with `..` and can gain more.
 
+use super::registers::LISTS;
 use super::{Cut, DataModel, Rule};
 use crate::{RegisterFile, UnitSet};
 
@@ -107,6 +108,14 @@ impl<F: RegisterFile> Passing<F> {
         sign_extends_u32: false,
         __rest: (),
     };
+
+    /// Every list of registers, in the order of the fields.
+    #[inline(always)]
+    pub(super) const fn lists(&self) -> [&'static [F::Reg]; LISTS] {
+        let Self { integers, floats, extended, .. } = self;
+        [integers.bytes1, integers.bytes2, integers.bytes4, integers.bytes8, integers.bytes16,
+         floats.bytes1, floats.bytes2, floats.bytes4, floats.bytes8, floats.bytes16, extended]
+    }
 }
 
 /// Registers by their size, each list in the order in which they are taken.

@@ -26,7 +26,12 @@ impl Layout {
     /// `None`, and nothing changes, if the whole would reach 2 GiB.
     #[inline]
     pub fn push(&mut self, part: Self) -> Option<u32> {
-        let offset = self.bytes.checked_next_multiple_of(part.align.max(1))?;
+        let mask = part.align.saturating_sub(1);
+        // A division would be the slowest step of placing an argument.
+        let offset = match part.align & mask {
+            0 => self.bytes.checked_add(mask)? & !mask,
+            _ => self.bytes.checked_next_multiple_of(part.align)?,
+        };
         self.bytes = offset.checked_add(part.bytes).filter(|end| *end <= MAX_BYTES)?;
         self.align = self.align.max(part.align);
         Some(offset)
@@ -91,6 +96,13 @@ impl DataModel {
             return Err(TypeError::Unsupported(Type::Scalar(scalar)));
         }
         Ok(self.natural(self.bytes(scalar)))
+    }
+
+    /// A bit for each scalar that it lacks, or whose size is not a power of two.
+    #[inline]
+    pub(super) fn unusual(&self) -> u32 {
+        let odd = if self.pointer_bytes.is_power_of_two() { 0 } else { Scalar::Ptr.bit() };
+        self.lacks.iter().fold(odd, |bits, scalar| bits | scalar.bit())
     }
 
     fn vector(&self, lane: Scalar, count: u32) -> Result<Layout, TypeError> {

@@ -1,17 +1,31 @@
 //! Hands out the registers of one side of a call, by their units.
 
-use super::{Bank, Passing};
-use crate::{RegisterFile, UnitSet};
+use super::Passing;
+use crate::tables::UnitMask;
+use crate::{Enumerated, RegisterFile, UnitSet};
 use core::ops::Range;
 
 /// A bank has a list for each power of two up to 16 bytes.
 const SIZES: usize = 5;
+pub(super) const LISTS: usize = 2 * SIZES + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum BankId {
     Integers,
     Floats,
     Extended,
+}
+
+impl BankId {
+    /// Where its list of single bytes is among those of a [`Passing`]. That for `f80` has 16.
+    #[inline(always)]
+    fn first_list(self) -> usize {
+        match self {
+            Self::Integers => 0,
+            Self::Floats => SIZES,
+            Self::Extended => LISTS - SIZES,
+        }
+    }
 }
 
 /// The registers of one size in a bank.
@@ -24,6 +38,11 @@ pub(super) struct List<F: RegisterFile> {
 }
 
 impl<F: RegisterFile> List<F> {
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.bank.first_list() + self.log as usize
+    }
+
     #[inline]
     pub(super) fn bytes(self) -> u32 {
         1 << self.log
@@ -45,47 +64,30 @@ pub(super) struct Taken<F: RegisterFile> {
     pub(super) bank: BankId,
 }
 
-/// What is left of a bank.
-#[derive(Clone, Copy)]
-struct Stock<F: RegisterFile> {
-    lists: [&'static [F::Reg]; SIZES],
-    /// A bit for each list that is not empty.
-    sizes: u32,
-    /// In each list, nothing before this position is free.
-    firsts: [usize; SIZES],
-}
-
-impl<F: RegisterFile> Stock<F> {
-    #[inline]
-    fn new(bank: &Bank<F>) -> Self {
-        let lists = [bank.bytes1, bank.bytes2, bank.bytes4, bank.bytes8, bank.bytes16];
-        let sizes = lists.iter().rfold(0, |sizes, list| sizes << 1 | u32::from(!list.is_empty()));
-        Self { lists, sizes, firsts: [0; SIZES] }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Registers<F: RegisterFile> {
     /// How many float registers have been handed out.
     pub(super) float_count: u32,
     busy: UnitSet<F>,
-    /// By [`BankId`].
-    stocks: [Stock<F>; 3],
+    /// The lists of each bank in turn, and last the one for `f80`.
+    lists: [&'static [F::Reg]; LISTS],
+    /// In each list, nothing before this position is free.
+    firsts: [u32; LISTS],
+    /// A bit for each list that is not empty.
+    filled: u32,
     shares_positions: bool,
 }
 
 impl<F: RegisterFile> Registers<F> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(passing: &Passing<F>) -> Self {
-        let extended = Bank { bytes16: passing.extended, ..Bank::EMPTY };
+        let lists = passing.lists();
         Self {
             float_count: 0,
             busy: UnitSet::EMPTY,
-            stocks: [
-                Stock::new(&passing.integers),
-                Stock::new(&passing.floats),
-                Stock::new(&extended),
-            ],
+            lists,
+            firsts: [0; LISTS],
+            filled: lists.iter().rfold(0, |bits, list| bits << 1 | u32::from(!list.is_empty())),
             shares_positions: passing.shares_positions,
         }
     }
@@ -93,30 +95,40 @@ impl<F: RegisterFile> Registers<F> {
     /// The narrowest registers of `bank` that hold `bytes`.
     #[inline]
     pub(super) fn fitting(&self, bank: BankId, bytes: u32) -> Option<List<F>> {
-        let least = u32::BITS - bytes.saturating_sub(1).leading_zeros();
-        self.list(
-            bank,
-            least + self.stocks[bank as usize].sizes.unbounded_shr(least).trailing_zeros(),
-        )
+        self.at_least(bank, ceiling_log(bytes))
+    }
+
+    /// The narrowest registers of `bank` whose size has at least this logarithm.
+    #[inline(always)]
+    pub(super) fn at_least(&self, bank: BankId, log: u32) -> Option<List<F>> {
+        self.list(bank, (self.sizes(bank) & u32::MAX.unbounded_shl(log)).trailing_zeros())
     }
 
     #[inline]
     pub(super) fn widest(&self, bank: BankId) -> Option<List<F>> {
-        self.list(bank, self.stocks[bank as usize].sizes.checked_ilog2()?)
+        self.list(bank, self.sizes(bank).checked_ilog2()?)
     }
 
-    #[inline]
+    /// A bit for each size that `bank` has.
+    #[inline(always)]
+    fn sizes(&self, bank: BankId) -> u32 {
+        let own = if bank == BankId::Extended { 1 << (SIZES - 1) } else { (1 << SIZES) - 1 };
+        self.filled >> bank.first_list() & own
+    }
+
+    #[inline(always)]
     fn list(&self, bank: BankId, log: u32) -> Option<List<F>> {
-        Some(List { bank, regs: self.stocks[bank as usize].lists.get(log as usize)?, log })
+        let index = (log < SIZES as u32).then_some(bank.first_list() + log as usize)?;
+        Some(List { bank, regs: self.lists[index], log })
     }
 
     /// The first `count` free positions in a row that start at a multiple of `step`, a power of
     /// two. They are fewer if the list ends first.
-    #[inline]
-    pub(super) fn find(&mut self, list: List<F>, count: usize, step: usize) -> Range<usize> {
+    #[inline(always)]
+    pub(super) fn find(&self, list: List<F>, count: usize, step: usize) -> Range<usize> {
         let len = list.regs.len();
         let aligned = |position: usize| (position + step - 1) & !(step - 1);
-        let mut start = aligned(self.first_free(list));
+        let mut start = aligned(self.firsts[list.index()] as usize);
         for at in start..len {
             if self.busy.overlaps(list.regs[at]) {
                 start = aligned(at + 1);
@@ -127,51 +139,91 @@ impl<F: RegisterFile> Registers<F> {
         start.min(len)..len
     }
 
-    /// The position of the first free register of `list`, or else its length.
-    #[inline(always)]
-    fn first_free(&mut self, list: List<F>) -> usize {
-        let first = &mut self.stocks[list.bank as usize].firsts[list.log as usize];
-        while list.regs.get(*first).is_some_and(|reg| self.busy.overlaps(*reg)) {
-            *first += 1;
-        }
-        *first
-    }
-
     /// Takes the first free register of `list`.
     #[inline(always)]
     pub(super) fn take_first(&mut self, list: List<F>) -> Option<Taken<F>> {
-        let position = self.first_free(list);
-        (position < list.regs.len()).then(|| self.take(list, position))
+        loop {
+            let position = self.firsts[list.index()] as usize;
+            let reg = *list.regs.get(position)?;
+            self.firsts[list.index()] += 1;
+            if self.occupy(reg) {
+                return Some(self.taken(list, position));
+            }
+        }
+    }
+
+    /// Takes a register that [`find`](Self::find) has found.
+    #[inline(always)]
+    pub(super) fn take(&mut self, list: List<F>, position: usize) -> Taken<F> {
+        self.mark(list, position);
+        self.taken(list, position)
     }
 
     #[inline(always)]
-    pub(super) fn take(&mut self, list: List<F>, position: usize) -> Taken<F> {
-        let reg = list.regs[position];
+    fn mark(&mut self, list: List<F>, position: usize) {
+        let first = &mut self.firsts[list.index()];
+        *first += u32::from(*first as usize == position);
+        self.occupy(list.regs[position]);
+    }
+
+    #[inline(always)]
+    fn taken(&mut self, list: List<F>, position: usize) -> Taken<F> {
         let partner = if self.shares_positions { self.use_up(list.bank, position) } else { None };
-        let first = &mut self.stocks[list.bank as usize].firsts[list.log as usize];
-        *first += usize::from(*first == position);
-        self.busy.insert(reg);
         self.float_count += u32::from(list.bank == BankId::Floats);
-        Taken { reg, partner, bank: list.bank }
+        Taken { reg: list.regs[position], partner, bank: list.bank }
+    }
+
+    /// Makes `reg` busy if all of it is free, and says whether it was.
+    #[inline(always)]
+    pub(super) fn occupy(&mut self, reg: F::Reg) -> bool {
+        let UnitMask { first, bits } = F::units().mask(reg.id());
+        let mask = bits << (first % 64);
+        match self.busy.0.words_mut().get_mut(first as usize / 64) {
+            Some(word) if bits != 0 && mask >> (first % 64) == bits => {
+                let is_free = *word & mask == 0;
+                *word |= if is_free { mask } else { 0 };
+                is_free
+            }
+            _ => self.occupy_words(reg),
+        }
+    }
+
+    #[cold]
+    fn occupy_words(&mut self, reg: F::Reg) -> bool {
+        let is_free = !self.busy.overlaps(reg);
+        self.busy.extend(is_free.then_some(reg));
+        is_free
     }
 
     /// Uses up the register of the other bank that is at `position`.
+    #[inline]
     fn use_up(&mut self, bank: BankId, position: usize) -> Option<F::Reg> {
         let other = if bank == BankId::Integers { BankId::Floats } else { BankId::Integers };
-        let reg = *self.widest(other)?.regs.get(position)?;
-        self.busy.insert(reg);
+        let list = self.widest(other)?;
+        let reg = *list.regs.get(position)?;
+        self.mark(list, position);
         Some(reg)
     }
 
-    /// Gives `regs` to no argument.
-    pub(super) fn skip(&mut self, regs: &[F::Reg]) {
-        self.busy.extend(regs.iter().copied());
+    /// Gives the registers before `position` to no argument.
+    #[inline]
+    pub(super) fn skip_to(&mut self, list: List<F>, position: usize) {
+        for skipped in self.firsts[list.index()] as usize..position {
+            self.mark(list, skipped);
+        }
     }
 
     /// Hands out nothing more of `bank`.
     #[inline]
     pub(super) fn close(&mut self, bank: BankId) {
-        let stock = &mut self.stocks[bank as usize];
-        stock.firsts = stock.lists.map(<[_]>::len);
+        let lists = bank.first_list()..bank.first_list() + SIZES;
+        let own = if bank == BankId::Extended { LISTS - 1..LISTS } else { lists };
+        self.firsts[own].fill(i32::MAX as u32);
     }
+}
+
+/// The logarithm of the least power of two that is at least `bytes`.
+#[inline]
+pub(super) fn ceiling_log(bytes: u32) -> u32 {
+    u32::BITS - bytes.saturating_sub(1).leading_zeros()
 }

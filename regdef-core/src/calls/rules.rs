@@ -153,8 +153,14 @@ impl Rule {
 
     #[inline]
     pub(super) fn takes(&self, kind: Kind, bytes: u32) -> bool {
-        (self.kinds & 1 << kind as u8 != 0)
-            & (bytes <= self.max_bytes)
-            & (!self.needs_power_of_two | bytes.is_power_of_two())
+        self.kinds & 1 << kind as u8 != 0
+            && bytes <= self.max_bytes
+            && (!self.needs_power_of_two || bytes.is_power_of_two())
+    }
+
+    /// The same, for a size that is a power of two.
+    #[inline(always)]
+    pub(super) fn takes_power_of_two(&self, kind: Kind, bytes: u32) -> bool {
+        self.kinds & 1 << kind as u8 != 0 && bytes <= self.max_bytes
     }
 }

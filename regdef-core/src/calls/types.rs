@@ -54,6 +54,16 @@ impl Scalar {
         matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::F80 | Self::F128)
     }
 
+    #[inline]
+    pub(super) const fn kind(self) -> Kind {
+        if self.is_float() { Kind::Float } else { Kind::Integer }
+    }
+
+    #[inline]
+    pub(super) const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+
     /// Whether it is a signed integer.
     #[inline]
     pub const fn is_signed(self) -> bool {
@@ -120,8 +130,7 @@ impl Type<'_> {
     #[inline]
     pub const fn kind(&self) -> Kind {
         match self {
-            Self::Scalar(scalar) if scalar.is_float() => Kind::Float,
-            Self::Scalar(_) => Kind::Integer,
+            Self::Scalar(scalar) => scalar.kind(),
             Self::Vector(..) => Kind::Vector,
             Self::Struct(_) | Self::Union(_) | Self::Array(..) => Kind::Aggregate,
         }
@@ -188,6 +197,7 @@ impl<'a> Signature<'a> {
     }
 
     /// The named arguments and then the unnamed, as [`Value`](super::Value) numbers them.
+    #[inline]
     pub fn arguments(&self) -> impl Iterator<Item = &'a Type<'a>> + Clone + use<'a> {
         self.named.iter().chain(self.unnamed.unwrap_or_default())
     }
