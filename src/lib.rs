@@ -21,6 +21,7 @@
 //! - [`RegisterFile`] and the other traits in [`prelude`] serve code that is generic over the file.
 //! - [`RegSet`], [`UnitSet`], [`split`], [`Copier`], [`Pressure`] and [`State`] are the algorithms.
 //! - [`roles`], [`views`], [`behaviour`] and [`existence`] answer what a block says of the machine.
+//! - [`calls`] has calling conventions and frames, and [`banks`] finds a register or class for a value.
 //! - [`operands`] reads and writes registers as assemblers do.
 //! - [`machine`] holds the registers of an emulator, and [`gdb`] describes them to a debugger.
 //! - The crate `regdef-targets` has real machines.

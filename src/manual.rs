@@ -10,6 +10,7 @@ pages! {
     readme "../README.md"
     adapters "../docs/adapters.md"
     algorithms "../docs/algorithms.md"
+    calls "../docs/calls.md"
     command "../docs/command.md"
     errors "../docs/errors.md"
     gdb "../docs/gdb.md"

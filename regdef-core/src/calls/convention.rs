@@ -113,8 +113,19 @@ impl<F: RegisterFile> Passing<F> {
     #[inline(always)]
     pub(super) const fn lists(&self) -> [&'static [F::Reg]; LISTS] {
         let Self { integers, floats, extended, .. } = self;
-        [integers.bytes1, integers.bytes2, integers.bytes4, integers.bytes8, integers.bytes16,
-         floats.bytes1, floats.bytes2, floats.bytes4, floats.bytes8, floats.bytes16, extended]
+        [
+            integers.bytes1,
+            integers.bytes2,
+            integers.bytes4,
+            integers.bytes8,
+            integers.bytes16,
+            floats.bytes1,
+            floats.bytes2,
+            floats.bytes4,
+            floats.bytes8,
+            floats.bytes16,
+            extended,
+        ]
     }
 }
 

@@ -129,8 +129,8 @@ impl<F: RegisterFile> Registers<F> {
         let len = list.regs.len();
         let aligned = |position: usize| (position + step - 1) & !(step - 1);
         let mut start = aligned(self.firsts[list.index()] as usize);
-        for at in start..len {
-            if self.busy.overlaps(list.regs[at]) {
+        for (at, reg) in list.regs.iter().enumerate().skip(start) {
+            if self.busy.overlaps(*reg) {
                 start = aligned(at + 1);
             } else if at + 1 == start + count {
                 return start..at + 1;

@@ -41,7 +41,8 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
             Cut::Members { budget } => {
                 let list = words?;
                 let cost = Members { types, word: list.bytes() }.cost(item.ty);
-                if item.ty.kind() == Kind::Aggregate && self.spent + u64::from(cost) > budget.into() {
+                if item.ty.kind() == Kind::Aggregate && self.spent + u64::from(cost) > budget.into()
+                {
                     return None;
                 }
                 self.spend(item, cost);

@@ -4,7 +4,10 @@ mod apply;
 
 use super::cuts::Span;
 use super::registers::{BankId, Registers, Taken};
-use super::{Call, Convention, Cut, Error, Extension, FloatCount, Layout, Passing, Piece, Place, Rule, Scalar, Signature, Type, TypeError, Value, Variadic};
+use super::{
+    Call, Convention, Cut, Error, Extension, FloatCount, Layout, Passing, Piece, Place, Rule,
+    Scalar, Signature, Type, TypeError, Value, Variadic,
+};
 use crate::{Register, RegisterFile};
 
 impl<F: RegisterFile> Convention<F> {
@@ -39,7 +42,8 @@ impl<F: RegisterFile> Convention<F> {
         for (index, ty) in signature.named.iter().enumerate() {
             placer.quick_argument(index, ty, named)?;
         }
-        for (ty, index) in signature.unnamed.unwrap_or_default().iter().zip(signature.named.len()..) {
+        for (ty, index) in signature.unnamed.unwrap_or_default().iter().zip(signature.named.len()..)
+        {
             placer.argument(index, ty, unnamed)?;
         }
         let count = placer.registers.float_count;
@@ -118,7 +122,12 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     /// Places an argument, with no call if it is a scalar whose first rule is a plain one.
     #[inline(always)]
-    fn quick_argument(&mut self, index: usize, ty: &Type<'_>, rules: &[Rule]) -> Result<(), Error<F>> {
+    fn quick_argument(
+        &mut self,
+        index: usize,
+        ty: &Type<'_>,
+        rules: &[Rule],
+    ) -> Result<(), Error<F>> {
         let types = &self.convention.types;
         if let Type::Scalar(scalar) = *ty
             && self.unusual & scalar.bit() == 0
