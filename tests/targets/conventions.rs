@@ -8,7 +8,8 @@ mod parse;
 mod sample;
 
 use regdef::UnitSet;
-use regdef::calls::{Convention, carry};
+use regdef::calls::Convention;
+use regdef::carry_convention;
 use regdef::prelude::*;
 use regdef_targets::aarch64::abi::{AAPCS64, APPLE};
 use regdef_targets::amdgpu::abi::FUNCTION;
@@ -56,20 +57,21 @@ fn each_gives_the_answers_that_ran_against_clang() {
 fn a_convention_that_is_carried_to_an_extension_gives_the_same_answers() {
     assert_has_sample(&cortex_m::abi::AAPCS, "aapcs");
     assert_has_sample(&cortex_m::abi::AAPCS_VFP, "aapcs-vfp");
-    assert_has_sample(&carry!(APPLE, aarch64_system::Reg), "apple");
-    assert_has_sample(&carry!(AAPCS64, aarch64_system::Reg), "aapcs64");
-    assert_has_sample(&carry!(SYSV, x86_64_system::Reg), "sysv");
-    assert_has_sample(&carry!(LP64D, riscv_system::Reg), "lp64d");
+    assert_has_sample(&carry_convention!(APPLE, aarch64_system::Reg), "apple");
+    assert_has_sample(&carry_convention!(AAPCS64, aarch64_system::Reg), "aapcs64");
+    assert_has_sample(&carry_convention!(SYSV, x86_64_system::Reg), "sysv");
+    assert_has_sample(&carry_convention!(LP64D, riscv_system::Reg), "lp64d");
 
-    let carried = carry!(WIN64, x86_64_system::Reg);
+    let carried = carry_convention!(WIN64, x86_64_system::Reg);
     assert_eq!(format!("{carried:?}"), format!("{WIN64:?}"));
 }
 
 #[test]
 fn one_that_is_carried_to_narrower_registers_is_an_error() {
-    const SYSTEM: Convention<riscv_system::RiscVSystem> = carry!(LP64D, riscv_system::Reg);
+    const SYSTEM: Convention<riscv_system::RiscVSystem> =
+        carry_convention!(LP64D, riscv_system::Reg);
     assert_eq!(
-        places(&carry!(SYSTEM, riscv32::Reg), "i32"),
+        places(&carry_convention!(SYSTEM, riscv32::Reg), "i32"),
         "the convention puts 8 bytes in `X10`, which is narrower",
     );
 }

@@ -12,7 +12,8 @@ use crate::RegisterFile;
 /// convention lists, it does not compile.
 ///
 /// ```
-/// use regdef::calls::{Convention, DataModel, carry};
+/// use regdef::calls::{Convention, DataModel};
+/// use regdef::carry_convention;
 ///
 /// mod base {
 ///     regdef::register_file! {
@@ -28,15 +29,15 @@ use crate::RegisterFile;
 ///
 /// const BASE: Convention<base::Core> =
 ///     Convention { saved: &[base::Reg::R7], ..Convention::new("base", DataModel::new(4, 4)) };
-/// const CHIP: Convention<Chip> = Convention { fixed: &[Reg::TIMER], ..carry!(BASE, Reg) };
+/// const CHIP: Convention<Chip> =
+///     Convention { fixed: &[Reg::TIMER], ..carry_convention!(BASE, Reg) };
 ///
 /// # fn main() {
 /// assert_eq!(CHIP.saved, [Reg::R7]);
 /// # }
 /// ```
-#[doc(hidden)]
 #[macro_export]
-macro_rules! __carry_convention {
+macro_rules! carry_convention {
     ($base:expr, $Reg:ty $(,)?) => {{
         const __REGS: [$Reg; $base.__reg_count()] = {
             let mut regs = [<$Reg>::all()[0]; $base.__reg_count()];

@@ -2,7 +2,8 @@
 //!
 //! A [`Convention`] is a constant: lists of registers, and [`Rule`]s that say how a value is cut
 //! into pieces for them. A piece takes the first register of its list that overlaps none in use,
-//! which is all that back-filling is.
+//! which is all that back-filling is. [`carry_convention!`](crate::carry_convention) takes one to a
+//! file that extends its own.
 //!
 //! ```
 //! use regdef::calls::{Bank, Convention, DataModel, Passing, Place, Signature, Type};
@@ -46,8 +47,6 @@ mod registers;
 mod rules;
 mod types;
 
-#[doc(inline)]
-pub use crate::__carry_convention as carry;
 pub use answer::{Call, Extension, FloatCount, Piece, Place, Value};
 pub use convention::{Bank, Convention, Passing, Stack, Variadic};
 pub use error::{Error, FrameError, TypeError};

@@ -1,11 +1,12 @@
-//! The conventions of [`arm::abi`](crate::arm::abi), for this file.
+//! The conventions of [`arm::abi`], for this file.
 
 use super::{CortexM, Reg};
 use crate::arm;
-use regdef::calls::{Convention, carry};
+use regdef::calls::Convention;
+use regdef::carry_convention;
 
 /// The base standard, which passes floats and vectors in core registers.
-pub const AAPCS: Convention<CortexM> = carry!(arm::abi::AAPCS, Reg);
+pub const AAPCS: Convention<CortexM> = carry_convention!(arm::abi::AAPCS, Reg);
 
 /// The hard-float variant.
-pub const AAPCS_VFP: Convention<CortexM> = carry!(arm::abi::AAPCS_VFP, Reg);
+pub const AAPCS_VFP: Convention<CortexM> = carry_convention!(arm::abi::AAPCS_VFP, Reg);
