@@ -4,14 +4,12 @@ mod timing;
 
 use regdef::operands::Syntax;
 use regdef::prelude::*;
-use regdef::{Copier, Move, UnitSet};
 use regdef_targets::{aarch64, amdgpu, arm, x86_64};
 use std::fmt::Write;
 use std::hint::black_box;
 use timing::{CALLS, Random, nanoseconds};
 
-/// `wide` is a class of tuples, and `moves` are the classes that one instruction can copy.
-fn measure<F: RegisterFile>(wide: F::Class, moves: &[F::Class]) {
+fn measure<F: RegisterFile>() {
     let report = |name: &str, time: f64| println!("{name:<42} {time:>9.1}");
     let mut random = Random::default();
     let regs: Vec<F::Reg> = (0..CALLS).map(|_| random.pick(F::Reg::all())).collect();
@@ -34,22 +32,6 @@ fn measure<F: RegisterFile>(wide: F::Class, moves: &[F::Class]) {
         marks[0].into()
     };
     report("aliases, marking each in an array", nanoseconds(&regs, mark));
-
-    // Only the last register in the order is free.
-    let last = wide.order()[wide.order().len() - 1];
-    let busy = !UnitSet::<F>::from_iter([last]);
-    let name = format!("first free of {} in {wide:?}", wide.order().len());
-    report(&name, nanoseconds(&[&busy; 256], |busy| wide.first_free(busy).is_some().into()));
-
-    let moves: Vec<_> = moves.iter().map(|class| Move::within(*class)).collect();
-    let copier = Copier::<F>::new(&moves);
-    let pairs: Vec<_> = (0..CALLS / 16)
-        .map(|_| (random.pick(wide.members()), random.pick(wide.members())))
-        .collect();
-    let copy = |(to, from): &(F::Reg, F::Reg)| {
-        copier.copy(*to, *from).map_or(0, |plan| plan.count() as u64)
-    };
-    report(&format!("planning a copy in {wide:?}"), nanoseconds(&pairs, copy));
 }
 
 /// Times the operands of a class whose members are plainly spelled, beside `parse` and `Display`.
@@ -87,7 +69,6 @@ fn main() {
     measure_operands(amdgpu::Class::VGPR_32, FileMode::DEFAULT);
     measure_operands(amdgpu::Class::VReg_128, FileMode::DEFAULT);
 
-    use amdgpu::Class::{VGPR_32, VReg_64_Align2, VReg_128};
-    measure::<amdgpu::Amdgpu>(VReg_128, &[VReg_64_Align2, VGPR_32]);
-    measure::<arm::Arm>(arm::Class::DQuad, &[arm::Class::QPR, arm::Class::DPR]);
+    measure::<amdgpu::Amdgpu>();
+    measure::<arm::Arm>();
 }

@@ -18,6 +18,7 @@ pub mod gdb;
 pub mod iter;
 mod lanes;
 pub mod machine;
+pub mod moves;
 pub mod operands;
 mod parse;
 mod queries;

@@ -133,3 +133,18 @@ proptest! {
         check::<Loaded>(&mut Dice(seed), 15);
     }
 }
+
+#[test]
+fn first_free_skips_nothing_that_is_free() {
+    use regdef_targets::amdgpu::{Amdgpu, Class::*};
+    let mut dice = Dice(5);
+    for class in [VGPR_16, VGPR_32, VReg_96, VReg_128_Align2, VReg_1024, AV_64, SReg_32, SGPR_64] {
+        for percent in [0, 1, 3, 10, 30, 60] {
+            let halves = dice.some(VGPR_16.members(), percent);
+            let others = (0..dice.below(3)).map(|_| dice.pick(class.members()));
+            let taken = !UnitSet::<Amdgpu>::from_iter(halves.into_iter().chain(others));
+            let expected = class.order().iter().copied().find(|reg| !taken.overlaps(*reg));
+            assert_eq!(class.first_free(&taken), expected, "{class:?}");
+        }
+    }
+}

@@ -4,6 +4,7 @@
 
 pub mod machine;
 pub mod random;
+pub mod stack;
 pub mod targets;
 
 use regdef_compiler::{Compiled, runtime};

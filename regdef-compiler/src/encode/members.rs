@@ -6,6 +6,11 @@ use crate::declarations::Modal;
 use crate::ids::{RegId, numbers};
 use regdef_core::tables::MemberTable;
 
+/// A shorter list is searched as quickly member by member.
+const LONG_LIST: usize = 64;
+/// The search looks for no longer run than this.
+const LONGEST_RUN: u32 = 64;
+
 impl Model<'_> {
     pub(super) fn member_table(&self) -> MemberTable<Cells> {
         let classes = &self.classes.list;
@@ -27,10 +32,41 @@ impl Model<'_> {
         MemberTable {
             lists: lists::pooled(&all, self.registers.list.len()),
             ascending: all.iter().map(|list| is_ascending(list).into()).collect(),
+            shortest_runs: self.shortest_runs(&all),
             by_mode: rows.cells,
             orders,
             sets,
         }
+    }
+
+    fn shortest_runs(&self, lists: &[Cells]) -> Cells {
+        let first_runs = Vec::from_iter(self.registers.overlap.units.iter().map(|runs| runs[0]));
+        let shortest_run = |list: &Cells| {
+            let mut shortest = LONGEST_RUN;
+            let mut next_start = 0;
+            let mut at = 0;
+            while at < list.len() {
+                let run = &first_runs[list[at] as usize];
+                if run.start < next_start {
+                    return 0;
+                }
+                if run.end - run.start < shortest {
+                    shortest = run.end - run.start;
+                }
+                next_start = run.start + 1;
+                at += 1;
+            }
+            shortest
+        };
+        let classes = self.classes.list.iter().map(|class| class.derivation.is_none());
+        let is_declared = classes.chain(std::iter::repeat(true));
+        let worth_it = |(list, is_declared): (&Cells, bool)| {
+            if is_declared && list.len() >= LONG_LIST { shortest_run(list) } else { 0 }
+        };
+        let mut runs = Cells::from_iter(lists.iter().zip(is_declared).map(worth_it));
+        // A column reads as zero past its end.
+        runs.truncate(runs.iter().rposition(|run| *run != 0).map_or(0, |last| last + 1));
+        runs
     }
 }
 

@@ -12,7 +12,7 @@ use core::ops::Range;
 
 /// `reg` and all its sub-registers.
 #[inline]
-pub(super) fn whole_and_subs<R: Register>(reg: R) -> impl Iterator<Item = R> + Clone {
+pub(crate) fn whole_and_subs<R: Register>(reg: R) -> impl Iterator<Item = R> + Clone {
     iter::once(reg).chain(reg.sub_regs().map(|(_, sub)| sub))
 }
 
@@ -131,18 +131,18 @@ pub(super) fn own_units<R: Register>(reg: R) -> Range<u32> {
 
 /// Whether `reg` has hidden bits that none of its parts has, so that it can only be moved whole.
 #[inline]
-pub(super) fn has_hidden_bits<R: Register>(reg: R) -> bool {
+pub(crate) fn has_hidden_bits<R: Register>(reg: R) -> bool {
     R::File::registers().has_hidden_bits(reg.id())
 }
 
 /// Whether all of `reg` keeps what is written to it.
-pub(super) fn is_writable<R: Register>(reg: R) -> bool {
+pub(crate) fn is_writable<R: Register>(reg: R) -> bool {
     behaviour::writable(reg).is_full()
 }
 
 /// Whether `inner` is `outer` or one of its sub-registers.
 #[inline]
-pub(super) fn holds<R: Register>(outer: R, inner: R) -> bool {
+pub(crate) fn holds<R: Register>(outer: R, inner: R) -> bool {
     outer == inner || outer.has_sub_reg(inner)
 }
 

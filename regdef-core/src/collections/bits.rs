@@ -133,6 +133,30 @@ impl<W: Words> Bits<W> {
         bits
     }
 
+    /// The first number from `from` on that starts `len` in a row, at most 64, which are not members.
+    #[inline]
+    pub(crate) const fn next_gap(&self, from: usize, len: u32) -> usize {
+        let mut at = from / 64;
+        let mut wanted = u64::MAX << (from % 64);
+        loop {
+            if !self.word(at) & wanted != 0 {
+                // Each turn doubles the row that a 1 stands for.
+                let mut starts = !(self.word(at) as u128 | (self.word(at + 1) as u128) << 64);
+                let mut found = 1;
+                while 2 * found <= len {
+                    starts &= starts >> found;
+                    found *= 2;
+                }
+                let starts = (starts & starts >> (len - found)) as u64 & wanted;
+                if starts != 0 {
+                    return 64 * at + starts.trailing_zeros() as usize;
+                }
+            }
+            at += 1;
+            wanted = u64::MAX;
+        }
+    }
+
     /// The smallest member that is at least `from`.
     #[inline]
     pub(crate) fn next_from(&self, from: usize) -> Option<usize> {

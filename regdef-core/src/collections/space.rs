@@ -24,6 +24,20 @@ impl<const N: usize> Space for Inline<N> {
     }
 }
 
+/// Room for any number of values, on the heap.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Debug)]
+pub(crate) struct Heap;
+
+#[cfg(feature = "alloc")]
+impl Space for Heap {
+    type Of<T: Copy> = alloc::vec::Vec<T>;
+
+    fn filled<T: Copy>(len: usize, value: T) -> Self::Of<T> {
+        alloc::vec![value; len]
+    }
+}
+
 /// A slice that lives in a [`Space`].
 pub(crate) struct Buffer<S: Space, T: Copy>(S::Of<T>);
 
@@ -90,9 +104,22 @@ impl<'a, T: Copy> List<'a, T> {
         self.len += 1;
     }
 
+    pub(crate) fn capacity(&self) -> usize {
+        self.room.len()
+    }
+
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.len = 0;
+    }
+
+    /// Keeps the values that `is_kept`, in order.
+    pub(crate) fn retain(&mut self, mut is_kept: impl FnMut(&T) -> bool) {
+        for at in 0..core::mem::take(&mut self.len) {
+            if is_kept(&self.room[at]) {
+                self.push(self.room[at]);
+            }
+        }
     }
 
     /// Takes out the value at `at`, and keeps the others in order.
@@ -123,15 +150,52 @@ impl<T> DerefMut for List<'_, T> {
 
 /// Values that are pushed once and then handed out by an iterator.
 pub(crate) struct Queue<S: Space, T: Copy> {
-    room: Buffer<S, Option<T>>,
+    room: Room<S, Option<T>>,
     start: usize,
     end: usize,
+}
+
+/// How many values a [`Queue`] holds without filling all of its file's room.
+pub(crate) const FEW: usize = 8;
+
+#[derive(Clone)]
+enum Room<S: Space, T: Copy> {
+    Few([T; FEW]),
+    Many(Buffer<S, T>),
+}
+
+impl<S: Space, T: Copy> Deref for Room<S, T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Few(room) => room,
+            Self::Many(room) => room,
+        }
+    }
+}
+
+impl<S: Space, T: Copy> DerefMut for Room<S, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Few(room) => room,
+            Self::Many(room) => room,
+        }
+    }
 }
 
 impl<S: Space, T: Copy> Queue<S, T> {
     #[inline]
     pub(crate) fn with_capacity(len: usize) -> Self {
-        Self { room: Buffer::filled(len, None), start: 0, end: 0 }
+        Self { room: Room::Many(Buffer::filled(len, None)), start: 0, end: 0 }
+    }
+
+    /// A queue of the first `len` of `values`.
+    #[inline(always)]
+    pub(crate) fn of_few(values: [Option<T>; FEW], len: usize) -> Self {
+        Self { room: Room::Few(values), start: 0, end: len }
     }
 
     #[inline]

@@ -32,12 +32,7 @@ macro_rules! __class_queries {
         /// storage that is live or reserved.
         #[inline]
         $($qualifier)* fn first_free_in(self, taken: &$crate::UnitSet<$File>, mode: $Mode) -> Option<$Reg> {
-            let order = self.order_in(mode);
-            let mut at = 0;
-            while at < order.len() && taken.overlaps_id(<$Tables>::units(), order[at].id()) {
-                at += 1;
-            }
-            if at < order.len() { Some(order[at]) } else { None }
+            <$Reg>::from_id(taken.first_free_id(<$Tables>::units(), <$Tables>::members(), self.id(), mode.id()))
         }
 
         /// The registers in the allocation order that do not overlap `taken`, in the default mode.

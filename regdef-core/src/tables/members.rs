@@ -14,6 +14,9 @@ table! {
         lists: Lists,
         /// For each list, 1 if its ids ascend.
         ascending,
+        /// For each long list whose lowest units ascend, how many units in a row every member has
+        /// from its lowest on. For any other list, 0.
+        shortest_runs,
         /// Rows with a list for each mode.
         by_mode,
         /// Each class's row of `by_mode`, or 0 if its order is always that of its members.
@@ -33,10 +36,21 @@ impl MemberTable {
     /// The allocation order of `class` in `mode`.
     #[inline]
     pub const fn order(&self, class: u16, mode: u16) -> Row {
+        self.lists.row(self.list_of_order(class, mode))
+    }
+
+    #[inline]
+    const fn list_of_order(&self, class: u16, mode: u16) -> usize {
         match self.orders.of(class) as usize {
-            0 => self.members(class),
-            row => self.lists.row(self.by_mode.get(row + mode as usize) as usize),
+            0 => class as usize,
+            row => self.by_mode.get(row + mode as usize) as usize,
         }
+    }
+
+    /// The cell of `shortest_runs` for that order.
+    #[inline]
+    pub const fn shortest_run(&self, class: u16, mode: u16) -> u32 {
+        self.shortest_runs.get(self.list_of_order(class, mode))
     }
 
     #[inline]

@@ -24,6 +24,7 @@
 pub mod abi;
 mod inputs;
 mod kinds;
+pub mod moves;
 mod occupancy;
 mod operands;
 mod parts;

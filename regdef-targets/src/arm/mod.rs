@@ -10,6 +10,7 @@
 //! ```
 
 pub mod abi;
+pub mod moves;
 mod registers;
 
 pub use registers::*;

@@ -11,6 +11,7 @@
 //! ```
 
 pub mod abi;
+pub mod moves;
 mod registers;
 
 pub use registers::*;

@@ -39,6 +39,7 @@
 //! assert_eq!(OPERANDS.iter().zip(written).position(is_wrong), Some(1));
 //! ```
 
+pub mod moves;
 mod registers;
 
 pub use registers::*;

@@ -13,6 +13,7 @@
 //! ```
 
 pub mod abi;
+pub mod moves;
 mod registers;
 
 pub use registers::*;

@@ -11,6 +11,7 @@
 //! ```
 
 pub mod abi;
+pub mod moves;
 pub mod operands;
 mod registers;
 

@@ -2,17 +2,20 @@
 //!
 //! `offer` finds the instruction for two registers, `tile` cuts each copy into moves, `pending`
 //! knows which of those wait for which, and `schedule` puts them in order and breaks their cycles.
+//! `regular` is a short cut past them all.
 
+mod buckets;
 mod error;
 mod offer;
 mod pending;
+mod regular;
 mod schedule;
 mod tile;
 
 pub use error::CopyError;
 
 use super::nesting;
-use crate::collections::space::{List, Queue, queue_iterator};
+use crate::collections::space::{FEW, List, Queue, Space, queue_iterator};
 use crate::{Register, RegisterClass, RegisterFile};
 use core::fmt;
 use offer::Need;
@@ -102,6 +105,8 @@ queue_iterator!(Steps, Step);
 ///
 /// A class that is narrower than its members leaves some of their bits behind. Its moves and swaps
 /// serve only for registers that no other moves can copy.
+///
+/// A [`Mover`](crate::moves) also takes slots and constants, and finds plans that this does not.
 #[derive(Clone, Copy, Debug)]
 pub struct Copier<'a, F: RegisterFile> {
     moves: &'a [Move<F>],
@@ -142,12 +147,30 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     /// # Errors
     ///
     /// If they differ in width, no moves add up to the copy, or a cycle cannot be broken.
+    #[inline]
     pub fn copy(&self, dst: F::Reg, src: F::Reg) -> Result<Steps<F>, CopyError<F>> {
+        if nesting::same_width(dst, src) {
+            let whole = self.find_move(dst, src, Need::ALL_BITS);
+            if let Some(whole) = whole.filter(|_| !dst.overlaps(src)) {
+                let mut steps = [None; FEW];
+                steps[0] = Some(self.step(whole));
+                return Ok(Steps { queue: Queue::of_few(steps, 1) });
+            }
+            if let Some((steps, len)) = self.plan_regular(dst, src) {
+                return Ok(Steps { queue: Queue::of_few(steps, len) });
+            }
+        }
+        self.plan_any(dst, src)
+    }
+
+    fn plan_any(&self, dst: F::Reg, src: F::Reg) -> Result<Steps<F>, CopyError<F>> {
         let room = nesting::part_count(dst);
         // Each piece is moved once, and saved in a scratch register at most once.
         let mut steps = Steps { queue: Queue::with_capacity(2 * room) };
         List::lend::<F::PieceSpace, _>(room, Transfer::blank(dst), |transfers| {
-            self.plan(&[(dst, src)], &[(dst, src)], transfers, &mut |step| steps.queue.push(step))
+            let copies = [(dst, src)];
+            let emit = &mut |step| steps.queue.push(step);
+            self.plan::<F::PieceSpace>(&copies, &copies, transfers, emit)
         })?;
         Ok(steps)
     }
@@ -178,16 +201,20 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
             room += nesting::weight(second) as usize;
         }
         let mut steps = alloc::vec::Vec::with_capacity(copies.len());
+        let mut sorted = copies.to_vec();
+        sorted.sort_unstable();
         // Only these two copies write the two registers, so their swap can wait until the rest is
         // done.
         let exchange = |&(a, b): &(F::Reg, F::Reg)| {
-            self.exchange_by_swap(a, b).filter(|_| copies.contains(&(b, a)))
+            sorted.binary_search(&(b, a)).ok().and_then(|_| self.exchange_by_swap(a, b))
         };
         let moved: alloc::vec::Vec<_> =
             copies.iter().copied().filter(|copy| exchange(copy).is_none()).collect();
         if let Some(&(dst, _)) = moved.first() {
             let mut transfers = alloc::vec![Transfer::blank(dst); room];
-            self.plan(&moved, copies, List::new(&mut transfers), &mut |step| steps.push(step))?;
+            let transfers = List::new(&mut transfers);
+            let emit = &mut |step| steps.push(step);
+            self.plan::<crate::collections::space::Heap>(&moved, copies, transfers, emit)?;
         }
         steps.extend(copies.iter().filter(|(a, b)| a < b).filter_map(exchange));
         Ok(steps)
@@ -216,8 +243,8 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     }
 
     /// Plans `copies`, whose destinations are disjoint, using no register of `all` as scratch.
-    /// `transfers` has room for all their pieces.
-    fn plan(
+    /// `transfers` has room for all their pieces, and so has `S`.
+    fn plan<S: Space>(
         &self,
         copies: &[(F::Reg, F::Reg)],
         all: &[(F::Reg, F::Reg)],
@@ -234,7 +261,7 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
                 return Err(CopyError::NoMove { dst, src });
             }
         }
-        schedule::run(self, all, transfers, emit)
+        schedule::run::<F, S>(self, all, transfers, emit)
     }
 
     #[inline]

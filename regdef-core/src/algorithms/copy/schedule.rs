@@ -4,11 +4,11 @@ use super::offer::{MoveId, Need};
 use super::pending::{Pending, Transfer};
 use super::{Copier, CopyError, Step};
 use crate::algorithms::nesting;
-use crate::collections::space::List;
+use crate::collections::space::{Buffer, List, Space};
 use crate::{Register, RegisterFile, UnitSet};
 
 /// Emits `transfers` in a safe order. No register of `request` serves as scratch.
-pub(super) fn run<F: RegisterFile>(
+pub(super) fn run<F: RegisterFile, S: Space>(
     copier: &Copier<'_, F>,
     request: &[(F::Reg, F::Reg)],
     mut transfers: List<Transfer<F>>,
@@ -23,7 +23,9 @@ pub(super) fn run<F: RegisterFile>(
         transfers.reverse();
     }
     let operands = request.iter().flat_map(|&(dst, src)| [dst, src]).collect();
-    Scheduler { copier, pending: Pending::new(transfers), operands, emit }.run()
+    let room = transfers.capacity();
+    let pending = Pending::<F, S>::new(transfers);
+    Scheduler { copier, pending, positions: Buffer::filled(room, 0), operands, emit }.run()
 }
 
 #[inline]
@@ -38,9 +40,11 @@ fn is_safe<F: RegisterFile>(transfers: &[Transfer<F>]) -> bool {
     })
 }
 
-struct Scheduler<'a, 'list, F: RegisterFile> {
+struct Scheduler<'a, 'list, F: RegisterFile, S: Space> {
     copier: &'a Copier<'a, F>,
-    pending: Pending<'list, F>,
+    pending: Pending<'list, F, S>,
+    /// Room for the positions of any of the transfers.
+    positions: Buffer<S, usize>,
     /// Every source and destination of the request.
     operands: UnitSet<F>,
     emit: &'a mut dyn FnMut(Step<F>),
@@ -53,7 +57,7 @@ enum AfterSwap<R> {
     Reads { src: R, by: MoveId },
 }
 
-impl<F: RegisterFile> Scheduler<'_, '_, F> {
+impl<F: RegisterFile, S: Space> Scheduler<'_, '_, F, S> {
     /// Each turn finishes a transfer, cuts one up or saves one's source for good, so this ends.
     fn run(mut self) -> Result<(), CopyError<F>> {
         loop {
@@ -64,21 +68,25 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
                 return Ok(());
             }
             // A scratch register is first spent only where it is sure to come free again.
-            if self.swap() || self.save(|pending, at| pending.resolves_by_saving(at)) {
+            if self.swap()
+                || self.save(|it, at| it.pending.resolves_by_saving(at, &mut it.positions))
+            {
                 continue;
             }
             let Transfer { dst, src, .. } = self.pending.mark_cycle();
-            if self.cut_widest() {
-                continue;
-            }
-            // Moves off the cycle may stand in the way of a swap, or share a source with it.
-            self.pending.mark_all(true);
-            if self.cut_widest() {
+            let mut transfers = self.pending.into_list();
+            let is_cut = cut_widest(self.copier, &mut transfers) || {
+                // Moves off the cycle may stand in the way of a swap, or share a source with it.
+                transfers.iter_mut().for_each(|transfer| transfer.is_marked = true);
+                cut_widest(self.copier, &mut transfers)
+            };
+            self.pending = Pending::new(transfers);
+            if is_cut {
                 continue;
             }
             // As a last resort, spend a scratch register on the cycle, though it may not come free.
             self.pending.mark_cycle();
-            if !self.save(|pending, at| pending[at].is_marked) {
+            if !self.save(|it, at| it.pending[at].is_marked) {
                 return Err(CopyError::Cycle { dst, src });
             }
         }
@@ -89,8 +97,13 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
         if self.copier.swaps.is_empty() {
             return false;
         }
-        let doomed: UnitSet<F> = self.pending.iter().map(|transfer| transfer.dst).collect();
-        let found = self.pending.iter().find_map(|&Transfer { dst: a, src: b, .. }| {
+        let pending = &self.pending;
+        let readers = |a: F::Reg, b: F::Reg| {
+            let only_of_b = pending.readers_of(b).filter(move |at| !pending[*at].src.overlaps(a));
+            pending.readers_of(a).chain(only_of_b)
+        };
+        let found = pending.positions().find_map(|at| {
+            let Transfer { dst: a, src: b, .. } = pending[at];
             let class = self.copier.find_swap(a, b)?;
             let survives = |other: &Transfer<F>| match self.after_swap(other, a, b) {
                 Some(AfterSwap::Unchanged) => true,
@@ -101,13 +114,16 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             let is_legal = !a.overlaps(b)
                 && nesting::is_writable(a)
                 && nesting::is_writable(b)
-                && doomed.covers(b)
-                && self.pending.iter().all(survives);
+                && pending.is_doomed(b)
+                && readers(a, b).all(|at| survives(&pending[at]));
             is_legal.then_some((a, b, class))
         });
         let Some((a, b, class)) = found else { return false };
         (self.emit)(Step::Swap { a, b, class });
-        for at in (0..self.pending.len()).rev() {
+        let mut moved = List::new(&mut self.positions);
+        readers(a, b).for_each(|at| moved.push(at));
+        for nth in 0..moved.len() {
+            let at = self.positions[nth];
             match self.after_swap(&self.pending[at], a, b) {
                 Some(AfterSwap::Done) => _ = self.pending.remove(at),
                 Some(AfterSwap::Reads { src, by }) => self.pending.redirect(at, src, by),
@@ -145,10 +161,12 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
     }
 
     /// Moves the source of one transfer that `is_worth` it to a scratch register, if any fits.
-    fn save(&mut self, mut is_worth: impl FnMut(&mut Pending<'_, F>, usize) -> bool) -> bool {
-        for at in 0..self.pending.len() {
+    fn save(&mut self, mut is_worth: impl FnMut(&mut Self, usize) -> bool) -> bool {
+        let mut from = 0;
+        while let Some(at) = self.pending.next_from(from) {
+            from = at + 1;
             if let Some((save, by)) = self.find_scratch(self.pending[at])
-                && is_worth(&mut self.pending, at)
+                && is_worth(self, at)
             {
                 (self.emit)(self.copier.step(save));
                 self.pending.redirect(at, save.dst, by);
@@ -172,39 +190,35 @@ impl<F: RegisterFile> Scheduler<'_, '_, F> {
             }
             let save = self.copier.find_move(spare, src, need)?;
             let restore = self.copier.find_move(dst, spare, need)?;
-            let is_free = nesting::is_writable(spare)
-                && !self.pending.iter().any(|transfer| transfer.src.overlaps(spare));
+            let is_free =
+                nesting::is_writable(spare) && self.pending.readers_of(spare).next().is_none();
             is_free.then_some((save, restore.by))
         })
     }
+}
 
-    /// Cuts marked transfers into smaller ones: all those of the greatest width at which any can be.
-    /// Tells whether there was one.
-    fn cut_widest(&mut self) -> bool {
-        let mut tried = u32::MAX;
-        loop {
-            let marked = self.pending.iter().filter(|transfer| transfer.is_marked);
-            let widths = marked.map(|transfer| transfer.dst.bits());
-            let Some(bits) = widths.filter(|bits| *bits < tried).max() else { return false };
-            let mut is_cut = false;
-            for at in (0..self.pending.len()).rev() {
-                let Transfer { dst, src, need, is_marked, .. } = self.pending[at];
-                // The dry run lets the wide transfer leave before its pieces need its room.
-                if is_marked
-                    && dst.bits() == bits
-                    && self.copier.tile(dst, src, bits - 1, need, &mut |_| {})
-                {
-                    self.pending.remove(at);
-                    is_cut |= self
-                        .copier
-                        .tile(dst, src, bits - 1, need, &mut |piece| self.pending.push(piece));
-                }
+/// Cuts marked transfers into smaller ones: all those of the greatest width at which any can be.
+/// Tells whether there was one.
+fn cut_widest<F: RegisterFile>(copier: &Copier<'_, F>, transfers: &mut List<Transfer<F>>) -> bool {
+    let mut tried = u32::MAX;
+    loop {
+        let marked = transfers.iter().filter(|transfer| transfer.is_marked);
+        let widths = marked.map(|transfer| transfer.dst.bits());
+        let Some(bits) = widths.filter(|bits| *bits < tried).max() else { return false };
+        let mut is_cut = false;
+        for at in (0..transfers.len()).rev() {
+            let Transfer { dst, src, need, is_marked, .. } = transfers[at];
+            // The dry run lets the wide transfer leave before its pieces need its room.
+            if is_marked && dst.bits() == bits && copier.tile(dst, src, bits - 1, need, &mut |_| {})
+            {
+                transfers.remove(at);
+                is_cut |= copier.tile(dst, src, bits - 1, need, &mut |piece| transfers.push(piece));
             }
-            if is_cut {
-                return true;
-            }
-            tried = bits;
         }
+        if is_cut {
+            return true;
+        }
+        tried = bits;
     }
 }
 

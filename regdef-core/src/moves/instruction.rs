@@ -1,0 +1,229 @@
+//! What a target says of one of its moves.
+
+use crate::{RegisterClass, RegisterFile};
+
+/// What an [`Instruction`] writes or reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Operand<F: RegisterFile> {
+    /// Any member of the class.
+    Reg(F::Class),
+    /// Bytes of the stack.
+    Slot,
+    /// Any number that has the instruction's bits.
+    Constant,
+}
+
+impl<F: RegisterFile> Operand<F> {
+    /// The class, if this is a register.
+    #[inline]
+    pub const fn class(self) -> Option<F::Class> {
+        match self {
+            Self::Reg(class) => Some(class),
+            _ => None,
+        }
+    }
+}
+
+/// One instruction that moves, swaps, loads, stores or makes a constant.
+///
+/// It carries the low [`bits`](Self::bits) of its source. The rest of its destination register is
+/// taken to be lost, and so is what the register's [`write`](crate::behaviour::write) changes. It
+/// must change nothing else, flags included.
+///
+/// Its text is its assembly, in which these stand for the operands:
+///
+/// | Text | Stands for |
+/// |---|---|
+/// | `{dst}`, `{src}` | A register's spelling, a slot's offset, or a constant in hexadecimal |
+/// | `{dst.0}`, `{src.1}` | One of the register's [`parts`](crate::Register::parts) |
+/// | `{dst.n}`, `{src.n}` | The register's encoding |
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instruction<F: RegisterFile> {
+    dst: Operand<F>,
+    src: Operand<F>,
+    text: &'static str,
+    /// Without it, the classes say.
+    bits: Option<u32>,
+    is_swap: bool,
+    pub(super) is_lossy: bool,
+    spoils: Option<F::Class>,
+    excepted: [Option<F::Reg>; 4],
+    last_offset: u32,
+    offset_step: u32,
+}
+
+// Naming the class's type lets the compiler infer the file from it.
+impl<C: RegisterClass<File = F>, F: RegisterFile<Class = C>> Instruction<F> {
+    /// A move to a member of `dst` from a member of `src`.
+    pub const fn copy(dst: C, src: C, text: &'static str) -> Self {
+        Self::new(Operand::Reg(dst), Operand::Reg(src), text)
+    }
+
+    /// An exchange of two members of `class`.
+    pub const fn swap(class: C, text: &'static str) -> Self {
+        Self { is_swap: true, ..Self::copy(class, class, text) }
+    }
+
+    /// A load of a member of `dst` from the stack.
+    pub const fn load(dst: C, text: &'static str) -> Self {
+        Self::new(Operand::Reg(dst), Operand::Slot, text)
+    }
+
+    /// A store of a member of `src` to the stack.
+    pub const fn store(src: C, text: &'static str) -> Self {
+        Self::new(Operand::Slot, Operand::Reg(src), text)
+    }
+
+    /// A write of any constant to a member of `dst`.
+    pub const fn constant(dst: C, text: &'static str) -> Self {
+        Self::new(Operand::Reg(dst), Operand::Constant, text)
+    }
+}
+
+impl<F: RegisterFile> Instruction<F> {
+    const fn new(dst: Operand<F>, src: Operand<F>, text: &'static str) -> Self {
+        Self {
+            dst,
+            src,
+            text,
+            bits: None,
+            is_swap: false,
+            is_lossy: false,
+            spoils: None,
+            excepted: [None; 4],
+            last_offset: u32::MAX,
+            offset_step: 1,
+        }
+    }
+
+    /// A store of any constant of `bits` bits to the stack.
+    pub const fn store_constant(bits: u32, text: &'static str) -> Self {
+        Self::new(Operand::Slot, Operand::Constant, text).with_bits(bits)
+    }
+
+    /// The same instruction, which carries only the low `bits` bits, as a store of a byte does.
+    #[must_use]
+    pub const fn with_bits(self, bits: u32) -> Self {
+        Self { bits: Some(bits), ..self }
+    }
+
+    /// The same instruction, whose slot is at a multiple of `step` bytes that is at most `last`.
+    #[must_use]
+    pub const fn with_reach(self, last: u32, step: u32) -> Self {
+        Self { last_offset: last, offset_step: step, ..self }
+    }
+
+    /// The same instruction at any distance, for a back end that rewrites the far ones itself.
+    #[must_use]
+    pub const fn with_far_reach(self) -> Self {
+        Self { last_offset: u32::MAX, ..self }
+    }
+
+    /// The same instruction, which takes none of `regs`, though its classes have them. There can be
+    /// four at most.
+    #[must_use]
+    pub const fn except<const N: usize>(mut self, regs: [F::Reg; N]) -> Self {
+        const { assert!(N <= 4, "an instruction can except four registers at most") };
+        let mut at = 0;
+        while at < self.excepted.len() {
+            self.excepted[at] = if at < N { Some(regs[at]) } else { None };
+            at += 1;
+        }
+        self
+    }
+
+    /// The same instruction, which also changes the rest of the member of `class` that starts at
+    /// its destination, as AVX's moves do.
+    #[must_use]
+    pub const fn spoiling(self, class: F::Class) -> Self {
+        Self { spoils: Some(class), ..self }
+    }
+
+    /// The same instruction, which is right only for a value that is meant for its destination. A
+    /// GPU's read of one lane is such a move. No plan parks or forwards a value with it.
+    #[must_use]
+    pub const fn lossy(self) -> Self {
+        Self { is_lossy: true, ..self }
+    }
+
+    /// The same instruction in another file, unless that lacks one of its classes. For a file that
+    /// extends this one, the two functions are its `Reg::try_from_base` and `Class::try_from_base`.
+    pub fn carry<G: RegisterFile>(
+        self,
+        reg: impl Fn(F::Reg) -> Option<G::Reg>,
+        class: impl Fn(F::Class) -> Option<G::Class>,
+    ) -> Option<Instruction<G>> {
+        let operand = |operand| match operand {
+            Operand::Reg(old) => class(old).map(Operand::Reg),
+            Operand::Slot => Some(Operand::Slot),
+            Operand::Constant => Some(Operand::Constant),
+        };
+        Some(Instruction {
+            dst: operand(self.dst)?,
+            src: operand(self.src)?,
+            text: self.text,
+            bits: self.bits,
+            is_swap: self.is_swap,
+            is_lossy: self.is_lossy,
+            spoils: if let Some(old) = self.spoils { Some(class(old)?) } else { None },
+            excepted: self.excepted.map(|old| reg(old?)),
+            last_offset: self.last_offset,
+            offset_step: self.offset_step,
+        })
+    }
+
+    /// What it writes.
+    #[inline]
+    pub const fn dst(&self) -> Operand<F> {
+        self.dst
+    }
+
+    /// What it reads.
+    #[inline]
+    pub const fn src(&self) -> Operand<F> {
+        self.src
+    }
+
+    /// Whether it also gives the source what the destination had.
+    #[inline]
+    pub const fn is_swap(&self) -> bool {
+        self.is_swap
+    }
+
+    /// The class that it was said to be [`spoiling`](Self::spoiling).
+    #[inline]
+    pub const fn spoils(&self) -> Option<F::Class> {
+        self.spoils
+    }
+
+    /// How many bits it carries. Unless it was told, those of the narrower of its classes.
+    #[inline]
+    pub fn bits(&self) -> u32 {
+        let classes = [self.dst, self.src].into_iter().filter_map(Operand::class);
+        self.bits.or_else(|| classes.map(|class| class.bits()).min()).unwrap_or(0)
+    }
+
+    /// Whether it can have `reg` as its `operand`, which is its [`dst`](Self::dst) or its
+    /// [`src`](Self::src).
+    #[inline]
+    pub fn takes(&self, operand: Operand<F>, reg: F::Reg) -> bool {
+        operand.class().is_some_and(|it| it.contains(reg)) && !self.excepted.contains(&Some(reg))
+    }
+
+    /// Whether it can address a slot at `offset`.
+    #[inline]
+    pub const fn reaches(&self, offset: u32) -> bool {
+        offset <= self.last_offset && offset.is_multiple_of(self.offset_step)
+    }
+
+    /// Its assembly, with `{dst}` and `{src}` for the operands.
+    pub const fn text(&self) -> &'static str {
+        self.text
+    }
+
+    /// The first word of its text.
+    pub fn mnemonic(&self) -> &'static str {
+        self.text.split_whitespace().next().unwrap_or_default()
+    }
+}

@@ -1,0 +1,184 @@
+//! An instruction with its operands, and how it is written.
+
+use super::Instruction;
+use crate::{FileMode, Register, RegisterFile};
+use core::fmt;
+
+/// Bytes of the stack. A value's lowest byte lies at the lowest offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot {
+    /// The distance of the first from the stack pointer.
+    pub offset: u32,
+    /// How many there are.
+    pub bytes: u32,
+}
+
+impl Slot {
+    /// `bytes` bytes from `offset` on.
+    #[inline]
+    pub const fn new(offset: u32, bytes: u32) -> Self {
+        Self { offset, bytes }
+    }
+
+    /// The offset that follows the last byte.
+    #[inline]
+    pub const fn end(self) -> u64 {
+        self.offset as u64 + self.bytes as u64
+    }
+
+    /// Whether the two have a byte in common.
+    #[inline]
+    pub const fn overlaps(self, other: Self) -> bool {
+        (self.offset as u64) < other.end() && (other.offset as u64) < self.end()
+    }
+}
+
+/// Where a value can be put. A register or a [`Slot`] converts into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place<F: RegisterFile> {
+    /// A register.
+    Reg(F::Reg),
+    /// The stack.
+    Slot(Slot),
+}
+
+/// Where a value can come from. A register, a [`Slot`] or a [`Place`] converts into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source<F: RegisterFile> {
+    /// A register.
+    Reg(F::Reg),
+    /// The stack.
+    Slot(Slot),
+    /// These bits, with zeros above them.
+    Constant(u128),
+}
+
+impl<R: Register> From<R> for Place<R::File> {
+    #[inline]
+    fn from(reg: R) -> Self {
+        Self::Reg(reg)
+    }
+}
+
+impl<F: RegisterFile> From<Slot> for Place<F> {
+    #[inline]
+    fn from(slot: Slot) -> Self {
+        Self::Slot(slot)
+    }
+}
+
+impl<R: Register> From<R> for Source<R::File> {
+    #[inline]
+    fn from(reg: R) -> Self {
+        Self::Reg(reg)
+    }
+}
+
+impl<F: RegisterFile> From<Slot> for Source<F> {
+    #[inline]
+    fn from(slot: Slot) -> Self {
+        Self::Slot(slot)
+    }
+}
+
+impl<F: RegisterFile> From<Place<F>> for Source<F> {
+    #[inline]
+    fn from(place: Place<F>) -> Self {
+        match place {
+            Place::Reg(reg) => Self::Reg(reg),
+            Place::Slot(slot) => Self::Slot(slot),
+        }
+    }
+}
+
+/// Writes `stack[8..16]`.
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stack[{}..{}]", self.offset, self.end())
+    }
+}
+
+impl<F: RegisterFile> fmt::Display for Place<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Source::from(*self).fmt(f)
+    }
+}
+
+impl<F: RegisterFile> fmt::Display for Source<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reg(reg) => write!(f, "{reg}"),
+            Self::Slot(slot) => write!(f, "{slot}"),
+            Self::Constant(bits) => write!(f, "{bits:#x}"),
+        }
+    }
+}
+
+/// One instruction of a plan. `Display` writes its assembly, as the default mode spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Step<F: RegisterFile> {
+    /// What it writes.
+    pub dst: Place<F>,
+    /// What it reads. A [swap](Instruction::is_swap) writes this too.
+    pub src: Source<F>,
+    /// Which of the target's instructions it is.
+    pub by: Instruction<F>,
+}
+
+impl<F: RegisterFile> Step<F> {
+    /// Displays its assembly, as `mode` spells it.
+    pub fn display_in(self, mode: F::Mode) -> impl fmt::Display {
+        Assembly { step: self, mode }
+    }
+}
+
+impl<F: RegisterFile> fmt::Display for Step<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.display_in(FileMode::DEFAULT).fmt(f)
+    }
+}
+
+struct Assembly<F: RegisterFile> {
+    step: Step<F>,
+    mode: F::Mode,
+}
+
+impl<F: RegisterFile> Assembly<F> {
+    /// Writes what `name` stands for, if anything.
+    fn operand(&self, name: &str, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
+        let (side, detail) = name.split_once('.').unwrap_or((name, ""));
+        let operand = match side {
+            "dst" => self.step.dst.into(),
+            "src" => self.step.src,
+            _ => return None,
+        };
+        Some(match (operand, detail) {
+            (Source::Reg(reg), "") => write!(f, "{}", reg.display_in(self.mode)),
+            (Source::Reg(reg), "n") => write!(f, "{}", reg.encoding_in(self.mode)?),
+            (Source::Reg(reg), nth) => {
+                let (_, part) = reg.parts().nth(nth.parse().ok()?)?;
+                write!(f, "{}", part.display_in(self.mode))
+            }
+            (Source::Slot(slot), "") => write!(f, "{}", slot.offset),
+            (Source::Constant(_), "") => write!(f, "{operand}"),
+            _ => return None,
+        })
+    }
+}
+
+impl<F: RegisterFile> fmt::Display for Assembly<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut pieces = self.step.by.text().split('{');
+        f.write_str(pieces.next().unwrap_or_default())?;
+        pieces.try_for_each(|piece| {
+            if let Some((name, rest)) = piece.split_once('}')
+                && let Some(written) = self.operand(name, f)
+            {
+                return written.and_then(|()| f.write_str(rest));
+            }
+            // Assembly has braces of its own.
+            write!(f, "{{{piece}")
+        })
+    }
+}
