@@ -9,6 +9,7 @@ mod amdgpu;
 mod arm;
 mod check;
 mod lists;
+mod moves;
 mod probe;
 mod riscv;
 mod spellings;

@@ -2,6 +2,7 @@
 //!
 //! - A vector instruction acts on the active lanes, of which there must be one. A slot's offset
 //!   counts the bytes of one lane, from `s32`. Buffer instructions find the descriptor in `s[0:3]`.
+//!   A function that moves `s32` past its slots must name another base in its place.
 //! - A scalar register reaches the stack through a VGPR, and comes back from its first active lane.
 //! - Waits and hazards are left to a later pass, as for any other instruction.
 //! - Nothing here moves 16 bits, or names a VGPR past `v255`.

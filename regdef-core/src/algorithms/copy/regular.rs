@@ -6,7 +6,7 @@
 use super::offer::Need;
 use super::{Copier, Step};
 use crate::collections::space::FEW;
-use crate::{Register, RegisterFile, SubRegIndex};
+use crate::{Register, RegisterClass, RegisterFile, SubRegIndex};
 
 /// The steps of a short plan, and how many there are.
 pub(super) type Few<F> = ([Option<Step<F>>; FEW], usize);
