@@ -130,8 +130,9 @@ fn riscv_steps_assemble() {
 
 #[test]
 fn amdgpu_steps_assemble() {
-    for name in "gfx600 gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx1030 gfx1100 gfx1200 gfx1250"
-        .split(' ')
+    for name in
+        "gfx600 gfx700 gfx801 gfx803 gfx900 gfx908 gfx90a gfx942 gfx1030 gfx1100 gfx1200 gfx1250"
+            .split(' ')
     {
         let subtarget: amdgpu::Subtarget = name.parse().unwrap();
         let arguments = format!("-triple=amdgcn -mcpu={name}");

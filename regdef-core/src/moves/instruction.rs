@@ -2,6 +2,8 @@
 
 use crate::{RegisterClass, RegisterFile};
 
+const MOST_EXCEPTED: usize = 8;
+
 /// What an [`Instruction`] writes or reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -48,7 +50,7 @@ pub struct Instruction<F: RegisterFile> {
     is_swap: bool,
     pub(super) is_lossy: bool,
     spoils: Option<F::Class>,
-    excepted: [Option<F::Reg>; 4],
+    excepted: [Option<F::Reg>; MOST_EXCEPTED],
     last_offset: u32,
     offset_step: u32,
 }
@@ -91,7 +93,7 @@ impl<F: RegisterFile> Instruction<F> {
             is_swap: false,
             is_lossy: false,
             spoils: None,
-            excepted: [None; 4],
+            excepted: [None; MOST_EXCEPTED],
             last_offset: u32::MAX,
             offset_step: 1,
         }
@@ -120,14 +122,20 @@ impl<F: RegisterFile> Instruction<F> {
         Self { last_offset: u32::MAX, ..self }
     }
 
-    /// The same instruction, which takes none of `regs`, though its classes have them. There can be
-    /// four at most.
+    /// The same instruction, which takes none of `regs` either, though its classes have them.
+    ///
+    /// # Panics
+    ///
+    /// If that makes more than eight. For a constant, that is an error at compile time.
     #[must_use]
-    pub const fn except<const N: usize>(mut self, regs: [F::Reg; N]) -> Self {
-        const { assert!(N <= 4, "an instruction can except four registers at most") };
+    pub const fn except(mut self, mut regs: &[F::Reg]) -> Self {
         let mut at = 0;
-        while at < self.excepted.len() {
-            self.excepted[at] = if at < N { Some(regs[at]) } else { None };
+        while let [reg, rest @ ..] = regs {
+            assert!(at < MOST_EXCEPTED, "an instruction can except eight registers at most");
+            if self.excepted[at].is_none() {
+                self.excepted[at] = Some(*reg);
+                regs = rest;
+            }
             at += 1;
         }
         self

@@ -1,6 +1,7 @@
 //! An instruction with its operands, and how it is written.
 
 use super::Instruction;
+use crate::algorithms::nesting;
 use crate::{FileMode, Register, RegisterFile};
 use core::fmt;
 
@@ -40,6 +41,36 @@ pub enum Place<F: RegisterFile> {
     Reg(F::Reg),
     /// The stack.
     Slot(Slot),
+}
+
+impl<F: RegisterFile> Place<F> {
+    /// The register, if this is one.
+    #[inline]
+    pub const fn reg(self) -> Option<F::Reg> {
+        match self {
+            Self::Reg(reg) => Some(reg),
+            Self::Slot(_) => None,
+        }
+    }
+
+    /// The place that is just `bytes` bytes of this one, from its byte `offset` on. A register may
+    /// have no such part. As in a slot, the gaps of a spaced tuple do not count.
+    pub fn part(self, offset: u32, bytes: u32) -> Option<Self> {
+        match self {
+            Self::Reg(whole) => {
+                let start = offset.checked_mul(8)?;
+                let bits = bytes.checked_mul(8)?;
+                let is_wanted = |part: &F::Reg| {
+                    part.bits() == bits && nesting::offset_in(whole, *part) == Some(start)
+                };
+                nesting::whole_and_subs(whole).find(is_wanted).map(Self::Reg)
+            }
+            Self::Slot(whole) => {
+                let part = Slot::new(whole.offset.checked_add(offset)?, bytes);
+                (part.end() <= whole.end()).then_some(Self::Slot(part))
+            }
+        }
+    }
 }
 
 /// Where a value can come from. A register, a [`Slot`] or a [`Place`] converts into one.

@@ -26,12 +26,16 @@ pub fn all(subtarget: Subtarget) -> impl Iterator<Item = I<Amdgpu>> {
         GFX12 => &[BASE, SWAP, SCRATCH_GFX12],
         GFX1250 => &[BASE, SWAP, WIDE_MOVE, SCRATCH_GFX1250],
     };
-    groups.iter().copied().flatten().copied()
+    let missing = if subtarget.supports_xnack() { &[] } else { XNACK };
+    groups.iter().copied().flatten().map(move |instruction| instruction.except(missing))
 }
 
+/// Its generation may have these where a processor does not.
+const XNACK: &[Reg] = &[Reg::XNACK_MASK, Reg::XNACK_MASK_LO, Reg::XNACK_MASK_HI];
+
 /// They change, but not by a write.
-const STATUS: [Reg; 4] =
-    [Reg::SRC_VCCZ, Reg::SRC_EXECZ, Reg::SRC_SCC, Reg::SRC_POPS_EXITING_WAVE_ID];
+const STATUS: &[Reg] =
+    &[Reg::SRC_VCCZ, Reg::SRC_EXECZ, Reg::SRC_SCC, Reg::SRC_POPS_EXITING_WAVE_ID];
 
 /// The last word that GFX12's offsets reach.
 const FAR: u32 = (1 << 23) - 4;

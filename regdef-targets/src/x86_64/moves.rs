@@ -9,7 +9,7 @@ use regdef::moves::Instruction as I;
 /// A displacement has 32 bits and a sign.
 const FAR: u32 = i32::MAX as u32;
 
-const HIGH: [Reg; 4] = [Reg::AH, Reg::BH, Reg::CH, Reg::DH];
+const HIGH: &[Reg] = &[Reg::AH, Reg::BH, Reg::CH, Reg::DH];
 
 /// Which vector instructions a processor has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,7 +38,7 @@ pub fn all(vectors: Vectors) -> impl Iterator<Item = I<X86_64>> {
 
 /// For the general registers.
 pub const GENERAL: &[I<X86_64>] = &[
-    I::copy(GR64, GR64, "mov {dst}, {src}").except([Reg::RIP]),
+    I::copy(GR64, GR64, "mov {dst}, {src}").except(&[Reg::RIP]),
     I::swap(GR64_NOSP, "xchg {dst}, {src}"),
     I::constant(GR64_NOSP, "mov {dst}, {src}"),
     I::load(GR64_NOSP, "mov {dst}, qword ptr [rsp + {src}]").with_reach(FAR, 1),

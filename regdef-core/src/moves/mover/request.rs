@@ -139,8 +139,9 @@ impl<'a, F: RegisterFile> Request<'a, F> {
     fn add(&mut self, rows: &Rows) -> Result<(), MoveError<F>> {
         let Rows { transfer, len, .. } = *rows;
         let first = WantId(self.wants.len() as u32);
+        let is_in_place = rows.dsts[..len] == rows.srcs[..len];
         for (&dst, &src) in rows.dsts[..len].iter().zip(&rows.srcs) {
-            if dst == src {
+            if is_in_place {
                 self.claim(dst, Role::Done, None, transfer)?;
                 continue;
             }
@@ -149,7 +150,7 @@ impl<'a, F: RegisterFile> Request<'a, F> {
             let value = self.read(src, want);
             self.wants.push(Want { dst, value, transfer });
         }
-        let writer = Some(first).filter(|first| (first.0 as usize) < self.wants.len());
+        let writer = (!is_in_place).then_some(first);
         let spoiled = match self.transfers[transfer].dst {
             // What is in place is not written at all.
             Place::Reg(reg) if writer.is_some() => self.grain.spoiled_by(reg),

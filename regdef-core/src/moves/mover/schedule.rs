@@ -79,6 +79,10 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         let mut at = 0;
         while at < len {
             heads.push(at);
+            if dsts[at] == srcs[at] {
+                at += (at..len).take_while(|at| dsts[*at] == srcs[*at]).count();
+                continue;
+            }
             let hop = Hop { is_trial: true, ..self.hop(at, &dsts[at..], &srcs[at..]) };
             if let Some((_, made)) = self.request.best_move(hop) {
                 at += made;
