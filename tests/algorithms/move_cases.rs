@@ -235,3 +235,13 @@ fn instructions_carry_to_other_files() {
     let vectors = pairs([(r600::Reg::T0_XY, r600::Reg::T1_XY)]);
     assert_eq!(code(&mover, &vectors, Spare::NONE), "MOV T0.X, T1.X; MOV T0.Y, T1.Y");
 }
+
+#[test]
+fn a_place_has_parts() {
+    use arm::Reg::*;
+    use regdef::moves::Place;
+    assert_eq!(Place::from(D0_D2).part(12, 4), Some(S5.into()));
+    assert_eq!(Place::from(D16).part(0, 4), None);
+    let slot = Place::<arm::Arm>::from(Slot::new(16, 8));
+    assert_eq!((slot.part(4, 4), slot.part(8, 1)), (Some(Slot::new(20, 4).into()), None));
+}
