@@ -2,7 +2,7 @@
 
 use crate::cost::Cost;
 use crate::dice::Dice;
-use crate::{addresses, bit_units, declared_classes, family, support, with_whole_classes};
+use crate::{addresses, bit_units, declared_classes, family, support};
 use proptest::prelude::*;
 use regdef::prelude::*;
 use regdef::views::View;
@@ -282,7 +282,7 @@ proptest! {
 
     #[test]
     fn copies_in_random_files_move_the_right_bits(file in support::machine::file(), seed: u64) {
-        let block = with_whole_classes(&file);
+        let block = file.block_with_whole_classes();
         support::load(&block);
         let widths = BTreeSet::from_iter(runtime::Reg::all().iter().map(|reg| reg.bits()));
         support::load(&format!("{block} let widths = {:?}; {SPARES}", Vec::from_iter(widths)));

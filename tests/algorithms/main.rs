@@ -24,8 +24,6 @@ mod storage;
 
 use regdef::prelude::*;
 use std::collections::BTreeSet;
-use std::fmt::Write;
-use support::random::File;
 
 /// The ids of those units of `reg` that hold bits.
 fn bit_units<F: RegisterFile>(reg: F::Reg) -> BTreeSet<u32> {
@@ -41,18 +39,6 @@ fn addresses<R: Register>(reg: R) -> Vec<u32> {
 /// `reg` and its sub-registers.
 fn family<R: Register>(reg: R) -> Vec<R> {
     reg.sub_regs().map(|(_, sub)| sub).chain([reg]).collect()
-}
-
-/// The block of `file`, with one more class for each family and tuple, so that most splits and
-/// copies have pieces to choose from.
-fn with_whole_classes(file: &File) -> String {
-    let mut block = file.block();
-    for line in file.block().lines() {
-        if let ["reg" | "tuple", name, ..] = line.trim().split([' ', '[']).collect::<Vec<_>>()[..] {
-            writeln!(block, "class Every{name} {{ regs = {name} }}").unwrap();
-        }
-    }
-    block
 }
 
 fn declared_classes<F: RegisterFile>() -> Vec<F::Class> {

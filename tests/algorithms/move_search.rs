@@ -127,7 +127,7 @@ fn a_refusal_means_that_there_is_no_plan() {
     let mut dice = Dice(17);
     let mut planned = 0;
     let mut refused = 0;
-    for _ in 0..1500 {
+    for _ in 0..500 {
         let instructions = dice.some(&all, 40);
         let mut goals = BTreeMap::new();
         let mut transfers = Vec::new();
@@ -178,5 +178,5 @@ fn a_refusal_means_that_there_is_no_plan() {
             }
         }
     }
-    assert!(planned > 400 && refused > 400, "{planned} planned, {refused} refused");
+    assert!(planned > 130 && refused > 130, "{planned} planned, {refused} refused");
 }

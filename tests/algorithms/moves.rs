@@ -3,7 +3,7 @@
 
 use crate::dice::Dice;
 use crate::support::stack::{Stacked, side_effects};
-use crate::{declared_classes, support, with_whole_classes};
+use crate::{declared_classes, support};
 use proptest::prelude::*;
 use regdef::moves::{Instruction, MoveError, Mover, Place, Slot, Source, Spare, Step, Transfer};
 use regdef::prelude::*;
@@ -198,7 +198,7 @@ proptest! {
 
     #[test]
     fn plans_on_random_files_run(file in support::random::file(), seed: u64) {
-        support::load(&with_whole_classes(&file));
+        support::load(&file.block_with_whole_classes());
         let mut dice = Dice(seed);
         let mut classes = declared_classes::<Loaded>();
         classes.retain(|class| class.members().iter().all(|reg| reg.bits() == class.bits()));

@@ -2,7 +2,7 @@
 
 use crate::cost::Cost;
 use crate::dice::Dice;
-use crate::{addresses, bit_units, declared_classes, family, support, with_whole_classes};
+use crate::{addresses, bit_units, declared_classes, family, support};
 use proptest::prelude::*;
 use regdef::prelude::*;
 use regdef::{LaneMask, SplitError, State, split, split_lanes};
@@ -267,7 +267,7 @@ proptest! {
 
     #[test]
     fn splits_in_random_files_are_the_shortest(file in support::machine::file(), seed: u64) {
-        support::load(&with_whole_classes(&file));
+        support::load(&file.block_with_whole_classes());
         check_file::<Loaded>(Dice(seed), 50);
     }
 }

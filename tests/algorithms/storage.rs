@@ -1,7 +1,7 @@
 //! States, and tuples as a base and a count.
 
 use crate::dice::Dice;
-use crate::{addresses, bit_units, declared_classes, support, with_whole_classes};
+use crate::{addresses, bit_units, declared_classes, support};
 use proptest::prelude::*;
 use regdef::prelude::*;
 use regdef::views::View;
@@ -126,7 +126,7 @@ proptest! {
 
     #[test]
     fn random_files_have_right_states_and_counts(file in support::random::file(), seed: u64) {
-        support::load(&with_whole_classes(&file));
+        support::load(&file.block_with_whole_classes());
         let mut dice = Dice(seed);
         let regs = runtime::Reg::all();
         check_state::<Loaded>(&mut dice, regs);

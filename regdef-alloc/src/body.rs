@@ -1,0 +1,199 @@
+//! A function that is ready to fill.
+
+use crate::lists::{IdVec, Lists};
+use crate::{Block, Function, Inst, Kind, Operand, Value};
+use alloc::vec::Vec;
+use core::ops::Range;
+use regdef::{RegisterFile, UnitSet};
+
+/// A [`Function`] for a back end that has no form of its own. It holds no opcodes: keep those in a
+/// list beside it, by [`Inst`].
+///
+/// Instructions go to the entry, until [`start`](Self::start) names another block.
+#[derive(Clone, Debug)]
+pub struct Body<F: RegisterFile> {
+    classes: IdVec<Value, F::Class>,
+    blocks: IdVec<Block, BlockData>,
+    insts: IdVec<Inst, InstData>,
+    operands: Lists<Inst, Operand<F>>,
+    /// Each set once, since most are that of a call.
+    clobbers: Vec<UnitSet<F>>,
+    current: Block,
+    reserved_stack: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+struct BlockData {
+    insts: Range<Inst>,
+    params: Vec<Value>,
+    successors: Vec<Block>,
+    arguments: Vec<Vec<Value>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct InstData {
+    kind: Kind,
+    clobbers: Option<usize>,
+}
+
+impl<F: RegisterFile> Body<F> {
+    /// A function with an empty entry.
+    pub fn new() -> Self {
+        Self {
+            classes: IdVec::default(),
+            blocks: IdVec::filled(1, BlockData::default()),
+            insts: IdVec::default(),
+            operands: Lists::with_capacity(0, 0),
+            clobbers: Vec::new(),
+            current: Block(0),
+            reserved_stack: 0,
+        }
+    }
+
+    /// A new value of `class`.
+    pub fn value(&mut self, class: F::Class) -> Value {
+        self.classes.push(class)
+    }
+
+    /// A new block, which defines `params`.
+    pub fn block(&mut self, params: impl IntoIterator<Item = Value>) -> Block {
+        self.blocks.push(BlockData { params: Vec::from_iter(params), ..BlockData::default() })
+    }
+
+    /// Has the next instructions go to `block`.
+    ///
+    /// # Panics
+    ///
+    /// If `block` is not of this function, or has instructions already.
+    pub fn start(&mut self, block: Block) {
+        let insts = &mut self.blocks[block].insts;
+        assert!(insts.is_empty(), "{block} has been started before");
+        *insts = self.insts.end()..self.insts.end();
+        self.current = block;
+    }
+
+    /// Adds a plain instruction.
+    pub fn push(&mut self, operands: impl IntoIterator<Item = Operand<F>>) -> Inst {
+        self.push_kind(Kind::Plain, operands)
+    }
+
+    /// Adds a plain instruction that also changes `clobbers`, as a call does.
+    pub fn push_clobbering(
+        &mut self,
+        operands: impl IntoIterator<Item = Operand<F>>,
+        clobbers: &UnitSet<F>,
+    ) -> Inst {
+        let known = self.clobbers.iter().position(|known| known == clobbers);
+        let at = known.unwrap_or(self.clobbers.len());
+        self.clobbers.extend(known.is_none().then_some(clobbers));
+        let inst = self.push(operands);
+        self.insts[inst].clobbers = Some(at);
+        inst
+    }
+
+    /// Adds an instruction of any kind.
+    pub fn push_kind(
+        &mut self,
+        kind: Kind,
+        operands: impl IntoIterator<Item = Operand<F>>,
+    ) -> Inst {
+        self.operands.extend(operands);
+        self.operands.close();
+        let inst = self.insts.push(InstData { kind, clobbers: None });
+        self.blocks[self.current].insts.end = self.insts.end();
+        inst
+    }
+
+    /// Defines `dst` as `bits`.
+    pub fn constant(&mut self, dst: Value, bits: u128) -> Inst {
+        self.push_kind(Kind::Constant(bits), [Operand::def(dst)])
+    }
+
+    /// Defines `dst` as `src`, which may be of another class.
+    pub fn copy(&mut self, dst: Value, src: Value) -> Inst {
+        self.push_kind(Kind::Copy, [Operand::def(dst), Operand::read(src)])
+    }
+
+    /// Defines `dst` as the part of `src` at `idx`.
+    pub fn extract(&mut self, dst: Value, src: Value, idx: F::SubIdx) -> Inst {
+        self.push_kind(Kind::Copy, [Operand::def(dst), Operand::read(src).part(idx)])
+    }
+
+    /// Defines `dst` as a tuple of `parts`.
+    pub fn build(
+        &mut self,
+        dst: Value,
+        parts: impl IntoIterator<Item = (F::SubIdx, Value)>,
+    ) -> Inst {
+        let parts = parts.into_iter().map(|(idx, value)| Operand::read(value).at(idx));
+        self.push_kind(Kind::Copy, [Operand::def(dst)].into_iter().chain(parts))
+    }
+
+    /// Has the current block lead to `to`, and give it `arguments`. Its last instruction branches.
+    pub fn edge(&mut self, to: Block, arguments: impl IntoIterator<Item = Value>) {
+        let block = &mut self.blocks[self.current];
+        block.successors.push(to);
+        block.arguments.push(Vec::from_iter(arguments));
+    }
+
+    /// Keeps at least `bytes` of the stack for the function: see [`Function::reserved_stack`].
+    pub fn reserve_stack(&mut self, bytes: u32) {
+        self.reserved_stack = self.reserved_stack.max(bytes);
+    }
+}
+
+impl<F: RegisterFile> Default for Body<F> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<F: RegisterFile> Function<F> for Body<F> {
+    fn value_count(&self) -> usize {
+        self.classes.len()
+    }
+
+    fn inst_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn class(&self, value: Value) -> F::Class {
+        self.classes[value]
+    }
+
+    fn insts(&self, block: Block) -> Range<Inst> {
+        self.blocks[block].insts.clone()
+    }
+
+    fn params(&self, block: Block) -> &[Value] {
+        &self.blocks[block].params
+    }
+
+    fn successors(&self, block: Block) -> &[Block] {
+        &self.blocks[block].successors
+    }
+
+    fn arguments(&self, block: Block, nth: usize) -> &[Value] {
+        &self.blocks[block].arguments[nth]
+    }
+
+    fn operands(&self, inst: Inst) -> &[Operand<F>] {
+        &self.operands[inst]
+    }
+
+    fn kind(&self, inst: Inst) -> Kind {
+        self.insts[inst].kind
+    }
+
+    fn clobbers(&self, inst: Inst) -> Option<&UnitSet<F>> {
+        Some(&self.clobbers[self.insts[inst].clobbers?])
+    }
+
+    fn reserved_stack(&self) -> u32 {
+        self.reserved_stack
+    }
+}

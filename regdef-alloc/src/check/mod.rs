@@ -1,0 +1,78 @@
+//! Proves that an allocation is right. It shares nothing with the allocator but the public types.
+//!
+//! `rules` looks at each instruction by itself. `facts` then follows every path: it knows of each
+//! cell of storage which bits of which values it holds, whichever way led there.
+
+mod cells;
+mod facts;
+mod rules;
+
+use crate::{Allocation, Function, Inst, Machine, Value};
+use core::fmt;
+use regdef::RegisterFile;
+
+/// Checks that each use of `function` finds its value along every path, and that `allocation` keeps
+/// to the constraints and to `machine`.
+///
+/// It takes far longer than to allocate. `function` must be one that the allocator accepts.
+///
+/// # Errors
+///
+/// At the first fault.
+pub fn check<F: RegisterFile>(
+    machine: &Machine<F>,
+    function: &dyn Function<F>,
+    allocation: &Allocation<F>,
+) -> Result<(), CheckError> {
+    rules::check(machine, function, allocation)?;
+    facts::check(function, allocation)
+}
+
+/// A fault of an allocation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct CheckError {
+    /// What is wrong.
+    pub kind: CheckErrorKind,
+    /// The instruction at which, or before which, it is.
+    pub inst: Inst,
+    /// The operand's value, unless the fault is in a step.
+    pub value: Option<Value>,
+}
+
+/// What is wrong with an allocation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CheckErrorKind {
+    /// It is not an allocation of this function.
+    Shape,
+    /// The operand's register is not of its class, or breaks its constraint.
+    Constraint,
+    /// The definition overlaps another, or is early and overlaps a use.
+    Overlap,
+    /// A register is reserved or missing from the mode, or is not among those said to be used.
+    Forbidden,
+    /// A step has an operand that its instruction cannot take, or a slot outside the frame.
+    Step,
+    /// On some path, the use's register does not hold its value.
+    WrongValue,
+}
+
+impl fmt::Display for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.value {
+            Some(value) => write!(f, "{}, {value}: ", self.inst)?,
+            None => write!(f, "before {}: ", self.inst)?,
+        }
+        f.write_str(match self.kind {
+            CheckErrorKind::Shape => "the allocation is not one of this function",
+            CheckErrorKind::Constraint => "its register breaks its class or its constraint",
+            CheckErrorKind::Overlap => "its register overlaps that of another operand",
+            CheckErrorKind::Forbidden => "a register is reserved, missing, or not listed as used",
+            CheckErrorKind::Step => "a step has an operand that it cannot have",
+            CheckErrorKind::WrongValue => "its register does not hold it on every path",
+        })
+    }
+}
+
+impl core::error::Error for CheckError {}

@@ -1,0 +1,128 @@
+//! Why a function cannot be allocated.
+
+use crate::{Block, Inst, Value};
+use core::fmt;
+use regdef::RegisterFile;
+use regdef::moves::MoveError;
+
+/// Why a function cannot be allocated, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error<F: RegisterFile> {
+    /// What is wrong.
+    pub kind: ErrorKind<F>,
+    /// The instruction. For an edge it is the branch, and for a parameter the first of its block.
+    pub inst: Option<Inst>,
+    /// The value.
+    pub value: Option<Value>,
+}
+
+/// What is wrong with a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind<F: RegisterFile> {
+    /// The function has no such block.
+    UnknownBlock(Block),
+    /// The block has no instructions, or some that are another's or past the last.
+    BadRange(Block),
+    /// The entry does not lead to the block.
+    Unreachable(Block),
+    /// The entry has a predecessor or a parameter.
+    BadEntry,
+    /// The edge to this block has no place for moves.
+    CriticalEdge(Block),
+    /// The edge to this block does not have one argument for each parameter.
+    ArgumentCount(Block),
+    /// The argument is not as wide as this parameter.
+    ArgumentWidth(Value),
+    /// The function has no such value.
+    UnknownValue,
+    /// The value is defined twice.
+    Redefined,
+    /// No definition of the value dominates this use.
+    Undefined,
+    /// The machine has no register to allocate in the value's class.
+    NoRegisters(F::Class),
+    /// No register of the value's class has the operand's part, and meets its constraint.
+    Unfit(F::Class),
+    /// The operand is not a definition that is tied to a use of its own.
+    BadTie,
+    /// The operands do not make a [`Kind`](crate::Kind) of this sort, or its constant is too wide.
+    BadOperands,
+    /// The operands cannot all be in registers at once.
+    Crowded,
+    /// The value would have to be spilled, and it is scalable.
+    ScalableSpill,
+    /// The slots do not fit 32-bit offsets.
+    FrameTooLarge,
+    /// The machine's instructions cannot make a move that is needed.
+    Move(MoveError<F>),
+}
+
+impl<F: RegisterFile> ErrorKind<F> {
+    pub(crate) fn alone(self) -> Error<F> {
+        Error { kind: self, inst: None, value: None }
+    }
+
+    pub(crate) fn at(self, inst: Inst) -> Error<F> {
+        Error { inst: Some(inst), ..self.alone() }
+    }
+
+    pub(crate) fn of(self, inst: Inst, value: Value) -> Error<F> {
+        Error { value: Some(value), ..self.at(inst) }
+    }
+}
+
+/// Writes `inst3, v7: ` and then the kind.
+impl<F: RegisterFile> fmt::Display for Error<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.inst, self.value) {
+            (Some(inst), Some(value)) => write!(f, "{inst}, {value}: {}", self.kind),
+            (Some(inst), None) => write!(f, "{inst}: {}", self.kind),
+            _ => self.kind.fmt(f),
+        }
+    }
+}
+
+impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownBlock(block) => write!(f, "the function has no {block}"),
+            Self::BadRange(block) => {
+                write!(f, "{block} must have instructions, which exist and are in no other block")
+            }
+            Self::Unreachable(block) => write!(f, "the entry does not lead to {block}: remove it"),
+            Self::BadEntry => f.write_str("the entry can have no predecessor and no parameter"),
+            Self::CriticalEdge(block) => write!(
+                f,
+                "the edge to {block} has no place for moves: split it with a block that only jumps"
+            ),
+            Self::ArgumentCount(block) => {
+                write!(f, "the edge to {block} must have one argument for each parameter")
+            }
+            Self::ArgumentWidth(param) => write!(f, "it is not as wide as the parameter {param}"),
+            Self::UnknownValue => f.write_str("the function has no such value"),
+            Self::Redefined => f.write_str("it is defined twice"),
+            Self::Undefined => f.write_str("it is not defined on every path to this use"),
+            Self::NoRegisters(class) => {
+                write!(f, "its class, `{class:?}`, has no register that the machine can allocate")
+            }
+            Self::Unfit(class) => write!(
+                f,
+                "no register of its class, `{class:?}`, has this operand's part and meets its \
+                 constraint"
+            ),
+            Self::BadTie => f.write_str("only a definition can be tied, and to a use of its own"),
+            Self::BadOperands => f.write_str(
+                "a copy has one definition and uses that go to different places, a constant has \
+                 one definition that holds it, and neither has a constraint or clobbers",
+            ),
+            Self::Crowded => f.write_str("the operands cannot all be in registers at once"),
+            Self::ScalableSpill => f.write_str("it must be spilled, but it has no fixed size"),
+            Self::FrameTooLarge => f.write_str("the spill slots do not fit 32-bit offsets"),
+            Self::Move(error) => error.fmt(f),
+        }
+    }
+}
+
+impl<F: RegisterFile> core::error::Error for Error<F> {}

@@ -1,0 +1,100 @@
+//! A register allocator for any [`regdef`] register file, tuples and sub-registers included.
+//!
+//! ```
+//! use regdef::moves::{Instruction, Mover};
+//! use regdef_alloc::{Allocator, Body, Machine, Operand, check};
+//!
+//! regdef::register_file! {
+//!     struct Cpu;
+//!     index half[0..2] { bits = 8, offset = 8 * n }
+//!     reg R[0..4] { bits = 8 }
+//!     tuple Pairs { of = R, size = 2, stride = 2, index = half }
+//!     class Byte { regs = R }
+//!     class Word { regs = Pairs }
+//! }
+//!
+//! let mut body = Body::<Cpu>::new();
+//! let [low, high, word] = [Class::Byte, Class::Byte, Class::Word].map(|class| body.value(class));
+//! let first = body.push([Operand::def(high)]);
+//! body.push([Operand::def(low)]);
+//! body.build(word, [(SubIdx::half0, low), (SubIdx::half1, high)]);
+//! body.push([Operand::read(word).fixed(Reg::R2_R3)]);
+//!
+//! let moves = [Instruction::copy(Class::Byte, Class::Byte, "mov {dst}, {src}")];
+//! let machine = Machine::new(Mover::new(moves, Mode::DEFAULT));
+//! let allocation = Allocator::new(&machine).run(&body)?;
+//! check(&machine, &body, &allocation)?;
+//!
+//! // The halves were made where the pair is wanted.
+//! assert_eq!(allocation.regs(first), [Reg::R3]);
+//! assert!(allocation.steps().is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - A [`Function`] is the input, and a [`Body`] is one that is ready to fill.
+//! - A [`Machine`] has the moves, the reserved registers and the calling convention.
+//! - An [`Allocator`] gives an [`Allocation`] or an [`Error`], and [`check()`] proves the first.
+//!
+//! This crate is `no_std`, and needs `alloc`.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod allocation;
+mod body;
+mod check;
+mod emit;
+mod error;
+mod flow;
+mod function;
+mod lists;
+mod liveness;
+mod machine;
+mod pools;
+mod program;
+mod scan;
+mod slots;
+mod spills;
+mod values;
+mod wishes;
+
+pub use allocation::Allocation;
+pub use body::Body;
+pub use check::{CheckError, CheckErrorKind, check};
+pub use error::{Error, ErrorKind};
+pub use function::{Block, Constraint, Function, Inst, Kind, Operand, Role, Value};
+pub use machine::Machine;
+
+use regdef::RegisterFile;
+
+/// Allocates functions for one machine. It learns each class once, so keep it.
+#[derive(Debug)]
+pub struct Allocator<'a, F: RegisterFile> {
+    pools: pools::Pools<'a, F>,
+}
+
+impl<'a, F: RegisterFile> Allocator<'a, F> {
+    /// An allocator for `machine`.
+    pub fn new(machine: &'a Machine<F>) -> Self {
+        Self { pools: pools::Pools::new(machine) }
+    }
+
+    /// Allocates `function`. The result depends on nothing but that and the machine.
+    ///
+    /// # Errors
+    ///
+    /// If it breaks a rule of [`Function`], or needs a move that the machine lacks.
+    pub fn run(&mut self, function: &dyn Function<F>) -> Result<Allocation<F>, Error<F>> {
+        let flow = flow::Flow::of(function)?;
+        let values = values::Values::of(function, &flow, &mut self.pools)?;
+        let program = program::Program::of(function, flow, values, &mut self.pools)?;
+        let liveness = liveness::Liveness::of(&program);
+        let scanned = scan::run(&program, &liveness, &self.pools)?;
+        let spills = spills::Spills::of(&program, &liveness, &scanned);
+        let machine = self.pools.machine;
+        let slots = slots::Slots::of(&program, &liveness, &spills, machine)?;
+        emit::run(&program, &scanned, &spills, &slots, &self.pools)
+    }
+}

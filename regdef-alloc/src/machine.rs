@@ -1,0 +1,61 @@
+//! What the allocator is told of a machine.
+
+use regdef::calls::Convention;
+use regdef::moves::Mover;
+use regdef::{RegisterClass, RegisterFile, UnitSet};
+
+/// The registers that may be allocated, and the instructions that move them.
+///
+/// A value gets a register of its class's allocation order that the mode has, that keeps all that
+/// is written to it, and that overlaps nothing reserved.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Machine<F: RegisterFile> {
+    mover: Mover<F>,
+    reserved: UnitSet<F>,
+    /// What a function must save if it changes it.
+    pub(crate) saved: UnitSet<F>,
+    /// No slot is aligned to more bytes.
+    pub(crate) stack_align: u32,
+}
+
+impl<F: RegisterFile> Machine<F> {
+    /// A machine with the moves and the mode of `mover`, and nothing reserved.
+    pub fn new(mover: Mover<F>) -> Self {
+        Self { mover, reserved: UnitSet::EMPTY, saved: UnitSet::EMPTY, stack_align: 16 }
+    }
+
+    /// The same machine, for functions that follow `convention`. What that reserves is reserved,
+    /// what it has a callee save is taken last, and no slot is aligned more than the stack is.
+    pub fn with_convention(self, convention: &Convention<F>) -> Self {
+        let saved = UnitSet::from(convention.saved);
+        let stack_align = convention.stack.align.max(1);
+        Self { saved, stack_align, ..self.with_reserved(convention.reserved_units()) }
+    }
+
+    /// The same machine, on which `regs` are reserved too.
+    pub fn with_reserved(self, regs: impl Into<UnitSet<F>>) -> Self {
+        Self { reserved: self.reserved | regs.into(), ..self }
+    }
+
+    /// The same machine, on which all but the first `count` members of `class` are reserved too.
+    pub fn with_budget(self, class: F::Class, count: usize) -> Self {
+        let (kept, rest) = class.members().split_at(count.min(class.members().len()));
+        self.with_reserved(UnitSet::from(rest) - UnitSet::from(kept))
+    }
+
+    /// The planner of its moves.
+    pub fn mover(&self) -> &Mover<F> {
+        &self.mover
+    }
+
+    /// The mode that it allocates for.
+    pub fn mode(&self) -> F::Mode {
+        self.mover.mode()
+    }
+
+    /// The storage that only a [fixed](crate::Operand::fixed) operand gets.
+    pub fn reserved(&self) -> &UnitSet<F> {
+        &self.reserved
+    }
+}

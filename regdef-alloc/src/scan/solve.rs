@@ -1,0 +1,378 @@
+//! Finds the registers of one op, and new ones for the values that are in their way.
+//!
+//! Each need *claims* a register for the start of the op, for its end, or for both. The values that
+//! die are off the board by then. Those that live on stay clear of every claim, but one that reads
+//! them where they are. One that must leave its register is *homeless* until it finds another, and
+//! is evicted if it does not.
+
+use super::Scan;
+use super::choose::Clearing;
+use crate::Value;
+use crate::program::{Feed, Need};
+use crate::values::Piece;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+use regdef::{Register, RegisterFile, UnitSet};
+
+/// A homeless value takes the register of another only if that is this many times cheaper to evict,
+/// since it also costs a move.
+const WORTH_A_MOVE: u64 = 8;
+
+pub(super) struct Task<'a, F: RegisterFile> {
+    pub needs: &'a [Need<F>],
+    pub feeds: &'a [Feed<F>],
+    pub kills: &'a [Value],
+    pub clobbers: Option<&'a UnitSet<F>>,
+}
+
+impl<F: RegisterFile> Task<'_, F> {
+    #[inline]
+    pub fn is_clobbered(&self, reg: F::Reg) -> bool {
+        self.clobbers.is_some_and(|units| units.overlaps(reg))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Claim<R> {
+    pub reg: R,
+    /// For one that reads: a register that has all of the root, with the piece at `reg`.
+    pub anchor: Option<R>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Homeless {
+    pub value: Value,
+    /// Whether it was chosen as the cheapest to evict, so that it takes only a free register.
+    pub is_victim: bool,
+}
+
+impl<F: RegisterFile> Scan<'_, F> {
+    /// Fills `claims`, or gives the value for which there is no register.
+    #[inline]
+    pub(super) fn solve(&mut self, task: &Task<'_, F>) -> Result<(), Value> {
+        match self.solve_locally(task) {
+            Ok(false) => Ok(()),
+            Ok(true) => {
+                if self.would_fit_if_packed(task) && !self.repack(task) {
+                    self.start_again(task);
+                    self.solve_locally(task)?;
+                }
+                Ok(())
+            }
+            Err(value) => self.solve_exhaustively(task).then_some(()).ok_or(value),
+        }
+    }
+
+    pub(super) fn start_again(&mut self, task: &Task<'_, F>) {
+        self.board.roll_back(|value| task.kills.contains(&value));
+        self.homeless.clear();
+        self.claims.fill(None);
+    }
+
+    #[inline]
+    pub(super) fn claimed(&self, at: usize) -> F::Reg {
+        self.claims[at].expect("a solved op should have a claim for each need").reg
+    }
+
+    /// Serves each need in turn, with as little change as it can. Tells whether it evicted.
+    #[inline]
+    fn solve_locally(&mut self, task: &Task<'_, F>) -> Result<bool, Value> {
+        self.claims.clear();
+        self.claims.resize(task.needs.len(), None);
+        self.claim_fixed(task)?;
+        for at in 0..task.needs.len() {
+            if self.claims[at].is_none() {
+                self.claims[at] = self.in_place(task, at, |value| self.board.was(value));
+            }
+        }
+        self.leave_clobbers(task);
+        while let Some(at) = self.next_need(task) {
+            self.claim_any(task, at).ok_or(task.needs[at].named)?;
+        }
+        Ok(!self.homeless.is_empty() && self.rehouse(task))
+    }
+
+    #[inline]
+    pub(super) fn claim_fixed(&mut self, task: &Task<'_, F>) -> Result<(), Value> {
+        for (at, need) in task.needs.iter().enumerate() {
+            let pool = &self.pools[need.pool];
+            if pool.is_fixed {
+                let claim = self.claim_of(need, pool.regs[0]);
+                if !self.suits_claims(task, need, claim) {
+                    return Err(need.named);
+                }
+                self.take(task, at, claim, false);
+            }
+        }
+        Ok(())
+    }
+
+    /// The claim of need `at` on what it reads, if that can stay in its `home`.
+    #[inline]
+    pub(super) fn in_place(
+        &self,
+        task: &Task<'_, F>,
+        at: usize,
+        home: impl Fn(Value) -> Option<F::Reg>,
+    ) -> Option<Claim<F::Reg>> {
+        let need = &task.needs[at];
+        let piece = need.reads?;
+        let anchor = home(piece.root)?;
+        let claim = Claim { reg: piece.within(anchor)?, anchor: Some(anchor) };
+        let would_overwrite = need.is_late() && !task.kills.contains(&piece.root);
+        let can_stay = !would_overwrite
+            && self.pools[need.pool].contains(claim.reg)
+            && self.suits_claims(task, need, claim);
+        can_stay.then_some(claim)
+    }
+
+    /// The unclaimed need that has the least choice.
+    #[inline]
+    pub(super) fn next_need(&self, task: &Task<'_, F>) -> Option<usize> {
+        let open = (0..task.needs.len()).filter(|at| self.claims[*at].is_none());
+        open.min_by_key(|at| {
+            let need = &task.needs[*at];
+            let pool = &self.pools[need.pool];
+            (!need.is_early(), !need.is_late(), Reverse(pool.bits), pool.regs.len())
+        })
+    }
+
+    #[inline]
+    pub(super) fn claim_of(&self, need: &Need<F>, reg: F::Reg) -> Claim<F::Reg> {
+        let anchor = need.reads.and_then(|piece| match piece.is_whole() {
+            true => Some(reg),
+            false => self.board.was(piece.root).filter(|home| piece.within(*home) == Some(reg)),
+        });
+        Claim { reg, anchor }
+    }
+
+    /// Whether `need` can have `claim` beside the claims that there are.
+    #[inline]
+    pub(super) fn suits_claims(
+        &self,
+        task: &Task<'_, F>,
+        need: &Need<F>,
+        claim: Claim<F::Reg>,
+    ) -> bool {
+        self.claims.iter().zip(task.needs).all(|(other, its)| {
+            let Some(other) = other.filter(|other| other.reg.overlaps(claim.reg)) else {
+                return true;
+            };
+            let hold_the_same = need.reads.zip(its.reads).is_some_and(|(ours, theirs)| {
+                let is_anchored = claim.anchor.is_some() && claim.anchor == other.anchor;
+                ours.root == theirs.root
+                    && (is_anchored || ours == theirs && claim.reg == other.reg)
+            });
+            let can_share = hold_the_same && !need.is_early_def && !its.is_early_def;
+            !(need.is_late() && its.is_late())
+                && (!(need.is_early() && its.is_early()) || can_share)
+        })
+    }
+
+    /// Whether `value` could live through the op in `home`, if no other value were there.
+    #[inline]
+    pub(super) fn can_live_in(&self, task: &Task<'_, F>, value: Value, home: F::Reg) -> bool {
+        let mut claims = self.claims.iter().zip(task.needs);
+        !task.is_clobbered(home)
+            && claims
+                .all(|(claim, need)| claim.is_none_or(|it| leaves_alone(need, it, value, home)))
+    }
+
+    fn claim_any(&mut self, task: &Task<'_, F>, at: usize) -> Option<()> {
+        let need = &task.needs[at];
+        let pool = &self.pools[need.pool];
+        if let Some(claim) = self.beside_another(task, need) {
+            self.claims[at] = Some(claim);
+            return Some(());
+        }
+        let suits = |it: &Self, reg| it.suits_claims(task, need, it.claim_of(need, reg));
+        let value = need.writes.or(need.reads.map(|piece| piece.root))?;
+        let hint = self.hint(task, need);
+        if let Some(reg) = self.best_free(value, pool, hint, suits) {
+            self.take(task, at, self.claim_of(need, reg), false);
+            return Some(());
+        }
+        let has_room = !pool.grains.is_empty()
+            && self.room_in(pool, |grain| suits(self, grain)) >= pool.bits.into();
+        let clearing = match has_room {
+            true => Clearing::Move { under: u32::MAX },
+            false => Clearing::Evict { under: u64::MAX },
+        };
+        let reg = self.cheapest(pool, clearing, suits)?;
+        self.take(task, at, self.claim_of(need, reg), !has_room);
+        Some(())
+    }
+
+    /// The claim of a use on what another claim holds already.
+    #[inline]
+    pub(super) fn beside_another(
+        &self,
+        task: &Task<'_, F>,
+        need: &Need<F>,
+    ) -> Option<Claim<F::Reg>> {
+        let piece = need.reads.filter(|_| !need.is_late())?;
+        self.claims.iter().zip(task.needs).find_map(|(other, its)| {
+            let claim = match (*other)? {
+                same if its.reads == Some(piece) => same,
+                whole if its.reads == Some(Piece::whole(piece.root)) => {
+                    Claim { reg: piece.within(whole.reg)?, ..whole }
+                }
+                _ => return None,
+            };
+            let fits = self.pools[need.pool].contains(claim.reg);
+            (fits && self.suits_claims(task, need, claim)).then_some(claim)
+        })
+    }
+
+    /// The register in which a copy would have the most in place.
+    fn hint(&self, task: &Task<'_, F>, need: &Need<F>) -> Option<F::Reg> {
+        let value = need.writes.filter(|_| !task.feeds.is_empty())?;
+        let class = self.program.values.infos[value].class;
+        let feeds = || task.feeds.iter().filter(|feed| feed.to.root == value);
+        let source = |feed: &Feed<F>| feed.from.within(self.board.was(feed.from.root)?);
+        let homes = feeds().filter_map(|feed| match feed.to.path[0] {
+            Some(idx) => source(feed)?.matching_super_reg(idx, class),
+            None => source(feed),
+        });
+        let free = homes.filter(|home| !self.board.taken.overlaps(*home));
+        free.max_by_key(|home| feeds().filter(|it| it.to.within(*home) == source(it)).count())
+    }
+
+    /// Gives need `at` its `claim`, and makes homeless whoever is in the way.
+    #[inline]
+    pub(super) fn take(
+        &mut self,
+        task: &Task<'_, F>,
+        at: usize,
+        claim: Claim<F::Reg>,
+        is_victim: bool,
+    ) {
+        let need = &task.needs[at];
+        self.claims[at] = Some(claim);
+        if self.board.taken.overlaps(claim.reg) {
+            for unit in claim.reg.units() {
+                if let Some(value) = self.board.owner(unit.id())
+                    && let Some(home) = self.board.now(value)
+                    && !leaves_alone(need, claim, value, home)
+                {
+                    self.displace(value, is_victim);
+                }
+            }
+        }
+        // What is loaded for this op stays for the next ones.
+        if let Some(Piece { root, path: [None, _] }) = need.reads
+            && self.board.was(root).or(self.board.now(root)).is_none()
+            && !task.kills.contains(&root)
+            && self.pools[self.program.pool_of(root)].contains(claim.reg)
+            && self.can_live_in(task, root, claim.reg)
+        {
+            self.board.seat(root, claim.reg);
+        }
+    }
+
+    pub(super) fn displace(&mut self, value: Value, is_victim: bool) {
+        self.board.unseat(value);
+        // One that was only just loaded loses nothing.
+        if self.board.was(value).is_some() {
+            self.homeless.push(Homeless { value, is_victim });
+        }
+    }
+
+    #[inline]
+    pub(super) fn leave_clobbers(&mut self, task: &Task<'_, F>) {
+        if task.clobbers.is_some_and(|units| units.intersects(&self.board.taken)) {
+            for at in (0..self.board.residents.len()).rev() {
+                let value = self.board.residents[at];
+                if self.board.now(value).is_some_and(|home| task.is_clobbered(home)) {
+                    self.displace(value, false);
+                }
+            }
+        }
+    }
+
+    /// Seats the homeless, the widest and then the dearest first. Tells whether any is left.
+    pub(super) fn rehouse(&mut self, task: &Task<'_, F>) -> bool {
+        let mut has_evicted = false;
+        let mut settled = Vec::new();
+        let mut sorted = 0;
+        loop {
+            if self.homeless.len() > sorted.max(1) {
+                let mut homeless = core::mem::take(&mut self.homeless);
+                homeless.sort_by_cached_key(|it| {
+                    (self.pools[self.program.pool_of(it.value)].bits, self.eviction_cost(it.value))
+                });
+                self.homeless = homeless;
+            }
+            let Some(next) = self.homeless.pop() else { return has_evicted };
+            sorted = self.homeless.len();
+            let Some((reg, is_victim)) = self.find_home(task, next, &settled) else {
+                has_evicted = true;
+                continue;
+            };
+            for unit in reg.units() {
+                if let Some(value) = self.board.owner(unit.id()) {
+                    self.displace(value, is_victim);
+                }
+            }
+            self.board.seat(next.value, reg);
+            settled.push(reg);
+        }
+    }
+
+    /// A register for one of the homeless, and whether those that are in it are victims. None of
+    /// `settled` is cleared again, so that this comes to an end.
+    fn find_home(
+        &mut self,
+        task: &Task<'_, F>,
+        homeless: Homeless,
+        settled: &[F::Reg],
+    ) -> Option<(F::Reg, bool)> {
+        let Homeless { value, is_victim } = homeless;
+        let pool = &self.pools[self.program.pool_of(value)];
+        let is_clobbered = self.board.was(value).is_some_and(|home| task.is_clobbered(home));
+        if is_clobbered && self.is_cheaper_in_memory(value) {
+            return None;
+        }
+        let can_live = |it: &Self, reg| it.can_live_in(task, value, reg);
+        if let Some(reg) = self.best_free(value, pool, None, can_live) {
+            return Some((reg, false));
+        }
+        if is_victim {
+            return None;
+        }
+        let can_clear = |it: &Self, reg: F::Reg| {
+            can_live(it, reg) && !settled.iter().any(|it| it.overlaps(reg))
+        };
+        if !pool.grains.is_empty()
+            && self.room_in(pool, |grain| can_live(self, grain)) >= pool.bits.into()
+            && let Some(reg) = self.cheapest(pool, Clearing::Move { under: pool.bits }, can_clear)
+        {
+            return Some((reg, false));
+        }
+        let under = self.eviction_cost(value) / WORTH_A_MOVE;
+        Some((self.cheapest(pool, Clearing::Evict { under }, can_clear)?, true))
+    }
+
+    /// Whether a move out of a clobber's way would cost as much as the load that it saves, or would
+    /// be made in a loop that has no use for `value`.
+    fn is_cheaper_in_memory(&mut self, value: Value) -> bool {
+        self.program.is_constant(value)
+            || self.notes[value].history == super::History::Reloaded
+            || self.distance(value) >= super::distance::LOOP_EXIT
+                && self.program.flow.nodes[self.node]
+                    .within
+                    .is_some_and(|it| self.liveness.defs[value].op < self.ops_in(it).start)
+    }
+}
+
+/// Whether `claim` lets `value` be in `home` all through the op.
+#[inline]
+fn leaves_alone<F: RegisterFile>(
+    need: &Need<F>,
+    claim: Claim<F::Reg>,
+    value: Value,
+    home: F::Reg,
+) -> bool {
+    let reads_it = || need.reads.is_some_and(|it| it.root == value) && claim.anchor == Some(home);
+    !claim.reg.overlaps(home) || !need.is_late() && reads_it()
+}

@@ -1,0 +1,156 @@
+//! What the allocator should get for nothing, and what it should keep out of loops.
+
+use crate::machines;
+use regdef::moves::{Mover, Place, Source};
+use regdef::prelude::*;
+use regdef_alloc::{Allocation, Allocator, Body, Function, Inst, Machine, Operand, Value, check};
+use regdef_targets::{amdgpu, arm, riscv};
+
+#[track_caller]
+fn allocate<F: RegisterFile>(machine: &Machine<F>, body: &Body<F>) -> Allocation<F> {
+    let allocation = Allocator::new(machine).run(body).unwrap();
+    assert_eq!(check(machine, body, &allocation), Ok(()));
+    allocation
+}
+
+fn code<F: RegisterFile>(allocation: &Allocation<F>) -> Vec<String> {
+    allocation.steps().iter().map(ToString::to_string).collect()
+}
+
+fn defined<F: RegisterFile>(body: &mut Body<F>, class: F::Class) -> Value {
+    let value = body.value(class);
+    body.push([Operand::def(value)]);
+    value
+}
+
+fn gfx900(vgprs: usize) -> Machine<amdgpu::Amdgpu> {
+    let subtarget: amdgpu::Subtarget = "gfx900".parse().unwrap();
+    let mover = Mover::new(amdgpu::moves::all(subtarget), subtarget.mode());
+    Machine::new(mover).with_budget(amdgpu::Class::VGPR_32, vgprs)
+}
+
+#[test]
+fn tuples_are_built_and_taken_apart_for_nothing() {
+    use amdgpu::Class::{VGPR_32, VReg_128};
+    use amdgpu::SubIdx::{sub0, sub1, sub2, sub3};
+    let mut body = Body::new();
+    // A tuple is made out of order, with another value in between.
+    let [d, b, other, a, c] = [(); 5].map(|()| defined(&mut body, VGPR_32));
+    let [quad, same] = [(); 2].map(|()| body.value(VReg_128));
+    body.build(quad, [(sub0, a), (sub1, b), (sub2, c), (sub3, d)]);
+    body.copy(same, quad);
+    let parts = [sub0, sub1, sub2, sub3].map(|idx| {
+        let part = body.value(VGPR_32);
+        body.extract(part, same, idx);
+        part
+    });
+    body.push([quad, same, parts[0]].map(Operand::read));
+    // The parts that are dead make room, though the last lives on.
+    let triple = defined(&mut body, amdgpu::Class::VReg_96);
+    body.push([triple, parts[3], other].map(Operand::read));
+    assert_eq!(code(&allocate(&gfx900(5), &body)), [""; 0]);
+}
+
+#[test]
+fn live_values_move_aside_for_a_tuple() {
+    use amdgpu::Class::{VGPR_32, VReg_128};
+    let mut body = Body::new();
+    let singles = [1, 4].map(|at| {
+        let value = body.value(VGPR_32);
+        body.push([Operand::def(value).fixed(VGPR_32.members()[at])]);
+        value
+    });
+    let quad = defined(&mut body, VReg_128);
+    body.push([quad, singles[0], singles[1]].map(Operand::read));
+    assert_eq!(code(&allocate(&gfx900(6), &body)), ["v_mov_b32 v5, v1"]);
+}
+
+#[test]
+fn a_value_that_has_a_part_named_keeps_to_registers_that_have_it() {
+    let mut body = Body::new();
+    let double = defined(&mut body, arm::Class::DPR);
+    let inst = body.push([Operand::read(double).part(arm::SubIdx::ssub_1)]);
+    let allocation = allocate(&machines::arm(false).machine, &body);
+    assert_eq!((allocation.regs(inst), code(&allocation).len()), (&[arm::Reg::S1][..], 0));
+}
+
+#[test]
+fn what_lives_through_a_call_is_saved_by_the_callee_at_the_kept_width() {
+    let target = machines::aarch64(false);
+    use regdef_targets::aarch64::{Class, Mode, Reg, abi::AAPCS64};
+    let mut body = Body::new();
+    let values = [Class::FPR64, Class::FPR128, Class::GPR32].map(|it| defined(&mut body, it));
+    body.push_clobbering([], &target.clobbers);
+    body.push(values.map(Operand::read));
+    body.reserve_stack(8);
+    let allocation = allocate(&target.machine, &body);
+    assert_eq!(code(&allocation), ["str q0, [sp, #16]", "ldr q0, [sp, #16]"]);
+
+    let mut needs = allocation.needs();
+    needs.calls = true;
+    let frame = AAPCS64.frame(&needs, Mode::DEFAULT).unwrap();
+    assert_eq!(Vec::from_iter(frame.saves().map(|save| save.reg)), [Reg::X19, Reg::LR, Reg::D8]);
+    assert!(frame.slots == 16 && frame.saves().all(|save| save.offset >= 32));
+}
+
+#[test]
+fn a_constant_is_made_again_and_slots_are_shared() {
+    let target = machines::riscv(true);
+    let mut body = Body::new();
+    let constant = body.value(riscv::Class::GPR);
+    body.constant(constant, 7);
+    for _ in 0..3 {
+        let value = defined(&mut body, riscv::Class::GPR);
+        body.push_clobbering([Operand::read(constant)], &target.clobbers);
+        body.push([Operand::read(value)]);
+    }
+    let allocation = allocate(&target.machine, &body);
+    let count = |is_counted: fn(Source<riscv::RiscV>) -> bool| {
+        allocation.steps().iter().filter(|it| is_counted(it.src)).count()
+    };
+    assert_eq!(count(|src| src == Source::Constant(7)), 3);
+    assert_eq!(count(|src| matches!(src, Source::Slot(_))), 3);
+    assert_eq!(allocation.stack(), 0..8);
+}
+
+#[test]
+fn what_a_loop_does_not_read_is_spilled_around_it() {
+    use riscv::Class::GPR;
+    let mut body = Body::new();
+    let idle = [(); 3].map(|()| defined(&mut body, GPR));
+    let start = defined(&mut body, GPR);
+    let [counter, next] = [(); 2].map(|()| body.value(GPR));
+    let [header, turn, exit] = [body.block([counter]), body.block([]), body.block([])];
+    body.push([]);
+    body.edge(header, [start]);
+    body.start(header);
+    body.push([Operand::read(counter)]);
+    body.edge(exit, []);
+    body.edge(turn, []);
+    body.start(exit);
+    body.push(idle.map(Operand::read));
+    body.start(turn);
+    let busy = [(); 3].map(|()| defined(&mut body, GPR));
+    body.push(busy.into_iter().chain([counter]).map(Operand::read).chain([Operand::def(next)]));
+    body.push([]);
+    body.edge(header, [next]);
+
+    let allocation = allocate(&machines::riscv(true).machine, &body);
+    let in_loop =
+        [header, turn].into_iter().flat_map(|it| body.insts(it).start.0..body.insts(it).end.0);
+    assert_eq!(in_loop.flat_map(|inst| allocation.before(Inst(inst))).count(), 0);
+    assert_eq!(allocation.steps().iter().filter(|it| matches!(it.dst, Place::Slot(_))).count(), 3);
+}
+
+#[test]
+fn only_what_the_mode_has_is_allocated() {
+    use regdef_targets::riscv32::{Base, Class, Mode, Reg, moves};
+    let mover = Mover::new(moves::all(), Mode::DEFAULT.with_base(Base::E));
+    let machine = Machine::new(mover).with_reserved([Reg::X2]);
+    let mut body = Body::new();
+    let values = [(); 20].map(|()| defined(&mut body, Class::GPR));
+    values.into_iter().for_each(|value| _ = body.push([Operand::read(value)]));
+    let allocation = allocate(&machine, &body);
+    assert!(allocation.used().covers(Reg::X15) && !allocation.used().overlaps(Reg::X16));
+    assert!(!allocation.stack().is_empty());
+}

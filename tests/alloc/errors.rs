@@ -1,0 +1,190 @@
+//! Bad input gets an error that names the instruction and the value.
+
+use crate::dice::Dice;
+use crate::machines::z80::{self, Class, Reg, SubIdx, Z80};
+use regdef::moves::{Instruction, Mover};
+use regdef_alloc::{Allocator, Block, Body, Constraint, Kind, Machine, Operand, Value, check};
+use regdef_targets::aarch64;
+
+/// The function starts with `inst0`, which defines the byte `v0` and the word `v1`. `v2` is a byte
+/// and `v3` a word.
+fn error(fill: impl FnOnce(&mut Body<Z80>, [Value; 4])) -> String {
+    let mut body = Body::new();
+    let values = [Class::Byte, Class::Word, Class::Byte, Class::Word].map(|it| body.value(it));
+    body.push([Operand::def(values[0]), Operand::def(values[1])]);
+    fill(&mut body, values);
+    Allocator::new(&z80::target(false).machine).run(&body).unwrap_err().to_string()
+}
+
+#[track_caller]
+fn starts(error: String, start: &str) {
+    assert!(error.starts_with(start), "{error}");
+}
+
+#[test]
+fn what_is_not_ssa_is_refused() {
+    starts(error(|it, [a, ..]| _ = it.push([Operand::def(a)])), "inst1, v0: it is defined twice");
+    starts(
+        error(|it, _| _ = it.push([Operand::read(Value(9))])),
+        "inst1, v9: the function has no such",
+    );
+    starts(
+        error(|it, [_, _, c, _]| _ = it.copy(c, c)),
+        "inst1, v2: it is not defined on every path",
+    );
+    let on_one_path = |it: &mut Body<Z80>, [a, _, c, _]: [Value; 4]| {
+        let [left, right, join] = [(); 3].map(|()| it.block([]));
+        it.edge(left, []);
+        it.edge(right, []);
+        for block in [left, right] {
+            it.start(block);
+            _ = (block == left).then(|| it.copy(c, a));
+            it.push([]);
+            it.edge(join, []);
+        }
+        it.start(join);
+        it.push([Operand::read(c)]);
+    };
+    starts(error(on_one_path), "inst4, v2: it is not defined on every path");
+}
+
+#[test]
+fn bad_control_flow_is_refused() {
+    starts(error(|it, _| it.edge(Block(7), [])), "inst0: the function has no block7");
+    starts(error(|it, _| it.edge(Block(0), [])), "inst0: the entry can have no predecessor");
+    starts(error(|it, _| _ = it.block([])), "block1 must have instructions");
+    let with_block = |arguments: &'static [Value], edges: usize| {
+        error(move |it, [_, _, c, _]| {
+            let block = it.block([c]);
+            (0..edges).for_each(|_| it.edge(block, arguments.iter().copied()));
+            it.start(block);
+            it.push([]);
+        })
+    };
+    starts(with_block(&[], 0), "inst1: the entry does not lead to block1");
+    starts(with_block(&[], 1), "inst0: the edge to block1 must have one argument");
+    starts(with_block(&[Value(1)], 1), "inst0, v1: it is not as wide as the parameter v2");
+    starts(with_block(&[Value(0)], 2), "inst0: the edge to block1 has no place for moves");
+}
+
+#[test]
+fn constraints_that_cannot_be_met_are_refused() {
+    let [a, b, c, d] = [0, 1, 2, 3].map(Value);
+    let with = |operands: &[Operand<Z80>]| error(|it, _| _ = it.push(operands.iter().copied()));
+    let unfit = "no register of its class";
+    starts(with(&[Operand::read(a).fixed(Reg::HL)]), &format!("inst1, v0: {unfit}, `Byte`,"));
+    starts(with(&[Operand::read(b).within(Class::Byte)]), &format!("inst1, v1: {unfit}"));
+    starts(with(&[Operand::read(a).part(SubIdx::half0)]), &format!("inst1, v0: {unfit}"));
+    starts(with(&[Operand::read(a), Operand::def(d).tied(0)]), &format!("inst1, v0: {unfit}"));
+    starts(with(&[Operand::def(c).tied(0)]), "inst1, v2: only a definition can be tied");
+    let crowded = "the operands cannot all be in registers at once";
+    let clash = [Operand::read(a).fixed(Reg::H), Operand::read(b).fixed(Reg::HL)];
+    starts(with(&clash), &format!("inst1, v1: {crowded}"));
+    let too_few =
+        [Operand::read(b).within(Class::Pointer), Operand::early_def(d).within(Class::Pointer)];
+    starts(with(&too_few), &format!("inst1, v1: {crowded}"));
+}
+
+#[test]
+fn bad_copies_and_constants_are_refused() {
+    starts(
+        error(|it, [_, _, c, _]| _ = it.constant(c, 256)),
+        "inst1, v2: a copy has one definition",
+    );
+    let twice =
+        |it: &mut Body<Z80>, [a, _, _, d]: [Value; 4]| _ = it.build(d, [(SubIdx::half0, a); 2]);
+    starts(error(twice), "inst1, v3: a copy has one definition");
+    starts(error(|it, _| _ = it.push_kind(Kind::Copy, [])), "inst1: a copy has one definition");
+}
+
+#[test]
+fn what_the_machine_lacks_is_named() {
+    let mut body = Body::new();
+    let value = body.value(Class::Accumulator);
+    body.push([Operand::def(value)]);
+    body.push_clobbering([], &[Reg::A].into());
+    body.push([Operand::read(value)]);
+    let moves = [Instruction::copy(Class::Byte, Class::Byte, "ld {dst}, {src}")];
+    let machine = Machine::new(Mover::new(moves, z80::Mode::DEFAULT));
+    let error = |machine| Allocator::new(&machine).run(&body).unwrap_err().to_string();
+    starts(error(machine.clone()), "inst1, v0: no instructions lead from `a` to `stack[0..1]`");
+    starts(
+        error(machine.with_reserved([Reg::A])),
+        "inst0, v0: its class, `Accumulator`, has no register",
+    );
+
+    let mut body = Body::new();
+    let vector = body.value(aarch64::Class::ZPR);
+    body.push([Operand::def(vector)]);
+    body.push_clobbering([], &aarch64::abi::AAPCS64.clobbers(aarch64::Mode::DEFAULT));
+    body.push([Operand::read(vector)]);
+    let machine = Machine::new(Mover::new(aarch64::moves::all(), aarch64::Mode::DEFAULT));
+    let error = Allocator::new(&machine).run(&body).unwrap_err().to_string();
+    starts(error, "inst0, v0: it must be spilled, but it has no fixed size");
+}
+
+/// A function whose every field is drawn with little regard for the rules.
+pub fn nonsense(dice: &mut Dice) -> Body<Z80> {
+    let mut body = Body::new();
+    let mut defined = Vec::new();
+    let fresh = |body: &mut Body<Z80>, dice: &mut Dice| body.value(dice.pick(Class::all()));
+    let params =
+        Vec::from_iter((0..dice.below(3)).map(|_| dice.chance(40).then(|| fresh(&mut body, dice))));
+    let blocks =
+        Vec::from_iter([Block(0)].into_iter().chain(params.iter().map(|it| body.block(*it))));
+    for (at, &block) in blocks.iter().enumerate() {
+        body.start(block);
+        defined.extend(params[..at].last().copied().flatten());
+        for _ in 0..1 + dice.below(4) {
+            let mut operands = Vec::new();
+            for _ in 0..dice.below(4) {
+                let mut operand = match dice.below(40) {
+                    0 => Operand::read(Value(dice.below(9) as u32)),
+                    1..20 if !defined.is_empty() => Operand::read(dice.pick(&defined)),
+                    20..25 => Operand::early_def(fresh(&mut body, dice)),
+                    _ => Operand::def(fresh(&mut body, dice)),
+                };
+                operand.part = dice.chance(10).then(|| dice.pick(SubIdx::all()));
+                operand.at = dice.chance(2).then(|| dice.pick(SubIdx::all()));
+                operand.constraint = match dice.below(25) {
+                    0 => Constraint::Fixed(dice.pick(Reg::all())),
+                    1 => Constraint::Class(dice.pick(Class::all())),
+                    2 => Constraint::Tied(dice.below(3)),
+                    _ => Constraint::Any,
+                };
+                operands.push(operand);
+            }
+            let defs = Vec::from_iter(operands.iter().filter(|it| it.is_def()).map(|it| it.value));
+            let kind = if defs.len() == 1 {
+                dice.pick(&[Kind::Plain, Kind::Copy, Kind::Copy, Kind::Constant(7)])
+            } else {
+                Kind::Plain
+            };
+            body.push_kind(kind, operands);
+            defined.extend(defs);
+        }
+        _ = dice.chance(70).then(|| body.push([]));
+        let further = dice.chance(20).then(|| dice.below(blocks.len()));
+        for to in (at + 1..blocks.len()).take(1).chain(further) {
+            let has_param = params[..to].last().is_some_and(Option::is_some) && !defined.is_empty();
+            body.edge(blocks[to], has_param.then(|| dice.pick(&defined)));
+        }
+    }
+    body
+}
+
+#[test]
+fn nonsense_is_refused_or_allocated_rightly() {
+    let machine = z80::target(false).machine;
+    let mut allocator = Allocator::new(&machine);
+    let mut allocated = 0;
+    for seed in 0..6000 {
+        let body = nonsense(&mut Dice(seed));
+        if let Ok(allocation) = allocator.run(&body) {
+            allocated += 1;
+            let verdict = check(&machine, &body, &allocation);
+            assert_eq!(verdict, Ok(()), "{}", crate::run::listing(&body, Some(&allocation)));
+        }
+    }
+    assert!((500..5500).contains(&allocated), "{allocated} were allocated");
+}

@@ -1,0 +1,340 @@
+//! Random functions, with every kind of operand, on any flow graph.
+//!
+//! Each instruction is made from registers that would serve it, so each function has an allocation.
+
+use crate::dice::Dice;
+use regdef::prelude::*;
+use regdef::{UnitSet, existence};
+use regdef_alloc::{Block, Body, Function, Machine, Operand, Value};
+
+/// A machine, and what functions for it are made of.
+pub struct Target<F: RegisterFile> {
+    pub machine: Machine<F>,
+    /// The classes of values, each with the registers that the machine can give them.
+    pub classes: Vec<(F::Class, Vec<F::Reg>)>,
+    /// What a call changes.
+    pub clobbers: UnitSet<F>,
+    pub has_constants: bool,
+}
+
+impl<F: RegisterFile> Target<F> {
+    /// Leaves out each class that the machine has no register for.
+    pub fn new(machine: Machine<F>, classes: &[F::Class], clobbers: UnitSet<F>) -> Self {
+        let regs = |class: F::Class| {
+            let order = existence::order_in(class, machine.mode());
+            Vec::from_iter(
+                order.filter(|it| !machine.reserved().overlaps(*it) && !it.is_constant()),
+            )
+        };
+        let mut classes = Vec::from_iter(classes.iter().map(|class| (*class, regs(*class))));
+        classes.retain(|(_, regs)| !regs.is_empty());
+        Self { machine, classes, clobbers, has_constants: true }
+    }
+}
+
+struct Generator<'a, F: RegisterFile> {
+    target: &'a Target<F>,
+    dice: &'a mut Dice,
+    body: Body<F>,
+    /// The values that are defined on every path to here.
+    known: Vec<Value>,
+    /// How far back in those a use tends to reach.
+    reach: usize,
+}
+
+/// A function of up to `most_blocks` blocks, and as many again that split its edges.
+pub fn function<F: RegisterFile>(
+    target: &Target<F>,
+    dice: &mut Dice,
+    most_blocks: usize,
+) -> Body<F> {
+    let successors = flow_graph(dice, most_blocks);
+    let dominators = dominators(&successors);
+    let reach = dice.pick(&[3, 8, 30]);
+    let mut it = Generator { target, dice, body: Body::new(), known: Vec::new(), reach };
+    let mut blocks = vec![Block(0)];
+    for _ in 1..successors.len() {
+        let params = Vec::from_iter((0..it.dice.below(5)).map(|_| it.new_value(None)));
+        blocks.push(it.body.block(params));
+    }
+    let mut defined = Vec::<Vec<Value>>::new();
+    for (at, &block) in blocks.iter().enumerate() {
+        it.body.start(block);
+        it.known = dominators[at]
+            .iter()
+            .filter(|it| **it < at)
+            .flat_map(|it| &defined[*it])
+            .copied()
+            .collect();
+        let inherited = it.known.len();
+        it.known.extend(it.body.params(block));
+        (0..it.dice.below(12)).for_each(|_| it.instruction());
+        let targets = Vec::from_iter(successors[at].iter().map(|to| blocks[*to]));
+        let own = it.branch(&targets);
+        defined.push(it.known[inherited..own].to_vec());
+    }
+    it.body
+}
+
+/// Each block is reached from an earlier one, and may lead anywhere but to the entry.
+fn flow_graph(dice: &mut Dice, most_blocks: usize) -> Vec<Vec<usize>> {
+    let len = 1 + dice.below(most_blocks);
+    let mut successors = vec![Vec::new(); len];
+    for block in 1..len {
+        successors[if dice.chance(70) { block - 1 } else { dice.below(block) }].push(block);
+        if dice.chance(50) {
+            successors[block].push(1 + dice.below(len - 1));
+        }
+    }
+    successors
+}
+
+fn dominators(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let is_reached_without = |block: usize, avoided: usize| {
+        let mut reached = Vec::from_iter((avoided != 0).then_some(0));
+        let mut at = 0;
+        while let Some(&from) = reached.get(at) {
+            for to in &successors[from] {
+                reached.extend(Some(*to).filter(|to| *to != avoided && !reached.contains(to)));
+            }
+            at += 1;
+        }
+        reached.contains(&block)
+    };
+    let of = |block| (0..successors.len()).filter(|it| !is_reached_without(block, *it)).collect();
+    (0..successors.len()).map(of).collect()
+}
+
+impl<F: RegisterFile> Generator<'_, F> {
+    fn any_class(&mut self) -> F::Class {
+        self.target.classes[self.dice.below(self.target.classes.len())].0
+    }
+
+    fn class_of_width(&mut self, bits: u32) -> Option<F::Class> {
+        let classes = self.target.classes.iter().map(|(class, _)| *class);
+        let classes = Vec::from_iter(classes.filter(|class| class.bits() == bits));
+        (!classes.is_empty()).then(|| self.dice.pick(&classes))
+    }
+
+    fn regs(&self, class: F::Class) -> &[F::Reg] {
+        &self.target.classes.iter().find(|(its, _)| *its == class).unwrap().1
+    }
+
+    fn new_value(&mut self, class: Option<F::Class>) -> Value {
+        let class = class.unwrap_or_else(|| self.any_class());
+        self.body.value(class)
+    }
+
+    /// A known value of `class` or of any, which is defined here if there is none.
+    fn old_value(&mut self, class: Option<F::Class>) -> Value {
+        let fits = |value: &Value| class.is_none_or(|class| self.body.class(*value) == class);
+        let reach = if self.dice.chance(85) { self.reach } else { usize::MAX };
+        let values = Vec::from_iter(self.known.iter().rev().copied().filter(fits).take(reach));
+        if !values.is_empty() {
+            return self.dice.pick(&values);
+        }
+        let value = self.new_value(class);
+        self.body.push([Operand::def(value)]);
+        self.known.push(value);
+        value
+    }
+
+    /// An index that all the registers of `class` have.
+    fn part_of(&mut self, class: F::Class) -> Option<F::SubIdx> {
+        let regs = self.regs(class);
+        let all = regs[0].sub_regs().map(|(idx, _)| idx).filter(|_| class.bits() == regs[0].bits());
+        let shared =
+            Vec::from_iter(all.filter(|idx| regs.iter().all(|it| it.sub_reg(*idx).is_some())));
+        (!shared.is_empty()).then(|| self.dice.pick(&shared))
+    }
+
+    fn instruction(&mut self) {
+        let known = match self.dice.below(20) {
+            0 | 1 => self.extract(),
+            2 | 3 => self.build(),
+            4 => self.copy(),
+            5 => self.constant(),
+            _ => None,
+        };
+        match known {
+            Some(value) => self.known.push(value),
+            None => self.plain(),
+        }
+    }
+
+    fn constant(&mut self) -> Option<Value> {
+        let class = Some(self.any_class()).filter(|_| self.target.has_constants)?;
+        let value = self.new_value(Some(class));
+        let bits = u128::MAX / 3 / (1 + self.dice.below(9) as u128);
+        self.body.constant(value, bits >> 128u32.saturating_sub(class.bits()));
+        Some(value)
+    }
+
+    fn copy(&mut self) -> Option<Value> {
+        let src = self.old_value(None);
+        let class = self.class_of_width(self.body.class(src).bits());
+        let dst = self.new_value(class);
+        self.body.copy(dst, src);
+        Some(dst)
+    }
+
+    fn extract(&mut self) -> Option<Value> {
+        let src = self.old_value(None);
+        let idx = self.part_of(self.body.class(src))?;
+        let class = self.class_of_width(idx.bits())?;
+        let dst = self.new_value(Some(class));
+        self.body.extract(dst, src, idx);
+        Some(dst)
+    }
+
+    fn build(&mut self) -> Option<Value> {
+        let class = self.any_class();
+        let regs = self.regs(class);
+        let indices = Vec::from_iter(regs[0].parts().map(|(idx, _)| idx));
+        let is_whole = indices.iter().map(|idx| idx.bits()).sum::<u32>() == class.bits();
+        let is_shared = regs.iter().all(|it| indices.iter().all(|idx| it.sub_reg(*idx).is_some()));
+        (is_whole && is_shared).then_some(())?;
+        let mut parts = Vec::new();
+        for idx in indices {
+            let class = self.class_of_width(idx.bits())?;
+            parts.push((idx, self.old_value(Some(class))));
+        }
+        let dst = self.new_value(Some(class));
+        self.body.build(dst, parts);
+        Some(dst)
+    }
+
+    /// Gives `operand` a register that overlaps none of `taken`, and perhaps a constraint that this
+    /// meets.
+    fn constrain(
+        &mut self,
+        mut operand: Operand<F>,
+        taken: &[F::Reg],
+        fixed: usize,
+    ) -> Option<(Operand<F>, F::Reg)> {
+        let class = self.body.class(operand.value);
+        let is_free = |reg: &F::Reg| !taken.iter().any(|it| it.overlaps(*reg));
+        let free = Vec::from_iter(self.regs(class).iter().copied().filter(is_free).take(8));
+        let whole = (!free.is_empty()).then(|| self.dice.pick(&free))?;
+        let mut named = whole;
+        if let Some(idx) = self.dice.chance(20).then(|| self.part_of(class)).flatten() {
+            operand = operand.part(idx);
+            named = whole.sub_reg(idx)?;
+        }
+        let holders = self.target.classes.iter().filter(|(_, regs)| regs.contains(&named));
+        let holders = Vec::from_iter(holders.map(|(class, _)| *class));
+        // Twins have the same part, so that does not say which of them is meant.
+        let is_clear =
+            operand.part.is_none_or(|idx| named.matching_super_reg(idx, class) == Some(whole));
+        operand = match self.dice.below(100) {
+            _ if holders.is_empty() || !is_clear => operand,
+            roll if roll < fixed => operand.fixed(named),
+            roll if roll < fixed + 15 => operand.within(self.dice.pick(&holders)),
+            _ => operand,
+        };
+        Some((operand, whole))
+    }
+
+    fn plain(&mut self) {
+        let is_call = self.dice.chance(12);
+        let fixed = if is_call { 90 } else { 8 };
+        let mut operands = Vec::new();
+        let mut early = Vec::new();
+        for _ in 0..self.dice.below(if is_call { 6 } else { 4 }) {
+            let operand = Operand::read(self.old_value(None));
+            if let Some((operand, reg)) = self.constrain(operand, &early, fixed) {
+                operands.push(operand);
+                early.push(reg);
+            }
+        }
+        let mut late = Vec::<F::Reg>::new();
+        for _ in 0..self.dice.pick(&[0, 1, 1, 1, 1, 2, 3]) {
+            let Some((def, reg)) = self.def(&operands, &early, &late, fixed) else { continue };
+            operands.push(def);
+            late.push(reg);
+            self.known.push(def.value);
+        }
+        match (is_call, self.dice.chance(8)) {
+            (true, _) => self.body.push_clobbering(operands, &self.target.clobbers),
+            (_, true) => {
+                let class = self.any_class();
+                let clobbered = self.regs(class)[0];
+                self.body.push_clobbering(operands, &[clobbered].into())
+            }
+            _ => self.body.push(operands),
+        };
+    }
+
+    /// `early` has the registers of the uses, and `late` those of the definitions so far.
+    fn def(
+        &mut self,
+        operands: &[Operand<F>],
+        early: &[F::Reg],
+        late: &[F::Reg],
+        fixed: usize,
+    ) -> Option<(Operand<F>, F::Reg)> {
+        let is_early = self.dice.chance(15);
+        let def = if is_early { Operand::early_def } else { Operand::def };
+        if early.is_empty() || self.dice.chance(75) {
+            let value = self.new_value(None);
+            return self.constrain(
+                def(value),
+                &[late, if is_early { early } else { &[] }].concat(),
+                fixed,
+            );
+        }
+        let at = self.dice.below(early.len());
+        let used = operands[at];
+        let class = self.body.class(used.value);
+        let reg = Some(early[at]).filter(|reg| !late.iter().any(|it| it.overlaps(*reg)))?;
+        let Some(idx) = used.part else {
+            return Some((def(self.new_value(Some(class))).tied(at), reg));
+        };
+        if self.dice.chance(50) {
+            return Some((def(self.new_value(Some(class))).part(idx).tied(at), reg));
+        }
+        let part = reg.sub_reg(idx)?;
+        let (class, _) = self
+            .target
+            .classes
+            .iter()
+            .find(|(it, regs)| it.bits() == idx.bits() && regs.contains(&part))?;
+        Some((def(self.new_value(Some(*class))).tied(at), reg))
+    }
+
+    /// Ends the block. Gives how many of the known values are its own, or were before it.
+    fn branch(&mut self, targets: &[Block]) -> usize {
+        if let [only] = targets {
+            self.jump(*only);
+            return self.known.len();
+        }
+        self.plain();
+        let own = self.known.len();
+        let middles = Vec::from_iter(targets.iter().map(|_| {
+            let passed = self.known.last().copied().filter(|_| self.dice.chance(30));
+            let param = passed.map(|value| self.new_value(Some(self.body.class(value))));
+            let middle = self.body.block(param);
+            self.body.edge(middle, passed);
+            middle
+        }));
+        for (&middle, &to) in middles.iter().zip(targets) {
+            self.body.start(middle);
+            self.known.extend(self.body.params(middle));
+            self.jump(to);
+            self.known.truncate(own);
+        }
+        own
+    }
+
+    fn jump(&mut self, to: Block) {
+        let params = self.body.params(to).to_vec();
+        let arguments = Vec::from_iter(params.into_iter().map(|param| {
+            let class = self.body.class(param);
+            let class =
+                if self.dice.chance(90) { Some(class) } else { self.class_of_width(class.bits()) };
+            self.old_value(class)
+        }));
+        self.body.push([]);
+        self.body.edge(to, arguments);
+    }
+}
