@@ -9,7 +9,6 @@ mod calls;
 mod copies;
 mod copy_cases;
 mod cost;
-mod dice;
 mod fits;
 mod frames;
 mod move_cases;
@@ -24,6 +23,7 @@ mod storage;
 
 use regdef::prelude::*;
 use std::collections::BTreeSet;
+use support::dice;
 
 /// The ids of those units of `reg` that hold bits.
 fn bit_units<F: RegisterFile>(reg: F::Reg) -> BTreeSet<u32> {

@@ -1,8 +1,8 @@
 //! Tests the register allocator: on known cases, on bad input, and on random functions that the
 //! checker must accept and that must run as an interpreter does.
 
-#[path = "../algorithms/dice.rs"]
-mod dice;
+#[path = "../../benches/alloc/kernels.rs"]
+mod kernels;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -11,5 +11,8 @@ mod damage;
 mod errors;
 mod generate;
 mod machines;
+mod quality;
 mod random;
 mod run;
+
+use support::dice;

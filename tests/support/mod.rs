@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses only some of this")]
 
+pub mod dice;
 pub mod machine;
 pub mod random;
 pub mod stack;

@@ -106,8 +106,7 @@ pub fn side_effects<R: Register>(reg: R) -> Vec<(R, u32)> {
         let shares_bits = |other: R| {
             other.storage().flatten().any(|bit| reg.storage().any(|it| it.contains(&bit)))
         };
-        let is_declared =
-            |other: &R| !shares_bits(*other) && !other.parts().any(|(_, it)| it.overlaps(reg));
+        let is_declared = |other: &R| other.parts().len() == 0 && !shares_bits(*other);
         changed.extend(reg.aliases().filter(is_declared).map(|other| (other, 0)));
     }
     changed

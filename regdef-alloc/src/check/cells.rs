@@ -99,6 +99,14 @@ impl<F: RegisterFile> Cutter<F> {
         cells
     }
 
+    /// The cells with bits of `reg` that are in none of its parts.
+    fn own_cells(&self, reg: F::Reg) -> Vec<Cell> {
+        let in_parts = Vec::from_iter(reg.parts().flat_map(|(_, part)| part.storage()));
+        self.touched(
+            reg.storage().flatten().filter(|bit| !in_parts.iter().any(|it| it.contains(bit))),
+        )
+    }
+
     /// For each cell of the part at `idx` of a member of `class`, its position in the member.
     pub fn positions(&self, class: F::Class, idx: F::SubIdx) -> Vec<usize> {
         let pairs = class.members().iter().filter_map(|reg| Some((*reg, reg.sub_reg(idx)?)));
@@ -132,10 +140,9 @@ impl<F: RegisterFile> Cutter<F> {
         let shares_bits = |other: F::Reg| {
             other.storage().any(|a| reg.storage().any(|b| a.start < b.end && b.start < a.end))
         };
-        for alias in reg.aliases().filter(|it| !it.parts().any(|(_, part)| part.overlaps(reg))) {
-            if !shares_bits(alias) {
-                damage.lost.extend(self.of_reg(alias));
-            }
+        for alias in reg.aliases().filter(|alias| !shares_bits(*alias)) {
+            let is_through_a_part = alias.parts().any(|(_, part)| part.overlaps(reg));
+            damage.lost.extend(self.own_cells(alias).into_iter().filter(|_| !is_through_a_part));
         }
         self.side_effects.entry(reg).or_insert(Rc::new(damage)).clone()
     }
@@ -152,10 +159,7 @@ impl<F: RegisterFile> Cutter<F> {
             if !reg.units().any(|unit| clobbers.contains(unit) && !in_parts(unit)) {
                 continue;
             }
-            let is_own = |address: &u32| {
-                !reg.parts().any(|(_, part)| part.storage().any(|it| it.contains(address)))
-            };
-            damage.lost.extend(self.touched(reg.storage().flatten().filter(is_own)));
+            damage.lost.extend(self.own_cells(reg));
             damage.shortened.extend(self.of_reg(reg).into_iter().filter(|_| reg.is_scalable()));
         }
         let damage = Rc::new(damage);

@@ -53,13 +53,26 @@ pub(super) fn check<F: RegisterFile>(
     let mut prover = Prover { function, allocation, cutter, rows: BTreeMap::new() };
     let mut at_start = BTreeMap::from([(Block(0), Known::new())]);
     let mut open = BTreeSet::from([Block(0)]);
+    let mut ways_in = BTreeMap::<Block, usize>::new();
+    for &to in (0..function.block_count() as u32).flat_map(|it| function.successors(Block(it))) {
+        *ways_in.entry(to).or_default() += 1;
+    }
     // What is known only ever shrinks, so a use that fails now fails in the end.
     while let Some(block) = open.pop_first() {
         let mut known = at_start[&block].clone();
         let insts = function.insts(block);
         (insts.start.0..insts.end.0).try_for_each(|inst| prover.run(Inst(inst), &mut known))?;
         for (nth, &to) in function.successors(block).iter().enumerate() {
-            let arriving = prover.pass(&known, function.arguments(block, nth), function.params(to));
+            let arguments = function.arguments(block, nth);
+            let arriving = if ways_in[&to] == 1 {
+                // Its parameters are only copies.
+                for (&argument, &param) in arguments.iter().zip(function.params(to)) {
+                    prover.rows.insert(param, prover.row(argument, None));
+                }
+                known.clone()
+            } else {
+                prover.pass(&known, arguments, function.params(to))
+            };
             let before = at_start.remove(&to);
             let after = before.as_ref().map_or_else(|| arriving.clone(), |it| meet(it, &arriving));
             if before.as_ref() != Some(&after) {

@@ -148,13 +148,15 @@ impl Grain {
 /// Visits each other register that a write of `reg` changes, with the position from which it does.
 pub(super) fn side_effects<R: Register>(reg: R, visit: &mut dyn FnMut(R, u32)) {
     for_each_above(reg, &mut |above| visit(above.holder, above.start));
-    let first_alias_unit = R::File::units().bit_holding_count();
-    if reg.units().any(|unit| unit.id() >= first_alias_unit) {
-        let is_declared = |alias: &R| {
-            !share_bits(*alias, reg) && !alias.parts().any(|(_, part)| part.overlaps(reg))
-        };
-        reg.aliases().filter(is_declared).for_each(|alias| visit(alias, 0));
+    if has_declared_alias(reg) {
+        // The parts of a declared alias are no aliases, so one with parts is not all lost.
+        let is_lost = |alias: &R| alias.parts().len() == 0 && !share_bits(*alias, reg);
+        reg.aliases().filter(is_lost).for_each(|alias| visit(alias, 0));
     }
+}
+
+pub(super) fn has_declared_alias<R: Register>(reg: R) -> bool {
+    reg.units().any(|unit| unit.id() >= R::File::units().bit_holding_count())
 }
 
 /// A tuple is written member by member. The rule of a part of any other register is not in play.

@@ -144,7 +144,7 @@ impl<F: RegisterFile> Request<'_, F> {
     /// The cells outside `written`, an operand of `step`, that the step changes with it.
     pub fn spoiled_by(&self, step: &Step<F>, written: Place<F>) -> Vec<Cell> {
         let Place::Reg(reg) = written else { return Vec::new() };
-        let mut spoiled = self.grain.spoiled_by(reg);
+        let mut spoiled = self.spoiled_by_write(reg);
         if let Some(wider) = step.by.spoils().and_then(|class| class.starting_at(reg)) {
             spoiled.extend(self.grain.of_reg(wider).iter().skip(self.grain.count(reg.bits())));
         }

@@ -1,8 +1,9 @@
 //! Checks a parallel copy, and says cell by cell what it wants and what may be overwritten.
 
 use super::catalogue::{Catalogue, has_gaps};
-use super::cells::{Cell, CellMap, Grain};
+use super::cells::{Cell, CellMap, Grain, has_declared_alias};
 use super::{MoveError, Spare, Transfer, Width};
+use crate::algorithms::nesting::share_bits;
 use crate::moves::{Place, Source};
 use crate::{Register, RegisterFile, UnitSet};
 use alloc::vec::Vec;
@@ -78,6 +79,8 @@ pub(super) struct Request<'a, F: RegisterFile> {
     pub spare: &'a Spare<F>,
     /// The scratch registers that are in no operand.
     pub scratch: UnitSet<F>,
+    /// The operands that have a declared alias.
+    aliased: Vec<F::Reg>,
     pub grain: Grain,
     /// Each transfer's, lowest first, with neighbouring destinations side by side.
     pub wants: Vec<Want>,
@@ -102,12 +105,14 @@ impl<'a, F: RegisterFile> Request<'a, F> {
     ) -> Result<Self, MoveError<F>> {
         let mut grain = catalogue.grain;
         let mut scratch = spare.scratch;
+        let mut aliased = Vec::new();
         for transfer in transfers {
             grain.fit_bits(bits_of(transfer)?);
             for operand in [transfer.dst.into(), transfer.src] {
                 grain.fit(operand);
                 if let Source::Reg(reg) = operand {
                     scratch.remove(reg);
+                    aliased.extend(has_declared_alias(reg).then_some(reg));
                 }
             }
         }
@@ -121,6 +126,7 @@ impl<'a, F: RegisterFile> Request<'a, F> {
             transfers,
             spare,
             scratch,
+            aliased,
             grain,
             wants: Vec::with_capacity(len),
             values: Vec::with_capacity(len),
@@ -153,7 +159,7 @@ impl<'a, F: RegisterFile> Request<'a, F> {
         let writer = (!is_in_place).then_some(first);
         let spoiled = match self.transfers[transfer].dst {
             // What is in place is not written at all.
-            Place::Reg(reg) if writer.is_some() => self.grain.spoiled_by(reg),
+            Place::Reg(reg) if writer.is_some() => self.spoiled_by_write(reg),
             _ => Vec::new(),
         };
         let mut dead = rows.dsts[len..].iter().chain(&spoiled);
@@ -200,6 +206,14 @@ impl<'a, F: RegisterFile> Request<'a, F> {
 
     pub fn srcs(&self, wants: Range<usize>) -> Vec<Cell> {
         self.wants[wants].iter().map(|want| self.value(want.value).at).collect()
+    }
+
+    /// The cells outside `reg` that any write of it changes, or takes the value of.
+    pub fn spoiled_by_write(&self, reg: F::Reg) -> Vec<Cell> {
+        let aliases = self.aliased.iter().filter(|it| it.overlaps(reg) && !share_bits(**it, reg));
+        let mut spoiled = self.grain.spoiled_by(reg);
+        spoiled.extend(aliases.flat_map(|alias| self.grain.of_reg(*alias)));
+        spoiled
     }
 
     /// The destination register of a transfer, if the bits around it are dead.
