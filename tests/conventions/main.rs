@@ -7,7 +7,7 @@
 mod amdgpu;
 mod cpu;
 #[expect(dead_code, reason = "other tests use the rest")]
-#[path = "../algorithms/dice.rs"]
+#[path = "../support/dice.rs"]
 mod dice;
 mod memory;
 mod random;

@@ -9,7 +9,7 @@
 // a suite, `model` does the same to a `Machine`, and `compare` holds one against the other.
 mod compare;
 #[allow(dead_code, reason = "the algorithms' tests use the rest")]
-#[path = "../algorithms/dice.rs"]
+#[path = "../support/dice.rs"]
 mod dice;
 mod model;
 mod program;
