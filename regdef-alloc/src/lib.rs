@@ -52,6 +52,7 @@ mod function;
 mod lists;
 mod liveness;
 mod machine;
+mod packing;
 mod pools;
 mod program;
 mod scan;

@@ -158,6 +158,17 @@ impl<K: Id, T> Lists<K, T> {
         self.starts.push(self.items.len() as u32);
     }
 
+    /// Keeps, in each list, the items that `is_kept`.
+    pub fn retain(&mut self, is_kept: impl Fn(&T) -> bool) {
+        let mut from = 0;
+        let mut kept = 0;
+        for end in &mut self.starts[1..] {
+            kept += self.items[from..*end as usize].iter().filter(|it| is_kept(it)).count() as u32;
+            from = core::mem::replace(end, kept) as usize;
+        }
+        self.items.retain(is_kept);
+    }
+
     #[inline]
     pub fn range(&self, key: K) -> Range<usize> {
         self.starts[key.position()] as usize..self.starts[key.position() + 1] as usize

@@ -11,6 +11,8 @@ use regdef::{RegisterFile, UnitSet};
 /// How many of the sets of clobbers steer values away. The others only move them when they come.
 const STEERING: usize = 4;
 
+const NEVER: OpId = OpId(u32::MAX);
+
 /// One of those sets. The lower it is, the larger the set.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Hazard(u8);
@@ -28,7 +30,7 @@ pub(crate) struct Liveness<'f, F: RegisterFile> {
     pub defs: IdVec<Value, Def>,
     /// In order. An argument counts as a use by its branch.
     pub uses: Lists<Value, OpId>,
-    /// Without the block's own parameters.
+    /// In order, and without the block's own parameters.
     pub live_in: Lists<NodeId, Value>,
     /// The values that each op is the last to read.
     pub kills: Lists<OpId, Value>,
@@ -43,9 +45,9 @@ impl<'f, F: RegisterFile> Liveness<'f, F> {
     pub fn of(program: &Program<'f, F>) -> Self {
         let values = program.value_count();
         let mut defs = IdVec::filled(values, Def::default());
-        let mut uses = Vec::with_capacity(program.needs.items().len());
+        let mut uses = Vec::with_capacity(program.needs.items().len() + program.passed.items().len());
         // Each is a value that is live into a block, which is not yet known of the blocks before.
-        let mut seeds = Vec::new();
+        let mut seeds = Vec::with_capacity(uses.capacity());
         for (node, ops) in program.ops_of.iter() {
             let def = Def { node, op: ops.start, is_param: true };
             program.params(node).iter().for_each(|param| defs[*param] = def);
@@ -97,13 +99,15 @@ impl<'f, F: RegisterFile> Liveness<'f, F> {
         for (node, ops) in program.ops_of.iter() {
             self.live_out(program, node).for_each(|value| ends[value] = (node, ops.end));
             // For each hazard, the next op that has it.
-            let mut next = [OpId(u32::MAX); STEERING];
+            let mut next = [NEVER; STEERING];
             let mut start = |value, (live_in, end): (NodeId, OpId), next: &[OpId; STEERING]| {
                 let worst = next.iter().position(|op| live_in == node && *op < end);
                 crosses[value] = worse(crosses[value], worst.map(|at| Hazard(at as u8)));
             };
             for op in ids(ops.clone()).rev() {
-                program.writes(op).for_each(|value| start(value, ends[value], &next));
+                if next != [NEVER; STEERING] {
+                    program.writes(op).for_each(|value| start(value, ends[value], &next));
+                }
                 if let Some(at) = program.ops[op].clobbers.and_then(|it| find(&self.hazards, it)) {
                     next[at] = op;
                 }
@@ -133,7 +137,10 @@ impl<'f, F: RegisterFile> Liveness<'f, F> {
 
 #[inline]
 pub(crate) fn worse(one: Option<Hazard>, other: Option<Hazard>) -> Option<Hazard> {
-    one.into_iter().chain(other).min()
+    match (one, other) {
+        (Some(one), Some(other)) => Some(one.min(other)),
+        _ => one.or(other),
+    }
 }
 
 fn passed_by<F: RegisterFile>(
@@ -151,7 +158,7 @@ fn live_in<F: RegisterFile>(
     seeds: &Lists<Value, NodeId>,
 ) -> Lists<NodeId, Value> {
     let flow = &program.flow;
-    let mut pairs = Vec::new();
+    let mut pairs = Vec::with_capacity(16 * flow.nodes.len());
     let mut last_seen = IdVec::filled(flow.nodes.len(), None);
     let mut open = Vec::<NodeId>::new();
     for (value, def) in defs.iter() {

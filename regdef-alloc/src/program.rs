@@ -79,7 +79,7 @@ pub(crate) struct Program<'f, F: RegisterFile> {
     pub needs: Lists<OpId, Need<F>>,
     pub reports: Lists<OpId, Report<F>>,
     pub feeds: Lists<OpId, Feed<F>>,
-    /// Each edge's arguments, and the parameters that they go to.
+    /// Each edge's arguments, and the parameters that they go to. Those all have uses.
     pub passed: Lists<EdgeId, Feed<F>>,
 }
 
@@ -99,7 +99,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             needs: Lists::with_capacity(len, 3 * len),
             reports: Lists::with_capacity(len, 3 * len),
             feeds: Lists::with_capacity(len, 0),
-            passed: Lists::with_capacity(flow.edges.len(), 0),
+            passed: Lists::with_capacity(flow.edges.len(), 4 * flow.edges.len()),
             flow,
             values,
         };
@@ -121,6 +121,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             program.ops_of.push(first..program.ops.end());
             program.add_edges(node);
         }
+        program.drop_idle_params();
         Ok(program)
     }
 
@@ -309,6 +310,21 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             (_, def) => self.pool_of(def.unwrap_or(operand).value),
         };
         pools.narrowed(pool, Filter::Bits(idx.bits()))
+    }
+
+    /// Passes nothing to a parameter that no op reads, even through other parameters.
+    fn drop_idle_params(&mut self) {
+        let passed = self.passed.items();
+        let mut is_read = IdVec::filled(self.value_count(), false);
+        let pieces = self.needs.items().iter().filter_map(|need| need.reads);
+        pieces.chain(self.feeds.items().iter().map(|it| it.from)).for_each(|it| is_read[it.root] = true);
+        let pairs = Vec::from_iter(passed.iter().map(|feed| (feed.to.root, feed.from.root)));
+        let arguments = Lists::grouping(self.value_count(), &pairs);
+        let mut open = Vec::from_iter(pairs.iter().map(|(param, _)| *param).filter(|it| is_read[*it]));
+        while let Some(param) = open.pop() {
+            open.extend(arguments[param].iter().filter(|it| !core::mem::replace(&mut is_read[**it], true)));
+        }
+        self.passed.retain(|feed| is_read[feed.to.root]);
     }
 
     fn add_edges(&mut self, node: NodeId) {

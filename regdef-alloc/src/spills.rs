@@ -62,7 +62,7 @@ impl<F: RegisterFile> Spills<F> {
         let found = IdVec::filled(program.value_count(), None);
         let mut ends = Ends { scanned, node: None, found };
         let mut spills = Self {
-            on_edges: Lists::with_capacity(program.flow.edges.len(), 0),
+            on_edges: Lists::with_capacity(program.flow.edges.len(), scanned.is_read.len() / 2),
             stored: IdVec::filled(program.value_count(), Stored::Never),
             is_needed: needed(program, liveness, &mut ends),
         };
@@ -112,7 +112,7 @@ impl<F: RegisterFile> Spills<F> {
                 self.on_edges.push(Shift { feed, from, to, carries: source.map(|it| it.history) });
             }
         }
-        for &feed in program.passed[edge].iter().filter(|feed| liveness.is_used(feed.to.root)) {
+        for &feed in &program.passed[edge] {
             let from = ends.found[feed.from.root].map(|it| it.reg);
             let to = targets[feed.to.root].take().map_or(Target::Slot, Target::Home);
             self.on_edges.push(Shift { feed, from, to, carries: None });
@@ -185,7 +185,7 @@ fn needed<F: RegisterFile>(
             let earlier = ends.arrival_of(arrival.value).filter(|_| !is_param);
             links.extend(earlier.map(|earlier| (ArrivalId::at(at), earlier)));
         }
-        let passed = program.passed[id].iter().filter(|feed| liveness.is_used(feed.to.root));
+        let passed = program.passed[id].iter();
         passed.filter_map(|it| ends.arrival_of(it.from.root)).for_each(|it| is_needed[it] = true);
     }
     let earlier = Lists::grouping(is_needed.len(), &links);

@@ -4,7 +4,7 @@ use crate::Value;
 use crate::lists::{IdVec, ids};
 use crate::liveness::{Hazard, Liveness, worse};
 use crate::pools::{PoolId, Pools};
-use crate::program::{Feed, Program};
+use crate::program::{Feed, OpId, Program};
 use regdef::{RegisterFile, UnitSet};
 
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub(crate) enum Wish<F: RegisterFile> {
     None,
     /// An operand is fixed there.
     Reg(F::Reg),
-    /// Where this value will be: a parameter that it is passed to, or what overwrites it.
+    /// Where this value will be, which is a copy of it or overwrites it.
     Like(Value),
     /// In the tuple that will be built of it.
     PartOf(Value, F::SubIdx),
@@ -22,7 +22,12 @@ pub(crate) enum Wish<F: RegisterFile> {
 
 pub(crate) struct Wishes<F: RegisterFile> {
     pub of: IdVec<Value, Wish<F>>,
-    /// The worst that each value lives through, or the value that it is to be like.
+    /// One value of each *web*: of the parameters and arguments that edges link. All of a web had
+    /// better be in one register.
+    pub web: IdVec<Value, Value>,
+    /// For a web of several values, the op that defines the last.
+    pub web_ends: IdVec<Value, Option<OpId>>,
+    /// The worst that each value lives through, or a value that it is to be with.
     pub shuns: IdVec<Value, Option<Hazard>>,
     /// The registers of all fixed operands, which other values had better leave free.
     pub fixed: UnitSet<F>,
@@ -31,14 +36,19 @@ pub(crate) struct Wishes<F: RegisterFile> {
 impl<F: RegisterFile> Wishes<F> {
     /// Goes backwards, so that the first use has the last word.
     pub fn of(program: &Program<'_, F>, liveness: &Liveness<'_, F>, pools: &Pools<'_, F>) -> Self {
+        let web = webs(program, liveness);
         let mut wishes = Self {
             of: IdVec::filled(program.value_count(), Wish::None),
+            web_ends: web_ends(liveness, &web),
+            web,
             shuns: liveness.crosses.clone(),
             fixed: UnitSet::EMPTY,
         };
         for (node, ops) in program.ops_of.iter().rev() {
             let edges = ids(program.flow.nodes[node].edges.clone());
-            edges.flat_map(|edge| &program.passed[edge]).for_each(|feed| wishes.follow(feed));
+            for Feed { from, to } in edges.flat_map(|edge| &program.passed[edge]) {
+                wishes.shuns[from.root] = worse(wishes.shuns[from.root], wishes.shuns[to.root]);
+            }
             for op in ids(ops.clone()).rev() {
                 let dies = |value| liveness.kills[op].contains(&value);
                 let feeds = program.feeds[op].iter().filter(|feed| dies(feed.from.root));
@@ -78,6 +88,39 @@ impl<F: RegisterFile> Wishes<F> {
         self.of[value] = Wish::Like(other);
         self.shuns[value] = worse(self.shuns[value], self.shuns[other]);
     }
+}
+
+/// An argument that lives on beside its parameter cannot have its register, so it stays apart.
+fn webs<F: RegisterFile>(
+    program: &Program<'_, F>,
+    liveness: &Liveness<'_, F>,
+) -> IdVec<Value, Value> {
+    fn root(parents: &mut IdVec<Value, Value>, mut value: Value) -> Value {
+        while parents[value] != value {
+            parents[value] = parents[parents[value]];
+            value = parents[value];
+        }
+        value
+    }
+    let mut parents = IdVec::from_iter(program.values.infos.ids());
+    for (id, edge) in program.flow.edges.iter() {
+        for Feed { from, to } in &program.passed[id] {
+            if from.is_whole() && liveness.live_in[edge.to].binary_search(&from.root).is_err() {
+                let [argument, param] = [from.root, to.root].map(|it| root(&mut parents, it));
+                parents[argument.max(param)] = argument.min(param);
+            }
+        }
+    }
+    parents.ids().for_each(|value| parents[value] = root(&mut parents, value));
+    parents
+}
+
+fn web_ends<F: RegisterFile>(liveness: &Liveness<'_, F>, web: &IdVec<Value, Value>) -> IdVec<Value, Option<OpId>> {
+    let mut ends = IdVec::filled(web.len(), None);
+    for (value, &web) in web.iter().filter(|(value, web)| value != *web) {
+        ends[web] = ends[web].max(Some(liveness.defs[value].op.max(liveness.defs[web].op)));
+    }
+    ends
 }
 
 impl<F: RegisterFile> Wish<F> {

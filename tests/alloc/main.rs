@@ -11,6 +11,7 @@ mod damage;
 mod errors;
 mod generate;
 mod machines;
+mod nonsense;
 mod quality;
 mod random;
 mod run;

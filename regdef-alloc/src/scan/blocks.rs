@@ -20,8 +20,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         self.liveness.live_in[node].iter().for_each(|it| self.notes[*it].live_into = Some(node));
         if let Some(edge) = self.model_edge() {
             self.take_over(program.flow.edges[edge].from);
-            let passed = program.passed[edge].iter().filter(|it| self.liveness.is_used(it.to.root));
-            let params = Vec::from_iter(passed.map(|feed| {
+            let params = Vec::from_iter(program.passed[edge].iter().map(|feed| {
                 let hint = self.board.now(feed.from.root).and_then(|home| feed.from.within(home));
                 (feed.to.root, hint)
             }));
@@ -59,6 +58,9 @@ impl<F: RegisterFile> Scan<'_, F> {
     /// Makes the board what it was at the end of `from`.
     fn take_over(&mut self, from: NodeId) {
         let departures = &self.out.departures[from];
+        if from.0 + 1 == self.node.0 && departures.iter().all(Option::is_some) {
+            return;
+        }
         // As a rule, most values are there already.
         let is_here = |it: &&Departure<F::Reg>| self.board.now(it.value) == Some(it.reg);
         let here = Vec::from_iter(departures.iter().flatten().filter(is_here).map(|it| it.value));
@@ -158,11 +160,10 @@ impl<F: RegisterFile> Scan<'_, F> {
                 self.unspent.remove(reg);
             }
         }
-        for &value in &self.board.residents {
-            self.notes[value].planned = self.board.now(value);
+        for at in 0..self.board.residents.len() {
+            let value = self.board.residents[at];
+            self.board.now(value).into_iter().for_each(|reg| self.expect(value, reg));
         }
-        self.promised
-            .extend(self.program.params(self.node).iter().filter_map(|it| self.board.now(*it)));
     }
 
     pub(super) fn leave(&mut self) {
@@ -190,12 +191,13 @@ impl<F: RegisterFile> Scan<'_, F> {
         let header = flow.loops[ended].header;
         let ops = self.ops_in(ended);
         let mut idle = Vec::new();
-        for &Arrival { value, reg } in &self.out.arrivals[header] {
+        for &Arrival { value, .. } in &self.out.arrivals[header] {
             let uses = &self.liveness.uses[value];
-            let next = uses.get(uses.partition_point(|op| *op < ops.start));
-            if self.liveness.defs[value].node == header {
-                self.promised.remove(reg);
-            } else if self.notes[value].is_spilled && next.is_none_or(|op| *op >= ops.end) {
+            let next = || uses.get(uses.partition_point(|op| *op < ops.start));
+            if self.notes[value].is_spilled
+                && self.liveness.defs[value].node != header
+                && next().is_none_or(|op| *op >= ops.end)
+            {
                 idle.push(value);
             }
         }

@@ -10,13 +10,6 @@ use regdef::{Register, RegisterFile, UnitSet};
 /// How far a chain of wishes is followed.
 const LONGEST_CHAIN: u32 = 6;
 
-// What speaks against a free register. Each outweighs all below it.
-const CLOBBERED: u32 = 16;
-const UNSUITED: u32 = 8;
-const PROMISED: u32 = 4;
-const UNSPENT: u32 = 2;
-const FIXED_ELSEWHERE: u32 = 1;
-
 /// What is to become of the values in a register that is cleared.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Clearing {
@@ -54,33 +47,70 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
                 wished => best = best.or(wished),
             }
         }
-        let suited = match self.wishes.of[value] {
-            Wish::Within(narrower) => Some(&self.pools[narrower]),
-            _ => None,
+        if let Wish::Within(narrower) = self.wishes.of[value]
+            && let suits = |it: &Self, reg| pool.contains(reg) && is_allowed(it, reg)
+            && let Some(reg) = self.first_clear(&self.pools[narrower], shunned, suits)
+        {
+            return Some(reg);
+        }
+        let clear = self.first_clear(pool, shunned, &is_allowed).or(best);
+        clear.or_else(|| shunned.and_then(|_| self.first_clear(pool, None, is_allowed)))
+    }
+
+    /// The first register of `pool` that is free, is not `shunned` and `is_allowed`. It is, in falling
+    /// order of concern, not promised, no new one to save, and not that of a fixed operand.
+    #[inline]
+    fn first_clear(
+        &self,
+        pool: &Pool<F>,
+        shunned: Option<&UnitSet<F>>,
+        is_allowed: impl Fn(&Self, F::Reg) -> bool,
+    ) -> Option<F::Reg> {
+        let concerns = [&self.promised, &self.unspent, &self.wishes.fixed];
+        let mut closed = self.board.taken;
+        shunned.into_iter().for_each(|units| closed |= *units);
+        // Each concern is heeded if that leaves a register, given those before it.
+        let first_outside = |from: usize, closed: &UnitSet<F>| {
+            let rest = if pool.units.is_subset(closed) { &[] } else { &pool.regs[from..] };
+            let nth = rest.iter().position(|reg| !closed.overlaps(*reg) && is_allowed(self, *reg))?;
+            Some(from + nth)
         };
-        let mut lowest = if best.is_some() { CLOBBERED } else { u32::MAX };
-        for &reg in pool.regs.iter().filter(|reg| !self.board.taken.overlaps(**reg)) {
-            let mut score = if is_clobbered(reg) { CLOBBERED } else { 0 };
-            if score >= lowest {
-                continue;
-            }
-            score += UNSUITED * u32::from(suited.is_some_and(|pool| !pool.contains(reg)));
-            score += PROMISED * u32::from(self.promised.overlaps(reg));
-            score += UNSPENT * u32::from(self.unspent.overlaps(reg));
-            score += FIXED_ELSEWHERE * u32::from(self.wishes.fixed.overlaps(reg));
-            if score < lowest && is_allowed(self, reg) {
-                (best, lowest) = (Some(reg), score);
-                if score == 0 {
-                    break;
-                }
+        let mut nth = first_outside(0, &closed)?;
+        for concern in concerns {
+            let narrower = closed | *concern;
+            let found = if concern.overlaps(pool.regs[nth]) { first_outside(nth, &narrower) } else { Some(nth) };
+            if let Some(found) = found {
+                (nth, closed) = (found, narrower);
             }
         }
-        best
+        Some(pool.regs[nth])
+    }
+
+    /// Where the web of `value` is expected to be.
+    #[inline]
+    pub(super) fn planned(&self, value: Value) -> Option<F::Reg> {
+        self.notes[self.wishes.web[value]].planned
+    }
+
+    #[inline]
+    pub(super) fn planned_mut(&mut self, value: Value) -> &mut Option<F::Reg> {
+        &mut self.notes[self.wishes.web[value]].planned
+    }
+
+    /// Has the web of `value` expected in `reg`, and keeps that for it while more of it is to come.
+    #[inline]
+    pub(super) fn expect(&mut self, value: Value, reg: F::Reg) {
+        if let Some(before) = self.planned_mut(value).replace(reg) {
+            self.promised.remove(before);
+        }
+        if self.wishes.web_ends[self.wishes.web[value]] >= Some(self.next_op) {
+            self.promised.insert(reg);
+        }
     }
 
     /// The register that `value` wishes for. The first part of a tuple chooses for all of it.
     fn wished(&mut self, value: Value, chain: u32) -> Option<F::Reg> {
-        if let Some(planned) = self.notes[value].planned {
+        if let Some(planned) = self.planned(value) {
             return Some(planned);
         }
         match self.wishes.of[value] {
@@ -92,7 +122,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     }
 
     fn plan(&mut self, tuple: Value, chain: u32) -> Option<F::Reg> {
-        if self.notes[tuple].planned.is_none() {
+        if self.planned(tuple).is_none() {
             let pool = &self.pools[self.program.pool_of(tuple)];
             // What it wishes for may well be free by the time that it is built.
             let wished = self.wished(tuple, chain).filter(|reg| pool.contains(*reg));
@@ -103,25 +133,25 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             let free = pool.regs.iter().filter(|reg| !self.board.taken.overlaps(**reg));
             let reg = wished.or_else(|| free.min_by_key(rank).copied())?;
             self.promised.insert(reg);
-            self.notes[tuple].planned = Some(reg);
+            *self.planned_mut(tuple) = Some(reg);
         }
-        self.notes[tuple].planned
+        self.planned(tuple)
     }
 
     /// Notes that `value` is defined in `reg`, for the values that wish to be with it.
     #[inline]
     pub(super) fn note_home(&mut self, value: Value, reg: F::Reg) {
-        let notes = &mut self.notes[value];
-        notes.history = History::Defined;
-        if let Some(planned) = notes.planned.replace(reg) {
-            self.promised.remove(planned);
-        }
+        self.notes[value].history = History::Defined;
+        // Only a parameter leads its web to another register.
+        let is_followed = self.liveness.defs[value].is_param
+            || self.wishes.web_ends[self.wishes.web[value]].is_none();
+        self.expect(value, self.planned(value).filter(|_| !is_followed).unwrap_or(reg));
         self.unspent.remove(reg);
         match self.wishes.of[value] {
-            Wish::Like(other) => _ = self.notes[other].planned.get_or_insert(reg),
-            Wish::PartOf(tuple, idx) if self.notes[tuple].planned.is_none() => {
+            Wish::Like(other) => _ = self.planned_mut(other).get_or_insert(reg),
+            Wish::PartOf(tuple, idx) if self.planned(tuple).is_none() => {
                 let class = self.program.values.infos[tuple].class;
-                self.notes[tuple].planned = reg.matching_super_reg(idx, class);
+                *self.planned_mut(tuple) = reg.matching_super_reg(idx, class);
             }
             _ => {}
         }

@@ -24,7 +24,7 @@ use crate::pools::Pools;
 use crate::program::{Feed, OpId, Program};
 use crate::values::Piece;
 use crate::wishes::Wishes;
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, ErrorKind, Value, packing};
 use alloc::vec::Vec;
 use board::Board;
 use regdef::{RegisterFile, UnitSet};
@@ -100,7 +100,7 @@ struct Scan<'a, F: RegisterFile> {
     out: Scanned<F>,
     board: Board<F>,
     notes: IdVec<Value, Notes<F::Reg>>,
-    /// Registers that are kept for a tuple that is being built, or for a loop's parameters.
+    /// Registers that are kept for a tuple that is being built, or for a web.
     promised: UnitSet<F>,
     /// Registers that a callee must save, and that nothing has used yet.
     unspent: UnitSet<F>,
@@ -115,7 +115,7 @@ struct Scan<'a, F: RegisterFile> {
 #[derive(Clone, Copy)]
 struct Notes<R> {
     history: History,
-    /// Where it is expected to be: by a plan, or because it was there before.
+    /// Where its web is expected to be: by a plan, or because it was there before.
     planned: Option<R>,
     /// How many of its uses are past.
     past_uses: u32,
@@ -164,6 +164,9 @@ pub(crate) fn run<F: RegisterFile>(
         claims: Vec::new(),
         homeless: Vec::new(),
     };
+    for (leader, reg) in packing::plan(program, liveness, &scan.wishes, pools) {
+        *scan.planned_mut(leader) = Some(reg);
+    }
     for (node, ops) in program.ops_of.iter() {
         scan.enter(node);
         ids(ops.clone()).try_for_each(|op| scan.visit(op))?;
@@ -184,6 +187,9 @@ impl<F: RegisterFile> Scan<'_, F> {
         self.out.marks.push(self.board.log.len() as u32);
         self.next_op = OpId(op.0 + 1);
         task.kills.iter().for_each(|value| self.board.unseat(*value));
+        if !program.ops[op].is_known && self.visit_quickly(&task) {
+            return Ok(());
+        }
         self.solve(&task).map_err(|value| ErrorKind::Crowded.of(program.ops[op].inst, value))?;
 
         self.note_temporaries(&task);
@@ -193,15 +199,51 @@ impl<F: RegisterFile> Scan<'_, F> {
         for (at, need) in task.needs.iter().enumerate() {
             let reg = self.claimed(at);
             self.out.claims.push(reg);
-            if let Some(value) = need.writes.filter(|value| self.liveness.is_used(*value)) {
-                self.board.seat(value, reg);
-                self.note_home(value, reg);
-            }
+            need.writes.into_iter().for_each(|value| self.define(value, reg));
         }
         self.board.commit();
         Ok(())
     }
 
+    /// Serves the usual op, whose uses are all in place, and whose one definition comes last and finds
+    /// a free register. Tells whether it was one.
+    #[inline]
+    fn visit_quickly(&mut self, task: &Task<'_, F>) -> bool {
+        let start = self.out.claims.len();
+        let mut def = None;
+        let is_usual = task.clobbers.is_none()
+            && task.needs.iter().enumerate().all(|(at, need)| {
+                let pool = &self.pools[need.pool];
+                let reg = match (need.reads, need.writes) {
+                    (Some(piece), None) => self.board.was(piece.root).and_then(|it| piece.within(it)),
+                    (None, Some(value)) if at + 1 == task.needs.len() && !need.is_early_def => {
+                        def = self.best_free(value, pool, None, |_, _| true).map(|reg| (value, reg));
+                        def.map(|(_, reg)| reg)
+                    }
+                    _ => None,
+                };
+                reg.filter(|reg| pool.contains(*reg)).map(|reg| self.out.claims.push(reg)).is_some()
+            });
+        if !is_usual {
+            self.out.claims.truncate(start);
+            return false;
+        }
+        task.needs.iter().filter_map(|need| need.reads).for_each(|piece| self.note_read(piece.root));
+        def.into_iter().for_each(|(value, reg)| self.define(value, reg));
+        self.out.shifts.close();
+        self.board.commit();
+        true
+    }
+
+    #[inline]
+    fn define(&mut self, value: Value, reg: F::Reg) {
+        if self.liveness.is_used(value) {
+            self.board.seat(value, reg);
+            self.note_home(value, reg);
+        }
+    }
+
+    #[inline]
     fn note_read(&mut self, value: Value) {
         if let (Some(_), History::Arrived(at)) = (self.board.was(value), self.notes[value].history)
         {

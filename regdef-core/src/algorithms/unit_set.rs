@@ -33,13 +33,25 @@ impl<F: RegisterFile> UnitSet<F> {
     /// Adds all the units of `reg`.
     #[inline]
     pub fn insert(&mut self, reg: F::Reg) {
-        UnitWords::of(reg).for_each(|(at, mask)| self.0.words_mut()[at] |= mask);
+        self.change(reg, |word, mask| *word |= mask);
     }
 
     /// Takes out all the units of `reg`, whichever register put them in.
     #[inline]
     pub fn remove(&mut self, reg: F::Reg) {
-        UnitWords::of(reg).for_each(|(at, mask)| self.0.words_mut()[at] &= !mask);
+        self.change(reg, |word, mask| *word &= !mask);
+    }
+
+    /// Gives `change` each word that has units of `reg`, with those units.
+    #[inline(always)]
+    fn change(&mut self, reg: F::Reg, change: impl Fn(&mut u64, u64)) {
+        let UnitMask { first, bits } = F::units().mask(reg.id());
+        let words = self.0.words_mut();
+        let shifted = bits << (first % 64);
+        if bits != 0 && shifted >> (first % 64) == bits {
+            return change(&mut words[first as usize / 64], shifted);
+        }
+        UnitWords::of(reg).for_each(|(at, mask)| change(&mut words[at], mask));
     }
 
     /// Whether any unit of `reg` is a member.

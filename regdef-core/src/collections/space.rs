@@ -245,6 +245,11 @@ macro_rules! queue_iterator {
             fn size_hint(&self) -> (usize, Option<usize>) {
                 (self.queue.len(), Some(self.queue.len()))
             }
+
+            #[inline]
+            fn count(self) -> usize {
+                self.queue.len()
+            }
         }
 
         impl<F: $crate::RegisterFile> DoubleEndedIterator for $name<F> {

@@ -150,19 +150,17 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     #[inline]
     pub fn copy(&self, dst: F::Reg, src: F::Reg) -> Result<Steps<F>, CopyError<F>> {
         if nesting::same_width(dst, src) {
-            let whole = self.find_move(dst, src, Need::ALL_BITS);
-            if let Some(whole) = whole.filter(|_| !dst.overlaps(src)) {
-                let mut steps = [None; FEW];
-                steps[0] = Some(self.step(whole));
-                return Ok(Steps { queue: Queue::of_few(steps, 1) });
-            }
-            if let Some((steps, len)) = self.plan_regular(dst, src) {
+            let mut steps = [None; FEW];
+            steps[0] = self.plan_whole(dst, src, dst.bits());
+            let len = steps[0].map(|_| 1).or_else(|| self.plan_regular(dst, src, &mut steps));
+            if let Some(len) = len {
                 return Ok(Steps { queue: Queue::of_few(steps, len) });
             }
         }
         self.plan_any(dst, src)
     }
 
+    #[inline(never)]
     fn plan_any(&self, dst: F::Reg, src: F::Reg) -> Result<Steps<F>, CopyError<F>> {
         let room = nesting::part_count(dst);
         // Each piece is moved once, and saved in a scratch register at most once.

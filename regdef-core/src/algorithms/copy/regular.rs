@@ -1,91 +1,118 @@
-//! A short cut for the usual copy: a few equal parts that each have a move, and no cycle.
+//! A short cut for the usual copies: one move, or a few equal parts that each have a move.
 //!
 //! It gives the plan that `tile` and `schedule` would, and leaves to them any copy for which it
 //! cannot be sure of that.
 
-use super::offer::Need;
-use super::{Copier, Step};
+use super::{Copier, Move, Step};
 use crate::collections::space::FEW;
-use crate::{Register, RegisterClass, RegisterFile, SubRegIndex};
+use crate::{Enumerated, Register, RegisterClass, RegisterFile, SubRegIndex};
 
-/// The steps of a short plan, and how many there are.
-pub(super) type Few<F> = ([Option<Step<F>>; FEW], usize);
+/// A move of some of the parts of a copy.
+#[derive(Clone, Copy)]
+struct Tile<F: RegisterFile> {
+    dst: F::Reg,
+    src: F::Reg,
+    by: Move<F>,
+}
 
-/// The sub-registers that moves can take, by the part at which they start and how many more they
-/// have.
-type Grid<R> = [[Option<R>; FEW]; FEW];
+impl<F: RegisterFile> Tile<F> {
+    #[inline(always)]
+    fn step(self) -> Step<F> {
+        Step::Move { dst: self.dst, src: self.src, by: self.by }
+    }
+}
 
 impl<F: RegisterFile> Copier<'_, F> {
-    /// `dst` and `src` are equally wide, and have no move of the whole.
-    pub(super) fn plan_regular(&self, dst: F::Reg, src: F::Reg) -> Option<Few<F>> {
-        let part_bits = dst.parts().next()?.0.bits().min(src.parts().next()?.0.bits());
-        let len = (dst.bits() / part_bits) as usize;
-        if len > FEW || !part_bits.is_power_of_two() || dst.is_scalable() {
-            return None;
-        }
-        let dsts = grid(dst, part_bits, |reg| self.moves.iter().any(|by| by.dst.contains(reg)))?;
-        let srcs = grid(src, part_bits, |reg| self.moves.iter().any(|by| by.src.contains(reg)))?;
+    /// The one move of all of `src` to `dst`, which both have `bits` bits, if they do not overlap.
+    #[inline(always)]
+    pub(super) fn plan_whole(&self, dst: F::Reg, src: F::Reg, bits: u32) -> Option<Step<F>> {
+        self.find_tile(dst, src, bits).map(Tile::step)
+    }
 
-        // From the top down: the first move of the shortest plan for the parts from there on.
-        let mut firsts = [None; FEW];
+    #[inline(always)]
+    fn find_tile(&self, dst: F::Reg, src: F::Reg, bits: u32) -> Option<Tile<F>> {
+        for &by in self.moves {
+            if by.dst.contains(dst) & by.src.contains(src)
+                && by.dst.bits().min(by.src.bits()) >= bits
+            {
+                return (!dst.overlaps(src)).then_some(Tile { dst, src, by });
+            }
+        }
+        None
+    }
+
+    /// Puts the plan for two tuples of one shape in `steps`, and gives its length.
+    pub(super) fn plan_regular(
+        &self,
+        dst: F::Reg,
+        src: F::Reg,
+        steps: &mut [Option<Step<F>>; FEW],
+    ) -> Option<usize> {
+        let mut indices = F::sub_regs().indices(dst.id());
+        let of_src = F::sub_regs().indices(src.id());
+        let part_bits = dst.parts().next()?.0.bits();
+        let shift = part_bits.trailing_zeros();
+        let len = (dst.bits() >> shift) as usize;
+        let is_regular = (indices.start, indices.len) == (of_src.start, of_src.len)
+            && part_bits.is_power_of_two()
+            && dst.bits().is_multiple_of(part_bits)
+            && len <= FEW
+            && !dst.is_scalable();
+        is_regular.then_some(())?;
+        let widest = self.moves.iter().map(|by| by.dst.bits()).max()?;
+
+        // For each part, its own move, and the one wider move that may start there.
+        let mut singles = [None; FEW];
+        let mut wider = [None; FEW];
+        let mut places = 0u64;
+        while let Some([index]) = indices.take() {
+            let idx = F::SubIdx::from_id(index as u16)?;
+            let bits = idx.bits();
+            // Moves of less than a part cannot beat the one move that each part has.
+            if bits < part_bits || bits > widest {
+                continue;
+            }
+            let offset = idx.offset()?;
+            let (at, parts) = ((offset >> shift) as usize, (bits >> shift) as usize);
+            ((offset | bits) & (part_bits - 1) == 0 && at + parts <= len).then_some(())?;
+            // Two indices at one place could be paired either way.
+            let place = 1 << (FEW * at + parts - 1);
+            (places & place == 0).then(|| places |= place)?;
+            let tile = self.find_tile(dst.sub_reg(idx)?, src.sub_reg(idx)?, bits);
+            match tile {
+                _ if parts == 1 => singles[at] = tile,
+                Some(tile) if wider[at].replace((tile, parts)).is_some() => return None,
+                _ => {}
+            }
+        }
+
+        // From the top down: the fewest moves for the parts from there on. A wider one wins a tie.
         let mut counts = [0; FEW + 1];
         for at in (0..len).rev() {
-            let transfer = |more: usize| {
-                let (dst, src) = (dsts[at][more]?, srcs[at][more]?);
-                self.find_move(dst, src, Need::ALL_BITS).filter(|_| !dst.overlaps(src))
-            };
-            let mut first = (transfer(0)?, 1);
-            for more in 1..len - at {
-                if counts[at + 1 + more] <= counts[at + first.1]
-                    && let Some(wider) = transfer(more)
-                {
-                    first = (wider, 1 + more);
-                }
-            }
-            counts[at] = 1 + counts[at + first.1];
-            firsts[at] = Some(first);
+            singles[at]?;
+            wider[at].take_if(|(_, parts)| counts[at + *parts] > counts[at + 1]);
+            counts[at] = 1 + counts[at + wider[at].map_or(1, |(_, parts)| parts)];
         }
-
-        let mut steps = [None; FEW];
-        let mut regs = [(dst, src); FEW];
+        let steps = &mut steps[..counts[0]];
         let mut at = 0;
-        for nth in 0..counts[0] {
-            let (transfer, parts) = firsts[at]?;
-            steps[nth] = Some(self.step(transfer));
-            regs[nth] = (transfer.dst, transfer.src);
+        for step in &mut *steps {
+            let (tile, parts) = wider[at].or(singles[at].map(|tile| (tile, 1)))?;
+            *step = Some(tile.step());
             at += parts;
         }
-        let regs = &mut regs[..counts[0]];
-        if dst.overlaps(src) && !is_safe(regs) {
-            regs.reverse();
-            steps[..counts[0]].reverse();
-            is_safe(regs).then_some(())?;
+        if dst.overlaps(src) && !is_safe(steps) {
+            steps.reverse();
+            is_safe(steps).then_some(())?;
         }
-        Some((steps, counts[0]))
+        Some(steps.len())
     }
 }
 
-/// Gives `None` if a wanted register lies off the grid, or two lie in one place.
-#[inline]
-fn grid<R: Register>(whole: R, part_bits: u32, is_wanted: impl Fn(R) -> bool) -> Option<Grid<R>> {
-    let mut grid = [[None; FEW]; FEW];
-    let shift = part_bits.trailing_zeros();
-    let mut place = |offset: u32, bits: u32, reg: R| {
-        let is_on_grid = (offset | bits) & (part_bits - 1) == 0 && offset + bits <= whole.bits();
-        let cell = grid.get_mut((offset >> shift) as usize).filter(|_| is_on_grid)?;
-        cell[(bits >> shift) as usize - 1].replace(reg).is_none().then_some(())
+/// Whether no move overwrites what a later one reads.
+fn is_safe<F: RegisterFile>(steps: &[Option<Step<F>>]) -> bool {
+    let clash = |earlier: &Option<Step<F>>, later| match (earlier, later) {
+        (Some(Step::Move { dst, .. }), Some(Step::Move { src, .. })) => dst.overlaps(src),
+        _ => false,
     };
-    for (idx, sub) in whole.sub_regs() {
-        // Moves of less than a part cannot beat the one move that each part has.
-        if idx.bits() >= part_bits && is_wanted(sub) {
-            place(idx.offset()?, idx.bits(), sub)?;
-        }
-    }
-    whole.bits().is_multiple_of(part_bits).then_some(grid)
-}
-
-/// Whether no `(dst, src)` overwrites what a later one reads.
-#[inline]
-fn is_safe<R: Register>(regs: &[(R, R)]) -> bool {
-    (1..regs.len()).all(|at| !regs[..at].iter().any(|(dst, _)| dst.overlaps(regs[at].1)))
+    (1..steps.len()).all(|at| !steps[..at].iter().any(|earlier| clash(earlier, steps[at])))
 }

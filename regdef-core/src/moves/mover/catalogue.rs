@@ -3,7 +3,7 @@
 use super::cells::{Cell, Grain, side_effects};
 use crate::algorithms::nesting::{holds, is_writable};
 use crate::existence::exists_in;
-use crate::moves::Instruction;
+use crate::moves::{Instruction, Operand, Place, Source};
 use crate::views::Stretches;
 use crate::{Enumerated, Register, RegisterClass, RegisterFile};
 use alloc::vec;
@@ -14,13 +14,16 @@ pub(super) struct Catalogue<F: RegisterFile> {
     pub mode: F::Mode,
     /// The narrowest first, and otherwise as they were given.
     pub entries: Vec<Entry<F>>,
+    /// Those that are no swaps, by the sorts of their two operands.
+    by_sorts: [Vec<Entry<F>>; 6],
+    pub has_swaps: bool,
     /// The classes that can hold a value on its way, as they were given.
     pub temporaries: Vec<F::Class>,
     pub grain: Grain,
     /// Each register that an instruction can name, after the address of its lowest bit. Sorted.
     starts: Vec<(u32, F::Reg)>,
     /// By register id.
-    traits: Vec<Traits>,
+    traits: Vec<Traits<F::Reg>>,
     /// By register id: whether an allocator could keep a value there.
     allocatable: Vec<bool>,
 }
@@ -29,32 +32,39 @@ pub(super) struct Catalogue<F: RegisterFile> {
 pub(super) struct Entry<F: RegisterFile> {
     pub by: Instruction<F>,
     pub bits: u32,
+    /// Whether no allocatable register can be live in what it spoils beside its destination.
+    pub spoils_only_dead_bits: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traits {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Traits<R> {
     /// An instruction takes it, and the mode has it.
     pub is_named: bool,
     /// A write changes at least some of it.
     pub is_variable: bool,
     /// All of it keeps what is written to it.
     pub is_faithful: bool,
-    /// A write changes nothing but it and the bits above it.
-    pub is_plain: bool,
+    /// The register that has all that a write changes, unless it is scalable or there is none.
+    pub extent: Option<R>,
     /// One instruction could take it together with another register.
     pub has_neighbour: bool,
 }
 
 impl<F: RegisterFile> Catalogue<F> {
     pub fn new(instructions: impl IntoIterator<Item = Instruction<F>>, mode: F::Mode) -> Self {
+        let mut allocatable = vec![false; F::Reg::count()];
+        let declared = F::Class::all().iter().filter(|class| !class.is_inferred());
+        for reg in declared.filter(|class| class.is_allocatable()).flat_map(|it| it.members()) {
+            allocatable[usize::from(reg.id())] = true;
+        }
         let mut entries =
-            Vec::from_iter(instructions.into_iter().map(|by| Entry { by, bits: by.bits() }));
+            Vec::from_iter(instructions.into_iter().map(|by| Entry::of(by, &allocatable)));
         entries.retain(|entry| entry.bits > 0);
         let mut grain = Grain::COARSEST;
         let mut temporaries = Vec::new();
-        let mut traits = vec![Traits::default(); F::Reg::count()];
+        let mut traits = vec![Traits::UNNAMED; F::Reg::count()];
         let mut starts = Vec::new();
-        for Entry { by, bits } in &entries {
+        for Entry { by, bits, .. } in &entries {
             grain.fit_bits(*bits);
             let holder = by.dst().class().filter(|_| !by.is_swap() && !by.is_lossy);
             temporaries.extend(holder.filter(|class| !temporaries.contains(class)));
@@ -76,16 +86,32 @@ impl<F: RegisterFile> Catalogue<F> {
         starts.iter().for_each(|(_, reg)| mark_neighbours(*reg, &mut traits));
         entries.sort_by_key(|entry| entry.bits);
 
-        let mut allocatable = vec![false; F::Reg::count()];
-        let declared = F::Class::all().iter().filter(|class| !class.is_inferred());
-        for reg in declared.filter(|class| class.is_allocatable()).flat_map(|it| it.members()) {
-            allocatable[usize::from(reg.id())] = true;
+        let mut by_sorts = [const { Vec::new() }; 6];
+        for entry in entries.iter().filter(|entry| !entry.by.is_swap()) {
+            let [dst, src] = [entry.by.dst(), entry.by.src()].map(|operand| match operand {
+                Operand::Reg(_) => 0,
+                Operand::Slot => 1,
+                Operand::Constant => 2,
+            });
+            by_sorts[3 * dst + src].push(*entry);
         }
-        Self { mode, entries, temporaries, grain, starts, traits, allocatable }
+        let has_swaps = entries.iter().any(|entry| entry.by.is_swap());
+        Self { mode, entries, by_sorts, has_swaps, temporaries, grain, starts, traits, allocatable }
+    }
+
+    /// The entries that move from the sort of `src` to the sort of `dst`.
+    #[inline]
+    pub fn serving(&self, dst: Place<F>, src: Source<F>) -> &[Entry<F>] {
+        let [dst, src] = [dst.into(), src].map(|operand| match operand {
+            Source::Reg(_) => 0,
+            Source::Slot(_) => 1,
+            Source::Constant(_) => 2,
+        });
+        &self.by_sorts[3 * dst + src]
     }
 
     #[inline]
-    pub fn traits(&self, reg: F::Reg) -> Traits {
+    pub fn traits(&self, reg: F::Reg) -> Traits<F::Reg> {
         self.traits[usize::from(reg.id())]
     }
 
@@ -109,21 +135,42 @@ impl<F: RegisterFile> Catalogue<F> {
     }
 }
 
-impl Traits {
-    fn of<R: Register>(reg: R) -> Self {
-        let mut is_plain = !reg.is_scalable();
-        side_effects(reg, &mut |other, _| is_plain &= holds(other, reg));
+impl<F: RegisterFile> Entry<F> {
+    fn of(by: Instruction<F>, allocatable: &[bool]) -> Self {
+        let has_rival = |reg: F::Reg| {
+            let wider = by.spoils().and_then(|class| class.starting_at(reg));
+            let mut aliases = wider.into_iter().flat_map(|wider| wider.aliases());
+            aliases.any(|it| !it.overlaps(reg) && allocatable[usize::from(it.id())])
+        };
+        let mut written = by.dst().class().into_iter().flat_map(|class| class.members());
+        let spoils_only_dead_bits = by.spoils().is_none() || !written.any(|reg| has_rival(*reg));
+        Self { by, bits: by.bits(), spoils_only_dead_bits }
+    }
+}
+
+impl<R: Register> Traits<R> {
+    const UNNAMED: Self = Self {
+        is_named: false,
+        is_variable: false,
+        is_faithful: false,
+        extent: None,
+        has_neighbour: false,
+    };
+
+    fn of(reg: R) -> Self {
+        let mut extent = Some(reg).filter(|reg| !reg.is_scalable());
+        side_effects(reg, &mut |other, _| extent = extent.and(holds(other, reg).then_some(other)));
         Self {
             is_named: true,
             is_variable: !reg.is_constant(),
             is_faithful: is_writable(reg),
-            is_plain,
+            extent,
             has_neighbour: false,
         }
     }
 }
 
-fn mark_neighbours<R: Register>(whole: R, traits: &mut [Traits]) {
+fn mark_neighbours<R: Register>(whole: R, traits: &mut [Traits<R>]) {
     let subs = whole.sub_regs().map(|(_, sub)| sub);
     let named = Vec::from_iter(subs.filter(|sub| traits[usize::from(sub.id())].is_named));
     for &sub in &named {

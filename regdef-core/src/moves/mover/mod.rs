@@ -156,8 +156,8 @@ impl<F: RegisterFile> Mover<F> {
         self.plan_into(transfers, spare, &mut steps).map(|()| steps)
     }
 
-    /// Adds the steps of [`plan`](Self::plan) to `steps`. A few whole moves that need no scratch
-    /// register are planned with no other allocation.
+    /// Adds the steps of [`plan`](Self::plan) to `steps`. Whole moves are, as a rule, planned with
+    /// no other allocation.
     ///
     /// # Errors
     ///
@@ -169,7 +169,7 @@ impl<F: RegisterFile> Mover<F> {
         spare: &Spare<F>,
         steps: &mut Vec<Step<F>>,
     ) -> Result<(), MoveError<F>> {
-        if !direct::plan(&self.catalogue, transfers, steps) {
+        if !direct::plan(&self.catalogue, transfers, spare, steps) {
             steps.append(&mut self.plan_by_cells(transfers, spare)?);
         }
         Ok(())

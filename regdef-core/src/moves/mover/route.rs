@@ -189,7 +189,7 @@ impl<F: RegisterFile> Request<'_, F> {
             let is_in_hop = |cell: &Cell| hop.dsts.contains(cell) || hop.srcs.contains(cell);
             (self.spare.borrowable.covers(reg) || self.is_scratch(reg))
                 && traits.is_faithful
-                && traits.is_plain
+                && traits.extent.is_some()
                 && self.grain.spoiled_by(reg).is_empty()
                 && !self.grain.of_reg(reg).iter().any(is_in_hop)
         };
