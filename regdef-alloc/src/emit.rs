@@ -241,7 +241,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
             Source::Reg(home) => {
                 from.within(home).map(|reg| self.push(dst, reg.into(), bits, from.root))
             }
-            _ if from.is_whole() => Some(self.push(dst, origin, bits, from.root)),
+            _ if from.is_whole() => {
+                self.push(dst, origin, bits, from.root);
+                Some(())
+            }
             _ => self.push_part(dst, origin, from, bits),
         };
         let is_scalable = |it: Source<F>| matches!(it, Source::Reg(reg) if reg.is_scalable() && reg.bits() == bits);

@@ -45,7 +45,8 @@ impl<'f, F: RegisterFile> Liveness<'f, F> {
     pub fn of(program: &Program<'f, F>) -> Self {
         let values = program.value_count();
         let mut defs = IdVec::filled(values, Def::default());
-        let mut uses = Vec::with_capacity(program.needs.items().len() + program.passed.items().len());
+        let mut uses =
+            Vec::with_capacity(program.needs.items().len() + program.passed.items().len());
         // Each is a value that is live into a block, which is not yet known of the blocks before.
         let mut seeds = Vec::with_capacity(uses.capacity());
         for (node, ops) in program.ops_of.iter() {

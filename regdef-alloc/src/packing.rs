@@ -52,7 +52,8 @@ pub(crate) fn plan<F: RegisterFile>(
     }
     let lives = lives(program, liveness);
     let ties = ties(program, wishes);
-    let is_planned = |value: &Value| liveness.is_used(*value) && mixed.contains(&program.pool_of(*value));
+    let is_planned =
+        |value: &Value| liveness.is_used(*value) && mixed.contains(&program.pool_of(*value));
     let members = Vec::from_iter(ties.ids().filter(is_planned).map(|it| (ties[it].leader, it)));
     let parties = Lists::grouping(ties.len(), &members);
 
@@ -66,7 +67,8 @@ pub(crate) fn plan<F: RegisterFile>(
     };
     let mut leaders = Vec::from_iter(ties.ids().filter(|it| !parties[*it].is_empty()));
     leaders.sort_by_cached_key(|&leader| {
-        let length: usize = parties[leader].iter().map(|it| lives[*it].end - lives[*it].start).sum();
+        let length: usize =
+            parties[leader].iter().map(|it| lives[*it].end - lives[*it].start).sum();
         (forced(leader).is_none(), Reverse((pools[program.pool_of(leader)].bits, length)))
     });
 
@@ -81,7 +83,8 @@ pub(crate) fn plan<F: RegisterFile>(
             parties[leader].iter().all(|&value| {
                 let shunned = wishes.shuns[value].map(|hazard| liveness.units(hazard));
                 place(value, *home).is_some_and(|reg| {
-                    calendar.is_free(reg, lives[value]) && !shunned.is_some_and(|it| it.overlaps(reg))
+                    calendar.is_free(reg, lives[value])
+                        && !shunned.is_some_and(|it| it.overlaps(reg))
                 })
             })
         };
@@ -105,16 +108,23 @@ fn mixed_pools<F: RegisterFile>(program: &Program<'_, F>, pools: &Pools<'_, F>) 
         let (wide, narrow) = (&pools[one], &pools[other]);
         wide.bits > narrow.bits && !wide.grains.is_empty() && wide.units.intersects(&narrow.units)
     };
-    let is_mixed = |pool: &PoolId| used.iter().any(|other| clash(*pool, *other) || clash(*other, *pool));
+    let is_mixed =
+        |pool: &PoolId| used.iter().any(|other| clash(*pool, *other) || clash(*other, *pool));
     used.iter().copied().filter(is_mixed).collect()
 }
 
 /// Each covers any gaps in which the value is dead.
-fn lives<F: RegisterFile>(program: &Program<'_, F>, liveness: &Liveness<'_, F>) -> IdVec<Value, Life> {
+fn lives<F: RegisterFile>(
+    program: &Program<'_, F>,
+    liveness: &Liveness<'_, F>,
+) -> IdVec<Value, Life> {
     let mut lives = IdVec::<Value, _>::from_iter(liveness.defs.iter().map(|(value, def)| {
         // A parameter is there before its block's first op.
         let start = def.op.position().saturating_sub(def.is_param.into());
-        Life { start, end: liveness.uses[value].last().map_or(0, |op| op.position()).max(start + 1) }
+        Life {
+            start,
+            end: liveness.uses[value].last().map_or(0, |op| op.position()).max(start + 1),
+        }
     }));
     for (node, ops) in program.ops_of.iter() {
         for value in liveness.live_out(program, node) {
@@ -151,11 +161,16 @@ fn ties<F: RegisterFile>(program: &Program<'_, F>, wishes: &Wishes<F>) -> IdVec<
     for feed in program.feeds.items().iter().filter(|it| it.to.is_whole() && !it.from.is_whole()) {
         let (root, heir) = (ties[feed.from.root], ties[feed.to.root]);
         if heir.path[0].is_none() && !is_in_web(heir.leader) {
-            heirs[heir.leader] = within(heirs[root.leader].filter(|_| root.path[0].is_none()).unwrap_or(root), feed.from.path[0]);
+            heirs[heir.leader] = within(
+                heirs[root.leader].filter(|_| root.path[0].is_none()).unwrap_or(root),
+                feed.from.path[0],
+            );
         }
     }
     for value in ties.ids() {
-        ties[value] = heirs[ties[value].leader].filter(|_| ties[value].path[0].is_none()).unwrap_or(ties[value]);
+        ties[value] = heirs[ties[value].leader]
+            .filter(|_| ties[value].path[0].is_none())
+            .unwrap_or(ties[value]);
     }
     ties
 }
@@ -164,7 +179,8 @@ impl Life {
     /// Each word of a row that it touches, with its bits there.
     fn masks(self) -> impl Iterator<Item = (usize, u64)> {
         (self.start / 64..self.end.div_ceil(64)).map(move |at| {
-            let below = |op: usize| !u64::MAX.unbounded_shl(op.saturating_sub(64 * at).min(64) as u32);
+            let below =
+                |op: usize| !u64::MAX.unbounded_shl(op.saturating_sub(64 * at).min(64) as u32);
             (at, below(self.end) & !below(self.start))
         })
     }
@@ -173,9 +189,9 @@ impl Life {
 impl Calendar {
     #[inline]
     fn is_free<R: Register>(&self, reg: R, life: Life) -> bool {
-        reg.units().map(|unit| &self.rows[unit.id() as usize]).all(|row| {
-            row.is_empty() || life.masks().all(|(at, mask)| row[at] & mask == 0)
-        })
+        reg.units()
+            .map(|unit| &self.rows[unit.id() as usize])
+            .all(|row| row.is_empty() || life.masks().all(|(at, mask)| row[at] & mask == 0))
     }
 
     fn book<R: Register>(&mut self, reg: R, life: Life) {

@@ -317,12 +317,17 @@ impl<'f, F: RegisterFile> Program<'f, F> {
         let passed = self.passed.items();
         let mut is_read = IdVec::filled(self.value_count(), false);
         let pieces = self.needs.items().iter().filter_map(|need| need.reads);
-        pieces.chain(self.feeds.items().iter().map(|it| it.from)).for_each(|it| is_read[it.root] = true);
+        pieces
+            .chain(self.feeds.items().iter().map(|it| it.from))
+            .for_each(|it| is_read[it.root] = true);
         let pairs = Vec::from_iter(passed.iter().map(|feed| (feed.to.root, feed.from.root)));
         let arguments = Lists::grouping(self.value_count(), &pairs);
-        let mut open = Vec::from_iter(pairs.iter().map(|(param, _)| *param).filter(|it| is_read[*it]));
+        let mut open =
+            Vec::from_iter(pairs.iter().map(|(param, _)| *param).filter(|it| is_read[*it]));
         while let Some(param) = open.pop() {
-            open.extend(arguments[param].iter().filter(|it| !core::mem::replace(&mut is_read[**it], true)));
+            open.extend(
+                arguments[param].iter().filter(|it| !core::mem::replace(&mut is_read[**it], true)),
+            );
         }
         self.passed.retain(|feed| is_read[feed.to.root]);
     }

@@ -115,7 +115,10 @@ fn webs<F: RegisterFile>(
     parents
 }
 
-fn web_ends<F: RegisterFile>(liveness: &Liveness<'_, F>, web: &IdVec<Value, Value>) -> IdVec<Value, Option<OpId>> {
+fn web_ends<F: RegisterFile>(
+    liveness: &Liveness<'_, F>,
+    web: &IdVec<Value, Value>,
+) -> IdVec<Value, Option<OpId>> {
     let mut ends = IdVec::filled(web.len(), None);
     for (value, &web) in web.iter().filter(|(value, web)| value != *web) {
         ends[web] = ends[web].max(Some(liveness.defs[value].op.max(liveness.defs[web].op)));

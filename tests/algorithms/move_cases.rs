@@ -245,3 +245,13 @@ fn a_place_has_parts() {
     let slot = Place::<arm::Arm>::from(Slot::new(16, 8));
     assert_eq!((slot.part(4, 4), slot.part(8, 1)), (Some(Slot::new(20, 4).into()), None));
 }
+
+#[test]
+fn what_a_swap_leaves_of_a_move_is_still_made() {
+    use arm::Reg::*;
+    let transfers = pairs([(D20, D14), (Q7, Q10), (Q5_Q6, Q11_Q12), (R11, R3)]);
+    assert_eq!(
+        code(&arm(), &transfers, Spare::NONE.with_scratch([Q0, Q15, R0]).with_stack(176..u32::MAX)),
+        "mov r11, r3; vorr q5, q11, q11; vorr q6, q12, q12; vswp d14, d20; vmov.f64 d15, d21"
+    );
+}

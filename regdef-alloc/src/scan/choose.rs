@@ -47,8 +47,8 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
                 wished => best = best.or(wished),
             }
         }
+        let suits = |it: &Self, reg| pool.contains(reg) && is_allowed(it, reg);
         if let Wish::Within(narrower) = self.wishes.of[value]
-            && let suits = |it: &Self, reg| pool.contains(reg) && is_allowed(it, reg)
             && let Some(reg) = self.first_clear(&self.pools[narrower], shunned, suits)
         {
             return Some(reg);
@@ -72,13 +72,18 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         // Each concern is heeded if that leaves a register, given those before it.
         let first_outside = |from: usize, closed: &UnitSet<F>| {
             let rest = if pool.units.is_subset(closed) { &[] } else { &pool.regs[from..] };
-            let nth = rest.iter().position(|reg| !closed.overlaps(*reg) && is_allowed(self, *reg))?;
+            let nth =
+                rest.iter().position(|reg| !closed.overlaps(*reg) && is_allowed(self, *reg))?;
             Some(from + nth)
         };
         let mut nth = first_outside(0, &closed)?;
         for concern in concerns {
             let narrower = closed | *concern;
-            let found = if concern.overlaps(pool.regs[nth]) { first_outside(nth, &narrower) } else { Some(nth) };
+            let found = if concern.overlaps(pool.regs[nth]) {
+                first_outside(nth, &narrower)
+            } else {
+                Some(nth)
+            };
             if let Some(found) = found {
                 (nth, closed) = (found, narrower);
             }

@@ -215,9 +215,12 @@ impl<F: RegisterFile> Scan<'_, F> {
             && task.needs.iter().enumerate().all(|(at, need)| {
                 let pool = &self.pools[need.pool];
                 let reg = match (need.reads, need.writes) {
-                    (Some(piece), None) => self.board.was(piece.root).and_then(|it| piece.within(it)),
+                    (Some(piece), None) => {
+                        self.board.was(piece.root).and_then(|it| piece.within(it))
+                    }
                     (None, Some(value)) if at + 1 == task.needs.len() && !need.is_early_def => {
-                        def = self.best_free(value, pool, None, |_, _| true).map(|reg| (value, reg));
+                        def =
+                            self.best_free(value, pool, None, |_, _| true).map(|reg| (value, reg));
                         def.map(|(_, reg)| reg)
                     }
                     _ => None,
@@ -228,7 +231,10 @@ impl<F: RegisterFile> Scan<'_, F> {
             self.out.claims.truncate(start);
             return false;
         }
-        task.needs.iter().filter_map(|need| need.reads).for_each(|piece| self.note_read(piece.root));
+        task.needs
+            .iter()
+            .filter_map(|need| need.reads)
+            .for_each(|piece| self.note_read(piece.root));
         def.into_iter().for_each(|(value, reg)| self.define(value, reg));
         self.out.shifts.close();
         self.board.commit();

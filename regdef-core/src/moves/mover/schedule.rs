@@ -57,14 +57,15 @@ pub(super) fn run<F: RegisterFile>(request: Request<'_, F>) -> Result<Vec<Step<F
         steps: Vec::new(),
     };
     scheduler.tile();
-    // Each turn cuts a piece or parks one for good, so this ends.
+    // Each turn finishes a piece, cuts one, or takes its source out of the way for good.
     loop {
-        scheduler.each_piece(Scheduler::make);
-        scheduler.each_piece(Scheduler::read_a_copy);
-        scheduler.each_piece(Scheduler::swap);
+        let mut has_acted = scheduler.each_piece(Scheduler::make);
+        has_acted |= scheduler.each_piece(Scheduler::read_a_copy);
+        has_acted |= scheduler.each_piece(Scheduler::swap);
         scheduler.is_walked.fill(false);
-        scheduler.each_piece(|it, piece| it.is_on_plain_cycle(piece.clone()) && it.park(piece));
-        if !scheduler.each_piece(Scheduler::cut) && !scheduler.each_piece(Scheduler::park) {
+        has_acted |= scheduler.each_piece(Scheduler::park_on_plain_cycle);
+        has_acted |= scheduler.each_piece(Scheduler::cut);
+        if !has_acted && !scheduler.each_piece(Scheduler::park) {
             return scheduler.finish();
         }
     }
@@ -250,7 +251,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         self.mark(rest.clone());
         self.retire(piece.start..rest.start, true);
         offer.srcs.iter().for_each(|cell| self.wake_writer_of(*cell));
-        if !rest.is_empty() {
+        if !rest.is_empty() && !self.make(rest.clone()) {
             self.swap(rest);
         }
         true
@@ -296,6 +297,10 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         request.wants[reader].value == held
             && (srcs.iter().all(|cell| carried.contains(cell))
                 || srcs.chunks(carried.len()).all(is_a_register))
+    }
+
+    fn park_on_plain_cycle(&mut self, piece: Piece) -> bool {
+        self.is_on_plain_cycle(piece.clone()) && self.park(piece)
     }
 
     /// Whether parking the source of `start` would let one piece after another be made, until its
