@@ -6,22 +6,21 @@ typedef float F32;
 typedef double F64;
 typedef I32 V128 __attribute__((vector_size(16)));
 
-/* A value of a type, from its bytes. */
-#define VALUE(type, ...) ((union { I8 bytes[sizeof(type)]; type value; }){{__VA_ARGS__}}).value
+/* A value of a type, from a string of its bytes. */
+#define VALUE(type, bytes) ((const struct __attribute__((packed, may_alias)) { type it; } *)bytes)->it
 
 void report(const void *bytes, unsigned long count);
 void spoil(void);
 
 /* The guard keeps its caller's registers in `kept`, loads them from `before`, and once the function
    has returned stores them over the start of `after`. */
-I64 kept[32];
-volatile I64 before[32], after[32];
+I64 kept[32], before[32], after[32];
 
-static __attribute__((noinline)) void begin(void) {
+static void begin(void) {
     for (int at = 0; at < 32; at++) before[at] = after[at] = 0x0123456789abcdef + at * 0x100000001;
 }
 
-static __attribute__((noinline)) void end(I64 result) {
+static void end(I64 result) {
     I64 record[2] = {result, 0};
     for (int at = 0; at < 32; at++) record[1] |= before[at] != after[at];
     report(record, sizeof record);
@@ -30,11 +29,11 @@ static __attribute__((noinline)) void end(I64 result) {
 /* A callee hashes its arguments' bytes, and makes its result's of the hash. */
 static I32 hash;
 
-static __attribute__((noinline)) void absorb(const void *value, int count) {
+static void absorb(const void *value, int count) {
     for (int at = 0; at < count; at++) hash = (hash ^ ((const I8 *)value)[at]) * 16777619;
 }
 
-static __attribute__((noinline)) void squeeze(void *value, int count) {
+static void squeeze(void *value, int count) {
     for (int at = 0; at < count; at++) ((I8 *)value)[at] = (hash = (hash + 1) * 16777619) >> 24;
     hash = 0;
     spoil();

@@ -66,7 +66,7 @@ impl Program<'_> {
         let guards: String = self.functions().map(guard).collect();
         fs::write(folder.join("code.s"), [cpu.runtime, &guards, self.assembly].concat()).unwrap();
         fs::write(folder.join("driver.c"), self.driver()).unwrap();
-        let flags = ["-O1", "-ffreestanding", "-nostdlib", "-static", "-fuse-ld=lld", "-Werror"];
+        let flags = ["-O0", "-ffreestanding", "-nostdlib", "-static", "-fuse-ld=lld", "-Werror"];
         let files = ["driver.c", "code.s", "-o", "program"];
         tool(folder, "clang-22", &[cpu.clang_flags, &flags, &files].concat());
 
@@ -107,7 +107,10 @@ fn callee(Callee { name, params, result }: &Callee) -> String {
 }
 
 fn call(Trial { function, arguments }: &Trial) -> String {
-    let value = |(ty, bytes): (Ty, &Bytes)| format!("VALUE({ty:?}, {})", list(bytes.iter().map(u8::to_string)));
+    let value = |(ty, bytes): (Ty, &Bytes)| {
+        let escaped = String::from_iter(bytes.iter().map(|byte| format!("\\{byte:o}")));
+        format!("VALUE({ty:?}, \"{escaped}\")")
+    };
     let values = list(params(function).into_iter().zip(arguments).map(value));
     format!("begin(); end(guarded_{}({values}));\n", function.name)
 }

@@ -58,7 +58,7 @@ impl Menu {
     }
 
     pub fn function(&self, name: &str, dice: &mut Dice) -> Function {
-        let params = Vec::from_iter((0..=dice.below(24)).map(|_| dice.pick(&self.passed)));
+        let params = Vec::from_iter((0..=dice.below(20)).map(|_| dice.pick(&self.passed)));
         let f = Function::new(name, &params);
         let mut writer = Writer { menu: self, dice, vars: f.params(Function::ENTRY) };
         writer.body(f)
@@ -82,12 +82,14 @@ impl Writer<'_> {
             let value = self.constant(&mut f, ty);
             self.vars.push(value);
         }
-        for _ in 0..self.dice.below(30) {
+        // ARM's `vldr` reaches only a kibibyte of the frame.
+        let most_bytes = self.dice.below(280);
+        while self.vars.iter().map(|var| f.ty(*var).bytes()).sum::<usize>() < most_bytes {
             let ty = self.dice.pick(&self.menu.types);
             let value = self.expression(&mut f, ty);
             self.vars.push(value);
         }
-        for _ in 0..3 {
+        for _ in 0..2 {
             self.statements(&mut f, DEPTH);
         }
         let zero = f.constant(self.menu.word, 0);

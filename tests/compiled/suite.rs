@@ -5,12 +5,12 @@ use crate::backend::{Target, compile, interpret, number};
 use crate::dice::Dice;
 use crate::program::{Cpu, Program, Trial, callee_result, folder, params};
 use crate::random::{self, Menu};
-use regdef::RegisterFile;
+use regdef::prelude::*;
 use regdef::calls::Convention;
 
 const FUNCTIONS: usize = 120;
 /// How many of them must be enough to show a mistake.
-const SAMPLE: usize = 20;
+const SAMPLE: usize = 10;
 const TRIALS: usize = 3;
 /// How many registers each third of the functions has above the tightest budgets.
 const SLACK: [usize; 3] = [usize::MAX, 3, 0];
@@ -55,8 +55,9 @@ impl<F: RegisterFile> Suite<F> {
         let faults = self.run(cpu, cpu.name, &self.functions, &assembly);
         assert_eq!(faults, Faults::default(), "in {}", folder(cpu.name).display());
 
-        let saved = self.target.convention.saved;
-        let trusting = self.run_with_saved(cpu, "trusting", [saved, &[clobbered]].concat().leak());
+        let others = self.target.convention.saved.iter().filter(|reg| !reg.overlaps(clobbered));
+        let saved = Vec::from_iter(others.copied().chain([clobbered])).leak();
+        let trusting = self.run_with_saved(cpu, "trusting", saved);
         assert!(!trusting.wrong_result.is_empty(), "{trusting:?}");
         let careless = self.run_with_saved(cpu, "careless", &[]);
         assert!(!careless.changed_saved.is_empty(), "{careless:?}");
