@@ -35,6 +35,8 @@ static void absorb(const void *value, int count) {
 
 static void squeeze(void *value, int count) {
     for (int at = 0; at < count; at++) ((I8 *)value)[at] = (hash = (hash + 1) * 16777619) >> 24;
+    /* A float is then finite: x86 cannot be told to give the interpreter's NaN. */
+    for (int at = 3; at < count; at += 4) ((I8 *)value)[at] = (((I8 *)value)[at] & 0x8f) | 0x40;
     hash = 0;
     spoil();
 }

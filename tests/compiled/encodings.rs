@@ -15,13 +15,18 @@ mov word ptr [rsp + 2], 0xfedc\nmov dword ptr [rsp + 400], 0xfedcba98\nmovd xmm8
 movups xmm8, xmmword ptr [rsp + 16]\nmovups xmmword ptr [rsp + 16], xmm8\n";
 
 pub fn check(assembly: &str) {
-    let callees = BTreeSet::from_iter(assembly.lines().filter_map(|it| it.trim().strip_prefix("call ")));
+    let callees =
+        BTreeSet::from_iter(assembly.lines().filter_map(|it| it.trim().strip_prefix("call ")));
     let stubs = String::from_iter(callees.iter().map(|name| format!("{name}:\nret\n")));
     let text = [assembly, RARE, &stubs].concat();
 
     let folder = folder("encodings");
     fs::write(folder.join("code.s"), format!(".intel_syntax noprefix\n{text}")).unwrap();
-    tool(&folder, "llvm-mc-22", &["-triple=x86_64-linux", "-filetype=obj", "code.s", "-o", "code.o"]);
+    tool(
+        &folder,
+        "llvm-mc-22",
+        &["-triple=x86_64-linux", "-filetype=obj", "code.s", "-o", "code.o"],
+    );
     tool(&folder, "llvm-objcopy-22", &["-Obinary", "-j.text", "code.o", "code"]);
     let theirs = decode(&fs::read(folder.join("code")).unwrap());
     let ours = decode(&assemble(&text, &[]).unwrap());
@@ -56,7 +61,11 @@ fn operand(it: &Instruction, nth: u32, all: &[Instruction]) -> String {
         OpKind::Register => format!("{:?}", it.op_register(nth)),
         OpKind::Memory => {
             let (base, index) = (it.memory_base(), it.memory_index());
-            format!("{:?} [{base:?} + {index:?} + {}]", it.memory_size(), it.memory_displacement64())
+            format!(
+                "{:?} [{base:?} + {index:?} + {}]",
+                it.memory_size(),
+                it.memory_displacement64()
+            )
         }
         OpKind::NearBranch64 => {
             let position = all.binary_search_by_key(&it.near_branch64(), Instruction::ip);

@@ -53,9 +53,10 @@ pub fn callee_result(_: &str, arguments: &[Bytes]) -> Bytes {
     const PRIME: u32 = 16_777_619;
     let absorb = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(PRIME);
     let mut hash = arguments.concat().into_iter().fold(0, absorb);
-    let squeeze = |_| {
+    let squeeze = |at| {
         hash = hash.wrapping_add(1).wrapping_mul(PRIME);
-        (hash >> 24) as u8
+        let byte = (hash >> 24) as u8;
+        if at % 4 == 3 { byte & 0x8f | 0x40 } else { byte }
     };
     (0..Ty::V128.bytes()).map(squeeze).collect()
 }
@@ -102,8 +103,11 @@ fn guard(function: &Function) -> String {
 
 fn callee(Callee { name, params, result }: &Callee) -> String {
     let declared = list(params.iter().enumerate().map(|(nth, ty)| format!("{ty:?} a{nth}")));
-    let absorbed = String::from_iter((0..params.len()).map(|n| format!("absorb(&a{n}, sizeof a{n}); ")));
-    format!("{result:?} {name}({declared}) {{ {absorbed}{result:?} r; squeeze(&r, sizeof r); return r; }}\n")
+    let absorbed =
+        String::from_iter((0..params.len()).map(|n| format!("absorb(&a{n}, sizeof a{n}); ")));
+    format!(
+        "{result:?} {name}({declared}) {{ {absorbed}{result:?} r; squeeze(&r, sizeof r); return r; }}\n"
+    )
 }
 
 fn call(Trial { function, arguments }: &Trial) -> String {

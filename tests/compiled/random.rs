@@ -45,14 +45,20 @@ impl Menu {
             if to == from {
                 ops.extend([Binary::Add, Binary::Sub, Binary::Xor].map(Op::Binary));
             }
-            ops.retain(|op| target.is_copy(*op, to, from) || (target.select)(*op, to, from).is_some());
+            ops.retain(|op| {
+                target.is_copy(*op, to, from) || (target.select)(*op, to, from).is_some()
+            });
             recipes.extend(ops.into_iter().map(|op| Recipe { op, to, from }));
         }
         let mut menu = Self { word: target.word, types, passed, recipes, callees: vec![] };
         for (nth, name) in CALLEES.into_iter().enumerate() {
             // The longest fill every argument register, and go on to the stack.
             let params = (0..=4 * nth).map(|_| dice.pick(&menu.passed)).collect();
-            menu.callees.push(Callee { name, params, result: menu.passed[nth % menu.passed.len()] });
+            menu.callees.push(Callee {
+                name,
+                params,
+                result: menu.passed[nth % menu.passed.len()],
+            });
         }
         menu
     }
@@ -141,7 +147,8 @@ impl Writer<'_> {
             f.exit(Exit::Jump(end, vec![]));
             (end, self.vars.clone())
         });
-        let differ = Vec::from_iter((0..before.len()).filter(|at| ends[0].1[*at] != ends[1].1[*at]));
+        let differ =
+            Vec::from_iter((0..before.len()).filter(|at| ends[0].1[*at] != ends[1].1[*at]));
         let join = f.block(&f.types_of(&self.get(&differ)));
         for (end, vars) in ends {
             f.enter(end);
@@ -218,7 +225,8 @@ impl Writer<'_> {
     }
 
     fn position(&mut self, f: &Function, ty: Ty) -> usize {
-        self.dice.pick(&Vec::from_iter((0..self.vars.len()).filter(|at| f.ty(self.vars[*at]) == ty)))
+        self.dice
+            .pick(&Vec::from_iter((0..self.vars.len()).filter(|at| f.ty(self.vars[*at]) == ty)))
     }
 
     fn var(&mut self, f: &Function, ty: Ty) -> Var {

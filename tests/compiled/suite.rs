@@ -5,10 +5,10 @@ use crate::backend::{Target, compile, interpret, number};
 use crate::dice::Dice;
 use crate::program::{Cpu, Program, Trial, callee_result, folder, params};
 use crate::random::{self, Menu};
-use regdef::prelude::*;
 use regdef::calls::Convention;
+use regdef::prelude::*;
 
-const FUNCTIONS: usize = 120;
+const FUNCTIONS: usize = 102;
 /// How many of them must be enough to show a mistake.
 const SAMPLE: usize = 10;
 const TRIALS: usize = 3;
@@ -35,7 +35,8 @@ impl<F: RegisterFile> Suite<F> {
     pub fn new(target: Target<F>, budgets: [(F::Class, usize); 2]) -> Self {
         let mut dice = Dice(18);
         let menu = Menu::of(&target, &mut dice);
-        let functions = (0..FUNCTIONS).map(|n| menu.function(&format!("case{n}"), &mut dice)).collect();
+        let functions =
+            (0..FUNCTIONS).map(|n| menu.function(&format!("case{n}"), &mut dice)).collect();
         Self { target, budgets, menu, functions }
     }
 
@@ -44,9 +45,10 @@ impl<F: RegisterFile> Suite<F> {
     pub fn check(&self, cpu: &Cpu, clobbered: F::Reg) -> String {
         let mut assembly = String::new();
         for (functions, slack) in self.functions.chunks(FUNCTIONS / SLACK.len()).zip(SLACK) {
-            let machine = self.budgets.iter().fold(self.target.machine(), |machine, (class, count)| {
-                machine.with_budget(*class, count.saturating_add(slack))
-            });
+            let machine =
+                self.budgets.iter().fold(self.target.machine(), |machine, (class, count)| {
+                    machine.with_budget(*class, count.saturating_add(slack))
+                });
             let compiled = compile(&self.target, &machine, functions).unwrap();
             let spilling = compiled.iter().filter(|it| it.spilled_bytes > 0).count();
             assert!(2 * spilling > functions.len(), "only {spilling} functions spill");

@@ -31,10 +31,12 @@ pub fn emit<F: RegisterFile>(
             match lowered.opcodes.get(&inst) {
                 None => {}
                 Some(Opcode::Text(text)) => out.lines(&out.fill(inst, text)?),
-                Some(Opcode::Outgoing(slot)) => out.transfer([Transfer::new(*slot, reg()).with_bits(8 * slot.bytes)])?,
+                Some(Opcode::Outgoing(slot)) => {
+                    out.transfer([Transfer::new(*slot, reg()).of_bits(8 * slot.bytes)])?
+                }
                 Some(Opcode::Incoming(slot)) => {
                     let slot = Slot::new(frame.incoming as u32 + slot.offset, slot.bytes);
-                    out.transfer([Transfer::new(reg(), slot).with_bits(8 * slot.bytes)])?;
+                    out.transfer([Transfer::new(reg(), slot).of_bits(8 * slot.bytes)])?;
                 }
                 Some(Opcode::Return) => {
                     out.transfer(saves.clone().map(|(reg, slot)| Transfer::new(reg, slot)))?;
