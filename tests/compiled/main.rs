@@ -10,7 +10,7 @@ mod assembler;
 #[path = "../../examples/jit/backend/mod.rs"]
 mod backend;
 #[expect(dead_code, reason = "other tests use the rest")]
-#[path = "../algorithms/dice.rs"]
+#[path = "../support/dice.rs"]
 mod dice;
 #[path = "../../examples/jit/x86_64.rs"]
 mod x86_64;
