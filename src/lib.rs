@@ -22,11 +22,12 @@
 //! - [`RegSet`], [`UnitSet`], [`split`], [`Copier`], [`Pressure`] and [`State`] are the algorithms.
 //! - [`roles`], [`views`], [`behaviour`] and [`existence`] answer what a block says of the machine.
 //! - [`calls`] has calling conventions and frames, and [`banks`] finds a register or class for a value.
+//! - [`moves`] describes a target's moves, and plans copies among registers, slots and constants.
 //! - [`operands`] reads and writes registers as assemblers do.
 //! - [`machine`] holds the registers of an emulator, and [`gdb`] describes them to a debugger.
-//! - The crate `regdef-targets` has real machines.
+//! - The crate `regdef-targets` has real machines, and `regdef-alloc` a register allocator.
 //!
-//! This crate is `no_std`. The feature `alloc` adds the parallel copy, and `gdbstub`, `gimli`,
+//! This crate is `no_std`. The feature `alloc` adds parallel copies, and `gdbstub`, `gimli`,
 //! `regalloc2` and `serde` add the [`adapters`] to those crates.
 
 #![no_std]

@@ -51,7 +51,7 @@ pub fn peak_demand(kernel: &Body<Amdgpu>) -> usize {
             let mut note = |live: &BTreeSet<Value>| {
                 peak = live.iter().map(|it| width(kernel, *it)).sum::<usize>().max(peak)
             };
-            for inst in (kernel.insts(block).start.0..kernel.insts(block).end.0).rev().map(Inst) {
+            for inst in kernel.insts(block).rev() {
                 let (defs, uses): (Vec<_>, _) =
                     kernel.operands(inst).iter().partition(|it| it.is_def());
                 live.extend(defs.iter().map(|def: &&Operand<Amdgpu>| def.value));

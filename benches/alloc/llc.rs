@@ -36,7 +36,7 @@ fn module(kernel: &Body<Amdgpu>) -> String {
             lines.push(format!("%{param} = phi {} {}", ty(kernel, param), sources.join(", ")));
         }
         let insts = kernel.insts(block);
-        lines.extend((insts.start.0..insts.end.0).map(|inst| instruction(kernel, Inst(inst))));
+        lines.extend(insts.map(|inst| instruction(kernel, inst)));
         lines.push(match kernel.successors(block) {
             [] => "ret void".into(),
             [only] => format!("br label %{only}"),

@@ -1,9 +1,8 @@
 //! A function that is ready to fill.
 
 use crate::lists::{IdVec, Lists};
-use crate::{Block, Function, Inst, Kind, Operand, Value};
+use crate::{Block, Function, Inst, Insts, Kind, Operand, Value};
 use alloc::vec::Vec;
-use core::ops::Range;
 use regdef::{RegisterFile, UnitSet};
 
 /// A [`Function`] for a back end that has no form of its own. It holds no opcodes: keep those in a
@@ -24,7 +23,7 @@ pub struct Body<F: RegisterFile> {
 
 #[derive(Clone, Debug, Default)]
 struct BlockData {
-    insts: Range<Inst>,
+    insts: Insts,
     params: Vec<Value>,
     successors: Vec<Block>,
     arguments: Vec<Vec<Value>>,
@@ -67,8 +66,8 @@ impl<F: RegisterFile> Body<F> {
     /// If `block` is not of this function, or has instructions already.
     pub fn start(&mut self, block: Block) {
         let insts = &mut self.blocks[block].insts;
-        assert!(insts.is_empty(), "{block} has been started before");
-        *insts = self.insts.end()..self.insts.end();
+        assert!(insts.len() == 0, "{block} has been started before");
+        *insts = Insts { start: self.insts.end(), end: self.insts.end() };
         self.current = block;
     }
 
@@ -165,7 +164,7 @@ impl<F: RegisterFile> Function<F> for Body<F> {
         self.classes[value]
     }
 
-    fn insts(&self, block: Block) -> Range<Inst> {
+    fn insts(&self, block: Block) -> Insts {
         self.blocks[block].insts.clone()
     }
 

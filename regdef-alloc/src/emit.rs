@@ -274,9 +274,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
             (_, Source::Constant(all)) => {
                 let low = all & !u128::MAX.unbounded_shl(bits);
-                Transfer::new(dst, Source::Constant(low)).of_bits(bits)
+                Transfer::new(dst, Source::Constant(low)).with_bits(bits)
             }
-            _ => Transfer::new(dst, src).of_bits(bits),
+            _ => Transfer::new(dst, src).with_bits(bits),
         };
         self.transfers.push(transfer);
         self.movers.push(value);

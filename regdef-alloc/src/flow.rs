@@ -4,7 +4,7 @@
 //! blocks come together. A block in that order is a *node*.
 
 use crate::lists::{Id, IdVec, Lists, id, ids};
-use crate::{Block, Error, ErrorKind, Function, Inst};
+use crate::{Block, Error, ErrorKind, Function, Inst, Insts};
 use alloc::collections::BinaryHeap;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -29,7 +29,7 @@ pub(crate) struct Flow {
 
 pub(crate) struct Node {
     pub block: Block,
-    pub insts: Range<Inst>,
+    pub insts: Insts,
     pub edges: Range<EdgeId>,
     /// The innermost loop that has it.
     pub within: Option<LoopId>,
@@ -170,7 +170,7 @@ fn check_blocks<F: RegisterFile>(function: &dyn Function<F>) -> Result<(), Error
     ranges.sort_unstable_by_key(|(insts, block)| (insts.start, *block));
     let mut free = Inst(0);
     for (insts, block) in ranges {
-        if insts.is_empty() || insts.start < free || insts.end.position() > function.inst_count() {
+        if insts.len() == 0 || insts.start < free || insts.end.position() > function.inst_count() {
             return Err(ErrorKind::BadRange(block).alone());
         }
         free = insts.end;

@@ -20,6 +20,50 @@ id! {
     pub Block
 }
 
+/// Instructions with consecutive numbers, and an iterator over them. A range of numbers converts into
+/// one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Insts {
+    /// The first.
+    pub start: Inst,
+    /// The one after the last.
+    pub end: Inst,
+}
+
+impl From<Range<u32>> for Insts {
+    #[inline]
+    fn from(numbers: Range<u32>) -> Self {
+        Self { start: Inst(numbers.start), end: Inst(numbers.end) }
+    }
+}
+
+impl Iterator for Insts {
+    type Item = Inst;
+
+    #[inline]
+    fn next(&mut self) -> Option<Inst> {
+        let next = (self.start < self.end).then_some(self.start)?;
+        self.start.0 += 1;
+        Some(next)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.start.0..self.end.0).size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Insts {
+    #[inline]
+    fn next_back(&mut self) -> Option<Inst> {
+        (self.start < self.end).then(|| self.end.0 -= 1)?;
+        Some(self.end)
+    }
+}
+
+impl ExactSizeIterator for Insts {}
+impl core::iter::FusedIterator for Insts {}
+
 /// A function in SSA form, with block parameters.
 ///
 /// - Each value is defined once, by an operand or as a parameter, and that dominates its uses.
@@ -42,7 +86,7 @@ pub trait Function<F: RegisterFile> {
     fn class(&self, value: Value) -> F::Class;
 
     /// The instructions of `block`, in order.
-    fn insts(&self, block: Block) -> Range<Inst>;
+    fn insts(&self, block: Block) -> Insts;
 
     /// The values that `block` is given.
     fn params(&self, block: Block) -> &[Value];

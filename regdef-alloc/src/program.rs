@@ -107,7 +107,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
         let mut needs = Vec::new();
         for node in program.flow.nodes.ids() {
             let first = program.ops.end();
-            for inst in ids(program.flow.nodes[node].insts.clone()) {
+            for inst in program.flow.nodes[node].insts.clone() {
                 while let Some(split) = splits.next_if(|it| it[0].at == Point { node, next: inst })
                 {
                     program.add_split(split, inst);

@@ -147,7 +147,7 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
         for &param in self.function.params(self.flow.nodes[node].block) {
             self.define(param, insts.start, Point { node, next: insts.start })?;
         }
-        for inst in ids(insts) {
+        for inst in insts {
             let operands = self.function.operands(inst);
             for operand in operands {
                 if operand.is_def() {
@@ -237,7 +237,7 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
 
     fn use_all(&mut self, node: NodeId) -> Result<(), Error<F>> {
         let here = &self.flow.nodes[node];
-        for inst in ids(here.insts.clone()) {
+        for inst in here.insts.clone() {
             let point = Point { node, next: Inst(inst.0 + 1) };
             let operands = self.function.operands(inst);
             for operand in operands.iter().filter(|operand| !operand.is_def()) {

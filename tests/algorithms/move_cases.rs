@@ -50,7 +50,7 @@ fn moves_widen_into_dead_bits() {
 
     let mover = Mover::new(aarch64::moves::all(), aarch64::Mode::DEFAULT);
     let [half] = pairs([(aarch64::Reg::H0, aarch64::Reg::H1)]);
-    assert_eq!(code(&mover, &[half.of_class(aarch64::Class::FPR16)], Spare::NONE), "fmov s0, s1");
+    assert_eq!(code(&mover, &[half.with_class(aarch64::Class::FPR16)], Spare::NONE), "fmov s0, s1");
 }
 
 #[test]
@@ -59,16 +59,16 @@ fn no_move_widens_into_what_another_value_could_hold() {
     let only_words = [Instruction::copy(Class::GR32, Class::GR32, "mov {dst}, {src}")];
     let mover = Mover::new(only_words, x86_64::Mode::DEFAULT);
     let [low, third] = pairs([(AL, BL), (SIL, BL)]);
-    assert_eq!(code(&mover, &[third.of_bits(8)], Spare::NONE), "mov esi, ebx");
+    assert_eq!(code(&mover, &[third.with_bits(8)], Spare::NONE), "mov esi, ebx");
     assert!(mover.plan(&[third], &Spare::NONE).is_err());
-    assert!(mover.plan(&[low.of_bits(8)], &Spare::NONE).is_err());
-    assert_eq!(code(&mover, &[low.of_bits(8)], Spare::NONE.with_scratch([AH])), "mov eax, ebx");
+    assert!(mover.plan(&[low.with_bits(8)], &Spare::NONE).is_err());
+    assert_eq!(code(&mover, &[low.with_bits(8)], Spare::NONE.with_scratch([AH])), "mov eax, ebx");
 }
 
 #[test]
 fn avx_moves_only_what_may_lose_its_upper_half() {
     let [transfer] = pairs([(x86_64::Reg::XMM0, x86_64::Reg::XMM1)]);
-    let value = transfer.of_class(x86_64::Class::VR128);
+    let value = transfer.with_class(x86_64::Class::VR128);
     assert_eq!(code(&x86(Vectors::Avx), &[value], Spare::NONE), "vmovaps xmm0, xmm1");
     assert_eq!(code(&x86(Vectors::Avx), &[transfer], Spare::NONE), "movaps xmm0, xmm1");
 }
@@ -116,7 +116,7 @@ fn a_float_leaves_a_general_register_in_one_move() {
     let [transfer] = pairs([(x86_64::Reg::XMM0, x86_64::Reg::RAX)]);
     let sse = x86(Vectors::Sse2);
     assert_eq!(
-        code(&sse, &[transfer.of_class(x86_64::Class::FR64)], Spare::NONE),
+        code(&sse, &[transfer.with_class(x86_64::Class::FR64)], Spare::NONE),
         "movq xmm0, rax"
     );
     assert_eq!(
@@ -180,8 +180,8 @@ fn scalable_registers_move_whole_and_never_to_a_slot() {
     assert!(mover.plan(&exchange, &Spare::NONE.with_stack(0..64)).is_err());
     assert_eq!(mover.plan(&exchange, &Spare::NONE.with_scratch([Z2])).unwrap().len(), 3);
     let spill = Transfer::new(Slot::new(0, 16), Z0);
-    assert!(mover.plan(&[spill.of_class(Class::ZPR)], &Spare::NONE).is_err());
-    assert_eq!(code(&mover, &[spill.of_class(Class::FPR128)], Spare::NONE), "str q0, [sp, #0]");
+    assert!(mover.plan(&[spill.with_class(Class::ZPR)], &Spare::NONE).is_err());
+    assert_eq!(code(&mover, &[spill.with_class(Class::FPR128)], Spare::NONE), "str q0, [sp, #0]");
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn bad_requests_say_what_is_wrong() {
         "cannot write both `d0` and `s1`: one changes the other"
     );
     assert_eq!(
-        error(&[Transfer::new(Slot::new(0, 4), D0).of_bits(64)]),
+        error(&[Transfer::new(Slot::new(0, 4), D0).with_bits(64)]),
         "a value of 64 bits does not fit `stack[0..4]` (32 bits)"
     );
     assert_eq!(
@@ -213,7 +213,7 @@ fn bad_requests_say_what_is_wrong() {
     for slot in [Slot::new(0, u32::MAX), Slot::new(u32::MAX - 1, 4)] {
         assert!(error(&[Transfer::new(slot, slot)]).contains("is too large"));
     }
-    assert_eq!(error(&[Transfer::new(R0, R1).of_bits(0), Transfer::new(R2, R2)]), "");
+    assert_eq!(error(&[Transfer::new(R0, R1).with_bits(0), Transfer::new(R2, R2)]), "");
 }
 
 #[test]

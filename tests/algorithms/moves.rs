@@ -56,7 +56,7 @@ fn draw<F: RegisterFile>(
         let is_narrow = |it| matches!(it, Source::<F>::Reg(reg) if reg.bits() > bits);
         let is_value = dice.chance(50) || is_narrow(dst.into()) || is_narrow(src);
         let exact = Transfer::new(dst, src);
-        let transfer = if is_value { exact.of_bits(bits) } else { exact };
+        let transfer = if is_value { exact.with_bits(bits) } else { exact };
         if !drawn.iter().any(|it| clash(it.transfer.dst, dst) || clash(dst, it.transfer.dst)) {
             drawn.push(Drawn { transfer, bits });
         }

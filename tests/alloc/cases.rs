@@ -136,9 +136,8 @@ fn what_a_loop_does_not_read_is_spilled_around_it() {
     body.edge(header, [next]);
 
     let allocation = allocate(&machines::riscv(true).machine, &body);
-    let in_loop =
-        [header, turn].into_iter().flat_map(|it| body.insts(it).start.0..body.insts(it).end.0);
-    assert_eq!(in_loop.flat_map(|inst| allocation.before(Inst(inst))).count(), 0);
+    let in_loop = [header, turn].into_iter().flat_map(|it| body.insts(it));
+    assert_eq!(in_loop.flat_map(|inst| allocation.before(inst)).count(), 0);
     assert_eq!(allocation.steps().iter().filter(|it| matches!(it.dst, Place::Slot(_))).count(), 3);
 }
 

@@ -79,7 +79,7 @@ fn constraints_that_cannot_be_met_are_refused() {
     starts(with(&[Operand::def(c).tied(0)]), "inst1, v2: only a definition can be tied");
     let crowded = "the operands cannot all be in registers at once";
     let clash = [Operand::read(a).fixed(Reg::H), Operand::read(b).fixed(Reg::HL)];
-    starts(with(&clash), &format!("inst1, v1: {crowded}"));
+    starts(with(&clash), &format!("inst1, v0: {crowded}"));
     let too_few =
         [Operand::read(b).within(Class::Pointer), Operand::early_def(d).within(Class::Pointer)];
     starts(with(&too_few), &format!("inst1, v3: {crowded}"));

@@ -36,8 +36,7 @@ fn trace<F: RegisterFile>(
     let mut hash = seed;
     let mut block = Block(0);
     for _ in 0..MOST_BLOCKS {
-        let insts = function.insts(block);
-        for inst in (insts.start.0..insts.end.0).map(Inst) {
+        for inst in function.insts(block) {
             memory.prepare(inst);
             if function.kind(inst) != Kind::Plain {
                 continue;
@@ -211,8 +210,7 @@ pub fn listing<F: RegisterFile>(
     let mut lines = Vec::new();
     for block in (0..function.block_count() as u32).map(Block) {
         lines.push(format!("{block}{:?}:", function.params(block)));
-        let insts = function.insts(block);
-        for inst in (insts.start.0..insts.end.0).map(Inst) {
+        for inst in function.insts(block) {
             let steps = allocation.map_or(&[][..], |it| it.before(inst));
             lines.extend(steps.iter().map(|step| format!("        {step}")));
             let operands = function.operands(inst).iter().map(|it| {

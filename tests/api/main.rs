@@ -72,7 +72,9 @@ fn signatures(html: &str) -> BTreeSet<String> {
 
 fn listing(docs: &Path) -> String {
     let mut paths = Vec::new();
-    ["regdef", "regdef_targets"].iter().for_each(|name| pages(&docs.join(name), &mut paths));
+    ["regdef", "regdef_alloc", "regdef_targets"]
+        .iter()
+        .for_each(|name| pages(&docs.join(name), &mut paths));
     let name = |path: &PathBuf| {
         path.strip_prefix(docs).unwrap().with_extension("").to_str().unwrap().to_owned()
     };
@@ -117,6 +119,8 @@ fn the_public_api_is_as_listed() {
         "--all-features",
         "-p",
         "regdef",
+        "-p",
+        "regdef-alloc",
         "-p",
         "regdef-targets",
     ]);

@@ -60,7 +60,7 @@ fn lines<F: RegisterFile>(by: Instruction<F>, mode: F::Mode) -> Vec<String> {
             let mut transfers = vec![Transfer::new(place(dst), src)];
             transfers.extend(by.is_swap().then(|| Transfer::new(place(src), dst)));
             if !matches!(dst, Source::Reg(reg) if reg.is_scalable()) {
-                transfers.iter_mut().for_each(|it| *it = it.of_bits(by.bits()));
+                transfers.iter_mut().for_each(|it| *it = it.with_bits(by.bits()));
             }
             let steps = mover.plan(&transfers, &Spare::NONE).unwrap_or_default();
             lines.extend(steps.iter().map(|step| step.display_in(mode).to_string()));

@@ -25,18 +25,18 @@ pub fn emit<F: RegisterFile>(
     for (nth, block) in lowered.blocks.iter().enumerate() {
         out.text += &format!("{}:\n", label(name, nth));
         let insts = lowered.body.insts(*block);
-        for inst in (insts.start.0..insts.end.0).map(Inst) {
+        for inst in insts {
             allocation.before(inst).iter().for_each(|step| out.lines(&step.to_string()));
             let reg = || allocation.regs(inst)[0];
             match lowered.opcodes.get(&inst) {
                 None => {}
                 Some(Opcode::Text(text)) => out.lines(&out.fill(inst, text)?),
                 Some(Opcode::Outgoing(slot)) => {
-                    out.transfer([Transfer::new(*slot, reg()).of_bits(8 * slot.bytes)])?
+                    out.transfer([Transfer::new(*slot, reg()).with_bits(8 * slot.bytes)])?
                 }
                 Some(Opcode::Incoming(slot)) => {
                     let slot = Slot::new(frame.incoming as u32 + slot.offset, slot.bytes);
-                    out.transfer([Transfer::new(reg(), slot).of_bits(8 * slot.bytes)])?;
+                    out.transfer([Transfer::new(reg(), slot).with_bits(8 * slot.bytes)])?;
                 }
                 Some(Opcode::Return) => {
                     out.transfer(saves.clone().map(|(reg, slot)| Transfer::new(reg, slot)))?;

@@ -60,8 +60,7 @@ pub(super) fn check<F: RegisterFile>(
     // What is known only ever shrinks, so a use that fails now fails in the end.
     while let Some(block) = open.pop_first() {
         let mut known = at_start[&block].clone();
-        let insts = function.insts(block);
-        (insts.start.0..insts.end.0).try_for_each(|inst| prover.run(Inst(inst), &mut known))?;
+        function.insts(block).try_for_each(|inst| prover.run(inst, &mut known))?;
         for (nth, &to) in function.successors(block).iter().enumerate() {
             let arguments = function.arguments(block, nth);
             let arriving = if ways_in[&to] == 1 {

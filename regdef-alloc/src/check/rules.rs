@@ -1,7 +1,7 @@
 //! What must hold of each instruction by itself.
 
 use super::{CheckError, CheckErrorKind};
-use crate::{Allocation, Constraint, Function, Inst, Kind, Machine, Operand, Role};
+use crate::{Allocation, Block, Constraint, Function, Inst, Kind, Machine, Operand, Role};
 use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::existence::exists_in;
@@ -46,8 +46,7 @@ pub(super) fn check<F: RegisterFile>(
 
 /// The instructions that are in blocks.
 pub(super) fn insts<F: RegisterFile>(function: &dyn Function<F>) -> impl Iterator<Item = Inst> {
-    let ranges = (0..function.block_count() as u32).map(|it| function.insts(crate::Block(it)));
-    ranges.flat_map(|range| range.start.0..range.end.0).map(Inst)
+    (0..function.block_count() as u32).flat_map(|block| function.insts(Block(block)))
 }
 
 /// The member of the value's class that has `reg` as the operand's part.

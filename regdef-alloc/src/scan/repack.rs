@@ -95,8 +95,9 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         free.filter(|reg| is_allowed(*reg)).min_by_key(|reg| lowest_unit(*reg))
     }
 
-    /// Finds claims that suit one another, whatever is in their way, and tells whether there are any.
-    pub(super) fn solve_exhaustively(&mut self, task: &Task<'_, F>) -> bool {
+    /// Finds claims that suit one another, whatever is in their way, or gives the value
+    /// that it could never get past.
+    pub(super) fn solve_exhaustively(&mut self, task: &Task<'_, F>) -> Result<(), Value> {
         self.start_again(task);
         let mut order = Vec::from_iter(0..task.needs.len());
         order.sort_by_key(|at| {
@@ -113,6 +114,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         let mut untried = Vec::<Vec<_>>::new();
         let mut tries = 0;
         let mut depth = 0;
+        let mut deepest = 0;
         while let Some(&at) = order.get(depth) {
             let need = &task.needs[at];
             self.claims[at] = None;
@@ -127,8 +129,9 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             self.claims[at] = left.find(|claim| self.suits_claims(task, need, *claim));
             if self.claims[at].is_some() {
                 depth += 1;
+                deepest = deepest.max(depth);
             } else if depth == 0 || tries > MOST_TRIES {
-                return false;
+                return Err(task.needs[order[deepest]].named);
             } else {
                 untried.pop();
                 depth -= 1;
@@ -141,7 +144,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         }
         self.leave_clobbers(task);
         self.rehouse(task);
-        true
+        Ok(())
     }
 }
 

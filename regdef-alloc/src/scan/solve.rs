@@ -59,7 +59,7 @@ impl<F: RegisterFile> Scan<'_, F> {
                 }
                 Ok(())
             }
-            Err(value) => self.solve_exhaustively(task).then_some(()).ok_or(value),
+            Err(_) => self.solve_exhaustively(task),
         }
     }
 

@@ -109,7 +109,7 @@ impl<F: RegisterFile> Planner<'_, F> {
         let classes = self.catalogue.temporaries.iter().filter(|class| class.bits() == bits);
         let mut firsts = classes.filter_map(|class| class.members().iter().copied().find(is_free));
         let (reg, step) = firsts.find_map(|reg| {
-            let there = self.find(&Transfer::new(reg, transfer.src).of_bits(bits))?;
+            let there = self.find(&Transfer::new(reg, transfer.src).with_bits(bits))?;
             self.find(&Transfer { src: reg.into(), ..*transfer })?;
             (!there.is_lossy)
                 .then_some((reg, Step { dst: reg.into(), src: transfer.src, by: *there }))

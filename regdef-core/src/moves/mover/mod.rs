@@ -61,20 +61,20 @@ impl<F: RegisterFile> Transfer<F> {
     /// with `AL` not `AH`.
     #[inline]
     #[must_use]
-    pub const fn of_bits(self, bits: u32) -> Self {
+    pub const fn with_bits(self, bits: u32) -> Self {
         Self { width: Width::Low(bits), ..self }
     }
 
-    /// The same copy, of a value of `class`: see [`of_bits`](Self::of_bits). Neither register need
+    /// The same copy, of a value of `class`: see [`with_bits`](Self::with_bits). Neither register need
     /// be a member. If the members are scalable, all of both is copied.
     #[inline]
     #[must_use]
-    pub fn of_class(self, class: F::Class) -> Self {
+    pub fn with_class(self, class: F::Class) -> Self {
         match class.members().first() {
             Some(reg) if reg.is_scalable() && class.bits() >= reg.bits() => {
                 Self { width: Width::Scalable, ..self }
             }
-            _ => self.of_bits(class.bits()),
+            _ => self.with_bits(class.bits()),
         }
     }
 }
@@ -92,7 +92,7 @@ impl<F: RegisterFile> Spare<F> {
     pub const NONE: Self =
         Self { scratch: UnitSet::EMPTY, borrowable: UnitSet::EMPTY, stack: 0..0 };
 
-    /// A plan may overwrite `regs`, and the [dead bits](Transfer::of_bits) around them. Any part
+    /// A plan may overwrite `regs`, and the [dead bits](Transfer::with_bits) around them. Any part
     /// that is in a source or a destination is left alone.
     #[inline]
     #[must_use]
