@@ -2,7 +2,7 @@
 
 use crate::dice::Dice;
 use regdef::moves::{Mover, Place, Source};
-use regdef_alloc::{Allocation, Allocator, Block, Body, Function, Inst, Machine, Operand, Value};
+use regdef_alloc::{Allocation, Allocator, Block, Body, Function, Machine, Operand, Value};
 use regdef_targets::amdgpu::{self, Amdgpu, Class, Kind, SubIdx, Subtarget};
 use std::collections::BTreeSet;
 

@@ -31,10 +31,8 @@ pub fn function(seed: u64, insts: usize, variables: usize, calls: usize) -> Scal
     let arguments = it.variables.iter().zip(Set::Arguments.members());
     it.push(arguments.map(|(value, reg)| Operand::def(*value).fixed(*reg)).collect());
     for nth in 4..variables {
-        let value = it.compute(
-            if nth % 5 == 0 { Class::FPR64 } else { Class::GPR },
-            &it.variables[..1].to_vec(),
-        );
+        let value =
+            it.compute(if nth % 5 == 0 { Class::FPR64 } else { Class::GPR }, &[it.variables[0]]);
         it.variables.push(value);
     }
     it.statements(insts, &Vec::from_iter(0..variables));

@@ -42,10 +42,15 @@ mod dice {
     }
 }
 
-fn allocate<F: RegisterFile>(target: &Target<F>, allocator: &mut Allocator<'_, F>, dice: &mut Dice) {
+fn allocate<F: RegisterFile>(
+    target: &Target<F>,
+    allocator: &mut Allocator<'_, F>,
+    dice: &mut Dice,
+) {
     let function = generate::function(target, dice, 8);
     let allocation = allocator.run(&function);
-    let allocation = allocation.unwrap_or_else(|it| panic!("{it}\n{}", run::listing(&function, None)));
+    let allocation =
+        allocation.unwrap_or_else(|it| panic!("{it}\n{}", run::listing(&function, None)));
     let listing = || run::listing(&function, Some(&allocation));
     assert_eq!(check(&target.machine, &function, &allocation), Ok(()), "{}", listing());
     assert_eq!(run::first_difference(&function, &allocation, 1), None, "{}", listing());
@@ -62,7 +67,8 @@ fn jobs<F: RegisterFile>(make: impl Fn(bool) -> Target<F>) -> [Job; 2] {
 }
 
 fn refuse_or_allocate(dice: &mut Dice) {
-    static TARGET: LazyLock<Target<machines::z80::Z80>> = LazyLock::new(|| machines::z80::target(false));
+    static TARGET: LazyLock<Target<machines::z80::Z80>> =
+        LazyLock::new(|| machines::z80::target(false));
     let function = nonsense::function(dice);
     if let Ok(allocation) = Allocator::new(&TARGET.machine).run(&function) {
         let verdict = check(&TARGET.machine, &function, &allocation);

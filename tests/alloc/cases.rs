@@ -3,7 +3,7 @@
 use crate::machines;
 use regdef::moves::{Mover, Place, Source};
 use regdef::prelude::*;
-use regdef_alloc::{Allocation, Allocator, Body, Function, Inst, Machine, Operand, Value, check};
+use regdef_alloc::{Allocation, Allocator, Body, Function, Machine, Operand, Value, check};
 use regdef_targets::{amdgpu, arm, riscv};
 
 #[track_caller]

@@ -81,7 +81,7 @@ pub fn amdgpu(name: &str, is_tight: bool) -> Target<amdgpu::Amdgpu> {
     let mut target = target(
         amdgpu::moves::all(subtarget),
         subtarget.mode(),
-        &convention,
+        convention,
         &Vec::from_iter(classes),
         &budgets,
     );

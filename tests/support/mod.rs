@@ -9,6 +9,7 @@ pub mod stack;
 pub mod targets;
 
 use regdef_compiler::{Compiled, runtime};
+use std::fmt::Write;
 
 /// Compiles `block`, and makes it the file that `runtime::Loaded` stands for on this thread.
 #[track_caller]
@@ -29,5 +30,20 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
         rng_seed,
         failure_persistence: None,
         ..Default::default()
+    }
+}
+
+impl random::File {
+    /// The block, with one more class for each family and tuple, so that most splits and copies have
+    /// pieces to choose from.
+    pub fn block_with_whole_classes(&self) -> String {
+        let mut block = self.block();
+        for line in self.block().lines() {
+            let words = Vec::from_iter(line.trim().split([' ', '[']));
+            if let ["reg" | "tuple", name, ..] = words[..] {
+                writeln!(block, "class Every{name} {{ regs = {name} }}").unwrap();
+            }
+        }
+        block
     }
 }

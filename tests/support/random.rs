@@ -175,19 +175,6 @@ index zwide[0..2] { bits = 64, offset = 64 * n, scalable }
 ";
 
 impl File {
-    /// The block, with one more class for each family and tuple, so that most splits and copies have
-    /// pieces to choose from.
-    pub fn block_with_whole_classes(&self) -> String {
-        let mut block = self.block();
-        for line in self.block().lines() {
-            let words = Vec::from_iter(line.trim().split([' ', '[']));
-            if let ["reg" | "tuple", name, ..] = words[..] {
-                writeln!(block, "class Every{name} {{ regs = {name} }}").unwrap();
-            }
-        }
-        block
-    }
-
     /// The inside of a `register_file!` block that has no errors.
     pub fn block(&self) -> String {
         let mut block = String::from(PRELUDE);
