@@ -153,3 +153,32 @@ fn only_what_the_mode_has_is_allocated() {
     assert!(allocation.used().covers(Reg::X15) && !allocation.used().overlaps(Reg::X16));
     assert!(!allocation.stack().is_empty());
 }
+
+#[test]
+fn a_scattered_part_of_a_spilled_tuple_is_gathered() {
+    use regdef_targets::aarch64::{Class, Reg};
+    let target = machines::aarch64(false);
+    let mut body = Body::new();
+    let triple = defined(&mut body, Class::QQQ);
+    let [doubles, quad] = [Class::DD, Class::FPR128].map(|class| body.value(class));
+    let low_halves = Reg::Q0_Q1_Q2.sub_reg_index(Reg::D1_D2).unwrap();
+    body.push_clobbering([], &target.clobbers);
+    body.extract(doubles, triple, low_halves);
+    body.extract(quad, triple, low_halves);
+    body.push([doubles, quad, triple].map(Operand::read));
+    assert_eq!(crate::run::first_difference(&body, &allocate(&target.machine, &body), 0), None);
+}
+
+#[test]
+fn packing_a_bank_spares_an_operand_that_dies_outside_it() {
+    use machines::z80::{Class, Reg};
+    let mut body = Body::new();
+    let [dying, byte, first, second] =
+        [Class::Byte, Class::Byte, Class::Word, Class::Word].map(|it| body.value(it));
+    let places = [(dying, Reg::A), (byte, Reg::B), (first, Reg::DE), (second, Reg::HL)];
+    body.push(places.map(|(value, reg)| Operand::def(value).fixed(reg)));
+    let word = body.value(Class::Word);
+    body.push([Operand::read(dying), Operand::early_def(word)]);
+    body.push([byte, first, second, word].map(Operand::read));
+    allocate(&machines::z80::target(false).machine, &body);
+}

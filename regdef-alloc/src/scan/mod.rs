@@ -192,6 +192,9 @@ impl<F: RegisterFile> Scan<'_, F> {
         }
         self.solve(&task).map_err(|value| ErrorKind::Crowded.of(program.ops[op].inst, value))?;
 
+        debug_assert!(self.board.residents.iter().all(|value| {
+            self.board.now(*value).is_some_and(|home| self.can_live_in(&task, *value, home))
+        }));
         self.note_temporaries(&task);
         self.note_feeds(&task, program.ops[op].is_known);
         self.note_moves(&task);

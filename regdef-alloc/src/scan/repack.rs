@@ -72,10 +72,10 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         }
         self.leave_clobbers(task);
         for at in 0..task.needs.len() {
-            // What is outside the bank has not moved.
-            let home = |value| match self.board.was(value) {
-                Some(was) if !bank.overlaps(was) => Some(was),
-                was => was.and(self.board.now(value)),
+            // One that dies is off the board, and another may have been packed over it.
+            let home = |value| {
+                let was = self.board.was(value)?;
+                self.board.now(value).or(Some(was).filter(|was| !self.board.taken.overlaps(*was)))
             };
             self.claims[at] = self.claims[at].or_else(|| self.in_place(task, at, home));
         }
