@@ -84,6 +84,7 @@ pub(crate) fn plan<F: RegisterFile>(
                 let shunned = wishes.shuns[value].map(|hazard| liveness.units(hazard));
                 place(value, *home).is_some_and(|reg| {
                     calendar.is_free(reg, lives[value])
+                        && pools[program.pool_of(value)].contains(reg)
                         && !shunned.is_some_and(|it| it.overlaps(reg))
                 })
             })

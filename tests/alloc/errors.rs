@@ -82,7 +82,7 @@ fn constraints_that_cannot_be_met_are_refused() {
     starts(with(&clash), &format!("inst1, v0: {crowded}"));
     let too_few =
         [Operand::read(b).within(Class::Pointer), Operand::early_def(d).within(Class::Pointer)];
-    starts(with(&too_few), &format!("inst1, v3: {crowded}"));
+    starts(with(&too_few), &format!("inst1, v1: {crowded}"));
 }
 
 #[test]

@@ -172,9 +172,10 @@ impl<F: RegisterFile> Memory<F> for Processor<'_, F> {
     fn clobber(&mut self, inst: Inst) {
         let Some(clobbers) = self.function.clobbers(inst) else { return };
         for &reg in &self.leaves {
-            let kept = reg.parts().map(|(_, part)| part).find(|part| !clobbers.overlaps(*part));
-            if clobbers.overlaps(reg) {
-                self.machine.spoil(reg, kept.map_or(0, |part| part.bits()));
+            let part = reg.parts().next().map(|(_, part)| part);
+            let is_own = |unit| !part.is_some_and(|part| part.units().any(|it| it == unit));
+            if reg.units().any(|unit| clobbers.contains(unit) && is_own(unit)) {
+                self.machine.spoil(reg, part.map_or(0, |part| part.bits()));
             }
         }
     }

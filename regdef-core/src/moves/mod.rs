@@ -23,7 +23,7 @@
 //! let spare = Spare::NONE.with_scratch([Reg::R3]);
 //! let steps = Mover::new(MOVES, Mode::DEFAULT).plan(&transfers, &spare)?;
 //! let code = Vec::from_iter(steps.iter().map(ToString::to_string));
-//! assert_eq!(code, ["mov r0, r1", "ld r3, [sp + 8]", "st r3, [sp + 0]"]);
+//! assert_eq!(code, ["ld r3, [sp + 8]", "st r3, [sp + 0]", "mov r0, r1"]);
 //! # Ok::<(), regdef::moves::MoveError<Cpu>>(())
 //! ```
 
