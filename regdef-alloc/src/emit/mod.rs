@@ -13,7 +13,7 @@ use crate::spills::{Spills, Stored};
 use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
 use regdef::UnitSet;
-use regdef::moves::{MoveError, Place, Spare, Transfer};
+use regdef::moves::{MoveError, Place, Source, Spare, Transfer};
 use regdef::prelude::*;
 
 struct Emitter<'a, F: RegisterFile> {
@@ -214,6 +214,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         self.spare_stack = self.slots.offsets.end;
         for step in &self.out.steps[first..] {
+            if let (true, Source::Reg(reg)) = (step.by.is_swap(), step.src) {
+                self.out.used.insert(reg);
+            }
             match step.dst {
                 Place::Reg(reg) => self.out.used.insert(reg),
                 Place::Slot(slot) => self.out.stack.end = self.out.stack.end.max(slot.end() as u32),

@@ -261,7 +261,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         let request = &self.request;
         let Source::Reg(other) = offer.step.src else { return false };
         let carried = &offer.dsts[..offer.srcs.len()];
-        let may_write = |place: Place<F>, carried: &[Cell]| {
+        let may_write = |place: Place<F>, carried: &[Cell], other: &[Cell]| {
             let Place::Reg(reg) = place else { return false };
             let Some(writer) = request.states.get(carried[0]).writer else { return false };
             let owner = request.owner(request.wants[writer.0 as usize].transfer);
@@ -272,15 +272,15 @@ impl<F: RegisterFile> Scheduler<'_, F> {
             is_unharmed
                 && request.is_faithful(place)
                 && request.may_spoil(&lost, &offer.step, place, owner)
-                && carried.iter().all(|cell| self.stays_together(*cell, carried))
+                && carried.iter().all(|cell| self.stays_readable(*cell, carried, other))
         };
         !carried.iter().any(|cell| offer.srcs.contains(cell))
-            && may_write(offer.step.dst, carried)
-            && may_write(Place::Reg(other), &offer.srcs)
+            && may_write(offer.step.dst, carried, &offer.srcs)
+            && may_write(Place::Reg(other), &offer.srcs, carried)
     }
 
-    /// Whether whoever reads `cell` could still do so if only `carried` went elsewhere.
-    fn stays_together(&self, cell: Cell, carried: &[Cell]) -> bool {
+    /// Whether whoever reads `cell` could still do so once `carried` and `other` were exchanged.
+    fn stays_readable(&self, cell: Cell, carried: &[Cell], other: &[Cell]) -> bool {
         let request = &self.request;
         let Some(held) = request.states.get(cell).holds else { return true };
         let value = request.value(held);
@@ -289,14 +289,17 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         let Some(piece) = self.piece_of(reader).filter(|_| value.readers == 1) else {
             return false;
         };
-        let srcs = request.srcs(piece);
-        let is_a_register = |cells: &[Cell]| {
-            request.catalogue.starting_at(cells[0]).any(|reg| request.grain.of_reg(reg) == cells)
+        let exchanged = |cell: Cell| {
+            let mut pairs = carried.iter().zip(other).chain(other.iter().zip(carried));
+            pairs.find(|(from, _)| **from == cell).map_or(cell, |(_, to)| *to)
         };
-        // A longer piece must be a row of registers like the one that goes.
-        request.wants[reader].value == held
-            && (srcs.iter().all(|cell| carried.contains(cell))
-                || srcs.chunks(carried.len()).all(is_a_register))
+        let srcs = Vec::from_iter(request.srcs(piece).into_iter().map(exchanged));
+        let starts_a_register = |cells: &[Cell]| {
+            let mut regs = request.catalogue.starting_at(cells[0]);
+            regs.any(|reg| request.grain.of_reg(reg).starts_with(cells))
+        };
+        // The second byte of `rsi` has no name, and nor has the rest of `rax` without `al`.
+        request.wants[reader].value == held && srcs.chunks(carried.len()).all(starts_a_register)
     }
 
     fn park_on_plain_cycle(&mut self, piece: Piece) -> bool {
