@@ -255,17 +255,3 @@ fn what_a_swap_leaves_of_a_move_is_still_made() {
         "mov r11, r3; vorr q5, q11, q11; vorr q6, q12, q12; vswp d14, d20; vmov.f64 d15, d21"
     );
 }
-
-#[test]
-fn no_swap_takes_a_high_byte_where_it_has_no_name() {
-    use x86_64::Reg::*;
-    let transfers = pairs([(RAX, RSI), (DL, AH), (ESI, EDX)]);
-    let steps = x86(Vectors::Sse2).plan(&transfers, &Spare::NONE.with_stack(0..u32::MAX)).unwrap();
-    let before = crate::support::stack::Stacked::new(1, 64);
-    let mut after = before.clone();
-    steps.iter().for_each(|step| after.run(step));
-    for Transfer { dst, src, .. } in transfers {
-        let bits = dst.reg().unwrap().bits();
-        assert_eq!(after.read(dst.into(), bits), before.read(src, bits), "{dst}");
-    }
-}

@@ -232,3 +232,25 @@ proptest! {
         }
     }
 }
+
+/// No swap may leave a byte where no instruction can read it, or write it.
+#[test]
+fn x86_bytes_and_words_are_shuffled_with_no_free_register() {
+    use x86_64::Reg::*;
+    let mover = Mover::new(x86_64::moves::GENERAL.iter().copied(), x86_64::Mode::DEFAULT);
+    let watched = [RAX, RCX, RDX, RSI];
+    let spare = Spare::NONE.with_stack(SPARE_STACK).with_borrowable(watched);
+    for pairs in [
+        &[(RAX, RSI), (DL, AH), (ESI, EDX)][..],
+        &[(AX, SI), (RDX, RCX), (SIL, AH)],
+        &[(AL, CH), (SI, CX), (RCX, RDX), (DL, SIL)],
+        &[(EAX, EDX), (DL, AH), (ECX, ESI), (SI, AX), (DH, CL)],
+    ] {
+        let drawn = Vec::from_iter(pairs.iter().map(|&(dst, src)| Drawn {
+            transfer: Transfer::new(dst, src).with_bits(dst.bits()),
+            bits: dst.bits(),
+        }));
+        let steps = mover.plan(&Vec::from_iter(drawn.iter().map(|it| it.transfer)), &spare);
+        check(&drawn, &[], &steps.unwrap(), &watched);
+    }
+}

@@ -235,7 +235,8 @@ impl<F: RegisterFile> Scheduler<'_, F> {
     fn swap(&mut self, piece: Piece) -> bool {
         let (dsts, srcs) = self.rows(&piece);
         let hop = self.hop(piece.start, &dsts, &srcs);
-        let best = self.request.best(hop, true, |offer, _| self.may_swap(offer));
+        let is_fit = |offer: &Offer<F>, len| self.are_registers(&dsts, len) && self.may_swap(offer);
+        let best = self.request.best(hop, true, is_fit);
         let Some((offer, len)) = best else { return false };
         self.steps.push(offer.step);
         for (&one, &other) in offer.dsts.iter().zip(&offer.srcs) {
@@ -294,12 +295,16 @@ impl<F: RegisterFile> Scheduler<'_, F> {
             pairs.find(|(from, _)| **from == cell).map_or(cell, |(_, to)| *to)
         };
         let srcs = Vec::from_iter(request.srcs(piece).into_iter().map(exchanged));
-        let starts_a_register = |cells: &[Cell]| {
-            let mut regs = request.catalogue.starting_at(cells[0]);
-            regs.any(|reg| request.grain.of_reg(reg).starts_with(cells))
-        };
-        // The second byte of `rsi` has no name, and nor has the rest of `rax` without `al`.
-        request.wants[reader].value == held && srcs.chunks(carried.len()).all(starts_a_register)
+        request.wants[reader].value == held && self.are_registers(&srcs, carried.len())
+    }
+
+    /// Whether a register starts with each `len` of `cells`. The second byte of `rsi` is none, and nor
+    /// is the rest of `rax` without `al`.
+    fn are_registers(&self, cells: &[Cell], len: usize) -> bool {
+        cells.chunks(len).all(|cells| {
+            let mut regs = self.request.catalogue.starting_at(cells[0]);
+            regs.any(|reg| self.request.grain.of_reg(reg).starts_with(cells))
+        })
     }
 
     fn park_on_plain_cycle(&mut self, piece: Piece) -> bool {
