@@ -255,3 +255,23 @@ fn what_a_swap_leaves_of_a_move_is_still_made() {
         "mov r11, r3; vorr q5, q11, q11; vorr q6, q12, q12; vswp d14, d20; vmov.f64 d15, d21"
     );
 }
+
+#[test]
+fn an_alias_of_a_tuple_waits_for_the_tuple_and_spares_its_members() {
+    regdef::register_file! {
+        struct Odd;
+        index half[0..2] { bits = 8, offset = 8 * n }
+        reg R[0..6] { bits = 8 }
+        tuple Pairs { of = R, size = 2, stride = 2, index = half }
+        reg X { bits = 8, aliases = R0_R1 }
+        class Byte { regs = R | X }
+        class Word { regs = Pairs }
+    }
+    use Reg::*;
+    let mover =
+        Mover::new([Instruction::copy(Class::Byte, Class::Byte, "{dst} <- {src}")], Mode::DEFAULT);
+    let plan = code(&mover, &pairs([(X, R4), (R0, R5), (R2_R3, R0_R1)]), Spare::NONE);
+    assert_eq!(plan, "r2 <- r0; r0 <- r5; r3 <- r1; x <- r4");
+    let both = mover.plan(&pairs([(X, R4), (R0_R1, R2_R3)]), &Spare::NONE);
+    assert!(matches!(both, Err(MoveError::DoubleWrite { .. })));
+}

@@ -45,10 +45,12 @@ impl<F: RegisterFile> Request<'_, F> {
             let is_faithful = !by.is_lossy && self.is_faithful(dst);
             let mut surplus = self.spoiled_by(&offer.step, dst);
             surplus.extend(&offer.dsts[len..]);
+            let aliased = self.aliased_by(dst);
             (hop.is_last || is_faithful)
                 && offer.srcs[len..].iter().all(|cell| self.may_read(*cell))
                 && !offer.dsts.iter().any(|cell| offer.srcs.contains(cell))
-                && (hop.is_trial || surplus.iter().all(|cell| self.is_clear(*cell)))
+                && (hop.is_trial
+                    || surplus.iter().copied().chain(aliased).all(|it| self.is_clear(it)))
                 && self.may_spoil(&surplus, &offer.step, dst, hop.owner)
         };
         self.best(hop, false, is_harmless).map(|(offer, len)| (offer.step, len))
@@ -144,7 +146,7 @@ impl<F: RegisterFile> Request<'_, F> {
     /// The cells outside `written`, an operand of `step`, that the step changes with it.
     pub fn spoiled_by(&self, step: &Step<F>, written: Place<F>) -> Vec<Cell> {
         let Place::Reg(reg) = written else { return Vec::new() };
-        let mut spoiled = self.spoiled_by_write(reg);
+        let mut spoiled = self.grain.spoiled_by(reg);
         if let Some(wider) = step.by.spoils().and_then(|class| class.starting_at(reg)) {
             spoiled.extend(self.grain.of_reg(wider).iter().skip(self.grain.count(reg.bits())));
         }

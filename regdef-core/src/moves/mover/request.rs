@@ -133,6 +133,7 @@ impl<'a, F: RegisterFile> Request<'a, F> {
             states: CellMap::with_capacity(2 * len),
         };
         all.iter().try_for_each(|rows| request.add(rows))?;
+        request.link_aliases()?;
         for cell in all.iter().flat_map(|rows| &rows.srcs).filter(|cell| !cell.is_constant()) {
             let state = request.states.get_mut(*cell);
             if state.role == Role::Outside {
@@ -159,11 +160,34 @@ impl<'a, F: RegisterFile> Request<'a, F> {
         let writer = (!is_in_place).then_some(first);
         let spoiled = match self.transfers[transfer].dst {
             // What is in place is not written at all.
-            Place::Reg(reg) if writer.is_some() => self.spoiled_by_write(reg),
+            Place::Reg(reg) if writer.is_some() => self.grain.spoiled_by(reg),
             _ => Vec::new(),
         };
         let mut dead = rows.dsts[len..].iter().chain(&spoiled);
         dead.try_for_each(|cell| self.claim(*cell, Role::Dead, writer, transfer))
+    }
+
+    /// Has each destination wait for the sources that it is a declared alias of.
+    fn link_aliases(&mut self) -> Result<(), MoveError<F>> {
+        if self.aliased.is_empty() {
+            return Ok(());
+        }
+        for (at, transfer) in self.transfers.iter().enumerate() {
+            let second = transfer.dst;
+            let clash = |first: &Place<F>| {
+                first.reg().zip(second.reg()).is_some_and(|(a, b)| are_declared_aliases(a, b))
+            };
+            if let Some(first) = self.transfers[..at].iter().map(|it| it.dst).find(clash) {
+                return Err(MoveError::DoubleWrite { first, second });
+            }
+            let want =
+                self.wants.iter().position(|want| want.transfer == at).map(|it| WantId(it as u32));
+            for cell in Vec::from_iter(self.aliased_by(second)) {
+                let state = self.states.get_mut(cell);
+                state.writer = state.writer.or(want);
+            }
+        }
+        Ok(())
     }
 
     fn claim(
@@ -208,12 +232,12 @@ impl<'a, F: RegisterFile> Request<'a, F> {
         self.wants[wants].iter().map(|want| self.value(want.value).at).collect()
     }
 
-    /// The cells outside `reg` that any write of it changes, or takes the value of.
-    pub fn spoiled_by_write(&self, reg: F::Reg) -> Vec<Cell> {
-        let aliases = self.aliased.iter().filter(|it| it.overlaps(reg) && !share_bits(**it, reg));
-        let mut spoiled = self.grain.spoiled_by(reg);
-        spoiled.extend(aliases.flat_map(|alias| self.grain.of_reg(*alias)));
-        spoiled
+    /// The cells of the operands that are declared aliases of `written`. A write takes their value,
+    /// so they must be read first, but it leaves their parts alone.
+    pub fn aliased_by(&self, written: Place<F>) -> impl Iterator<Item = Cell> {
+        let is_alias =
+            move |it: &&F::Reg| written.reg().is_some_and(|reg| are_declared_aliases(reg, **it));
+        self.aliased.iter().filter(is_alias).flat_map(|alias| self.grain.of_reg(*alias))
     }
 
     /// The destination register of a transfer, if the bits around it are dead.
@@ -267,6 +291,10 @@ impl Rows {
         let len = grain.count(bits) + hidden(&dsts).len();
         Ok(Self { transfer: at, dsts, srcs, len })
     }
+}
+
+fn are_declared_aliases<R: Register>(one: R, other: R) -> bool {
+    one.overlaps(other) && !share_bits(one, other)
 }
 
 /// How many visible bits `transfer` copies, once both of its sides are seen to have them.

@@ -268,7 +268,11 @@ impl<F: RegisterFile> Scheduler<'_, F> {
             let owner = request.owner(request.wants[writer.0 as usize].transfer);
             let mut lost = request.spoiled_by(&offer.step, place);
             lost.extend(request.grain.of_reg(reg).iter().filter(|it| !carried.contains(it)));
-            let is_unharmed = lost.iter().all(|cell| request.is_clear(*cell));
+            let is_unharmed = lost
+                .iter()
+                .copied()
+                .chain(request.aliased_by(place))
+                .all(|it| request.is_clear(it));
             lost.extend(carried.iter().filter(|it| request.states.get(**it).role != Role::Pending));
             is_unharmed
                 && request.is_faithful(place)

@@ -140,7 +140,9 @@ impl<F: RegisterFile> Space<'_, F> {
             spoils: Vec::new(),
             is_faithful: !step.by.is_lossy && written.iter().all(|it| request.is_faithful(it.0)),
         };
-        for cell in written.into_iter().flat_map(|(_, cells)| cells) {
+        for cell in
+            written.into_iter().flat_map(|(place, cells)| request.aliased_by(place).chain(cells))
+        {
             action.spoils.push(self.position(cell)?);
         }
         for (&dst, &src) in dsts.iter().zip(srcs) {
