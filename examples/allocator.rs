@@ -75,7 +75,7 @@ impl<F: RegisterFile> Compiler<'_, F> {
         let mut transfers = Vec::new();
         let mut expected = Vec::new();
         for piece in pieces {
-            let (calls::Value::Argument(nth), calls::Place::Reg(reg)) = (piece.value, piece.place)
+            let (calls::Passed::Argument(nth), calls::Place::Reg(reg)) = (piece.value, piece.place)
             else {
                 return Err("three arguments should fit in registers".into());
             };

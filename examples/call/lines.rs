@@ -1,7 +1,7 @@
 //! Writes where the values of a call go.
 
 use regdef::RegisterFile;
-use regdef::calls::{Convention, Error, Signature, Value};
+use regdef::calls::{Convention, Error, Passed, Signature};
 
 /// A line for each argument, with its places from its lowest byte, after `&` if they hold its
 /// address. The result follows after `->`, and then any count of float registers.
@@ -13,10 +13,10 @@ pub fn lines<F: RegisterFile>(
     let mut result = String::new();
     let call = convention.place(signature, |piece| {
         let (line, start) = match piece.value {
-            Value::Argument(index) => (&mut lines[index], ""),
-            Value::ArgumentAddress(index) => (&mut lines[index], "&"),
-            Value::Result => (&mut result, "-> "),
-            Value::ResultAddress => (&mut result, "-> &"),
+            Passed::Argument(index) => (&mut lines[index], ""),
+            Passed::ArgumentAddress(index) => (&mut lines[index], "&"),
+            Passed::Result => (&mut result, "-> "),
+            Passed::ResultAddress => (&mut result, "-> &"),
         };
         *line += if line.is_empty() { start } else { " " };
         *line += &piece.place.to_string();

@@ -21,6 +21,7 @@ pub struct Allocation<F: RegisterFile> {
     pub(crate) used: UnitSet<F>,
     pub(crate) stack: Range<u32>,
     pub(crate) align: u32,
+    pub(crate) has_clobbers: bool,
 }
 
 /// An instruction's share of the two lists.
@@ -67,10 +68,13 @@ impl<F: RegisterFile> Allocation<F> {
         self.stack.clone()
     }
 
-    /// What [`Convention::frame`](regdef::calls::Convention::frame) needs. Set `calls` if the
-    /// function does.
+    /// What [`Convention::frame`](regdef::calls::Convention::frame) needs.
+    ///
+    /// It takes any instruction with clobbers for a call. If none is, clear `calls` for a smaller
+    /// frame.
     pub fn needs(&self) -> Needs<F> {
         let mut needs = Needs::new(self.used);
+        needs.calls = self.has_clobbers;
         needs.outgoing_bytes = self.stack.start;
         let first = self.stack.start.checked_next_multiple_of(self.align).unwrap_or(u32::MAX);
         needs.slots = Layout { bytes: self.stack.end.saturating_sub(first), align: self.align };

@@ -1,9 +1,9 @@
 //! Why a function cannot be allocated.
 
-use crate::{Block, Inst, Value};
+use crate::{Block, Constraint, Inst, Value};
 use core::fmt;
-use regdef::RegisterFile;
 use regdef::moves::MoveError;
+use regdef::prelude::*;
 
 /// Why a function cannot be allocated, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,12 +43,21 @@ pub enum ErrorKind<F: RegisterFile> {
     Undefined,
     /// The machine has no register to allocate in the value's class.
     NoRegisters(F::Class),
-    /// No register of the value's class has the operand's part, and meets its constraint.
-    Unfit(F::Class),
+    /// No register of the value's class has this part, and the others that are named of it.
+    NoPart(F::Class, F::SubIdx),
+    /// No register of the value's class meets the operand's constraint, or suits the definition
+    /// that is tied to it.
+    Unfit(F::Class, Constraint<F>),
+    /// The operand was given more than one constraint.
+    TwoConstraints,
     /// The operand is not a definition that is tied to a use of its own.
     BadTie,
-    /// The operands do not make a [`Kind`](crate::Kind) of this sort, or its constant is too wide.
+    /// The operands do not make a [`Kind`](crate::Kind) of this sort.
     BadOperands,
+    /// Two uses of a copy go to places that overlap.
+    DoubleWrite,
+    /// The constant has a 1 above the bits of its class, or the class is scalable.
+    ConstantTooWide(F::Class),
     /// The operands cannot all be in registers at once.
     Crowded,
     /// The value would have to be spilled, and it is scalable.
@@ -107,19 +116,44 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
             Self::NoRegisters(class) => {
                 write!(f, "its class, `{class:?}`, has no register that the machine can allocate")
             }
-            Self::Unfit(class) => write!(
+            Self::NoPart(class, idx) => {
+                write!(f, "no register that it can have in `{class:?}` has the part `{idx:?}`")
+            }
+            Self::Unfit(class, Constraint::Fixed(reg)) => write!(
                 f,
-                "no register of its class, `{class:?}`, has this operand's part and meets its \
-                 constraint"
+                "a value of `{class:?}` cannot be in `{reg}` here: fix a value of a class that can, \
+                 and copy between the two"
+            ),
+            Self::Unfit(class, Constraint::Class(other)) => {
+                write!(f, "no register that it can have in `{class:?}` suits `{other:?}` here")
+            }
+            Self::Unfit(class, _) => write!(
+                f,
+                "no register that it can have in `{class:?}` suits the definition that is tied to it"
+            ),
+            Self::TwoConstraints => f.write_str(
+                "an operand takes only one of `fixed`, `within` and `tied`: to narrow a tied \
+                 definition, constrain its use",
             ),
             Self::BadTie => f.write_str("only a definition can be tied, and to a use of its own"),
             Self::BadOperands => f.write_str(
-                "a copy has one definition and uses that go to different places, a constant has \
-                 one definition that holds it, and neither has a constraint or clobbers",
+                "a copy or a constant has one whole definition, and no constraint or clobbers; \
+                 only a copy has uses, and only those have `at`",
             ),
+            Self::DoubleWrite => f.write_str("two of its parts go to places that overlap"),
+            Self::ConstantTooWide(class) if class.members().iter().any(|it| it.is_scalable()) => {
+                write!(f, "its class, `{class:?}`, is scalable, so it cannot be a constant")
+            }
+            Self::ConstantTooWide(class) => {
+                write!(f, "the constant does not fit the {} bits of `{class:?}`", class.bits())
+            }
             Self::Crowded => f.write_str("the operands cannot all be in registers at once"),
             Self::ScalableSpill => f.write_str("it must be spilled, but it has no fixed size"),
             Self::FrameTooLarge => f.write_str("the spill slots do not fit 32-bit offsets"),
+            // The mover's advice is about what is spare, which here is all that can be.
+            Self::Move(MoveError::NoRoute { dst, src }) => {
+                write!(f, "the machine has no instructions that lead from `{src}` to `{dst}`")
+            }
             Self::Move(error) => error.fmt(f),
         }
     }

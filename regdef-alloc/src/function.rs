@@ -165,6 +165,8 @@ pub enum Role {
 }
 
 /// Which registers an operand can have. For a [part](Operand::part), it is about that part.
+///
+/// An operand has one. To narrow a tied definition, constrain its use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Constraint<F: RegisterFile> {
@@ -172,13 +174,15 @@ pub enum Constraint<F: RegisterFile> {
     Any,
     /// One of this class too.
     Class(F::Class),
-    /// This one, which may be reserved.
+    /// This one, which is in the value's class and may be reserved.
     Fixed(F::Reg),
     /// For a definition: that of the use at this position among the operands.
     ///
     /// If the definition names a part, the two values share their whole register. So an instruction
     /// can write that part, and leave the rest as the use had it.
     Tied(usize),
+    /// More than one was given, which is an [error](crate::ErrorKind::TwoConstraints).
+    Several,
 }
 
 impl<F: RegisterFile> Operand<F> {
@@ -200,19 +204,25 @@ impl<F: RegisterFile> Operand<F> {
     /// The same operand, in `reg`.
     #[must_use]
     pub const fn fixed(self, reg: F::Reg) -> Self {
-        Self { constraint: Constraint::Fixed(reg), ..self }
+        self.constrained(Constraint::Fixed(reg))
     }
 
     /// The same operand, in a member of `class`.
     #[must_use]
     pub const fn within(self, class: F::Class) -> Self {
-        Self { constraint: Constraint::Class(class), ..self }
+        self.constrained(Constraint::Class(class))
     }
 
     /// The same definition, in the register of the use at `position`: see [`Constraint::Tied`].
     #[must_use]
     pub const fn tied(self, position: usize) -> Self {
-        Self { constraint: Constraint::Tied(position), ..self }
+        self.constrained(Constraint::Tied(position))
+    }
+
+    /// To drop an earlier constraint would be to miscompile.
+    const fn constrained(self, constraint: Constraint<F>) -> Self {
+        let is_first = matches!(self.constraint, Constraint::Any);
+        Self { constraint: if is_first { constraint } else { Constraint::Several }, ..self }
     }
 
     /// The same operand, which names only the sub-register at `idx`. The value is then kept to the

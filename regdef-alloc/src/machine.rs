@@ -2,6 +2,7 @@
 
 use regdef::calls::Convention;
 use regdef::moves::Mover;
+use regdef::roles::Role;
 use regdef::{RegisterClass, RegisterFile, UnitSet};
 
 /// The registers that may be allocated, and the instructions that move them.
@@ -15,14 +16,18 @@ pub struct Machine<F: RegisterFile> {
     reserved: UnitSet<F>,
     /// What a function must save if it changes it.
     pub(crate) saved: UnitSet<F>,
+    pub(crate) frame_pointer: Option<F::Reg>,
     /// No slot is aligned to more bytes.
     pub(crate) stack_align: u32,
 }
 
 impl<F: RegisterFile> Machine<F> {
-    /// A machine with the moves and the mode of `mover`, and nothing reserved.
+    /// A machine with the moves and the mode of `mover`. Only the registers that have the
+    /// [`Role`]s of stack pointer and program counter are reserved.
     pub fn new(mover: Mover<F>) -> Self {
-        Self { mover, reserved: UnitSet::EMPTY, saved: UnitSet::EMPTY, stack_align: 16 }
+        let roles = [Role::StackPointer, Role::ProgramCounter].into_iter();
+        let reserved = roles.filter_map(|role| role.reg_in::<F::Reg>(mover.mode())).collect();
+        Self { mover, reserved, saved: UnitSet::EMPTY, frame_pointer: None, stack_align: 16 }
     }
 
     /// The same machine, for functions that follow `convention`. What that reserves is reserved,
@@ -31,6 +36,13 @@ impl<F: RegisterFile> Machine<F> {
         let saved = UnitSet::from(convention.saved);
         let stack_align = convention.stack.align.max(1);
         Self { saved, stack_align, ..self.with_reserved(convention.reserved_units()) }
+    }
+
+    /// The same machine, for functions that point `reg` at their frame, as they must if the loads
+    /// and stores go through it. It is reserved and always [used](crate::Allocation::used), so
+    /// the frame saves it if the convention asks.
+    pub fn with_frame_pointer(self, reg: F::Reg) -> Self {
+        Self { frame_pointer: Some(reg), ..self.with_reserved([reg]) }
     }
 
     /// The same machine, on which `regs` are reserved too.

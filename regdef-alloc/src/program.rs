@@ -211,6 +211,9 @@ impl<'f, F: RegisterFile> Program<'f, F> {
                     self.reports.push(Report { need: need_at(used) as u32, part: operand.part });
                     continue;
                 }
+                Constraint::Several => {
+                    return Err(ErrorKind::TwoConstraints.of(inst, operand.value));
+                }
                 _ if operand.is_def() => self.def_need(operand, pools),
                 _ => {
                     let is_partner = |it: &&Operand<F>| it.constraint == Constraint::Tied(position);
@@ -220,7 +223,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             };
             if pools[need.pool].regs.is_empty() {
                 let class = self.values.infos[operand.value].class;
-                return Err(ErrorKind::Unfit(class).of(inst, operand.value));
+                return Err(ErrorKind::Unfit(class, operand.constraint).of(inst, operand.value));
             }
             self.reports.push(Report { need: needs.len() as u32, part });
             needs.push(need);

@@ -196,7 +196,7 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
         let narrowed = self.pools.narrowed(pool, Filter::Has(idx));
         self.infos[value].pool = narrowed;
         let is_lost = self.pools[narrowed].regs.is_empty() && !self.pools[pool].regs.is_empty();
-        if is_lost { Err(ErrorKind::Unfit(class).of(inst, value)) } else { Ok(()) }
+        if is_lost { Err(ErrorKind::NoPart(class, idx).of(inst, value)) } else { Ok(()) }
     }
 
     fn check_known(
@@ -216,23 +216,27 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
         let place =
             |operand: &Operand<F>| Piece::<F>::whole(def.value).then(operand.at).within(sample);
         let overlap = |a, b| place(a).zip(place(b)).is_some_and(|(a, b)| a.overlaps(b));
-        let has_right_uses = match kind {
-            Kind::Constant(bits) => {
-                self.infos[def.value].constant = Some(inst);
-                operands.len() == 1
-                    && bits.unbounded_shr(class.bits()) == 0
-                    && !sample.is_scalable()
-            }
-            _ => !uses().enumerate().any(|(at, a)| uses().take(at).any(|b| overlap(a, b))),
-        };
         let is_bare = (def.part, def.at) == (None, None)
             && operands.iter().all(|operand| operand.constraint == Constraint::Any)
             && self.function.clobbers(inst).is_none();
-        if has_right_uses && is_bare {
-            Ok(())
-        } else {
-            Err(ErrorKind::BadOperands.of(inst, def.value))
-        }
+        let fault = match kind {
+            _ if !is_bare => ErrorKind::BadOperands,
+            Kind::Constant(_) if operands.len() > 1 => ErrorKind::BadOperands,
+            Kind::Constant(bits)
+                if bits.unbounded_shr(class.bits()) != 0 || sample.is_scalable() =>
+            {
+                ErrorKind::ConstantTooWide(class)
+            }
+            Kind::Constant(_) => {
+                self.infos[def.value].constant = Some(inst);
+                return Ok(());
+            }
+            _ if uses().enumerate().any(|(at, a)| uses().take(at).any(|b| overlap(a, b))) => {
+                ErrorKind::DoubleWrite
+            }
+            _ => return Ok(()),
+        };
+        Err(fault.of(inst, def.value))
     }
 
     fn use_all(&mut self, node: NodeId) -> Result<(), Error<F>> {

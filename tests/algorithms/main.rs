@@ -15,6 +15,7 @@ mod move_cases;
 mod move_search;
 mod moves;
 mod narrow_classes;
+mod own_conventions;
 mod pressure;
 mod released_plans;
 mod sets;

@@ -188,7 +188,10 @@ fn scalable_registers_move_whole_and_never_to_a_slot() {
 fn a_slot_out_of_reach_is_refused_unless_the_back_end_reaches_it() {
     let spill = [Transfer::new(Slot::new(4096, 8), riscv::Reg::X5)];
     let near = Mover::new(riscv::moves::all(), riscv::Mode::DEFAULT);
-    assert!(matches!(near.plan(&spill, &Spare::NONE), Err(MoveError::NoRoute { .. })));
+    assert_eq!(
+        near.plan(&spill, &Spare::NONE).unwrap_err().to_string(),
+        "`stack[4096..4104]` is out of reach: no instruction takes an offset over 2047"
+    );
     let far = Mover::new(riscv::moves::all().map(Instruction::with_far_reach), near.mode());
     assert_eq!(code(&far, &spill, Spare::NONE), "sd t0, 4096(sp)");
 }
@@ -274,4 +277,19 @@ fn an_alias_of_a_tuple_waits_for_the_tuple_and_spares_its_members() {
     assert_eq!(plan, "r2 <- r0; r0 <- r5; r3 <- r1; x <- r4");
     let both = mover.plan(&pairs([(X, R4), (R0_R1, R2_R3)]), &Spare::NONE);
     assert!(matches!(both, Err(MoveError::DoubleWrite { .. })));
+}
+
+#[test]
+fn a_text_has_doubled_braces_and_names_what_a_register_lacks() {
+    let written = |text| {
+        let moves = [Instruction::copy(arm::Class::DPR, arm::Class::DPR, text)];
+        let mover = Mover::new(moves, arm::Mode::DEFAULT);
+        code(&mover, &pairs([(arm::Reg::D1, arm::Reg::D17)]), Spare::NONE)
+    };
+    assert_eq!(written("é {{{dst}}}, {dst.1}, #{src.n}"), "é {d1}, s3, #17");
+    assert_eq!(written("mov {src.0}"), "mov <d17 has no part 0>");
+    for text in ["{dest}", "{dst.lo}", "{dst+1}", "{dst", "}", "{dst.10}", "{src.n}"] {
+        let made = std::panic::catch_unwind(|| Instruction::load(arm::Class::DPR, text));
+        assert!(made.is_err(), "{text}");
+    }
 }

@@ -1,7 +1,7 @@
 //! On a small file, a `Mover` refuses only what has no plan, as a search of its own finds.
 
 use crate::dice::Dice;
-use regdef::moves::{Instruction, Mover, Operand, Place, Slot, Source, Spare, Step, Transfer};
+use regdef::moves::{Instruction, Mover, Place, Side, Slot, Source, Spare, Step, Transfer};
 use std::collections::{BTreeMap, HashSet};
 
 regdef::register_file! {
@@ -70,8 +70,8 @@ impl Action {
 fn actions(instruction: &Instruction<Small>) -> Vec<Action> {
     let len = instruction.bits() / 8;
     let choices = |operand| match operand {
-        Operand::<Small>::Reg(class) => class.members().iter().map(|reg| (*reg).into()).collect(),
-        Operand::Slot => (0..=2 - len).map(|offset| Slot::new(offset, len).into()).collect(),
+        Side::<Small>::Reg(class) => class.members().iter().map(|reg| (*reg).into()).collect(),
+        Side::Slot => (0..=2 - len).map(|offset| Slot::new(offset, len).into()).collect(),
         _ => vec![Source::Constant(0)],
     };
     let mut actions = Vec::new();

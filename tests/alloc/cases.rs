@@ -86,9 +86,7 @@ fn what_lives_through_a_call_is_saved_by_the_callee_at_the_kept_width() {
     let allocation = allocate(&target.machine, &body);
     assert_eq!(code(&allocation), ["str q0, [sp, #16]", "ldr q0, [sp, #16]"]);
 
-    let mut needs = allocation.needs();
-    needs.calls = true;
-    let frame = AAPCS64.frame(&needs, Mode::DEFAULT).unwrap();
+    let frame = AAPCS64.frame(&allocation.needs(), Mode::DEFAULT).unwrap();
     assert_eq!(Vec::from_iter(frame.saves().map(|save| save.reg)), [Reg::X19, Reg::LR, Reg::D8]);
     assert!(frame.slots == 16 && frame.saves().all(|save| save.offset >= 32));
 }
@@ -181,4 +179,19 @@ fn packing_a_bank_spares_an_operand_that_dies_outside_it() {
     body.push([Operand::read(dying), Operand::early_def(word)]);
     body.push([byte, first, second, word].map(Operand::read));
     allocate(&machines::z80::target(false).machine, &body);
+}
+
+#[test]
+fn the_stack_and_frame_pointers_hold_no_value_and_the_latter_is_saved() {
+    use regdef_targets::x86_64::moves::{self, Vectors};
+    use regdef_targets::x86_64::{Class, Mode, Reg, abi::SYSV};
+    let mover = Mover::new(moves::all(Vectors::Sse2), Mode::DEFAULT);
+    let machine = Machine::new(mover).with_frame_pointer(Reg::RBP);
+    assert_eq!(*machine.reserved(), [Reg::RSP, Reg::RBP, Reg::RIP].into());
+
+    let mut body = Body::new();
+    defined(&mut body, Class::GR64);
+    let needs = allocate(&machine, &body).needs();
+    let frame = SYSV.frame(&needs, Mode::DEFAULT).unwrap();
+    assert!(!needs.calls && frame.saves().map(|save| save.reg).eq([Reg::RBP]));
 }

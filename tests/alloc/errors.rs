@@ -71,11 +71,27 @@ fn bad_control_flow_is_refused() {
 fn constraints_that_cannot_be_met_are_refused() {
     let [a, b, c, d] = [0, 1, 2, 3].map(Value);
     let with = |operands: &[Operand<Z80>]| error(|it, _| _ = it.push(operands.iter().copied()));
-    let unfit = "no register of its class";
-    starts(with(&[Operand::read(a).fixed(Reg::HL)]), &format!("inst1, v0: {unfit}, `Byte`,"));
-    starts(with(&[Operand::read(b).within(Class::Byte)]), &format!("inst1, v1: {unfit}"));
-    starts(with(&[Operand::read(a).part(SubIdx::half0)]), &format!("inst1, v0: {unfit}"));
-    starts(with(&[Operand::read(a), Operand::def(d).tied(0)]), &format!("inst1, v0: {unfit}"));
+    starts(
+        with(&[Operand::read(a).fixed(Reg::HL)]),
+        "inst1, v0: a value of `Byte` cannot be in `hl` here",
+    );
+    let none = "no register that it can have in";
+    starts(
+        with(&[Operand::read(b).within(Class::Byte)]),
+        &format!("inst1, v1: {none} `Word` suits `Byte`"),
+    );
+    starts(
+        with(&[Operand::read(a).part(SubIdx::half0)]),
+        &format!("inst1, v0: {none} `Byte` has the part `half0`"),
+    );
+    starts(
+        with(&[Operand::read(a), Operand::def(d).tied(0)]),
+        &format!("inst1, v0: {none} `Byte` suits the definition that is tied"),
+    );
+    let narrow = Class::Accumulator;
+    for def in [Operand::def(c).tied(0).within(narrow), Operand::def(c).within(narrow).tied(0)] {
+        starts(with(&[Operand::read(a), def]), "inst1, v2: an operand takes only one of");
+    }
     starts(with(&[Operand::def(c).tied(0)]), "inst1, v2: only a definition can be tied");
     let crowded = "the operands cannot all be in registers at once";
     let clash = [Operand::read(a).fixed(Reg::H), Operand::read(b).fixed(Reg::HL)];
@@ -89,12 +105,12 @@ fn constraints_that_cannot_be_met_are_refused() {
 fn bad_copies_and_constants_are_refused() {
     starts(
         error(|it, [_, _, c, _]| _ = it.constant(c, 256)),
-        "inst1, v2: a copy has one definition",
+        "inst1, v2: the constant does not fit the 8 bits of `Byte`",
     );
     let twice =
         |it: &mut Body<Z80>, [a, _, _, d]: [Value; 4]| _ = it.build(d, [(SubIdx::half0, a); 2]);
-    starts(error(twice), "inst1, v3: a copy has one definition");
-    starts(error(|it, _| _ = it.push_kind(Kind::Copy, [])), "inst1: a copy has one definition");
+    starts(error(twice), "inst1, v3: two of its parts go to places that overlap");
+    starts(error(|it, _| _ = it.push_kind(Kind::Copy, [])), "inst1: a copy or a constant has one");
 }
 
 #[test]
@@ -107,7 +123,10 @@ fn what_the_machine_lacks_is_named() {
     let moves = [Instruction::copy(Class::Byte, Class::Byte, "ld {dst}, {src}")];
     let machine = Machine::new(Mover::new(moves, z80::Mode::DEFAULT));
     let error = |machine| Allocator::new(&machine).run(&body).unwrap_err().to_string();
-    starts(error(machine.clone()), "inst1, v0: no instructions lead from `a` to `stack[0..1]`");
+    starts(
+        error(machine.clone()),
+        "inst1, v0: the machine has no instructions that lead from `a` to `stack[0..1]`",
+    );
     starts(
         error(machine.with_reserved([Reg::A])),
         "inst0, v0: its class, `Accumulator`, has no register",

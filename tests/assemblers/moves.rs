@@ -2,28 +2,24 @@
 
 use crate::tool;
 use regdef::existence::exists_in;
-use regdef::moves::{Instruction, Mover, Operand, Place, Slot, Source, Spare, Transfer};
+use regdef::moves::{Instruction, Mover, Place, Side, Slot, Source, Spare, Transfer};
 use regdef::prelude::*;
 use regdef_targets::{aarch64, amdgpu, arm, cortex_m, riscv, riscv32, x86_64};
 
 /// Each operand of one side meets at most this many of the other. That is all of them on a CPU.
 const PARTNERS: usize = 40;
 
-fn operands<F: RegisterFile>(
-    by: &Instruction<F>,
-    side: Operand<F>,
-    mode: F::Mode,
-) -> Vec<Source<F>> {
+fn operands<F: RegisterFile>(by: &Instruction<F>, side: Side<F>, mode: F::Mode) -> Vec<Source<F>> {
     let bits = by.bits();
     match side {
-        Operand::Reg(class) => {
+        Side::Reg(class) => {
             let members = class.members().iter().copied();
             members
                 .filter(|reg| exists_in(*reg, mode) && by.takes(side, *reg))
                 .map(Source::Reg)
                 .collect()
         }
-        Operand::Slot => {
+        Side::Slot => {
             let step = (1..).find(|offset| by.reaches(*offset)).unwrap();
             let further = |last: u32, bit: u32| {
                 last | step.checked_shl(bit).filter(|it| it / step != 0).unwrap_or(0)

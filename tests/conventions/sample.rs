@@ -1,7 +1,7 @@
 //! The text of an answer in the recorded sample.
 
 use regdef::RegisterFile;
-use regdef::calls::{Convention, Signature, Value};
+use regdef::calls::{Convention, Passed, Signature};
 use std::fmt::Write;
 
 /// Each value's pieces, such as `#2 x1[0..1]s4`: the bytes in a place, and their extension.
@@ -11,10 +11,10 @@ pub fn answer<F: RegisterFile>(convention: &Convention<F>, signature: &Signature
     let call = convention.place(signature, |piece| {
         if last.replace(piece.value) != Some(piece.value) {
             text += &match piece.value {
-                Value::Argument(index) => format!("#{index} "),
-                Value::ArgumentAddress(index) => format!("&{index} "),
-                Value::Result => "#r ".into(),
-                Value::ResultAddress => "&r ".into(),
+                Passed::Argument(index) => format!("#{index} "),
+                Passed::ArgumentAddress(index) => format!("&{index} "),
+                Passed::Result => "#r ".into(),
+                Passed::ResultAddress => "&r ".into(),
             };
         }
         write!(text, "{}[{}..{}]", piece.place, piece.offset, piece.offset + piece.bytes).unwrap();

@@ -4,7 +4,7 @@
 
 use crate::memory::{self, BASE, Slot, Slots, leaves};
 use regdef::behaviour::{self, Write};
-use regdef::calls::{Call, Convention, Piece, Place, Signature, Value};
+use regdef::calls::{Call, Convention, Passed, Piece, Place, Signature};
 use regdef::prelude::*;
 use std::ops::Range;
 
@@ -85,7 +85,7 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
     pub fn prepare_as_caller(&mut self) {
         self.memory.copy_within(memory::SENT..memory::RECEIVED, memory::COPIES);
         self.memory[memory::COPIES..][..self.slots.result.map_or(0, |it| it.bytes)].fill(0);
-        for piece in self.pieces.clone().iter().filter(|piece| piece.value != Value::Result) {
+        for piece in self.pieces.clone().iter().filter(|piece| piece.value != Passed::Result) {
             self.put(piece, ENTRY);
         }
         if let Some(floats) = self.call.float_count {
@@ -96,9 +96,9 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
     pub fn judge_as_caller(&self, after: &[u8], kept: &[bool]) -> Verdict {
         self.slots.arguments.iter().try_for_each(|slot| self.was_received(slot, after))?;
         if let Some(slot) = &self.slots.result {
-            self.is_at(slot, Value::Result, after, EXIT)?;
+            self.is_at(slot, Passed::Result, after, EXIT)?;
         }
-        if self.pieces.iter().any(|piece| piece.value == Value::ResultAddress) {
+        if self.pieces.iter().any(|piece| piece.value == Passed::ResultAddress) {
             let returned = self.call.returned_address.map(|reg| self.observed.find(reg).start);
             let is_right =
                 returned.is_none_or(|at| word(after, EXIT.regs + at) == BASE + memory::COPIES);
@@ -122,9 +122,9 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
         }
         self.set_word(memory::RESULT_BYTES, 0);
         for piece in &self.pieces.clone() {
-            if piece.value == Value::Result {
+            if piece.value == Passed::Result {
                 self.put(piece, REPLY);
-            } else if let (Value::ResultAddress, Place::Reg(reg)) = (piece.value, piece.place) {
+            } else if let (Passed::ResultAddress, Place::Reg(reg)) = (piece.value, piece.place) {
                 let returned = self.call.returned_address;
                 let returned = returned.map(|reg| REPLY.regs + self.observed.find(reg).start);
                 self.set_word(memory::RESULT_BYTES, self.slot(piece.value).bytes);
@@ -144,7 +144,7 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
         })?;
         let site = Site { regs: memory::REGS_SEEN, stack: seen(sp - BASE) };
         for (index, slot) in self.slots.arguments.iter().enumerate() {
-            self.is_at(slot, Value::Argument(index), after, site)?;
+            self.is_at(slot, Passed::Argument(index), after, site)?;
         }
         if let Some(floats) = self.call.float_count {
             let count = after[site.regs + self.observed.find(floats.reg).start];
@@ -163,10 +163,10 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
         self.memory[at..][..4].copy_from_slice(&(value as u32).to_le_bytes());
     }
 
-    fn slot(&self, value: Value) -> Slot<'static> {
+    fn slot(&self, value: Passed) -> Slot<'static> {
         match value {
-            Value::Argument(index) | Value::ArgumentAddress(index) => self.slots.arguments[index],
-            Value::Result | Value::ResultAddress => self.slots.result.unwrap(),
+            Passed::Argument(index) | Passed::ArgumentAddress(index) => self.slots.arguments[index],
+            Passed::Result | Passed::ResultAddress => self.slots.result.unwrap(),
         }
     }
 
@@ -205,18 +205,18 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
     }
 
     /// Whether compiled code has put the value of `slot` where the convention says.
-    fn is_at(&self, slot: &Slot<'_>, value: Value, after: &[u8], site: Site) -> Verdict {
+    fn is_at(&self, slot: &Slot<'_>, value: Passed, after: &[u8], site: Site) -> Verdict {
         let address = match value {
-            Value::Argument(index) => Value::ArgumentAddress(index),
-            _ => Value::ResultAddress,
+            Passed::Argument(index) => Passed::ArgumentAddress(index),
+            _ => Passed::ResultAddress,
         };
         let mut found = vec![None; slot.bytes];
         for piece in self.pieces.iter().filter(|piece| [value, address].contains(&piece.value)) {
             let places = self.places(piece, site);
             let size = piece.bytes as usize;
             let bytes = match piece.value {
-                Value::ResultAddress => &after[memory::COPIES..][..slot.bytes],
-                Value::ArgumentAddress(_) => {
+                Passed::ResultAddress => &after[memory::COPIES..][..slot.bytes],
+                Passed::ArgumentAddress(_) => {
                     self.copy(word(after, places[0]), after)?.split_at(slot.bytes).0
                 }
                 _ => &after[places[0]..][..size],
@@ -261,7 +261,7 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
 }
 
 fn is_address<F: RegisterFile>(piece: &Piece<F>) -> bool {
-    matches!(piece.value, Value::ArgumentAddress(_) | Value::ResultAddress)
+    matches!(piece.value, Passed::ArgumentAddress(_) | Passed::ResultAddress)
 }
 
 /// The byte that extends an integer.

@@ -13,9 +13,7 @@ pub fn emit<F: RegisterFile>(
     lowered: &Lowered<F>,
     allocation: &Allocation<F>,
 ) -> Result<String> {
-    let mut needs = allocation.needs();
-    needs.calls = lowered.calls;
-    let frame = target.convention.frame(&needs, target.mover.mode())?;
+    let frame = target.convention.frame(&allocation.needs(), target.mover.mode())?;
     let saves = frame.saves().map(|it| (it.reg, Slot::new(it.offset as u32, it.reg.bits() / 8)));
     let frame_bytes = frame.bytes.to_string();
 

@@ -15,7 +15,6 @@ pub struct Lowered<F: RegisterFile> {
     pub blocks: Vec<Block>,
     /// An instruction that has none emits nothing.
     pub opcodes: HashMap<Inst, Opcode>,
-    pub calls: bool,
 }
 
 pub enum Opcode {
@@ -43,7 +42,7 @@ pub fn lower<F: RegisterFile>(target: &Target<F>, function: &Function) -> Result
     for block in &function.blocks[1..] {
         blocks.push(body.block(block.params.iter().map(|var| values[var.0])));
     }
-    let out = Lowered { body, blocks, opcodes: HashMap::new(), calls: false };
+    let out = Lowered { body, blocks, opcodes: HashMap::new() };
     let mut lowering = Lowering { target, function, values, out };
 
     lowering.entry()?;
@@ -170,7 +169,6 @@ impl<F: RegisterFile> Lowering<'_, F> {
         let call = self.out.body.push_clobbering(operands, &clobbers);
         self.out.opcodes.insert(call, Opcode::Text(self.target.call.replace('$', name)));
         self.out.body.reserve_stack(carriers.stack_bytes);
-        self.out.calls = true;
         self.receive(&carriers.result);
         Ok(())
     }
@@ -217,10 +215,10 @@ impl<F: RegisterFile> Lowering<'_, F> {
         let mut all = Carriers { arguments: vec![], result: vec![], stack_bytes: call.stack_bytes };
         for piece in pieces {
             match (piece.value, result) {
-                (calls::Value::Argument(nth), _) => {
+                (calls::Passed::Argument(nth), _) => {
                     all.arguments.push(self.carrier(arguments[nth], piece)?)
                 }
-                (calls::Value::Result, Some(var)) => all.result.push(self.carrier(var, piece)?),
+                (calls::Passed::Result, Some(var)) => all.result.push(self.carrier(var, piece)?),
                 _ => return Err("this back end passes nothing by reference".into()),
             }
         }

@@ -5,7 +5,7 @@ use crate::{Allocation, Block, Constraint, Function, Inst, Kind, Machine, Operan
 use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::existence::exists_in;
-use regdef::moves::{self, Source, Step};
+use regdef::moves::{Side, Source, Step};
 use regdef::prelude::*;
 
 pub(super) fn check<F: RegisterFile>(
@@ -79,12 +79,12 @@ impl<F: RegisterFile> Rules<'_, F> {
             let is_right = match given {
                 Source::Reg(reg) => by.takes(side, reg),
                 Source::Slot(slot) => {
-                    side == moves::Operand::Slot
+                    side == Side::Slot
                         && by.reaches(slot.offset)
                         && slot.bytes == by.bits().div_ceil(8)
                         && (stack.start <= slot.offset && slot.end() <= stack.end.into())
                 }
-                Source::Constant(_) => side == moves::Operand::Constant,
+                Source::Constant(_) => side == Side::Constant,
             };
             require(is_right, CheckErrorKind::Step)?;
             if let (Source::Reg(reg), true) = (given, is_written) {
@@ -119,6 +119,7 @@ impl<F: RegisterFile> Rules<'_, F> {
             Constraint::Fixed(fixed) => fixed == reg,
             Constraint::Tied(used) if operand.part.is_none() => regs[used] == reg,
             Constraint::Tied(used) => wholes[used] == wholes[at],
+            Constraint::Several => false,
         };
         require(
             meets_constraint && (stands_alone || wholes[at].is_some()),

@@ -10,6 +10,7 @@ use crate::program::{OpId, Program};
 use crate::scan::{Change, Scanned};
 use crate::slots::Slots;
 use crate::spills::{Spills, Stored};
+use crate::values::Piece;
 use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
 use regdef::UnitSet;
@@ -59,6 +60,9 @@ impl<F: RegisterFile> Batch<F> {
             MoveError::NoRoute { dst, .. }
             | MoveError::Cycle { dst, .. }
             | MoveError::UnequalWidths { dst, .. } => transfer.dst == dst,
+            MoveError::OutOfReach { slot, .. } => {
+                transfer.dst == slot.into() || transfer.src == slot.into()
+            }
             _ => true,
         };
         let at = self.transfers.iter().position(is_named).unwrap_or(0);
@@ -77,9 +81,10 @@ pub(crate) fn run<F: RegisterFile>(
         spans: IdVec::filled(program.function.inst_count(), Spans::default()),
         regs: Vec::with_capacity(program.reports.items().len()),
         steps: Vec::with_capacity(scanned.shifts.items().len() + spills.on_edges.items().len()),
-        used: scanned.claims.iter().copied().collect(),
+        used: scanned.claims.iter().copied().chain(pools.machine.frame_pointer).collect(),
         stack: slots.offsets.clone(),
         align: slots.align,
+        has_clobbers: false,
     };
     let mut emitter = Emitter {
         program,
@@ -149,10 +154,12 @@ impl<F: RegisterFile> Emitter<'_, F> {
             let whole = claims[report.need as usize];
             let reg = report.part.map_or(Some(whole), |idx| whole.sub_reg(idx));
             let named = program.needs[op][report.need as usize].named;
-            self.out.regs.push(reg.ok_or_else(|| self.unfit(named, inst))?);
+            let missing = || self.missing(Piece::whole(named).then(report.part), inst);
+            self.out.regs.push(reg.ok_or_else(missing)?);
         }
         if let Some(clobbers) = program.ops[op].clobbers {
             self.out.used |= *clobbers & self.pools.machine.saved;
+            self.out.has_clobbers = true;
         }
         let regs = first_reg..self.out.regs.len();
         self.out.spans[inst] = Spans { regs, steps: first_step..self.out.steps.len() };
@@ -225,7 +232,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
         Ok(())
     }
 
-    fn unfit(&self, value: Value, inst: Inst) -> Error<F> {
-        ErrorKind::Unfit(self.program.values.infos[value].class).of(inst, value)
+    /// The error for a part that has no place where its root lies.
+    fn missing(&self, Piece { root, path: [outer, inner] }: Piece<F>, inst: Inst) -> Error<F> {
+        let class = self.program.values.infos[root].class;
+        let kind = inner.or(outer).map(|idx| ErrorKind::NoPart(class, idx));
+        kind.unwrap_or(ErrorKind::NoRegisters(class)).of(inst, root)
     }
 }

@@ -56,7 +56,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
                 (Some(self.slot_of(to.root).into()), self.bits_of(to))
             }
         };
-        let dst = dst.ok_or_else(|| self.unfit(to.root, inst))?;
+        let dst = dst.ok_or_else(|| self.missing(to, inst))?;
         let bits = self.bits_of(from).min(room);
         let added = match origin {
             Source::Reg(home) => {
@@ -74,7 +74,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         if sides.into_iter().any(is_scalable) && sides.into_iter().any(is_in_memory) {
             return Err(ErrorKind::ScalableSpill.of(inst, from.root));
         }
-        added.ok_or_else(|| self.unfit(from.root, inst))
+        added.ok_or_else(|| self.missing(from, inst))
     }
 
     fn slot_of(&self, value: Value) -> Slot {

@@ -8,7 +8,7 @@ use core::fmt;
 #[non_exhaustive]
 pub struct Piece<F: RegisterFile> {
     /// The value that it is a piece of.
-    pub value: Value,
+    pub value: Passed,
     /// Where it starts in the value.
     pub offset: u32,
     /// Its size.
@@ -23,7 +23,7 @@ pub struct Piece<F: RegisterFile> {
 
 /// What a call passes. Arguments are numbered from 0, the named and then the unnamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
+pub enum Passed {
     /// An argument.
     Argument(usize),
     /// The address of a copy of an argument, which the caller makes.
@@ -41,6 +41,17 @@ pub enum Place<F: RegisterFile> {
     Reg(F::Reg),
     /// At this offset from the caller's stack pointer, as that is just before the call.
     Stack(u32),
+}
+
+impl<F: RegisterFile> Place<F> {
+    /// The register, if this is one.
+    #[inline]
+    pub const fn reg(self) -> Option<F::Reg> {
+        match self {
+            Self::Reg(reg) => Some(reg),
+            Self::Stack(_) => None,
+        }
+    }
 }
 
 /// Writes a register's spelling, or `stack+8`.
@@ -71,7 +82,7 @@ pub struct Call<F: RegisterFile> {
     pub stack_bytes: u32,
     /// What a variadic callee must be told, if anything.
     pub float_count: Option<FloatCount<F>>,
-    /// The register in which the callee gives back the [`Value::ResultAddress`], if it must.
+    /// The register in which the callee gives back the [`Passed::ResultAddress`], if it must.
     pub returned_address: Option<F::Reg>,
 }
 

@@ -1,7 +1,7 @@
 //! Looks inside a valid type, to find the pieces that a [`Cut`](super::Cut) makes of it.
 
 use super::registers::BankId;
-use super::{DataModel, Kind, Scalar, Type};
+use super::{DataModel, Scalar, Type, TypeKind};
 
 /// Some bytes of a value.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ pub(super) type Pair = [Option<Part>; 2];
 /// A float or a vector, as far as a homogeneous aggregate tells them apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Element {
-    kind: Kind,
+    kind: TypeKind,
     pub(super) bytes: u32,
 }
 
@@ -105,11 +105,11 @@ fn classify(types: &DataModel, ty: &Type<'_>, span: Span) -> Option<[Eightbyte; 
         [if_so(span.offset < 8), if_so(span.offset + span.bytes > 8)]
     };
     match ty.kind() {
-        Kind::Integer => Some(touching(Integer)),
-        Kind::Float if *ty == Type::F80 => Some([X87, X87Up]),
-        Kind::Float | Kind::Vector if span.bytes == 16 => Some([Sse, SseUp]),
-        Kind::Float | Kind::Vector => Some(touching(Sse)),
-        Kind::Aggregate => {
+        TypeKind::Integer => Some(touching(Integer)),
+        TypeKind::Float if *ty == Type::F80 => Some([X87, X87Up]),
+        TypeKind::Float | TypeKind::Vector if span.bytes == 16 => Some([Sse, SseUp]),
+        TypeKind::Float | TypeKind::Vector => Some(touching(Sse)),
+        TypeKind::Aggregate => {
             let merged = types.members(ty).try_fold([Padding; 2], |[low, high], member| {
                 let span = Span { offset: span.offset + member.offset, bytes: member.layout.bytes };
                 let [its_low, its_high] = classify(types, member.ty, span)?;

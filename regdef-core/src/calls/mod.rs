@@ -47,10 +47,10 @@ mod registers;
 mod rules;
 mod types;
 
-pub use answer::{Call, Extension, FloatCount, Piece, Place, Value};
+pub use answer::{Call, Extension, FloatCount, Passed, Piece, Place};
 pub use convention::{Bank, Convention, Passing, Stack, Variadic};
 pub use error::{Error, FrameError, TypeError};
 pub use frame::{Frame, Needs, Save};
 pub use layout::{DataModel, Layout};
-pub use rules::{Cut, Kind, Rule, Shortage};
+pub use rules::{Cut, Rule, Shortage, TypeKind};
 pub use types::{Scalar, Signature, Type};

@@ -2,7 +2,7 @@
 
 use super::Passing;
 use crate::tables::UnitMask;
-use crate::{Enumerated, RegisterFile, UnitSet};
+use crate::{Enumerated, Register, RegisterFile, UnitSet};
 use core::ops::Range;
 
 /// A bank has a list for each power of two up to 16 bytes.
@@ -122,8 +122,8 @@ impl<F: RegisterFile> Registers<F> {
         Some(List { bank, regs: self.lists[index], log })
     }
 
-    /// The first `count` free positions in a row that start at a multiple of `step`, a power of
-    /// two. They are fewer if the list ends first.
+    /// The first `count` free positions in a row whose registers do not overlap, and that start at
+    /// a multiple of `step`, a power of two. They are fewer if the list ends first.
     #[inline(always)]
     pub(super) fn find(&self, list: List<F>, count: usize, step: usize) -> Range<usize> {
         let len = list.regs.len();
@@ -132,7 +132,10 @@ impl<F: RegisterFile> Registers<F> {
         for (at, reg) in list.regs.iter().enumerate().skip(start) {
             if self.busy.overlaps(*reg) {
                 start = aligned(at + 1);
-            } else if at + 1 == start + count {
+            } else if let Some(rival) = (start..at).rfind(|it| list.regs[*it].overlaps(*reg)) {
+                start = aligned(rival + 1);
+            }
+            if at + 1 == start + count {
                 return start..at + 1;
             }
         }

@@ -4,7 +4,7 @@
 /// The sorts of type that a [`Rule`] tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum TypeKind {
     /// An integer or a pointer.
     Integer,
     /// A floating-point number.
@@ -73,10 +73,10 @@ pub enum Shortage {
 /// memory that the caller provides.
 ///
 /// ```
-/// use regdef::calls::{Cut, Kind, Rule, Shortage};
+/// use regdef::calls::{Cut, TypeKind, Rule, Shortage};
 ///
 /// const RULES: &[Rule] = &[
-///     Rule::new(Cut::Float).only(&[Kind::Float]).or(Shortage::NextRule),
+///     Rule::new(Cut::Float).only(&[TypeKind::Float]).or(Shortage::NextRule),
 ///     Rule::new(Cut::Words).up_to(16).or(Shortage::Split),
 ///     Rule::new(Cut::Reference),
 /// ];
@@ -88,8 +88,9 @@ pub struct Rule {
     pub(super) shortage: Shortage,
     pub(super) is_aligned: bool,
     pub(super) is_packed: bool,
+    pub(super) is_reversed: bool,
     pub(super) has_registers: bool,
-    /// A bit for each [`Kind`].
+    /// A bit for each [`TypeKind`].
     kinds: u8,
     max_bytes: u32,
     needs_power_of_two: bool,
@@ -103,6 +104,7 @@ impl Rule {
             shortage: Shortage::Stack,
             is_aligned: false,
             is_packed: false,
+            is_reversed: false,
             has_registers: true,
             kinds: u8::MAX,
             max_bytes: u32::MAX,
@@ -111,7 +113,7 @@ impl Rule {
     }
 
     /// Takes only values of these kinds.
-    pub const fn only(mut self, mut kinds: &[Kind]) -> Self {
+    pub const fn only(mut self, mut kinds: &[TypeKind]) -> Self {
         self.kinds = 0;
         while let [kind, rest @ ..] = kinds {
             self.kinds |= 1 << *kind as u8;
@@ -141,6 +143,13 @@ impl Rule {
         Self { is_aligned: true, ..self }
     }
 
+    /// Of the registers in a row that a value takes, gives the last its lowest bytes. So a list
+    /// can count down, as AVR's does, while each value counts up. It suits [`Cut::Words`] and
+    /// [`Cut::Homogeneous`].
+    pub const fn reversed(self) -> Self {
+        Self { is_reversed: true, ..self }
+    }
+
     /// Gives the values that it takes no registers, as if none were free.
     pub const fn on_stack(self) -> Self {
         Self { has_registers: false, ..self }
@@ -152,7 +161,7 @@ impl Rule {
     }
 
     #[inline]
-    pub(super) fn takes(&self, kind: Kind, bytes: u32) -> bool {
+    pub(super) fn takes(&self, kind: TypeKind, bytes: u32) -> bool {
         self.kinds & 1 << kind as u8 != 0
             && bytes <= self.max_bytes
             && (!self.needs_power_of_two || bytes.is_power_of_two())
@@ -160,7 +169,7 @@ impl Rule {
 
     /// The same, for a size that is a power of two.
     #[inline(always)]
-    pub(super) fn takes_power_of_two(&self, kind: Kind, bytes: u32) -> bool {
+    pub(super) fn takes_power_of_two(&self, kind: TypeKind, bytes: u32) -> bool {
         self.kinds & 1 << kind as u8 != 0 && bytes <= self.max_bytes
     }
 }

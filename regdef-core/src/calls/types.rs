@@ -1,6 +1,6 @@
 //! C's types, as far as they decide where a value goes.
 
-use super::Kind;
+use super::TypeKind;
 use core::fmt;
 
 /// A number or a pointer.
@@ -55,8 +55,8 @@ impl Scalar {
     }
 
     #[inline]
-    pub(super) const fn kind(self) -> Kind {
-        if self.is_float() { Kind::Float } else { Kind::Integer }
+    pub(super) const fn kind(self) -> TypeKind {
+        if self.is_float() { TypeKind::Float } else { TypeKind::Integer }
     }
 
     #[inline]
@@ -128,11 +128,11 @@ impl Type<'_> {
 
     /// What a [`Rule`](super::Rule) takes it for.
     #[inline]
-    pub const fn kind(&self) -> Kind {
+    pub const fn kind(&self) -> TypeKind {
         match self {
             Self::Scalar(scalar) => scalar.kind(),
-            Self::Vector(..) => Kind::Vector,
-            Self::Struct(_) | Self::Union(_) | Self::Array(..) => Kind::Aggregate,
+            Self::Vector(..) => TypeKind::Vector,
+            Self::Struct(_) | Self::Union(_) | Self::Array(..) => TypeKind::Aggregate,
         }
     }
 }
@@ -196,7 +196,7 @@ impl<'a> Signature<'a> {
         Self { unnamed: Some(unnamed), ..self }
     }
 
-    /// The named arguments and then the unnamed, as [`Value`](super::Value) numbers them.
+    /// The named arguments and then the unnamed, as [`Passed`](super::Passed) numbers them.
     #[inline]
     pub fn arguments(&self) -> impl Iterator<Item = &'a Type<'a>> + Clone + use<'a> {
         self.named.iter().chain(self.unnamed.unwrap_or_default())

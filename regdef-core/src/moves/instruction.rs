@@ -1,5 +1,6 @@
 //! What a target says of one of its moves.
 
+use super::text::{Form, Token};
 use crate::{RegisterClass, RegisterFile};
 
 const MOST_EXCEPTED: usize = 8;
@@ -7,7 +8,7 @@ const MOST_EXCEPTED: usize = 8;
 /// What an [`Instruction`] writes or reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Operand<F: RegisterFile> {
+pub enum Side<F: RegisterFile> {
     /// Any member of the class.
     Reg(F::Class),
     /// Bytes of the stack.
@@ -16,7 +17,7 @@ pub enum Operand<F: RegisterFile> {
     Constant,
 }
 
-impl<F: RegisterFile> Operand<F> {
+impl<F: RegisterFile> Side<F> {
     /// The class, if this is a register.
     #[inline]
     pub const fn class(self) -> Option<F::Class> {
@@ -38,12 +39,27 @@ impl<F: RegisterFile> Operand<F> {
 /// | Text | Stands for |
 /// |---|---|
 /// | `{dst}`, `{src}` | A register's spelling, a slot's offset, or a constant in hexadecimal |
-/// | `{dst.0}`, `{src.1}` | One of the register's [`parts`](crate::Register::parts) |
+/// | `{dst.0}` to `{src.9}` | One of the register's [`parts`](crate::Register::parts) |
 /// | `{dst.n}`, `{src.n}` | The register's encoding |
+/// | `{{`, `}}` | A brace |
+///
+/// A part or an encoding that the register lacks is written as `<r0 has no part 2>`, which no
+/// assembler takes.
+///
+/// # Panics
+///
+/// Each way to make one does if its text has any other brace. For a constant, that is an error at
+/// compile time:
+///
+/// ```compile_fail,E0080
+/// # regdef::register_file! { struct Cpu; reg A { bits = 8 } class Byte { regs = A } }
+/// # use regdef::moves::Instruction;
+/// const MOVE: Instruction<Cpu> = Instruction::copy(Class::Byte, Class::Byte, "mov {dest}, {src}");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction<F: RegisterFile> {
-    dst: Operand<F>,
-    src: Operand<F>,
+    dst: Side<F>,
+    src: Side<F>,
     text: &'static str,
     /// Without it, the classes say.
     bits: Option<u32>,
@@ -51,7 +67,7 @@ pub struct Instruction<F: RegisterFile> {
     pub(super) is_lossy: bool,
     spoils: Option<F::Class>,
     excepted: [Option<F::Reg>; MOST_EXCEPTED],
-    last_offset: u32,
+    pub(super) last_offset: u32,
     offset_step: u32,
 }
 
@@ -59,7 +75,7 @@ pub struct Instruction<F: RegisterFile> {
 impl<C: RegisterClass<File = F>, F: RegisterFile<Class = C>> Instruction<F> {
     /// A move to a member of `dst` from a member of `src`.
     pub const fn copy(dst: C, src: C, text: &'static str) -> Self {
-        Self::new(Operand::Reg(dst), Operand::Reg(src), text)
+        Self::new(Side::Reg(dst), Side::Reg(src), text)
     }
 
     /// An exchange of two members of `class`.
@@ -69,22 +85,35 @@ impl<C: RegisterClass<File = F>, F: RegisterFile<Class = C>> Instruction<F> {
 
     /// A load of a member of `dst` from the stack.
     pub const fn load(dst: C, text: &'static str) -> Self {
-        Self::new(Operand::Reg(dst), Operand::Slot, text)
+        Self::new(Side::Reg(dst), Side::Slot, text)
     }
 
     /// A store of a member of `src` to the stack.
     pub const fn store(src: C, text: &'static str) -> Self {
-        Self::new(Operand::Slot, Operand::Reg(src), text)
+        Self::new(Side::Slot, Side::Reg(src), text)
     }
 
     /// A write of any constant to a member of `dst`.
     pub const fn constant(dst: C, text: &'static str) -> Self {
-        Self::new(Operand::Reg(dst), Operand::Constant, text)
+        Self::new(Side::Reg(dst), Side::Constant, text)
     }
 }
 
 impl<F: RegisterFile> Instruction<F> {
-    const fn new(dst: Operand<F>, src: Operand<F>, text: &'static str) -> Self {
+    const fn new(dst: Side<F>, src: Side<F>, text: &'static str) -> Self {
+        let mut unread = text;
+        while let Some((token, rest)) = Token::first(unread) {
+            if let Token::Operand { is_dst, form: Form::Encoding | Form::Part(_) } = token {
+                let side = if is_dst { dst } else { src };
+                assert!(side.class().is_some(), "only a register has parts and an encoding");
+            }
+            unread = rest;
+        }
+        assert!(
+            unread.is_empty(),
+            "an instruction's text can have `{{dst}}`, `{{src}}`, either with `.0` or `.n`, and \
+             doubled braces"
+        );
         Self {
             dst,
             src,
@@ -101,7 +130,7 @@ impl<F: RegisterFile> Instruction<F> {
 
     /// A store of any constant of `bits` bits to the stack.
     pub const fn store_constant(bits: u32, text: &'static str) -> Self {
-        Self::new(Operand::Slot, Operand::Constant, text).with_bits(bits)
+        Self::new(Side::Slot, Side::Constant, text).with_bits(bits)
     }
 
     /// The same instruction, which carries only the low `bits` bits, as a store of a byte does.
@@ -162,14 +191,14 @@ impl<F: RegisterFile> Instruction<F> {
         reg: impl Fn(F::Reg) -> Option<G::Reg>,
         class: impl Fn(F::Class) -> Option<G::Class>,
     ) -> Option<Instruction<G>> {
-        let operand = |operand| match operand {
-            Operand::Reg(old) => class(old).map(Operand::Reg),
-            Operand::Slot => Some(Operand::Slot),
-            Operand::Constant => Some(Operand::Constant),
+        let side = |side| match side {
+            Side::Reg(old) => class(old).map(Side::Reg),
+            Side::Slot => Some(Side::Slot),
+            Side::Constant => Some(Side::Constant),
         };
         Some(Instruction {
-            dst: operand(self.dst)?,
-            src: operand(self.src)?,
+            dst: side(self.dst)?,
+            src: side(self.src)?,
             text: self.text,
             bits: self.bits,
             is_swap: self.is_swap,
@@ -183,13 +212,13 @@ impl<F: RegisterFile> Instruction<F> {
 
     /// What it writes.
     #[inline]
-    pub const fn dst(&self) -> Operand<F> {
+    pub const fn dst(&self) -> Side<F> {
         self.dst
     }
 
     /// What it reads.
     #[inline]
-    pub const fn src(&self) -> Operand<F> {
+    pub const fn src(&self) -> Side<F> {
         self.src
     }
 
@@ -208,15 +237,15 @@ impl<F: RegisterFile> Instruction<F> {
     /// How many bits it carries. Unless it was told, those of the narrower of its classes.
     #[inline]
     pub fn bits(&self) -> u32 {
-        let classes = [self.dst, self.src].into_iter().filter_map(Operand::class);
+        let classes = [self.dst, self.src].into_iter().filter_map(Side::class);
         self.bits.or_else(|| classes.map(|class| class.bits()).min()).unwrap_or(0)
     }
 
-    /// Whether it can have `reg` as its `operand`, which is its [`dst`](Self::dst) or its
+    /// Whether it can have `reg` on its `side`, which is its [`dst`](Self::dst) or its
     /// [`src`](Self::src).
     #[inline]
-    pub fn takes(&self, operand: Operand<F>, reg: F::Reg) -> bool {
-        operand.class().is_some_and(|it| it.contains(reg)) && !self.excepted.contains(&Some(reg))
+    pub fn takes(&self, side: Side<F>, reg: F::Reg) -> bool {
+        side.class().is_some_and(|it| it.contains(reg)) && !self.excepted.contains(&Some(reg))
     }
 
     /// Whether it can address a slot at `offset`.

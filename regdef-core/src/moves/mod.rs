@@ -31,8 +31,9 @@ mod instruction;
 #[cfg(feature = "alloc")]
 mod mover;
 mod step;
+mod text;
 
-pub use instruction::{Instruction, Operand};
+pub use instruction::{Instruction, Side};
 #[cfg(feature = "alloc")]
 pub use mover::{MoveError, Mover, Spare, Transfer};
 pub use step::{Place, Slot, Source, Step};

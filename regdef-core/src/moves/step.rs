@@ -1,6 +1,7 @@
 //! An instruction with its operands, and how it is written.
 
 use super::Instruction;
+use super::text::{Form, Token};
 use crate::algorithms::nesting;
 use crate::{FileMode, Register, RegisterFile};
 use core::fmt;
@@ -176,40 +177,35 @@ struct Assembly<F: RegisterFile> {
 }
 
 impl<F: RegisterFile> Assembly<F> {
-    /// Writes what `name` stands for, if anything.
-    fn operand(&self, name: &str, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
-        let (side, detail) = name.split_once('.').unwrap_or((name, ""));
-        let operand = match side {
-            "dst" => self.step.dst.into(),
-            "src" => self.step.src,
-            _ => return None,
-        };
-        Some(match (operand, detail) {
-            (Source::Reg(reg), "") => write!(f, "{}", reg.display_in(self.mode)),
-            (Source::Reg(reg), "n") => write!(f, "{}", reg.encoding_in(self.mode)?),
-            (Source::Reg(reg), nth) => {
-                let (_, part) = reg.parts().nth(nth.parse().ok()?)?;
-                write!(f, "{}", part.display_in(self.mode))
-            }
-            (Source::Slot(slot), "") => write!(f, "{}", slot.offset),
-            (Source::Constant(_), "") => write!(f, "{operand}"),
-            _ => return None,
-        })
+    fn operand(&self, operand: Source<F>, form: Form, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (operand, form) {
+            (Source::Reg(reg), Form::Whole) => write!(f, "{}", reg.display_in(self.mode)),
+            (Source::Reg(reg), Form::Encoding) => match reg.encoding_in(self.mode) {
+                Some(encoding) => write!(f, "{encoding}"),
+                None => write!(f, "<{reg} has no encoding>"),
+            },
+            (Source::Reg(reg), Form::Part(nth)) => match reg.parts().nth(nth) {
+                Some((_, part)) => write!(f, "{}", part.display_in(self.mode)),
+                None => write!(f, "<{reg} has no part {nth}>"),
+            },
+            (Source::Slot(slot), _) => write!(f, "{}", slot.offset),
+            (Source::Constant(_), _) => write!(f, "{operand}"),
+        }
     }
 }
 
 impl<F: RegisterFile> fmt::Display for Assembly<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut pieces = self.step.by.text().split('{');
-        f.write_str(pieces.next().unwrap_or_default())?;
-        pieces.try_for_each(|piece| {
-            if let Some((name, rest)) = piece.split_once('}')
-                && let Some(written) = self.operand(name, f)
-            {
-                return written.and_then(|()| f.write_str(rest));
+        let Step { dst, src, by } = self.step;
+        let mut unread = by.text();
+        while let Some((token, rest)) = Token::first(unread) {
+            match token {
+                Token::Plain(text) => f.write_str(text)?,
+                Token::Operand { is_dst: true, form } => self.operand(dst.into(), form, f)?,
+                Token::Operand { is_dst: false, form } => self.operand(src, form, f)?,
             }
-            // Assembly has braces of its own.
-            write!(f, "{{{piece}")
-        })
+            unread = rest;
+        }
+        Ok(())
     }
 }

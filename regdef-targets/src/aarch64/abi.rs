@@ -3,14 +3,15 @@
 use super::Reg::*;
 use super::{AArch64, Set};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Kind, Passing, Rule, Scalar, Shortage, Stack, Variadic,
+    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind, Variadic,
 };
 
 const TYPES: DataModel = DataModel { vector_bytes: &[8, 16], ..DataModel::new(8, 16) };
 
-const FLOAT: Rule = Rule::new(Cut::Float).only(&[Kind::Float, Kind::Vector]).or(Shortage::Close);
+const FLOAT: Rule =
+    Rule::new(Cut::Float).only(&[TypeKind::Float, TypeKind::Vector]).or(Shortage::Close);
 const HOMOGENEOUS: Rule = Rule::new(Cut::Homogeneous { members: 4, min_bytes: 2 })
-    .only(&[Kind::Aggregate])
+    .only(&[TypeKind::Aggregate])
     .or(Shortage::Close);
 const WORDS: Rule = Rule::new(Cut::Words).up_to(16).or(Shortage::Close);
 const REFERENCE: Rule = Rule::new(Cut::Reference);
@@ -45,7 +46,7 @@ const PACKED: Passing<AArch64> = Passing {
     rules: &[
         FLOAT.packed(),
         HOMOGENEOUS.packed(),
-        WORDS.only(&[Kind::Integer]).packed(),
+        WORDS.only(&[TypeKind::Integer]).packed(),
         WORDS,
         REFERENCE,
     ],

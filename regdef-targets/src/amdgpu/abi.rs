@@ -5,7 +5,7 @@
 
 use super::{Amdgpu, Class, Generation, Mode, Reg, Set, Subtarget};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Kind, Passing, Rule, Scalar, Shortage, Stack,
+    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind,
 };
 
 const TYPES: DataModel = DataModel {
@@ -18,9 +18,9 @@ const TYPES: DataModel = DataModel {
 
 const fn passing(vgprs: usize) -> Passing<Amdgpu> {
     const RULES: &[Rule] = &[
-        Rule::new(Cut::Words).only(&[Kind::Integer, Kind::Float]).or(Shortage::Split),
-        Rule::new(Cut::Sole).only(&[Kind::Aggregate]).or(Shortage::Split),
-        Rule::new(Cut::Words).only(&[Kind::Aggregate]).up_to(8).or(Shortage::Split),
+        Rule::new(Cut::Words).only(&[TypeKind::Integer, TypeKind::Float]).or(Shortage::Split),
+        Rule::new(Cut::Sole).only(&[TypeKind::Aggregate]).or(Shortage::Split),
+        Rule::new(Cut::Words).only(&[TypeKind::Aggregate]).up_to(8).or(Shortage::Split),
         Rule::new(Cut::Members { budget: 16 }).or(Shortage::Split),
         Rule::new(Cut::Reference),
     ];

@@ -3,7 +3,7 @@
 use super::Reg::*;
 use super::{Arm, Set};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Kind, Passing, Rule, Scalar, Shortage, Stack, Variadic,
+    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind, Variadic,
 };
 
 const TYPES: DataModel = DataModel {
@@ -18,7 +18,7 @@ const CORE: Passing<Arm> = Passing {
     ..Passing::WORDS
 };
 const WORDS: Rule = Rule::new(Cut::Words).aligned().or(Shortage::Split);
-const PLAIN_RESULT: Rule = WORDS.only(&[Kind::Integer, Kind::Float, Kind::Vector]);
+const PLAIN_RESULT: Rule = WORDS.only(&[TypeKind::Integer, TypeKind::Float, TypeKind::Vector]);
 
 /// The base standard, which passes floats and vectors in core registers.
 pub const AAPCS: Convention<Arm> = Convention {
@@ -41,9 +41,10 @@ const VFP: Passing<Arm> = Passing {
     },
     ..CORE
 };
-const FLOAT: Rule = Rule::new(Cut::Float).only(&[Kind::Float, Kind::Vector]).or(Shortage::Close);
+const FLOAT: Rule =
+    Rule::new(Cut::Float).only(&[TypeKind::Float, TypeKind::Vector]).or(Shortage::Close);
 const HOMOGENEOUS: Rule = Rule::new(Cut::Homogeneous { members: 4, min_bytes: 4 })
-    .only(&[Kind::Aggregate])
+    .only(&[TypeKind::Aggregate])
     .or(Shortage::Close);
 
 /// The hard-float variant. A variadic call follows the base standard throughout.

@@ -3,7 +3,7 @@
 use super::Reg::*;
 use super::{RiscV, Set};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Kind, Passing, Rule, Shortage, Stack, Variadic,
+    Bank, Convention, Cut, DataModel, Passing, Rule, Shortage, Stack, TypeKind, Variadic,
 };
 
 const WORDS: Rule = Rule::new(Cut::Words).up_to(16).or(Shortage::Split);
@@ -11,8 +11,8 @@ const REFERENCE: Rule = Rule::new(Cut::Reference);
 
 const ARGUMENTS: Passing<RiscV> = Passing {
     rules: &[
-        Rule::new(Cut::Float).only(&[Kind::Float]).or(Shortage::NextRule),
-        Rule::new(Cut::Fields).only(&[Kind::Aggregate]).or(Shortage::NextRule),
+        Rule::new(Cut::Float).only(&[TypeKind::Float]).or(Shortage::NextRule),
+        Rule::new(Cut::Fields).only(&[TypeKind::Aggregate]).or(Shortage::NextRule),
         WORDS,
         REFERENCE,
     ],

@@ -5,7 +5,7 @@
 use super::Reg::*;
 use super::{Abi, Gprs, Mode, Set, X86_64};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Kind, Passing, Rule, Scalar, Stack, Variadic,
+    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Stack, TypeKind, Variadic,
 };
 
 const UNIX: Mode = Mode::DEFAULT.with_gprs(Gprs::Apx);
@@ -15,8 +15,8 @@ const STACK: Stack = Stack { pushed: 8, ..Stack::new(8, 16) };
 
 // The first two rules are what the third would make of the commonest values, only sooner.
 const EIGHTBYTES: &[Rule] = &[
-    Rule::new(Cut::Words).only(&[Kind::Integer]),
-    Rule::new(Cut::Float).only(&[Kind::Float]).up_to(8),
+    Rule::new(Cut::Words).only(&[TypeKind::Integer]),
+    Rule::new(Cut::Float).only(&[TypeKind::Float]).up_to(8),
     Rule::new(Cut::Eightbytes),
 ];
 
@@ -52,7 +52,7 @@ pub const SYSV: Convention<X86_64> = Convention {
     )
 };
 
-const FLOAT: Rule = Rule::new(Cut::Float).only(&[Kind::Float]);
+const FLOAT: Rule = Rule::new(Cut::Float).only(&[TypeKind::Float]);
 const WORD: Rule = Rule::new(Cut::Words).up_to(8).powers_of_two();
 
 /// That of Windows and UEFI. Pass an `__m64` as a `u64`.
@@ -67,7 +67,7 @@ pub const WIN64: Convention<X86_64> = Convention {
         ..Passing::WORDS
     },
     results: Passing {
-        rules: &[FLOAT, WORD, FLOAT.only(&[Kind::Integer, Kind::Vector])],
+        rules: &[FLOAT, WORD, FLOAT.only(&[TypeKind::Integer, TypeKind::Vector])],
         integers: Bank { bytes8: &[RAX], ..Bank::EMPTY },
         floats: Bank { bytes16: &[XMM0], ..Bank::EMPTY },
         ..Passing::WORDS

@@ -5,7 +5,7 @@ use crate::RegisterFile;
 use crate::calls::cuts::{self, Pair, Span};
 use crate::calls::members::{Members, is_sole};
 use crate::calls::registers::{BankId, List, ceiling_log};
-use crate::calls::{Cut, Kind, Piece, Rule, Shortage, TypeError, Value};
+use crate::calls::{Cut, Passed, Piece, Rule, Shortage, TypeError, TypeKind};
 use core::ops::Range;
 
 impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
@@ -41,7 +41,8 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
             Cut::Members { budget } => {
                 let list = words?;
                 let cost = Members { types, word: list.bytes() }.cost(item.ty);
-                if item.ty.kind() == Kind::Aggregate && self.spent + u64::from(cost) > budget.into()
+                if item.ty.kind() == TypeKind::Aggregate
+                    && self.spent + u64::from(cost) > budget.into()
                 {
                     return None;
                 }
@@ -99,11 +100,12 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         count: u32,
     ) -> Option<Outcome> {
         let bytes = item.layout.bytes;
-        let Some(positions) = self.claim(rule, item, list, count as usize) else {
+        let Some(mut positions) = self.claim(rule, item, list, count as usize) else {
             return self.run_short(rule, [list.bank]);
         };
         let mut offset = 0;
-        for position in positions {
+        let mut next = || if rule.is_reversed { positions.next_back() } else { positions.next() };
+        while let Some(position) = next() {
             let taken = self.registers.take(list, position);
             self.fill(item, Span { offset, bytes: size.min(bytes - offset) }, taken);
             offset += size;
@@ -127,7 +129,7 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         let mut positions = self.claim(rule, item, list, count).unwrap_or_default();
         if positions.is_empty() {
             let outcome = self.run_short(rule, [list.bank])?;
-            if item.value == Value::Result {
+            if item.value == Passed::Result {
                 return Some(outcome);
             }
         }
@@ -157,7 +159,7 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         let step = if rule.is_aligned { list.count_for(item.layout.align) } else { 1 };
         let found = self.registers.find(list, count, step as usize);
         let may_split = rule.shortage == Shortage::Split
-            && item.value != Value::Result
+            && item.value != Passed::Result
             && self.stack.bytes == self.convention.stack.shadow;
         if !rule.has_registers || found.len() < count && (found.is_empty() || !may_split) {
             return None;

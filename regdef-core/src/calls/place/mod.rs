@@ -5,8 +5,8 @@ mod apply;
 use super::cuts::Span;
 use super::registers::{BankId, Registers, Taken};
 use super::{
-    Call, Convention, Cut, Error, Extension, FloatCount, Layout, Passing, Piece, Place, Rule,
-    Scalar, Signature, Type, TypeError, Value, Variadic,
+    Call, Convention, Cut, Error, Extension, FloatCount, Layout, Passed, Passing, Piece, Place,
+    Rule, Scalar, Signature, Type, TypeError, Variadic,
 };
 use crate::{Register, RegisterFile};
 
@@ -57,7 +57,7 @@ impl<F: RegisterFile> Convention<F> {
 
 /// A value that is being placed.
 struct Item<'a> {
-    value: Value,
+    value: Passed,
     ty: &'a Type<'a>,
     layout: Layout,
 }
@@ -70,7 +70,7 @@ impl Item<'_> {
 
     #[inline]
     fn is_address(&self) -> bool {
-        matches!(self.value, Value::ArgumentAddress(_) | Value::ResultAddress)
+        matches!(self.value, Passed::ArgumentAddress(_) | Passed::ResultAddress)
     }
 }
 
@@ -115,7 +115,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     /// Whether the result goes in registers.
     fn result(mut self, ty: &Type<'_>, rules: &[Rule]) -> Result<bool, Error<F>> {
-        let item = self.item(Value::Result, ty)?;
+        let item = self.item(Passed::Result, ty)?;
         let outcome = self.decide(&item, rules);
         self.fault.map_or(Ok(matches!(outcome, Outcome::Placed)), Err)
     }
@@ -135,7 +135,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
             && let Some(rule) = rules.iter().find(|it| it.takes_power_of_two(scalar.kind(), bytes))
         {
             let layout = Layout { bytes, align: bytes.min(types.max_align) };
-            let item = Item { value: Value::Argument(index), ty: &Type::Scalar(scalar), layout };
+            let item = Item { value: Passed::Argument(index), ty: &Type::Scalar(scalar), layout };
             let outcome = match rule.cut {
                 Cut::Words => self.words(rule, &item, bytes.trailing_zeros()),
                 Cut::Float => self.float(rule, &item, bytes.trailing_zeros()),
@@ -153,25 +153,25 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     #[inline(never)]
     fn argument(&mut self, index: usize, ty: &Type<'_>, rules: &[Rule]) -> Result<(), Error<F>> {
-        let item = self.item(Value::Argument(index), ty)?;
+        let item = self.item(Passed::Argument(index), ty)?;
         match self.decide(&item, rules) {
             Outcome::Placed => {}
             Outcome::Stack { is_packed } => self.push(&item, item.whole(), is_packed),
-            Outcome::Reference => self.address(Value::ArgumentAddress(index), rules),
+            Outcome::Reference => self.address(Passed::ArgumentAddress(index), rules),
         }
         Ok(())
     }
 
     fn result_address(&mut self, rules: &[Rule]) {
         let Some(reg) = self.convention.result_address else {
-            return self.address(Value::ResultAddress, rules);
+            return self.address(Passed::ResultAddress, rules);
         };
-        let item = self.address_item(Value::ResultAddress);
+        let item = self.address_item(Passed::ResultAddress);
         self.registers.occupy(reg);
         self.fill(&item, item.whole(), Taken { reg, partner: None, bank: BankId::Integers });
     }
 
-    fn address(&mut self, value: Value, rules: &[Rule]) {
+    fn address(&mut self, value: Passed, rules: &[Rule]) {
         let item = self.address_item(value);
         match self.decide(&item, rules) {
             Outcome::Placed => {}
@@ -181,24 +181,24 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
     }
 
     #[inline(always)]
-    fn item<'t>(&self, value: Value, ty: &'t Type<'t>) -> Result<Item<'t>, Error<F>> {
+    fn item<'t>(&self, value: Passed, ty: &'t Type<'t>) -> Result<Item<'t>, Error<F>> {
         let layout =
             self.convention.types.layout(ty).map_err(|cause| self.refusal(value, cause))?;
         Ok(Item { value, ty, layout })
     }
 
     #[cold]
-    fn refusal(&self, value: Value, cause: TypeError) -> Error<F> {
+    fn refusal(&self, value: Passed, cause: TypeError) -> Error<F> {
         let convention = self.convention.name;
         match value {
-            Value::Argument(index) | Value::ArgumentAddress(index) => {
+            Passed::Argument(index) | Passed::ArgumentAddress(index) => {
                 Error::Argument { convention, index, cause }
             }
-            Value::Result | Value::ResultAddress => Error::Result { convention, cause },
+            Passed::Result | Passed::ResultAddress => Error::Result { convention, cause },
         }
     }
 
-    fn address_item(&self, value: Value) -> Item<'static> {
+    fn address_item(&self, value: Passed) -> Item<'static> {
         let types = &self.convention.types;
         Item { value, ty: &Type::PTR, layout: types.natural(types.address_bytes) }
     }

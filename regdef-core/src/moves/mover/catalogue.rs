@@ -1,9 +1,10 @@
 //! What is worked out once about a target's instructions and the registers that they take.
 
+use super::MoveError;
 use super::cells::{Cell, Grain, side_effects};
 use crate::algorithms::nesting::{holds, is_writable};
 use crate::existence::exists_in;
-use crate::moves::{Instruction, Operand, Place, Source};
+use crate::moves::{Instruction, Place, Side, Source};
 use crate::views::Stretches;
 use crate::{Enumerated, Register, RegisterClass, RegisterFile};
 use alloc::vec;
@@ -89,14 +90,26 @@ impl<F: RegisterFile> Catalogue<F> {
         let mut by_sorts = [const { Vec::new() }; 6];
         for entry in entries.iter().filter(|entry| !entry.by.is_swap()) {
             let [dst, src] = [entry.by.dst(), entry.by.src()].map(|operand| match operand {
-                Operand::Reg(_) => 0,
-                Operand::Slot => 1,
-                Operand::Constant => 2,
+                Side::Reg(_) => 0,
+                Side::Slot => 1,
+                Side::Constant => 2,
             });
             by_sorts[3 * dst + src].push(*entry);
         }
         let has_swaps = entries.iter().any(|entry| entry.by.is_swap());
         Self { mode, entries, by_sorts, has_swaps, temporaries, grain, starts, traits, allocatable }
+    }
+
+    /// The error for a transfer that no instructions carry out.
+    pub fn no_route(&self, dst: Place<F>, src: Source<F>) -> MoveError<F> {
+        let too_far = |operand, side: fn(&Instruction<F>) -> Side<F>| {
+            let Source::Slot(slot) = operand else { return None };
+            let users = self.entries.iter().filter(|entry| side(&entry.by) == Side::Slot);
+            let last = users.map(|entry| entry.by.last_offset).max()?;
+            (slot.offset > last).then_some(MoveError::OutOfReach { slot, last })
+        };
+        let stored = too_far(dst.into(), Instruction::dst);
+        stored.or(too_far(src, Instruction::src)).unwrap_or(MoveError::NoRoute { dst, src })
     }
 
     /// The entries that move from the sort of `src` to the sort of `dst`.

@@ -5,7 +5,7 @@
 
 use super::catalogue::Catalogue;
 use super::{Spare, Transfer, Width};
-use crate::moves::{Instruction, Operand, Place, Source, Step};
+use crate::moves::{Instruction, Place, Side, Source, Step};
 use crate::{Register, RegisterClass, RegisterFile};
 use alloc::vec::Vec;
 
@@ -157,7 +157,7 @@ impl<F: RegisterFile> Planner<'_, F> {
             let takes = |operand, given| match given {
                 Source::<F>::Reg(reg) => entry.by.takes(operand, reg) && reg.bits() >= entry.bits,
                 Source::Slot(slot) => entry.by.reaches(slot.offset) && 8 * slot.bytes == entry.bits,
-                Source::Constant(_) => operand == Operand::Constant,
+                Source::Constant(_) => operand == Side::Constant,
             };
             entry.bits >= bits && takes(entry.by.dst(), dst.into()) && takes(entry.by.src(), src)
         });

@@ -42,6 +42,13 @@ pub enum MoveError<F: RegisterFile> {
         /// The other.
         second: Place<F>,
     },
+    /// A slot lies further from the stack pointer than any instruction reaches.
+    OutOfReach {
+        /// The slot.
+        slot: Slot,
+        /// The furthest offset that one does reach.
+        last: u32,
+    },
     /// No instructions lead from a source to its destination, even through what is spare.
     NoRoute {
         /// The destination.
@@ -81,10 +88,13 @@ impl<F: RegisterFile> fmt::Display for MoveError<F> {
             Self::DoubleWrite { first, second } => {
                 write!(f, "cannot write both `{first}` and `{second}`: one changes the other")
             }
+            Self::OutOfReach { slot, last } => {
+                write!(f, "`{slot}` is out of reach: no instruction takes an offset over {last}")
+            }
             Self::NoRoute { dst, src } => write!(
                 f,
                 "no instructions lead from `{src}` to `{dst}`: it may need a scratch register, \
-                 spare stack, a nearer slot, or the value's class"
+                 spare stack, a slot that is aligned and near, or the value's class"
             ),
             Self::Cycle { dst, src } => write!(
                 f,

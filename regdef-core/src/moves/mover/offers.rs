@@ -3,7 +3,7 @@
 use super::catalogue::Entry;
 use super::cells::{Cell, side_effects};
 use super::request::{Request, Role};
-use crate::moves::{Operand, Place, Slot, Source, Step};
+use crate::moves::{Place, Side, Slot, Source, Step};
 use crate::{Register, RegisterClass, RegisterFile, UnitSet};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -99,15 +99,15 @@ impl<F: RegisterFile> Request<'_, F> {
     pub fn operands(
         &self,
         entry: &Entry<F>,
-        operand: Operand<F>,
+        operand: Side<F>,
         cells: &[Cell],
         regs: &[F::Reg],
     ) -> impl Iterator<Item = Source<F>> {
         let other = match (operand, cells[0]) {
-            (Operand::Slot, Cell::Stack { offset, bit: 0 }) if entry.by.reaches(offset) => {
+            (Side::Slot, Cell::Stack { offset, bit: 0 }) if entry.by.reaches(offset) => {
                 Some(Source::Slot(Slot::new(offset, entry.bits.div_ceil(8))))
             }
-            (Operand::Constant, Cell::Constant(_)) => {
+            (Side::Constant, Cell::Constant(_)) => {
                 Some(Source::Constant(self.grain.constant_of(cells, entry.bits).0))
             }
             _ => None,

@@ -3,7 +3,7 @@
 use super::cells::Cell;
 use super::offers::Hop;
 use super::request::{Request, Role, State};
-use crate::moves::{Operand, Place, Step};
+use crate::moves::{Place, Side, Step};
 use crate::{Register, RegisterClass, RegisterFile};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -161,7 +161,7 @@ impl<F: RegisterFile> Request<'_, F> {
     fn stack_temporary(&self, len: usize) -> Option<Temporary<F::Reg>> {
         let bits = len as u32 * self.grain.bits();
         // A narrow value may have no store but that of a whole register.
-        let loads = self.catalogue.entries.iter().filter(|entry| entry.by.src() == Operand::Slot);
+        let loads = self.catalogue.entries.iter().filter(|entry| entry.by.src() == Side::Slot);
         let narrowest = loads.map(|entry| entry.bits).next()?;
         let room = bits.max(narrowest);
         let align = room.div_ceil(8).next_power_of_two().min(WIDEST_ALIGNMENT);
@@ -193,7 +193,7 @@ impl<F: RegisterFile> Request<'_, F> {
                 && self.grain.spoiled_by(reg).is_empty()
                 && !self.grain.of_reg(reg).iter().any(is_in_hop)
         };
-        let stores = self.catalogue.entries.iter().filter(|it| it.by.dst() == Operand::Slot);
+        let stores = self.catalogue.entries.iter().filter(|it| it.by.dst() == Side::Slot);
         let regs = self.first_of_each(stores.filter_map(|it| it.by.src().class()), hop, may_borrow);
         regs.into_iter().any(|reg| self.deliver_with(reg, hop, steps))
     }

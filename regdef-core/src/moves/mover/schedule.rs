@@ -396,7 +396,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         let want = self.request.wants[unroutable.unwrap_or(first).start];
         let super::Transfer { dst, src, .. } = self.request.transfers[want.transfer];
         Err(match unroutable {
-            Some(_) => MoveError::NoRoute { dst, src },
+            Some(_) => self.request.catalogue.no_route(dst, src),
             None => MoveError::Cycle { dst, src },
         })
     }
