@@ -162,7 +162,7 @@ fn a_member_in_a_form_that_is_not_the_classs() {
     check(
         syntax(riscv::Class::GPR),
         "x10",
-        "NotInMode at `x10`: in this mode, class GPR spells that `a0`",
+        "NotInMode at `x10`: that spelling is another mode's: write `a0`, for class GPR",
     );
 }
 
@@ -183,4 +183,19 @@ fn no_register_at_all() {
         "s[2:], 0",
         "Malformed at `s[2:]`: malformed register range or list, for class SReg_64",
     );
+}
+
+regdef::register_file! {
+    struct Hexagon;
+    index word[0..2] { bits = 32, offset = 32 * n }
+    reg R[0..8] { bits = 32 }
+    tuple Pairs { of = R, size = 2, stride = 2, index = word, asm = "r{last}:{first}" }
+    class Double { regs = Pairs }
+}
+
+#[test]
+fn a_spelling_that_only_starts_as_another_register_is_blamed_whole() {
+    let pairs = syntax(Class::Double);
+    check(pairs, "r2:1 = r0", "Unknown at `r2:1`: expected a register of class Double");
+    check(pairs, "r2 = r0", "NotInClass at `r2`: `r2` is not in class Double");
 }

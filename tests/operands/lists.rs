@@ -3,7 +3,7 @@
 use crate::errors::describe;
 use crate::syntax;
 use regdef::RegSet;
-use regdef::operands::Syntax;
+use regdef::operands::{ListMarks, ReadErrorKind, Syntax};
 use regdef_targets::{arm, riscv, riscv32};
 
 #[test]
@@ -111,4 +111,34 @@ fn a_bit_stands_for_the_member_that_the_mode_has() {
     assert_eq!(new.mask_to_list(1), Ok(RegSet::from([Reg::B])));
     let error = syntax(Class::Any).read_list("{b}").unwrap_err();
     assert_eq!(error.to_string(), "this mode has no spelling for `B`, of class Any");
+}
+
+regdef::register_file! {
+    struct M68k;
+    reg D[0..8] { bits = 32, encoding = n }
+    reg A[0..8] { bits = 32, encoding = 8 + n }
+    class Any { regs = D | A }
+}
+
+#[test]
+fn a_list_can_have_other_marks_or_none() {
+    let movem =
+        syntax(Class::Any).with_list_marks(&ListMarks { open: "", separator: "/", close: "" });
+    let list = movem.read_list(" d0-d3 / A0-a2/a6 , -(sp)").unwrap();
+    assert_eq!((movem.list_to_mask(&list.regs), list.rest), (Ok(0x470f), " , -(sp)"));
+    assert_eq!(movem.display_list(&list.regs).to_string(), "d0-d3/a0-a2/a6");
+    assert_eq!(movem.read_list("d0 d3").unwrap().rest, " d3");
+    for unfinished in ["", "d0/", "d0-"] {
+        assert_eq!(movem.read_list(unfinished).unwrap_err().kind(), ReadErrorKind::Unknown);
+    }
+
+    let spaced = movem.with_list_marks(&ListMarks { open: "<< ", separator: " ", close: " >>" });
+    let list = spaced.read_list("<<d0  d2-d3>>!").unwrap();
+    assert_eq!((&*spaced.display_list(&list.regs).to_string(), list.rest), ("<< d0 d2-d3 >>", "!"));
+    let error = spaced.read_list("{d0}").unwrap_err();
+    assert_eq!(describe(error, "{d0}"), "Malformed at `{`: expected `<<`, for class Any");
+
+    let bare = movem.with_list_marks(&ListMarks { open: "", separator: " ", close: "" });
+    let list = bare.read_list("d0 a1 ; saved").unwrap();
+    assert_eq!((list.regs, list.rest), (RegSet::from([Reg::D0, Reg::A1]), " ; saved"));
 }

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod dump;
 mod naive;
 mod places;
 mod properties;

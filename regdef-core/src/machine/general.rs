@@ -6,7 +6,6 @@ use super::{Machine, Value};
 use crate::behaviour::{self, Write};
 use crate::collections::bytes::{copy_bits, fill_bits};
 use crate::{Enumerated, Register, RegisterFile};
-use core::fmt;
 use core::ops::Range;
 
 /// Which bits a write leaves alone.
@@ -117,10 +116,6 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
             self.hex(reg).bytes().fold(mix(hash, 1), mix)
         })
     }
-
-    pub(crate) fn hex(&self, reg: F::Reg) -> Hex<'_, F, B> {
-        Hex { machine: self, reg }
-    }
 }
 
 /// Visits the runs of the addresses of `span`, a span of `reg`, that are not `spared`.
@@ -152,33 +147,3 @@ fn for_each_open_run<F: RegisterFile>(
 
 /// How much of a value of any width is on the stack at once.
 pub(crate) const CHUNK_BYTES: usize = 64;
-
-/// A register's value, written as `0x2a`.
-pub(crate) struct Hex<'a, F: RegisterFile, B> {
-    machine: &'a Machine<F, B>,
-    reg: F::Reg,
-}
-
-impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Hex<'_, F, B> {
-    /// From the highest that is not 0.
-    fn bytes(&self) -> impl Iterator<Item = u8> {
-        let chunks = (0..self.machine.bits(self.reg).div_ceil(8 * CHUNK_BYTES)).rev().map(|at| {
-            let mut chunk = [0; CHUNK_BYTES];
-            self.machine.load(self.reg, at * CHUNK_BYTES, &mut chunk);
-            chunk.into_iter().rev()
-        });
-        chunks.flatten().skip_while(|byte| *byte == 0)
-    }
-
-    pub fn is_zero(&self) -> bool {
-        self.bytes().next().is_none()
-    }
-}
-
-impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Debug for Hex<'_, F, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut bytes = self.bytes();
-        write!(f, "{:#x}", bytes.next().unwrap_or(0))?;
-        bytes.try_for_each(|byte| write!(f, "{byte:02x}"))
-    }
-}

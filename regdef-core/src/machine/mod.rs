@@ -23,6 +23,7 @@
 // `access` has the reads and writes. Each tries one load or store, and leaves the rest to
 // `general`, which goes through the `spans` of a register.
 mod access;
+mod dump;
 mod general;
 mod places;
 mod spans;
@@ -39,7 +40,6 @@ pub use values::{Number, Value};
 
 use crate::views::is_view;
 use crate::{Enumerated, Register, RegisterFile};
-use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
@@ -142,8 +142,8 @@ pub(crate) fn bits_at<R: Register>(reg: R, scale: Scale) -> usize {
 }
 
 /// The registers that have all the bits between them, but for constants: each `reg` that is neither
-/// a part of another nor a view.
-pub(crate) fn outermost<F: RegisterFile>() -> impl Iterator<Item = F::Reg> + Clone {
+/// a part of another nor a view. A saved state and a [`Machine`]'s `Display` have these.
+pub fn outermost<F: RegisterFile>() -> impl Iterator<Item = F::Reg> + Clone {
     let is_outermost = |reg: &F::Reg| F::__behaviour().is_outermost(reg.id()) && !is_view(*reg);
     F::Reg::all().iter().copied().filter(is_outermost).filter(|reg| !reg.is_constant())
 }
@@ -159,13 +159,5 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Eq for Machine<F, B> {}
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Hash for Machine<F, B> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.as_bytes().hash(hasher);
-    }
-}
-
-/// Gives each outermost register that is not 0: `{X0: 0x2a, PC: 0x1000}`.
-impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Debug for Machine<F, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = outermost::<F>().map(|reg| (reg, self.hex(reg)));
-        f.debug_map().entries(values.filter(|(_, value)| !value.is_zero())).finish()
     }
 }

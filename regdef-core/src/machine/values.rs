@@ -2,11 +2,12 @@
 
 use sealed::{FromWord, Source};
 
-/// What a register can be read as: `u8`, `u16`, `u32`, `u64` or `u128`.
+/// What a register can be read as: an unsigned integer, or a `bool`, which says whether any of its
+/// low 128 bits is 1.
 pub trait Number: FromWord {}
 
-/// What can be written to a register: any of Rust's integers up to 128 bits but `usize` and `isize`, a
-/// `bool`, or little-endian bytes as `&[u8]` or `&[u8; N]`. Where the register is wider, a negative
+/// What can be written to a register: an integer, a `bool`, or
+/// little-endian bytes as `&[u8]` or `&[u8; N]`. Where the register is wider, a negative
 /// integer is extended with ones, and all else with zeros.
 pub trait Value: Source {}
 
@@ -48,7 +49,16 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(u8, u16, u32, u64, u128);
+numbers!(u8, u16, u32, u64, u128, usize);
+
+impl Number for bool {}
+
+impl FromWord for bool {
+    #[inline(always)]
+    fn __from_word(word: u128) -> Self {
+        word != 0
+    }
+}
 
 macro_rules! values {
     (signed = $is_signed:literal: $($type:ty),*) => {$(
@@ -68,8 +78,8 @@ macro_rules! values {
         }
     )*};
 }
-values!(signed = false: bool, u8, u16, u32, u64, u128);
-values!(signed = true: i8, i16, i32, i64, i128);
+values!(signed = false: bool, u8, u16, u32, u64, u128, usize);
+values!(signed = true: i8, i16, i32, i64, i128, isize);
 
 impl Value for &[u8] {}
 

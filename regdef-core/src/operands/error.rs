@@ -1,6 +1,6 @@
 use super::written::Member;
 use super::{RegOf, Syntax, spelling};
-use crate::parse::{Detail, Miss, Starts};
+use crate::parse::{Detail, Miss, Starts, word_end};
 use crate::tables::HasTables;
 use crate::{Enumerated, Register, RegisterClass};
 use ReadErrorKind as Kind;
@@ -45,12 +45,27 @@ pub struct ReadError<C: RegisterClass> {
 }
 
 impl<C: RegisterClass> ReadError<C> {
-    pub(super) fn new(syntax: Syntax<C>, miss: Miss) -> Self {
+    pub(super) fn new(syntax: Syntax<C>, miss: Miss, line: &[u8]) -> Self {
         let mut error = Self { syntax, miss };
-        if miss.kind == Kind::NotInClass && miss.place.is_none() && error.is_misaligned() {
-            error.miss.kind = Kind::Misaligned;
+        if miss.kind == Kind::NotInClass && miss.place.is_none() {
+            if let Some(end) = error.joined_end(line) {
+                error.miss = Miss::new(Kind::Unknown, miss.start, end);
+            } else if error.is_misaligned() {
+                error.miss.kind = Kind::Misaligned;
+            }
         }
         error
+    }
+
+    /// The end of the text, if it goes on with a mark that the class's own spellings have. Where
+    /// pairs are like `r1:0`, the fault in `r2:1` is not that `r2` is no pair.
+    fn joined_end(&self, line: &[u8]) -> Option<usize> {
+        let Syntax { class, mode, .. } = self.syntax;
+        let mark = *line.get(self.miss.end)?;
+        let end = word_end(line, self.miss.end + 1);
+        let sample = spelling(*class.members().first()?, mode)?;
+        let is_joined = mark.is_ascii_punctuation() && sample.bytes().any(|byte| byte == mark);
+        (is_joined && end > self.miss.end + 1).then_some(end)
     }
 
     /// Whether the register's encoding lies between those of the members that are like it.
@@ -113,7 +128,7 @@ impl<C: RegisterClass> ReadError<C> {
                 write!(f, "this mode has no spelling for `{reg:?}`, of class {class:?}")
             }
             (Kind::NotInMode, _) => {
-                write!(f, "in this mode, class {class:?} spells that `{member}`")
+                write!(f, "that spelling is another mode's: write `{member}`, for class {class:?}")
             }
             (Kind::Absent, _) => write!(f, "this processor has no `{member}`, of class {class:?}"),
             (Kind::NotConsecutive, _) => {
@@ -137,7 +152,11 @@ impl<C: RegisterClass> fmt::Display for ReadError<C> {
         let class = self.syntax.class;
         match (self.reg(), self.miss.detail) {
             (_, Detail::Range(error)) => write!(f, "{error}, for class {class:?}"),
-            (_, Detail::Expected(what)) => write!(f, "expected {what}, for class {class:?}"),
+            (_, Detail::Expected(mark, or)) => {
+                write!(f, "expected `{}`", mark.trim_ascii())?;
+                or.map_or(Ok(()), |other| write!(f, " or `{}`", other.trim_ascii()))?;
+                write!(f, ", for class {class:?}")
+            }
             (Some(reg), _) => self.write_of(reg, f),
             (None, _) => write!(f, "expected a register of class {class:?}"),
         }

@@ -4,8 +4,8 @@
 //! Between spellings of two kinds, as in `r11-lr`, or in hexadecimal, it counts encodings.
 
 use super::written::{Member, pad};
-use super::{ReadError, ReadErrorKind as Kind, RegOf, Syntax};
-use crate::parse::{Found, Miss, Reader, Scratch, byte_at, skip_space};
+use super::{ReadError, ReadErrorKind as Kind, RegOf, Syntax, reg_of};
+use crate::parse::{Found, Miss, Reader, Scratch, skip_space};
 use crate::tables::{HasTables, NONE};
 use crate::{Enumerated, FileMode, RegSet, Register, RegisterClass, RegisterFile};
 use core::fmt::{self, Write};
@@ -20,6 +20,22 @@ pub struct ListReading<'a, F: RegisterFile> {
     pub rest: &'a str,
 }
 
+/// The punctuation of a register list. Space in a mark is written, and need not be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ListMarks {
+    /// What starts it, which may be nothing.
+    pub open: &'static str,
+    /// What stands between its registers and ranges.
+    pub separator: &'static str,
+    /// What ends it. With nothing, it goes on while a separator follows, and is never empty.
+    pub close: &'static str,
+}
+
+impl ListMarks {
+    /// Those of `{r0-r3, lr}`, which a [`Syntax`] starts with.
+    pub const BRACES: Self = Self { open: "{", separator: ", ", close: "}" };
+}
+
 impl<C: RegisterClass> Syntax<C> {
     /// Reads the register list that comes after any space at the front of `line`. It may be empty,
     /// and in any order.
@@ -31,7 +47,7 @@ impl<C: RegisterClass> Syntax<C> {
         let reader = self.reader();
         let mut list =
             List { syntax: self, reader, line: line.as_bytes(), at: 0, regs: RegSet::EMPTY };
-        list.read().map_err(|miss| ReadError::new(self, miss))?;
+        list.read().map_err(|miss| ReadError::new(self, miss, list.line))?;
         Ok(ListReading { regs: list.regs, rest: &line[list.at..] })
     }
 
@@ -91,35 +107,53 @@ struct List<'a, C: RegisterClass> {
 
 impl<'a, C: RegisterClass> List<'a, C> {
     fn read(&mut self) -> Result<(), Miss> {
-        self.expect(b'{', "`{`")?;
-        if self.take(b'}') {
+        let ListMarks { open, separator, close } = *self.syntax.list_marks;
+        if !self.take(open) {
+            return Err(self.expected(open, None));
+        }
+        let is_bare = close.trim_ascii().is_empty();
+        if !is_bare && self.take(close) {
             return Ok(());
         }
         loop {
             let first = self.member()?;
             self.insert(first.reg, first)?;
-            if self.take(b'-') {
+            if self.take("-") {
                 let last = self.member()?;
                 self.insert_range(first, last)?;
             }
-            if self.take(b'}') {
-                return Ok(());
+            if !self.take_separator(separator, close) {
+                let is_closed = self.take(close);
+                return if is_closed { Ok(()) } else { Err(self.expected(separator, Some(close))) };
             }
-            self.expect(b',', "`,` or `}`")?;
         }
     }
 
-    fn take(&mut self, byte: u8) -> bool {
-        self.expect(byte, "").is_ok()
+    /// Passes `mark`, if it is next. One that is only space always is, and passes nothing.
+    fn take(&mut self, mark: &str) -> bool {
+        let mark = mark.trim_ascii().as_bytes();
+        let at = if mark.is_empty() { self.at } else { skip_space(self.line, self.at) };
+        let is_next = self.line[at..].starts_with(mark);
+        if is_next {
+            self.at = at + mark.len();
+        }
+        is_next
     }
 
-    fn expect(&mut self, byte: u8, what: &'static str) -> Result<(), Miss> {
-        let at = skip_space(self.line, self.at);
-        if byte_at(self.line, at) != byte {
-            return Err(Miss::expected(what, self.line, at));
+    /// Passes `separator`, if it is next. One that is only space is, unless the list ends.
+    fn take_separator(&mut self, separator: &str, close: &str) -> bool {
+        if !separator.trim_ascii().is_empty() {
+            return self.take(separator);
         }
-        self.at = at + 1;
-        Ok(())
+        let rest = self.line[self.at..].trim_ascii_start();
+        match close.trim_ascii() {
+            "" => rest.first().is_some_and(|byte| !C::File::__operands().is_stop(*byte)),
+            close => !rest.starts_with(close.as_bytes()),
+        }
+    }
+
+    fn expected(&self, mark: &'static str, or: Option<&'static str>) -> Miss {
+        Miss::expected(mark, or, self.line, skip_space(self.line, self.at))
     }
 
     fn member(&mut self) -> Result<Found, Miss> {
@@ -151,8 +185,9 @@ impl<'a, C: RegisterClass> List<'a, C> {
         }
         let encoding = |member: Found| reg_of::<C>(member.reg).encoding_in(syntax.mode);
         let ends = encoding(first).zip(encoding(last)).ok_or(range.miss(Kind::NotConsecutive))?;
-        let find =
-            |number| syntax.encoded(number).or(syntax.class.by_encoding_in(number, syntax.mode));
+        // One that the mode lacks is found too, so that the error names it.
+        let absent = |number| syntax.class.by_encoding_in(number, syntax.mode);
+        let find = |number| syntax.encoded(number).or_else(|| absent(number));
         self.insert_counted(ends.into(), find, first, range)
     }
 
@@ -186,10 +221,6 @@ impl<'a, C: RegisterClass> List<'a, C> {
     }
 }
 
-fn reg_of<C: RegisterClass>(id: u16) -> RegOf<C> {
-    RegOf::<C>::all()[usize::from(id)]
-}
-
 #[derive(Clone)]
 struct WrittenList<'a, C: RegisterClass> {
     syntax: Syntax<C>,
@@ -199,17 +230,18 @@ struct WrittenList<'a, C: RegisterClass> {
 impl<C: RegisterClass> WrittenList<'_, C> {
     fn write(&self, to: &mut dyn Write) -> fmt::Result {
         let mut rest = self.regs.iter().peekable();
+        let marks = self.syntax.list_marks;
         let mut separator = "";
-        to.write_char('{')?;
+        to.write_str(marks.open)?;
         while let Some(first) = rest.next() {
             write!(to, "{separator}{}", Member::plain(self.syntax, first))?;
             let run = (1..).map_while(|step| rest.next_if(|reg| self.follows(*reg, first, step)));
             if let Some(last) = run.last() {
                 write!(to, "-{}", Member::plain(self.syntax, last))?;
             }
-            separator = ", ";
+            separator = marks.separator;
         }
-        to.write_char('}')
+        to.write_str(marks.close)
     }
 
     /// Whether `reg` is spelled as `first` is, with a number that is higher by `step`.

@@ -27,7 +27,7 @@ mod texts;
 mod written;
 
 pub use error::{ReadError, ReadErrorKind};
-pub use lists::ListReading;
+pub use lists::{ListMarks, ListReading};
 pub use masks::MaskError;
 pub use texts::{Text, name, sigil, spelling, spellings};
 pub use written::Written;
@@ -38,6 +38,10 @@ use crate::{Enumerated, FileMode, RegisterClass, RegisterFile};
 
 type RegOf<C> = <<C as RegisterClass>::File as RegisterFile>::Reg;
 type ModeOf<C> = <<C as RegisterClass>::File as RegisterFile>::Mode;
+
+fn reg_of<C: RegisterClass>(id: u16) -> RegOf<C> {
+    RegOf::<C>::all()[usize::from(id)]
+}
 
 /// How the members of one class are read and written, in one mode.
 ///
@@ -51,6 +55,7 @@ pub struct Syntax<C: RegisterClass> {
     only: Option<u16>,
     has_sigil: bool,
     reads_all_spellings: bool,
+    list_marks: &'static ListMarks,
     /// Whether the form that comes first is the plain spelling.
     starts_plain: bool,
 }
@@ -77,6 +82,7 @@ impl<C: RegisterClass> Syntax<C> {
             only: None,
             has_sigil: false,
             reads_all_spellings: false,
+            list_marks: &ListMarks::BRACES,
             starts_plain: false,
         };
         syntax.keeping(None)
@@ -101,6 +107,13 @@ impl<C: RegisterClass> Syntax<C> {
     #[inline]
     pub fn with_all_spellings(self) -> Self {
         Self { reads_all_spellings: true, ..self }
+    }
+
+    /// Reads and writes register lists with these marks.
+    #[must_use]
+    #[inline]
+    pub fn with_list_marks(self, list_marks: &'static ListMarks) -> Self {
+        Self { list_marks, ..self }
     }
 
     /// The class.
@@ -141,10 +154,11 @@ impl<C: RegisterClass> Syntax<C> {
 
     #[inline(never)]
     fn read_any(self, line: &str) -> Result<Reading<'_, RegOf<C>>, ReadError<C>> {
-        let found = self.reader().read(line.as_bytes()).map_err(|it| ReadError::new(self, it))?;
+        let bytes = line.as_bytes();
+        let found = self.reader().read(bytes).map_err(|miss| ReadError::new(self, miss, bytes))?;
         let Found { reg, suffix_start, suffix_end, end, .. } = found;
         Ok(Reading {
-            reg: RegOf::<C>::all()[usize::from(reg)],
+            reg: reg_of::<C>(reg),
             suffix: &line[suffix_start..suffix_end],
             rest: &line[end..],
         })

@@ -78,7 +78,7 @@ impl<C: RegisterClass> Member<C> {
 
     /// The member at `position` of the bank of `form`.
     pub fn of(syntax: Syntax<C>, form: Form, position: u32) -> Self {
-        let reg = RegOf::<C>::all()[form.bank().get(position as usize) as usize];
+        let reg = super::reg_of::<C>(form.bank().get(position as usize) as u16);
         Self { syntax, reg, respelled: form.respelled(position) }
     }
 }

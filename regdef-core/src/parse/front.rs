@@ -26,7 +26,7 @@ pub(crate) const fn byte_at(line: &[u8], at: usize) -> u8 {
 
 /// The place after the word at `at`.
 #[inline(always)]
-pub(super) const fn word_end(line: &[u8], mut at: usize) -> usize {
+pub(crate) const fn word_end(line: &[u8], mut at: usize) -> usize {
     while at < line.len() && is_in_word(line[at]) {
         at += 1;
     }

@@ -55,11 +55,8 @@ impl<'a> Listed<'a> {
                 return Ok(());
             }
             if !self.take(b',') {
-                return Err(Miss::expected(
-                    "`,` or `}`",
-                    self.line,
-                    skip_space(self.line, self.whole.end),
-                ));
+                let at = skip_space(self.line, self.whole.end);
+                return Err(Miss::expected(",", Some("}"), self.line, at));
             }
         }
     }

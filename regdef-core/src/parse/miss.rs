@@ -30,8 +30,8 @@ pub(crate) enum Detail {
     None,
     /// What is wrong with a range such as `s[1:2]`.
     Range(ParseError),
-    /// What should come here.
-    Expected(&'static str),
+    /// The mark that should come here, and another that may.
+    Expected(&'static str, Option<&'static str>),
     Count {
         expected: usize,
         found: usize,
@@ -64,13 +64,18 @@ impl Miss {
         Self { detail, ..self }
     }
 
-    /// The miss of not finding `what` at `at` in `line`. It covers the word or the mark there.
-    pub const fn expected(what: &'static str, line: &[u8], at: usize) -> Self {
+    /// The miss of not finding `mark`, or the other, at `at` in `line`. It covers what is there.
+    pub const fn expected(
+        mark: &'static str,
+        or: Option<&'static str>,
+        line: &[u8],
+        at: usize,
+    ) -> Self {
         let end = match super::front::word_end(line, at) {
             end if end == at && at < line.len() => at + 1,
             end => end,
         };
-        Self::new(Kind::Malformed, at, end).with(Detail::Expected(what))
+        Self::new(Kind::Malformed, at, end).with(Detail::Expected(mark, or))
     }
 
     pub const fn of_range(error: ParseError, len: usize) -> Self {

@@ -26,7 +26,7 @@ pub use allowed::{Allowed, Within};
 pub use error::{ParseError, ParseErrorKind};
 
 pub(crate) use allowed::Existing;
-pub(crate) use front::{byte_at, skip_space};
+pub(crate) use front::{skip_space, word_end};
 pub(crate) use miss::{Detail, Miss, Starts};
 pub(crate) use operand::{Found, Reader, Sigil};
 pub(crate) use scratch::Scratch;
