@@ -26,7 +26,7 @@ const BURST: usize = 1024;
 
 /// Obeys GDB until it leaves, or the program exits.
 pub fn serve(hart: Hart) -> crate::Result<()> {
-    let adapter = Adapter::new(Mode::DEFAULT, hart.regs.scale())?;
+    let adapter = Adapter::new(hart.regs.scale(), Mode::DEFAULT)?;
     let stub = GdbStub::builder(Output(io::stdout())).packet_buffer_size(adapter.packet_size());
     let mut target = Debugged { hart, adapter, breakpoints: HashSet::new(), is_stepping: false };
 

@@ -22,6 +22,7 @@ pub struct Allocation<F: RegisterFile> {
     pub(crate) stack: Range<u32>,
     pub(crate) align: u32,
     pub(crate) has_clobbers: bool,
+    pub(crate) grows_up: bool,
 }
 
 /// An instruction's share of the two lists.
@@ -62,8 +63,11 @@ impl<F: RegisterFile> Allocation<F> {
         &self.used
     }
 
-    /// The offsets of the spill slots. They start at the function's
-    /// [`reserved_stack`](crate::Function::reserved_stack).
+    /// The offsets of the spill slots. They start after the function's
+    /// [`reserved_stack`](crate::Function::reserved_stack), and any shadow space.
+    ///
+    /// They count from the stack pointer after the prologue. On a stack that grows up, they count
+    /// from the frame's [`slots`](regdef::calls::Frame::slots).
     pub fn stack(&self) -> Range<u32> {
         self.stack.clone()
     }
@@ -75,8 +79,8 @@ impl<F: RegisterFile> Allocation<F> {
     pub fn needs(&self) -> Needs<F> {
         let mut needs = Needs::new(self.used);
         needs.calls = self.has_clobbers;
-        needs.outgoing_bytes = self.stack.start;
-        let first = self.stack.start.checked_next_multiple_of(self.align).unwrap_or(u32::MAX);
+        needs.outgoing_bytes = if self.grows_up { 0 } else { self.stack.start };
+        let first = needs.outgoing_bytes.checked_next_multiple_of(self.align).unwrap_or(u32::MAX);
         needs.slots = Layout { bytes: self.stack.end.saturating_sub(first), align: self.align };
         needs
     }

@@ -6,7 +6,7 @@ use regdef::moves::MoveError;
 use regdef::prelude::*;
 
 /// Why a function cannot be allocated, and where.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Error<F: RegisterFile> {
     /// What is wrong.
@@ -18,7 +18,7 @@ pub struct Error<F: RegisterFile> {
 }
 
 /// What is wrong with a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind<F: RegisterFile> {
     /// The function has no such block.

@@ -143,7 +143,7 @@ pub struct Operand<F: RegisterFile> {
     /// The value.
     pub value: Value,
     /// Whether it is read or written.
-    pub role: Role,
+    pub access: Access,
     /// Which registers will do.
     pub constraint: Constraint<F>,
     /// The sub-register that the instruction names, in place of the value's whole register.
@@ -155,7 +155,7 @@ pub struct Operand<F: RegisterFile> {
 /// What an instruction does with an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Role {
+pub enum Access {
     /// It reads it.
     Use,
     /// It writes it once it has read all its uses, so it may share a register with one.
@@ -188,17 +188,17 @@ pub enum Constraint<F: RegisterFile> {
 impl<F: RegisterFile> Operand<F> {
     /// A use of `value`.
     pub const fn read(value: Value) -> Self {
-        Self { value, role: Role::Use, constraint: Constraint::Any, part: None, at: None }
+        Self { value, access: Access::Use, constraint: Constraint::Any, part: None, at: None }
     }
 
     /// The definition of `value`.
     pub const fn def(value: Value) -> Self {
-        Self { role: Role::Def, ..Self::read(value) }
+        Self { access: Access::Def, ..Self::read(value) }
     }
 
-    /// The definition of `value`, as a [`Role::EarlyDef`].
+    /// The definition of `value`, as a [`Access::EarlyDef`].
     pub const fn early_def(value: Value) -> Self {
-        Self { role: Role::EarlyDef, ..Self::read(value) }
+        Self { access: Access::EarlyDef, ..Self::read(value) }
     }
 
     /// The same operand, in `reg`.
@@ -241,7 +241,7 @@ impl<F: RegisterFile> Operand<F> {
     /// Whether the instruction writes it.
     #[inline]
     pub const fn is_def(&self) -> bool {
-        !matches!(self.role, Role::Use)
+        !matches!(self.access, Access::Use)
     }
 }
 

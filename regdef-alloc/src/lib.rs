@@ -65,7 +65,7 @@ pub use allocation::Allocation;
 pub use body::Body;
 pub use check::{CheckError, CheckErrorKind, check};
 pub use error::{Error, ErrorKind};
-pub use function::{Block, Constraint, Function, Inst, Insts, Kind, Operand, Role, Value};
+pub use function::{Access, Block, Constraint, Function, Inst, Insts, Kind, Operand, Value};
 pub use machine::Machine;
 
 use regdef::RegisterFile;

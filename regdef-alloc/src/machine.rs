@@ -1,6 +1,6 @@
 //! What the allocator is told of a machine.
 
-use regdef::calls::Convention;
+use regdef::calls::{Convention, Stack};
 use regdef::moves::Mover;
 use regdef::roles::Role;
 use regdef::{RegisterClass, RegisterFile, UnitSet};
@@ -17,8 +17,8 @@ pub struct Machine<F: RegisterFile> {
     /// What a function must save if it changes it.
     pub(crate) saved: UnitSet<F>,
     pub(crate) frame_pointer: Option<F::Reg>,
-    /// No slot is aligned to more bytes.
-    pub(crate) stack_align: u32,
+    /// No slot is aligned more than it is.
+    pub(crate) stack: Stack,
 }
 
 impl<F: RegisterFile> Machine<F> {
@@ -27,15 +27,21 @@ impl<F: RegisterFile> Machine<F> {
     pub fn new(mover: Mover<F>) -> Self {
         let roles = [Role::StackPointer, Role::ProgramCounter].into_iter();
         let reserved = roles.filter_map(|role| role.reg_in::<F::Reg>(mover.mode())).collect();
-        Self { mover, reserved, saved: UnitSet::EMPTY, frame_pointer: None, stack_align: 16 }
+        Self {
+            mover,
+            reserved,
+            saved: UnitSet::EMPTY,
+            frame_pointer: None,
+            stack: Stack::new(1, 16),
+        }
     }
 
     /// The same machine, for functions that follow `convention`. What that reserves is reserved,
-    /// what it has a callee save is taken last, and no slot is aligned more than the stack is.
+    /// what it has a callee save is taken last, and no slot is aligned more than the stack is,
+    /// or lies in a callee's shadow space.
     pub fn with_convention(self, convention: &Convention<F>) -> Self {
         let saved = UnitSet::from(convention.saved);
-        let stack_align = convention.stack.align.max(1);
-        Self { saved, stack_align, ..self.with_reserved(convention.reserved_units()) }
+        Self { saved, stack: convention.stack, ..self.with_reserved(convention.reserved_units()) }
     }
 
     /// The same machine, for functions that point `reg` at their frame, as they must if the loads

@@ -7,7 +7,7 @@ use crate::flow::{EdgeId, Flow, NodeId};
 use crate::lists::{IdVec, Lists, id, ids};
 use crate::pools::{Filter, PoolId, Pools};
 use crate::values::{Piece, Point, Split, Values};
-use crate::{Constraint, Error, ErrorKind, Function, Inst, Kind, Operand, Role, Value};
+use crate::{Access, Constraint, Error, ErrorKind, Function, Inst, Kind, Operand, Value};
 use alloc::vec::Vec;
 use core::ops::Range;
 use regdef::UnitSet;
@@ -66,7 +66,7 @@ pub(crate) struct Op<'f, F: RegisterFile> {
     /// Its own instruction, or for a split the next.
     pub inst: Inst,
     /// Whether the allocator carries it out.
-    pub is_known: bool,
+    pub is_ours: bool,
     pub clobbers: Option<&'f UnitSet<F>>,
 }
 
@@ -115,7 +115,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
                 let point = Point { node, next: Inst(inst.0 + 1) };
                 match function.kind(inst) {
                     Kind::Plain => program.add_plain(inst, point, pools, &mut needs)?,
-                    _ => program.add_known(inst, point),
+                    _ => program.add_ours(inst, point),
                 }
             }
             program.ops_of.push(first..program.ops.end());
@@ -131,6 +131,11 @@ impl<'f, F: RegisterFile> Program<'f, F> {
 
     pub fn last_op(&self, node: NodeId) -> OpId {
         OpId(self.ops_of[node].end.0 - 1)
+    }
+
+    /// Whether the function may call.
+    pub fn has_clobbers(&self) -> bool {
+        self.ops.iter().any(|(_, op)| op.clobbers.is_some())
     }
 
     pub fn value_count(&self) -> usize {
@@ -171,10 +176,10 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             self.needs.push(Need::def(heir, self.pool_of(heir)));
             self.feeds.push(Feed { from: piece, to: Piece::whole(heir) });
         }
-        self.close(Op { inst, is_known: true, clobbers: None });
+        self.close(Op { inst, is_ours: true, clobbers: None });
     }
 
-    fn add_known(&mut self, inst: Inst, point: Point) {
+    fn add_ours(&mut self, inst: Inst, point: Point) {
         let operands = self.function.operands(inst);
         let def = operands.iter().find(|operand| operand.is_def()).map(|def| def.value);
         if let Some(def) = def.filter(|def| self.values.must_be_made(*def)) {
@@ -184,7 +189,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
                 self.feeds.push(Feed { from, to: Piece::whole(def).then(source.at) });
             }
         }
-        self.close(Op { inst, is_known: true, clobbers: None });
+        self.close(Op { inst, is_ours: true, clobbers: None });
     }
 
     fn add_plain(
@@ -229,7 +234,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             needs.push(need);
         }
         self.needs.extend(needs.drain(..));
-        self.close(Op { inst, is_known: false, clobbers: self.function.clobbers(inst) });
+        self.close(Op { inst, is_ours: false, clobbers: self.function.clobbers(inst) });
         Ok(())
     }
 
@@ -242,7 +247,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             let is_lost = reg.is_constant() && self.values.is_used(def.value);
             pool = if is_lost { pools.none() } else { pool };
         }
-        let is_early_def = def.role == Role::EarlyDef;
+        let is_early_def = def.access == Access::EarlyDef;
         (Need { is_early_def, ..Need::def(def.value, pool) }, def.part)
     }
 
@@ -271,7 +276,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
         let need = Need {
             reads: Some(whole.then(alone)),
             writes: tied.map(|def| def.value),
-            is_early_def: tied.is_some_and(|def| def.role == Role::EarlyDef),
+            is_early_def: tied.is_some_and(|def| def.access == Access::EarlyDef),
             pool,
             named: operand.value,
         };

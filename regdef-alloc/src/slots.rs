@@ -45,7 +45,8 @@ impl Slots {
         spills: &Spills<F>,
         machine: &Machine<F>,
     ) -> Result<Self, Error<F>> {
-        let start = program.function.reserved_stack();
+        let shadow = if program.has_clobbers() { machine.stack.shadow } else { 0 };
+        let start = program.function.reserved_stack().max(shadow);
         let mut slots = Self {
             of: IdVec::filled(program.value_count(), None),
             offsets: start..start,
@@ -54,7 +55,7 @@ impl Slots {
         let shape = |value| {
             let class = program.values.infos[value].class;
             let bytes = class.spill_bits().max(class.bits()).div_ceil(8);
-            Shape { bytes, align: (class.align() / 8).clamp(1, machine.stack_align) }
+            Shape { bytes, align: (class.align() / 8).min(machine.stack.align).max(1) }
         };
         let mut groups = Groups::of(program, liveness, spills);
         for feed in program.passed.items().iter().filter(|feed| feed.from.is_whole()) {

@@ -35,6 +35,7 @@ impl<F: RegisterFile> Piece<F> {
     /// Its own `part`. It must be at most one index away from its root.
     #[inline]
     pub fn then(mut self, part: Option<F::SubIdx>) -> Self {
+        debug_assert!(self.path[1].is_none(), "a piece should be at most two indices deep");
         self.path[usize::from(!self.is_whole())] = part;
         self
     }
@@ -157,7 +158,7 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
             }
             let kind = self.function.kind(inst);
             if kind != Kind::Plain {
-                self.check_known(kind, inst, operands)?;
+                self.check_ours(kind, inst, operands)?;
             } else if let Some(operand) = operands.iter().find(|operand| operand.at.is_some()) {
                 return Err(ErrorKind::BadOperands.of(inst, operand.value));
             }
@@ -199,7 +200,7 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
         if is_lost { Err(ErrorKind::NoPart(class, idx).of(inst, value)) } else { Ok(()) }
     }
 
-    fn check_known(
+    fn check_ours(
         &mut self,
         kind: Kind,
         inst: Inst,

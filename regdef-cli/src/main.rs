@@ -60,7 +60,7 @@ fn run(command: Command) -> Result<()> {
         }
         Command::Dump { view, output } => output.write(&dump::json(&open_for(&output, &view)?)),
         Command::Gdb { view, scale, output } => {
-            let description = Description::<Loaded>::new(open_for(&output, &view)?.mode, scale);
+            let description = Description::<Loaded>::new(scale, open_for(&output, &view)?.mode);
             output.write(&description.map_err(|error| Failure::new(error.to_string()))?.to_string())
         }
         Command::Import { file, options, output } => {

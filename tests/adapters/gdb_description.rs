@@ -9,7 +9,7 @@ use regdef_targets::{aarch64, amdgpu, arm, cortex_m, r600, riscv, riscv32, x86_6
 
 fn describe(items: &str, scale: u32) -> Result<Description<Loaded>, DescriptionError<Loaded>> {
     support::load(&format!("struct Cpu; {items}"));
-    Description::new(FileMode::DEFAULT, Scale::new(scale).unwrap())
+    Description::new(Scale::new(scale).unwrap(), FileMode::DEFAULT)
 }
 
 /// The lines within `<target>`, without their indentation.
@@ -20,7 +20,7 @@ fn body(items: &str, scale: u32) -> Vec<String> {
 }
 
 fn names<F: RegisterFile>(mode: F::Mode) -> Vec<String> {
-    let description = Description::<F>::new(mode, Scale::ONE).unwrap();
+    let description = Description::<F>::new(Scale::ONE, mode).unwrap();
     description.entries().map(|entry| entry.name().to_string()).collect()
 }
 
@@ -140,7 +140,7 @@ fn what_cannot_be_described_is_an_error() {
 #[test]
 fn a_target_without_items_says_what_to_add() {
     fn check<F: RegisterFile>() {
-        let error = Description::<F>::new(F::Mode::DEFAULT, Scale::ONE).err().unwrap();
+        let error = Description::<F>::new(Scale::ONE, F::Mode::DEFAULT).err().unwrap();
         assert!(error.to_string().contains("add items such as `gdb {"), "{error}");
     }
     check::<aarch64::AArch64>();

@@ -47,7 +47,7 @@ fn answer<T>(result: Result<T, TargetError<()>>) -> Answer<T> {
 impl<F: RegisterFile> Served<F> {
     fn new(mode: F::Mode, scale: u32) -> Self {
         let scale = Scale::new(scale).unwrap();
-        Self { adapter: Adapter::new(mode, scale).unwrap(), machine: Machine::on_heap(scale) }
+        Self { adapter: Adapter::new(scale, mode).unwrap(), machine: Machine::on_heap(scale) }
     }
 
     fn get(&self, number: usize) -> Answer<Vec<u8>> {
@@ -126,7 +126,7 @@ fn the_program_counter_is_that_of_the_role() {
     answer(cpu.adapter.read_registers(&cpu.machine, &mut regs)).unwrap();
     assert_eq!((regs.pc(), cpu.adapter.program_counter()), (0x1234, Reg::PC));
 
-    let headless = Adapter::<Cpu>::new(Mode::DEFAULT.with_chip(Chip::Headless), Scale::ONE);
+    let headless = Adapter::<Cpu>::new(Scale::ONE, Mode::DEFAULT.with_chip(Chip::Headless));
     assert_eq!(headless.err(), Some(DescriptionError::NoProgramCounter));
 }
 

@@ -234,7 +234,7 @@ fn instructions_carry_to_other_files() {
     let mover = Mover::new(cortex_m::moves::all(mode), mode);
     assert_eq!(code(&mover, &doubles, Spare::NONE), "vmov.f32 s0, s2; vmov.f32 s1, s3");
 
-    let mover = Mover::new(r600::moves::ALL.iter().copied(), r600::Mode::DEFAULT);
+    let mover = Mover::new(r600::moves::all(), r600::Mode::DEFAULT);
     let vectors = pairs([(r600::Reg::T0_XY, r600::Reg::T1_XY)]);
     assert_eq!(code(&mover, &vectors, Spare::NONE), "MOV T0.X, T1.X; MOV T0.Y, T1.Y");
 }
@@ -292,4 +292,10 @@ fn a_text_has_doubled_braces_and_names_what_a_register_lacks() {
         let made = std::panic::catch_unwind(|| Instruction::load(arm::Class::DPR, text));
         assert!(made.is_err(), "{text}");
     }
+}
+
+#[test]
+fn slots_overlap_only_if_they_share_a_byte() {
+    let others = [Slot::new(7, 4), Slot::new(8, 4), Slot::new(4, 0)];
+    assert_eq!(others.map(|other| Slot::new(0, 8).overlaps(other)), [true, false, false]);
 }

@@ -40,3 +40,15 @@ fn the_pieces_of_one_value_never_overlap() {
     assert_eq!(places(RULES, &[R0_R1, R1_R2, R3_R4], &[Type::U32]), "r2:1 r4:3");
     assert_eq!(places(SPLIT, &[R0_R1, R1_R2], &[Type::U32]), "r2:1 stack+0");
 }
+
+#[test]
+fn a_rule_that_gives_way_to_the_next_spends_none_of_its_budget() {
+    use Reg::{R0_R1, R2_R3};
+    const RULES: &[Rule] = &[
+        Rule::new(Cut::Members { budget: 5 }).or(Shortage::NextRule),
+        Rule::new(Cut::Words).up_to(8).on_stack(),
+    ];
+    let wide = Type::Struct(&[Type::U16; 3]);
+    let narrow = Type::Struct(&[Type::U16; 2]);
+    assert_eq!(places(RULES, &[R0_R1, R2_R3], &[wide, narrow]), "stack+0 r1:0 r3:2");
+}

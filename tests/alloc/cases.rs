@@ -195,3 +195,34 @@ fn the_stack_and_frame_pointers_hold_no_value_and_the_latter_is_saved() {
     let frame = SYSV.frame(&needs, Mode::DEFAULT).unwrap();
     assert!(!needs.calls && frame.saves().map(|save| save.reg).eq([Reg::RBP]));
 }
+
+/// Spills a value of each class around an instruction that clobbers everything.
+fn spilled<F: RegisterFile>(machine: &Machine<F>, classes: &[F::Class], own: u32) -> Allocation<F> {
+    let mut body = Body::new();
+    let values = Vec::from_iter(classes.iter().map(|class| defined(&mut body, *class)));
+    body.push_clobbering([], &classes.iter().flat_map(|it| it.members()).copied().collect());
+    body.push(values.into_iter().map(Operand::read));
+    body.reserve_stack(own);
+    allocate(machine, &body)
+}
+
+#[test]
+fn no_slot_lies_in_the_shadow_space_of_a_callee() {
+    use regdef_targets::x86_64::moves::{self, Vectors};
+    use regdef_targets::x86_64::{Class, Mode, abi::WIN64};
+    let machine = Machine::new(Mover::new(moves::all(Vectors::Sse2), Mode::DEFAULT));
+    let allocation = spilled(&machine.with_convention(&WIN64), &[Class::VR128], 0);
+    let frame = WIN64.frame(&allocation.needs(), Mode::DEFAULT).unwrap();
+    assert_eq!((allocation.stack(), frame.slots), (32..48, 32));
+}
+
+#[test]
+fn a_frame_that_grows_up_has_room_for_every_slot() {
+    use amdgpu::Class::{VGPR_32, VReg_128};
+    let convention = amdgpu::abi::function("gfx900".parse().unwrap());
+    let machine = gfx900(256).with_convention(convention);
+    let allocation = spilled(&machine, &[VGPR_32, VReg_128], 4);
+    let frame = convention.frame(&allocation.needs(), machine.mode()).unwrap();
+    assert_eq!(allocation.stack(), 4..24);
+    assert_eq!(frame.slots, -24);
+}

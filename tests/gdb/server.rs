@@ -30,7 +30,7 @@ pub struct Server<F: RegisterFile> {
 impl<F: RegisterFile> Server<F> {
     pub fn new(mode: F::Mode, scale: u32) -> Self {
         let scale = Scale::new(scale).unwrap();
-        let adapter = Adapter::new(mode, scale).unwrap();
+        let adapter = Adapter::new(scale, mode).unwrap();
         Self { machine: Machine::on_heap(scale), adapter, other_xml: None }
     }
 

@@ -122,8 +122,7 @@ regdef::register_file! {
 
 #[test]
 fn a_list_can_have_other_marks_or_none() {
-    let movem =
-        syntax(Class::Any).with_list_marks(&ListMarks { open: "", separator: "/", close: "" });
+    let movem = syntax(Class::Any).with_list_marks(&const { ListMarks::new("", "/", "") });
     let list = movem.read_list(" d0-d3 / A0-a2/a6 , -(sp)").unwrap();
     assert_eq!((movem.list_to_mask(&list.regs), list.rest), (Ok(0x470f), " , -(sp)"));
     assert_eq!(movem.display_list(&list.regs).to_string(), "d0-d3/a0-a2/a6");
@@ -132,13 +131,13 @@ fn a_list_can_have_other_marks_or_none() {
         assert_eq!(movem.read_list(unfinished).unwrap_err().kind(), ReadErrorKind::Unknown);
     }
 
-    let spaced = movem.with_list_marks(&ListMarks { open: "<< ", separator: " ", close: " >>" });
+    let spaced = movem.with_list_marks(&const { ListMarks::new("<< ", " ", " >>") });
     let list = spaced.read_list("<<d0  d2-d3>>!").unwrap();
     assert_eq!((&*spaced.display_list(&list.regs).to_string(), list.rest), ("<< d0 d2-d3 >>", "!"));
     let error = spaced.read_list("{d0}").unwrap_err();
     assert_eq!(describe(error, "{d0}"), "Malformed at `{`: expected `<<`, for class Any");
 
-    let bare = movem.with_list_marks(&ListMarks { open: "", separator: " ", close: "" });
+    let bare = movem.with_list_marks(&const { ListMarks::new("", " ", "") });
     let list = bare.read_list("d0 a1 ; saved").unwrap();
     assert_eq!((list.regs, list.rest), (RegSet::from([Reg::D0, Reg::A1]), " ; saved"));
 }

@@ -151,7 +151,7 @@ fn gdb_is_a_name_beside_its_items() {
         gdb { feature = feature, regs = gdb }
         data Reg::gdb_number: u8 { gdb => 1 }
     }
-    let described = regdef::gdb::Description::<Description>::new(Mode::DEFAULT, Default::default());
+    let described = regdef::gdb::Description::<Description>::new(Default::default(), Mode::DEFAULT);
     assert_eq!(described.unwrap().entry(0).unwrap().reg().gdb_number(), 1);
 }
 

@@ -14,11 +14,15 @@ use regdef::RegisterFile;
 /// Checks that each use of `function` finds its value along every path, and that `allocation` keeps
 /// to the constraints and to `machine`.
 ///
-/// It takes far longer than to allocate. `function` must be one that the allocator accepts.
+/// It takes far longer than to allocate.
 ///
 /// # Errors
 ///
 /// At the first fault.
+///
+/// # Panics
+///
+/// It may, if `function` is not one that the allocator accepts.
 pub fn check<F: RegisterFile>(
     machine: &Machine<F>,
     function: &dyn Function<F>,

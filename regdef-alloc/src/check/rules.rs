@@ -1,7 +1,7 @@
 //! What must hold of each instruction by itself.
 
 use super::{CheckError, CheckErrorKind};
-use crate::{Allocation, Block, Constraint, Function, Inst, Kind, Machine, Operand, Role};
+use crate::{Access, Allocation, Block, Constraint, Function, Inst, Kind, Machine, Operand};
 use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::existence::exists_in;
@@ -25,7 +25,9 @@ pub(super) fn check<F: RegisterFile>(
             off_limits.remove(whole(function, operand, *reg).unwrap_or(*reg));
         }
     }
-    let rules = Rules { machine, function, allocation, off_limits };
+    let may_call = insts(function).any(|inst| function.clobbers(inst).is_some());
+    let first_slot = function.reserved_stack().max(if may_call { machine.stack.shadow } else { 0 });
+    let rules = Rules { machine, function, allocation, off_limits, first_slot };
     for inst in insts(function) {
         for step in allocation.before(inst) {
             rules.step(step).map_err(|kind| CheckError { kind, inst, value: None })?;
@@ -67,6 +69,8 @@ struct Rules<'a, F: RegisterFile> {
     function: &'a dyn Function<F>,
     allocation: &'a Allocation<F>,
     off_limits: UnitSet<F>,
+    /// What lies below is the function's own, or its callees'.
+    first_slot: u32,
 }
 
 impl<F: RegisterFile> Rules<'_, F> {
@@ -82,7 +86,8 @@ impl<F: RegisterFile> Rules<'_, F> {
                     side == Side::Slot
                         && by.reaches(slot.offset)
                         && slot.bytes == by.bits().div_ceil(8)
-                        && (stack.start <= slot.offset && slot.end() <= stack.end.into())
+                        && slot.offset >= stack.start.max(self.first_slot)
+                        && slot.end() <= stack.end.into()
                 }
                 Source::Constant(_) => side == Side::Constant,
             };
@@ -138,7 +143,7 @@ impl<F: RegisterFile> Rules<'_, F> {
         let clashes = operands.iter().enumerate().any(|(its_at, other)| match other.is_def() {
             true => its_at != at && wholes[its_at].is_some_and(|it| it.overlaps(written)),
             false => {
-                operand.role == Role::EarlyDef
+                operand.access == Access::EarlyDef
                     && !is_tied_to(operand, its_at)
                     && regs[its_at].overlaps(written)
             }

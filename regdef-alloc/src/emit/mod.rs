@@ -65,8 +65,8 @@ impl<F: RegisterFile> Batch<F> {
             }
             _ => true,
         };
-        let at = self.transfers.iter().position(is_named).unwrap_or(0);
-        ErrorKind::Move(error).of(inst, self.values[at])
+        let value = self.transfers.iter().position(is_named).map(|at| self.values[at]);
+        Error { value, ..ErrorKind::Move(error).at(inst) }
     }
 }
 
@@ -84,7 +84,8 @@ pub(crate) fn run<F: RegisterFile>(
         used: scanned.claims.iter().copied().chain(pools.machine.frame_pointer).collect(),
         stack: slots.offsets.clone(),
         align: slots.align,
-        has_clobbers: false,
+        has_clobbers: program.has_clobbers(),
+        grows_up: pools.machine.stack.grows_up,
     };
     let mut emitter = Emitter {
         program,
@@ -159,7 +160,6 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         if let Some(clobbers) = program.ops[op].clobbers {
             self.out.used |= *clobbers & self.pools.machine.saved;
-            self.out.has_clobbers = true;
         }
         let regs = first_reg..self.out.regs.len();
         self.out.spans[inst] = Spans { regs, steps: first_step..self.out.steps.len() };

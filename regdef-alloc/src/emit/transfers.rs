@@ -24,31 +24,11 @@ impl<F: RegisterFile> Emitter<'_, F> {
 
     /// Adds the transfers that `shift` comes to, if any.
     pub(super) fn add(&mut self, shift: &Shift<F>, inst: Inst) -> Result<(), Error<F>> {
-        let Shift { feed: Feed { from, to }, .. } = *shift;
-        let stored = self.spills.stored[from.root];
-        let is_needless = match shift.to {
-            Target::Eviction => {
-                stored != Stored::AtEvictions || !self.spills.is_dirty_eviction(shift)
-            }
-            // An argument may share the parameter's slot, and have been stored there.
-            Target::Slot if from.root != to.root || stored == Stored::OnEdges => {
-                from.is_whole()
-                    && self.slots.of[from.root] == self.slots.of[to.root]
-                    && (shift.from.is_none() || stored != Stored::AtEvictions)
-            }
-            _ => shift.carries.is_some_and(|history| !self.spills.is_real(history)),
-        };
-        if is_needless {
+        if self.is_needless(shift) {
             return Ok(());
         }
-        let origin = match (shift.from, self.program.values.infos[from.root].constant) {
-            (Some(home), _) => Source::Reg(home),
-            (None, Some(inst)) => match self.program.function.kind(inst) {
-                Kind::Constant(bits) => Source::Constant(bits),
-                _ => return Err(ErrorKind::BadOperands.of(inst, from.root)),
-            },
-            (None, None) => self.slot_of(from.root).into(),
-        };
+        let Feed { from, to } = shift.feed;
+        let origin = shift.from.map_or_else(|| self.source_of(from.root), Source::Reg);
         let (dst, room) = match shift.to {
             Target::Temporary(reg) => (Some(Place::Reg(reg)), reg.bits()),
             Target::Home(home) => (to.within(home).map(Place::Reg), self.bits_of(to)),
@@ -68,13 +48,43 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
             _ => self.push_part(dst, origin, from, bits),
         };
-        let is_scalable = |it: Source<F>| matches!(it, Source::Reg(reg) if reg.is_scalable() && reg.bits() == bits);
+        let is_scalable = |it: Source<F>| match it {
+            Source::Reg(reg) => reg.is_scalable() && reg.bits() == bits,
+            _ => false,
+        };
         let is_in_memory = |it: Source<F>| matches!(it, Source::Slot(_));
         let sides = [dst.into(), origin];
         if sides.into_iter().any(is_scalable) && sides.into_iter().any(is_in_memory) {
             return Err(ErrorKind::ScalableSpill.of(inst, from.root));
         }
         added.ok_or_else(|| self.missing(from, inst))
+    }
+
+    /// Whether its destination has the value already, or nothing will read it there.
+    fn is_needless(&self, shift: &Shift<F>) -> bool {
+        let Feed { from, to } = shift.feed;
+        let stored = self.spills.stored[from.root];
+        match shift.to {
+            Target::Eviction => {
+                stored != Stored::AtEvictions || !self.spills.is_dirty_eviction(shift)
+            }
+            // An argument may share the parameter's slot, and have been stored there.
+            Target::Slot if from.root != to.root || stored == Stored::OnEdges => {
+                from.is_whole()
+                    && self.slots.of[from.root] == self.slots.of[to.root]
+                    && (shift.from.is_none() || stored != Stored::AtEvictions)
+            }
+            _ => shift.carries.is_some_and(|history| !self.spills.is_real(history)),
+        }
+    }
+
+    /// Where a value that is in no register comes from.
+    fn source_of(&self, value: Value) -> Source<F> {
+        let made_by = self.program.values.infos[value].constant;
+        match made_by.map(|inst| self.program.function.kind(inst)) {
+            Some(Kind::Constant(bits)) => Source::Constant(bits),
+            _ => self.slot_of(value).into(),
+        }
     }
 
     fn slot_of(&self, value: Value) -> Slot {
@@ -112,31 +122,13 @@ impl<F: RegisterFile> Emitter<'_, F> {
         bits: u32,
     ) -> Option<()> {
         let whole = self.pools[self.program.pool_of(piece.root)].regs[0];
-        // Each is a source, and the bits of the part that it has.
-        let mut sources = Vec::new();
-        let mut done = 0;
-        for stretch in stretches_in(whole, piece.within(whole)?) {
-            let len = (stretch.end - stretch.start).min(bits - done);
-            let src = match origin {
-                _ if len == 0 => break,
-                Source::Constant(all) => Source::Constant(
-                    all.unbounded_shr(stretch.start) & !u128::MAX.unbounded_shl(len),
-                ),
-                Source::Slot(slot) if stretch.start.is_multiple_of(8) => {
-                    let offset = stretch.start / 8;
-                    Slot::new(slot.offset + offset, slot.bytes.checked_sub(offset)?).into()
-                }
-                _ => return None,
-            };
-            sources.push((src, done..done + len));
-            done += len;
-        }
-        if let [(src, _)] = sources[..] {
+        let sources = fragments(origin, stretches_in(whole, piece.within(whole)?), bits)?;
+        if let [Fragment { src, .. }] = sources[..] {
             self.push(dst, src, bits, piece.root);
             return Some(());
         }
         let cut = |whole: Place<F>| {
-            let part = |(src, bits): &(Source<F>, Range<u32>)| {
+            let part = |Fragment { src, bits }: &Fragment<F>| {
                 let len = Some(bits.end - bits.start).filter(|len| len.is_multiple_of(8))?;
                 Some(Transfer::new(whole.part(bits.start / 8, len / 8)?, *src).with_bits(len))
             };
@@ -155,6 +147,40 @@ impl<F: RegisterFile> Emitter<'_, F> {
         self.push(dst, stage.into(), bits, piece.root);
         Some(())
     }
+}
+
+/// Bits of a part that lie together in a slot or a constant.
+struct Fragment<F: RegisterFile> {
+    src: Source<F>,
+    /// Their positions in the part.
+    bits: Range<u32>,
+}
+
+/// The first `bits` bits of the `stretches` of `origin`, unless one starts within a byte of a slot.
+fn fragments<F: RegisterFile>(
+    origin: Source<F>,
+    stretches: Vec<Range<u32>>,
+    bits: u32,
+) -> Option<Vec<Fragment<F>>> {
+    let mut fragments = Vec::new();
+    let mut done = 0;
+    for stretch in stretches {
+        let len = (stretch.end - stretch.start).min(bits - done);
+        let src = match origin {
+            _ if len == 0 => break,
+            Source::Constant(all) => {
+                Source::Constant(all.unbounded_shr(stretch.start) & !u128::MAX.unbounded_shl(len))
+            }
+            Source::Slot(slot) if stretch.start.is_multiple_of(8) => {
+                let offset = stretch.start / 8;
+                Slot::new(slot.offset + offset, slot.bytes.checked_sub(offset)?).into()
+            }
+            _ => return None,
+        };
+        fragments.push(Fragment { src, bits: done..done + len });
+        done += len;
+    }
+    Some(fragments)
 }
 
 /// The positions in `whole` of the bits of `part`, in order and with neighbours joined.

@@ -187,7 +187,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         self.out.marks.push(self.board.log.len() as u32);
         self.next_op = OpId(op.0 + 1);
         task.kills.iter().for_each(|value| self.board.unseat(*value));
-        if !program.ops[op].is_known && self.visit_quickly(&task) {
+        if !program.ops[op].is_ours && self.visit_quickly(&task) {
             return Ok(());
         }
         self.solve(&task).map_err(|value| ErrorKind::Crowded.of(program.ops[op].inst, value))?;
@@ -196,7 +196,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             self.board.now(*value).is_some_and(|home| self.can_live_in(&task, *value, home))
         }));
         self.note_temporaries(&task);
-        self.note_feeds(&task, program.ops[op].is_known);
+        self.note_feeds(&task, program.ops[op].is_ours);
         self.note_moves(&task);
         self.out.shifts.close();
         for (at, need) in task.needs.iter().enumerate() {
@@ -289,8 +289,8 @@ impl<F: RegisterFile> Scan<'_, F> {
     }
 
     /// Notes what an op that the allocator carries out comes to.
-    fn note_feeds(&mut self, task: &Task<'_, F>, is_known: bool) {
-        for (at, need) in task.needs.iter().enumerate().filter(|_| is_known) {
+    fn note_feeds(&mut self, task: &Task<'_, F>, is_ours: bool) {
+        for (at, need) in task.needs.iter().enumerate().filter(|_| is_ours) {
             let Some(value) = need.writes else { continue };
             let to = Target::Home(self.claimed(at));
             if self.program.is_constant(value) {

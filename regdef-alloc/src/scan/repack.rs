@@ -149,5 +149,5 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
 }
 
 fn lowest_unit<R: Register>(reg: R) -> u32 {
-    reg.units().next().map_or(0, |unit| unit.id())
+    reg.units().next().expect("every register should have a unit").id()
 }

@@ -29,7 +29,7 @@ fn refusals() {
 fn it_writes_what_the_library_gives() {
     let items = r#"struct Cpu; reg Z { bits = 8, scalable } gdb { feature = "f", regs = Z }"#;
     runtime::load(&regdef_compiler::compile(items.parse().unwrap()).ok().unwrap());
-    let wanted = Description::<Loaded>::new(FileMode::DEFAULT, Scale::MAX).unwrap().to_string();
+    let wanted = Description::<Loaded>::new(Scale::MAX, FileMode::DEFAULT).unwrap().to_string();
 
     let folder = tempfile::tempdir().unwrap();
     let [source, output] = ["cpu.rs", "target.xml"].map(|name| folder.path().join(name));

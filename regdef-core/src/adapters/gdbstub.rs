@@ -14,7 +14,7 @@
 //!     gdb { feature = "org.example.cpu", regs = R }
 //! }
 //!
-//! let adapter = Adapter::<Cpu>::new(Mode::DEFAULT, Scale::ONE).unwrap();
+//! let adapter = Adapter::<Cpu>::new(Scale::ONE, Mode::DEFAULT).unwrap();
 //! let mut cpu = Machine::new();
 //! assert!(adapter.write_register::<_, ()>(&mut cpu, RegId(3), &[0x34, 0x12]).is_ok());
 //! assert_eq!(cpu.read::<u16>(adapter.program_counter()), 0x1234);
@@ -118,8 +118,8 @@ impl<F: RegisterFile> Adapter<F> {
     /// # Errors
     ///
     /// If the file has no [`Description`], or no program counter.
-    pub fn new(mode: F::Mode, scale: Scale) -> Result<Self, DescriptionError<F>> {
-        let description = Description::new(mode, scale)?;
+    pub fn new(scale: Scale, mode: F::Mode) -> Result<Self, DescriptionError<F>> {
+        let description = Description::new(scale, mode)?;
         let program_counter = Role::ProgramCounter
             .reg_in(mode)
             .filter(|reg| exists_in(*reg, mode))

@@ -84,6 +84,8 @@ impl<F: RegisterFile> UnitSet<F> {
     ///
     /// The call itself writes the [return address](Role::ReturnAddress), so that is in the result
     /// even if it is in this set. Where it depends on the mode, that of every mode is.
+    ///
+    /// [`Convention::clobbers`](crate::calls::Convention::clobbers) answers for a whole convention.
     #[must_use]
     pub fn clobbered_units(&self) -> Self {
         self.clobbered_units_in(F::Mode::all())

@@ -88,6 +88,7 @@ pub struct Call<F: RegisterFile> {
 
 /// The number of float registers that hold arguments, as a hidden argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct FloatCount<F: RegisterFile> {
     /// Where the caller puts it.
     pub reg: F::Reg,

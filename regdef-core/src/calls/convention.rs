@@ -70,6 +70,8 @@ impl<F: RegisterFile> Convention<F> {
 
     /// The storage that a call may change, with the return address of `mode`. A register survives
     /// unless it overlaps this. It looks at every register, so keep the answer.
+    ///
+    /// What is preserved is this convention's own, whichever a mode may pick for a target's sets.
     pub fn clobbers(&self, mode: F::Mode) -> UnitSet<F> {
         self.preserved_units().clobbered_units_in(&[mode])
     }

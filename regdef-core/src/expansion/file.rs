@@ -11,7 +11,7 @@ macro_rules! __impl_queries {
         $crate::__impl_queries!($qualifiers $File, SubIdx: SubRegIndex, __index_queries);
         $crate::__impl_queries!($qualifiers $File, Set: NamedSet, __set_queries);
 
-        /// Writes the assembly spelling of the default mode.
+        /// Writes the assembly spelling of the default mode. `regdef::operands` writes operands.
         impl ::core::fmt::Display for Reg {
             #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

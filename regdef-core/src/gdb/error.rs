@@ -4,7 +4,7 @@ use crate::machine::Scale;
 use core::fmt;
 
 /// Why a register file has no description for GDB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DescriptionError<F: RegisterFile> {
     /// No `gdb` item of the block names a register.

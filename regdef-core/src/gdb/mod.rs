@@ -15,7 +15,7 @@
 //!     gdb { feature = "org.gnu.gdb.riscv.cpu", regs = PC, types(code_ptr) }
 //! }
 //!
-//! let description = Description::<Rv>::new(Mode::DEFAULT, Scale::ONE).unwrap();
+//! let description = Description::<Rv>::new(Scale::ONE, Mode::DEFAULT).unwrap();
 //! let xml = description.to_string();
 //! assert!(xml.contains(r#"<reg name="pc" bitsize="32" regnum="32" type="code_ptr"/>"#));
 //!
@@ -51,7 +51,7 @@ impl<F: RegisterFile> Description<F> {
     /// # Errors
     ///
     /// If the block's `gdb` items name no such register, or one is too wide for GDB.
-    pub fn new(mode: F::Mode, scale: Scale) -> Result<Self, DescriptionError<F>> {
+    pub fn new(scale: Scale, mode: F::Mode) -> Result<Self, DescriptionError<F>> {
         let description = Self { mode, scale };
         if F::__gdb().count.only() == 0 {
             Err(DescriptionError::NotDeclared)

@@ -78,6 +78,10 @@ impl<F: RegisterFile> Default for Machine<F> {
 #[cfg(feature = "alloc")]
 impl<F: RegisterFile> Machine<F, alloc::boxed::Box<[u8]>> {
     /// A machine that has just been reset, and whose bytes are never on the stack.
+    ///
+    /// # Panics
+    ///
+    /// If its [`size`] is too large to allocate.
     pub fn on_heap(scale: Scale) -> Self {
         Self::reset_in(alloc::vec![0; size::<F>(scale)].into(), scale)
     }

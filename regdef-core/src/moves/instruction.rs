@@ -228,6 +228,12 @@ impl<F: RegisterFile> Instruction<F> {
         self.is_swap
     }
 
+    /// Whether it was said to be [`lossy`](Self::lossy).
+    #[inline]
+    pub const fn is_lossy(&self) -> bool {
+        self.is_lossy
+    }
+
     /// The class that it was said to be [`spoiling`](Self::spoiling).
     #[inline]
     pub const fn spoils(&self) -> Option<F::Class> {

@@ -8,6 +8,7 @@ use core::fmt;
 
 /// Bytes of the stack. A value's lowest byte lies at the lowest offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub struct Slot {
     /// The distance of the first from the stack pointer.
     pub offset: u32,
@@ -31,7 +32,8 @@ impl Slot {
     /// Whether the two have a byte in common.
     #[inline]
     pub const fn overlaps(self, other: Self) -> bool {
-        (self.offset as u64) < other.end() && (other.offset as u64) < self.end()
+        let start = if self.offset > other.offset { self.offset } else { other.offset };
+        (start as u64) < self.end() && (start as u64) < other.end()
     }
 }
 

@@ -20,20 +20,25 @@ pub struct ListReading<'a, F: RegisterFile> {
     pub rest: &'a str,
 }
 
-/// The punctuation of a register list. Space in a mark is written, and need not be read.
+/// The punctuation of a register list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ListMarks {
-    /// What starts it, which may be nothing.
-    pub open: &'static str,
-    /// What stands between its registers and ranges.
-    pub separator: &'static str,
-    /// What ends it. With nothing, it goes on while a separator follows, and is never empty.
-    pub close: &'static str,
+    open: &'static str,
+    separator: &'static str,
+    close: &'static str,
 }
 
 impl ListMarks {
     /// Those of `{r0-r3, lr}`, which a [`Syntax`] starts with.
-    pub const BRACES: Self = Self { open: "{", separator: ", ", close: "}" };
+    pub const BRACES: Self = Self::new("{", ", ", "}");
+
+    /// What starts a list, what stands between its registers and ranges, and what ends it.
+    ///
+    /// Space in a mark is written, and need not be read. With no `close`, a list goes on while a
+    /// separator follows, and is never empty.
+    pub const fn new(open: &'static str, separator: &'static str, close: &'static str) -> Self {
+        Self { open, separator, close }
+    }
 }
 
 impl<C: RegisterClass> Syntax<C> {

@@ -3,6 +3,7 @@
 use crate::existence::exists_in;
 use crate::tables::{self, DEFAULT_MODE, HasTables};
 use crate::{Enumerated, FileMode, Register, RegisterFile};
+use core::hash::{Hash, Hasher};
 use core::{fmt, iter};
 
 /// A name or a spelling. The tables hold a family's as one pattern, so it is no `str`.
@@ -42,6 +43,13 @@ impl PartialEq for Text {
 }
 
 impl Eq for Text {}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        // No UTF-8 has 0xff, so it ends the text.
+        self.bytes().chain([0xff]).for_each(|byte| hasher.write_u8(byte));
+    }
+}
 
 impl PartialEq<&str> for Text {
     fn eq(&self, other: &&str) -> bool {

@@ -16,6 +16,8 @@ macro_rules! __class_queries {
         }
 
         /// The allocation order, in `mode`. It may leave members out.
+        ///
+        /// It has registers that the mode lacks too. `regdef::existence::order_in` does not.
         #[inline]
         $($qualifier)* fn order_in(self, mode: $Mode) -> &'static [$Reg] {
             <$Tables>::members().order(self.id(), mode.id()).of(<$Tables>::member_cells())
@@ -30,6 +32,8 @@ macro_rules! __class_queries {
 
         /// The first register in the allocation order of `mode` that does not overlap `taken`: the
         /// storage that is live or reserved.
+        ///
+        /// It may be one that the mode lacks: see `regdef::existence`.
         #[inline]
         $($qualifier)* fn first_free_in(self, taken: &$crate::UnitSet<$File>, mode: $Mode) -> Option<$Reg> {
             <$Reg>::from_id(taken.first_free_id(<$Tables>::units(), <$Tables>::members(), self.id(), mode.id()))
@@ -98,7 +102,7 @@ macro_rules! __class_queries {
         }
 
         /// The member that is `reg`, or else has `reg` as its lowest part. Of several, the first
-        /// declared.
+        /// declared. `regdef::banks::in_class` also finds a member that is narrower.
         #[inline]
         $($qualifier)* fn starting_at(self, reg: $Reg) -> Option<$Reg> {
             let indices = <$Tables>::indices();
@@ -109,6 +113,8 @@ macro_rules! __class_queries {
         }
 
         /// Reads the spelling of a member, in any mode. Of several with that spelling, the first.
+        ///
+        /// An assembler wants `regdef::operands::Syntax::read`, which is strict and takes a line.
         ///
         /// # Errors
         ///

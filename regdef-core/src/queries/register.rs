@@ -80,6 +80,8 @@ macro_rules! __register_queries {
         }
 
         /// Displays the assembly spelling in `mode`, or the name if there is no spelling there.
+        ///
+        /// An assembler may want a tuple in another form: see `regdef::operands::Syntax::display`.
         #[inline]
         $($qualifier)* fn display_in(self, mode: $Mode) -> $crate::Spelling<$Reg> {
             $crate::Spelling::new(self, mode.id())

@@ -274,6 +274,7 @@ regdef::register_file! {
     /// It passes floating-point and vector arguments in these, or in their low parts.
     set FloatArguments { regs = match Convention { Base | Vector => Q[..8], Scalable => Z[..8] } }
     /// A function must restore these before it returns; `x30`, if it makes calls.
+    /// A convention of the module `abi` lays out the frame that does.
     set CalleeSaved {
         regs = X[19..] | match Convention {
             Base => D[8..16],

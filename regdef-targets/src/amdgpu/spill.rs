@@ -64,6 +64,7 @@ impl Subtarget {
     /// Plans the stores of a vector register to the slot at `offset`, in bytes of a lane's frame.
     ///
     /// `buffer_*` instructions store one channel each, and `scratch_*` instructions up to four.
+    /// [`moves`](super::moves) has the instructions themselves, for any register.
     ///
     /// # Errors
     ///

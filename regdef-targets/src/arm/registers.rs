@@ -329,6 +329,7 @@ regdef::register_file! {
     /// pairs.
     set FloatArguments { regs = D[..8] }
     /// A function must restore these before it returns; `lr`, if it makes calls.
+    /// A convention of the module `abi` lays out the frame that does.
     set CalleeSaved { regs = R[4..12] | LR | D[8..16] }
     /// These are never allocated. A platform may reserve `r9` and a frame pointer too.
     set Reserved { regs = [SP, PC, ZR, APSR_NZCV, FPSCR, FPSCR_RM] }

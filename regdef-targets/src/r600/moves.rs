@@ -5,5 +5,6 @@ use super::R600;
 use regdef::moves::Instruction;
 
 /// Every instruction. Each takes one channel.
-pub const ALL: &[Instruction<R600>] =
-    &[Instruction::copy(R600_TReg32, R600_Reg32, "MOV {dst}, {src}")];
+pub fn all() -> impl Iterator<Item = Instruction<R600>> {
+    [Instruction::copy(R600_TReg32, R600_Reg32, "MOV {dst}, {src}")].into_iter()
+}

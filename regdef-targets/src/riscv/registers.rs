@@ -308,6 +308,7 @@ regdef::register_file! {
         regs = if has_embedded { match Base { I => FD[10..18], E => [] } } else { FD[10..18] },
     }
     /// A function must restore these before it returns; `ra`, if it makes calls.
+    /// A convention of the module `abi` lays out the frame that does.
     set CalleeSaved {
         regs = (saved | match Convention { Base => [], Vector => saved_vectors })
             - if has_embedded { match Base { I => [], E => X[16..] | FD | VM1 } } else { [] },

@@ -7,11 +7,11 @@ use regdef::moves::Instruction;
 
 /// The instructions of RV32GCV.
 pub fn all() -> impl Iterator<Item = Instruction<RiscV32>> {
-    [INTEGER, SINGLE, DOUBLE, VECTOR].into_iter().flat_map(narrowed)
+    [INTEGER, SINGLE, DOUBLE, VECTOR].into_iter().flat_map(carried)
 }
 
 /// One of the groups of [`riscv::moves`], for this file.
-pub fn narrowed(group: &[Instruction<riscv::RiscV>]) -> impl Iterator<Item = Instruction<RiscV32>> {
+pub fn carried(group: &[Instruction<riscv::RiscV>]) -> impl Iterator<Item = Instruction<RiscV32>> {
     let reg = |reg| Reg::try_from_base(riscv_system::Reg::from_base(reg));
     let class = |class| Class::try_from_base(riscv_system::Class::from_base(class));
     group.iter().filter_map(move |instruction| instruction.carry(reg, class))

@@ -306,6 +306,7 @@ regdef::register_file! {
     /// its position in both sets.
     set FloatArguments { regs = match Abi { SystemV => XMM[..8], Windows => XMM[..4] } }
     /// A function must restore these before it returns.
+    /// A convention of the module `abi` lays out the frame that does.
     set CalleeSaved {
         regs = RBX | RBP | R[12..16] | match Abi {
             SystemV => [],

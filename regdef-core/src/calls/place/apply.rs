@@ -46,8 +46,9 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
                 {
                     return None;
                 }
+                let outcome = self.members(rule, item, list)?;
                 self.spend(item, cost);
-                self.members(rule, item, list)
+                Some(outcome)
             }
             Cut::Reference => Some(Outcome::Reference),
         }

@@ -15,8 +15,8 @@ pub(super) struct Catalogue<F: RegisterFile> {
     pub mode: F::Mode,
     /// The narrowest first, and otherwise as they were given.
     pub entries: Vec<Entry<F>>,
-    /// Those that are no swaps, by the sorts of their two operands.
-    by_sorts: [Vec<Entry<F>>; 6],
+    /// Those that are no swaps, by the sort of their destination and then of their source.
+    by_sorts: [[Vec<Entry<F>>; Sort::COUNT]; Sort::COUNT],
     pub has_swaps: bool,
     /// The classes that can hold a value on its way, as they were given.
     pub temporaries: Vec<F::Class>,
@@ -27,6 +27,34 @@ pub(super) struct Catalogue<F: RegisterFile> {
     traits: Vec<Traits<F::Reg>>,
     /// By register id: whether an allocator could keep a value there.
     allocatable: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+enum Sort {
+    Reg,
+    Slot,
+    Constant,
+}
+
+impl Sort {
+    const COUNT: usize = 3;
+
+    #[inline]
+    fn of<F: RegisterFile>(operand: Source<F>) -> Self {
+        match operand {
+            Source::Reg(_) => Self::Reg,
+            Source::Slot(_) => Self::Slot,
+            Source::Constant(_) => Self::Constant,
+        }
+    }
+
+    fn of_side<F: RegisterFile>(side: Side<F>) -> Self {
+        match side {
+            Side::Reg(_) => Self::Reg,
+            Side::Slot => Self::Slot,
+            Side::Constant => Self::Constant,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -87,14 +115,10 @@ impl<F: RegisterFile> Catalogue<F> {
         starts.iter().for_each(|(_, reg)| mark_neighbours(*reg, &mut traits));
         entries.sort_by_key(|entry| entry.bits);
 
-        let mut by_sorts = [const { Vec::new() }; 6];
+        let mut by_sorts = [const { [const { Vec::new() }; Sort::COUNT] }; Sort::COUNT];
         for entry in entries.iter().filter(|entry| !entry.by.is_swap()) {
-            let [dst, src] = [entry.by.dst(), entry.by.src()].map(|operand| match operand {
-                Side::Reg(_) => 0,
-                Side::Slot => 1,
-                Side::Constant => 2,
-            });
-            by_sorts[3 * dst + src].push(*entry);
+            let dst = Sort::of_side(entry.by.dst());
+            by_sorts[dst as usize][Sort::of_side(entry.by.src()) as usize].push(*entry);
         }
         let has_swaps = entries.iter().any(|entry| entry.by.is_swap());
         Self { mode, entries, by_sorts, has_swaps, temporaries, grain, starts, traits, allocatable }
@@ -115,12 +139,7 @@ impl<F: RegisterFile> Catalogue<F> {
     /// The entries that move from the sort of `src` to the sort of `dst`.
     #[inline]
     pub fn serving(&self, dst: Place<F>, src: Source<F>) -> &[Entry<F>] {
-        let [dst, src] = [dst.into(), src].map(|operand| match operand {
-            Source::Reg(_) => 0,
-            Source::Slot(_) => 1,
-            Source::Constant(_) => 2,
-        });
-        &self.by_sorts[3 * dst + src]
+        &self.by_sorts[Sort::of(dst.into()) as usize][Sort::of(src) as usize]
     }
 
     #[inline]

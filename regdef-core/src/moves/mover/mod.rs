@@ -92,12 +92,12 @@ impl<F: RegisterFile> Spare<F> {
     pub const NONE: Self =
         Self { scratch: UnitSet::EMPTY, borrowable: UnitSet::EMPTY, stack: 0..0 };
 
-    /// A plan may overwrite `regs`, and the [dead bits](Transfer::with_bits) around them. Any part
-    /// that is in a source or a destination is left alone.
+    /// A plan may also overwrite `regs`, and the [dead bits](Transfer::with_bits) around them. Any
+    /// part that is in a source or a destination is left alone.
     #[inline]
     #[must_use]
     pub fn with_scratch(self, regs: impl Into<UnitSet<F>>) -> Self {
-        Self { scratch: regs.into(), ..self }
+        Self { scratch: self.scratch | regs.into(), ..self }
     }
 
     /// A plan may overwrite the bytes at `offsets`, but for those in a source or a destination.
@@ -112,7 +112,7 @@ impl<F: RegisterFile> Spare<F> {
     #[inline]
     #[must_use]
     pub fn with_borrowable(self, regs: impl Into<UnitSet<F>>) -> Self {
-        Self { borrowable: regs.into(), ..self }
+        Self { borrowable: self.borrowable | regs.into(), ..self }
     }
 }
 

@@ -23,6 +23,12 @@ const CUTS_TRIED: usize = 4;
 /// Positions of wants.
 type Piece = Range<usize>;
 
+/// The cells of a piece.
+struct Rows {
+    dsts: Vec<Cell>,
+    srcs: Vec<Cell>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
     /// The first want of a piece, which ends before this position.
@@ -126,8 +132,8 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         Hop { dsts, srcs, owner, is_last: true, is_trial: false }
     }
 
-    fn rows(&self, piece: &Piece) -> (Vec<Cell>, Vec<Cell>) {
-        (self.request.dsts(piece.clone()), self.request.srcs(piece.clone()))
+    fn rows(&self, piece: &Piece) -> Rows {
+        Rows { dsts: self.request.dsts(piece.clone()), srcs: self.request.srcs(piece.clone()) }
     }
 
     /// Tries `action` on each unfinished piece, and makes whatever that frees. Tells whether it ever
@@ -162,7 +168,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         if !wants.iter().all(|want| request.is_clear(want.dst)) {
             return false;
         }
-        let (dsts, srcs) = self.rows(&piece);
+        let Rows { dsts, srcs } = self.rows(&piece);
         let hop = self.hop(piece.start, &dsts, &srcs);
         let start = self.steps.len();
         let is_made = self.request.deliver(hop, &mut self.steps);
@@ -218,7 +224,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         let request = &self.request;
         let copies = request.wants[piece.clone()].iter().map(|it| request.value(it.value).copy);
         let Some(copies) = copies.collect::<Option<Vec<_>>>() else { return false };
-        let (dsts, srcs) = self.rows(&piece);
+        let Rows { dsts, srcs } = self.rows(&piece);
         let hop = Hop { is_trial: true, ..self.hop(piece.start, &dsts, &copies) };
         let helps = self.holds_up_another(&srcs) && self.request.could_deliver(hop);
         if helps {
@@ -233,7 +239,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
 
     /// Makes `piece`, or as much of it as it can, by swaps.
     fn swap(&mut self, piece: Piece) -> bool {
-        let (dsts, srcs) = self.rows(&piece);
+        let Rows { dsts, srcs } = self.rows(&piece);
         let hop = self.hop(piece.start, &dsts, &srcs);
         let is_fit = |offer: &Offer<F>, len| self.are_registers(&dsts, len) && self.may_swap(offer);
         let best = self.request.best(hop, true, is_fit);
@@ -341,7 +347,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
 
     /// Moves the source of `piece` to a temporary, if it is in the way and one fits.
     fn park(&mut self, piece: Piece) -> bool {
-        let (dsts, srcs) = self.rows(&piece);
+        let Rows { dsts, srcs } = self.rows(&piece);
         if !self.holds_up_another(&srcs) {
             return false;
         }
@@ -361,7 +367,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
 
     /// Cuts `piece` in two, if each half can be made by itself.
     fn cut(&mut self, piece: Piece) -> bool {
-        let (dsts, srcs) = self.rows(&piece);
+        let Rows { dsts, srcs } = self.rows(&piece);
         let hop = self.hop(piece.start, &dsts, &srcs);
         let starts_operand = |cell: Cell| match cell {
             Cell::Stack { bit, .. } => bit == 0,
@@ -389,7 +395,7 @@ impl<F: RegisterFile> Scheduler<'_, F> {
         }));
         let Some(first) = left.first() else { return Ok(self.steps) };
         let unroutable = left.iter().find(|piece| {
-            let (dsts, srcs) = self.rows(piece);
+            let Rows { dsts, srcs } = self.rows(piece);
             let hop = self.hop(piece.start, &dsts, &srcs);
             !self.request.could_deliver(hop)
         });

@@ -27,17 +27,35 @@ const SEALED: Label = u16::MAX - 1;
 /// A step, on the positions of cells.
 struct Action<F: RegisterFile> {
     step: Step<F>,
-    /// Each is a destination, and its source.
-    carries: Vec<(usize, usize)>,
+    carries: Vec<Carry>,
     spoils: Vec<usize>,
     is_faithful: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Carry {
+    dst: usize,
+    src: usize,
+}
+
 struct Node {
     labels: Vec<Label>,
-    /// The node before, and the action that led on from it.
-    origin: Option<(usize, usize)>,
+    origin: Option<Origin>,
+}
+
+/// The node before, and the action that led on from it.
+#[derive(Clone, Copy)]
+struct Origin {
+    node: usize,
+    action: usize,
+}
+
+/// The least is taken further first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    wrong: usize,
     depth: usize,
+    node: usize,
 }
 
 struct Space<'a, F: RegisterFile> {
@@ -146,9 +164,10 @@ impl<F: RegisterFile> Space<'_, F> {
             action.spoils.push(self.position(cell)?);
         }
         for (&dst, &src) in dsts.iter().zip(srcs) {
-            let (dst, src) = (self.position(dst)?, self.position(src)?);
-            action.carries.push((dst, src));
-            action.carries.extend(step.by.is_swap().then_some((src, dst)));
+            let dst = self.position(dst)?;
+            let src = self.position(src)?;
+            action.carries.push(Carry { dst, src });
+            action.carries.extend(step.by.is_swap().then_some(Carry { dst: src, src: dst }));
         }
         self.actions.push(action);
         (self.actions.len() <= MOST_ACTIONS).then_some(())
@@ -183,7 +202,8 @@ impl<F: RegisterFile> Space<'_, F> {
             let mut leads_there = vec![dst];
             let mut at = 0;
             while let Some(&cell) = leads_there.get(at) {
-                for &(_, src) in carries.range((cell, 0)..(cell + 1, 0)) {
+                let into_it = Carry { dst: cell, src: 0 }..Carry { dst: cell + 1, src: 0 };
+                for &Carry { src, .. } in carries.range(into_it) {
                     leads_there.extend(Some(src).filter(|src| !leads_there.contains(src)));
                 }
                 at += 1;
@@ -198,10 +218,11 @@ impl<F: RegisterFile> Space<'_, F> {
         let keep = |label: usize| Some(label as Label).filter(|it| wanted.contains(it));
         let start = Vec::from_iter((0..goals.len()).map(|at| keep(at).unwrap_or(JUNK)));
         let mut seen = BTreeSet::from([start.clone()]);
-        let mut nodes = vec![Node { labels: start, origin: None, depth: 0 }];
-        let mut frontier = BinaryHeap::from([Reverse((usize::MAX, 0, 0))]);
+        let mut nodes = vec![Node { labels: start, origin: None }];
+        let mut frontier =
+            BinaryHeap::from([Reverse(Rank { wrong: usize::MAX, depth: 0, node: 0 })]);
         let mut work = 0;
-        while let Some(Reverse((wrong, _, from))) = frontier.pop() {
+        while let Some(Reverse(Rank { wrong, depth, node: from })) = frontier.pop() {
             if wrong == 0 {
                 return Some(self.steps_to(from, &nodes));
             }
@@ -213,9 +234,8 @@ impl<F: RegisterFile> Space<'_, F> {
                 let labels = action.apply(&nodes[from].labels, goals);
                 let Some(wrong) = count_wrong(&labels, goals) else { continue };
                 if seen.insert(labels.clone()) {
-                    let depth = nodes[from].depth + 1;
-                    frontier.push(Reverse((wrong, depth, nodes.len())));
-                    nodes.push(Node { labels, origin: Some((from, nth)), depth });
+                    frontier.push(Reverse(Rank { wrong, depth: depth + 1, node: nodes.len() }));
+                    nodes.push(Node { labels, origin: Some(Origin { node: from, action: nth }) });
                 }
             }
         }
@@ -223,8 +243,8 @@ impl<F: RegisterFile> Space<'_, F> {
     }
 
     fn steps_to(&self, last: usize, nodes: &[Node]) -> Vec<Step<F>> {
-        let origins = core::iter::successors(nodes[last].origin, |(node, _)| nodes[*node].origin);
-        let mut steps = Vec::from_iter(origins.map(|(_, action)| self.actions[action].step));
+        let origins = core::iter::successors(nodes[last].origin, |it| nodes[it.node].origin);
+        let mut steps = Vec::from_iter(origins.map(|origin| self.actions[origin.action].step));
         steps.reverse();
         steps
     }
@@ -237,7 +257,7 @@ impl<F: RegisterFile> Action<F> {
     fn apply(&self, before: &[Label], goals: &[Option<usize>]) -> Vec<Label> {
         let mut after = before.to_vec();
         self.spoils.iter().for_each(|cell| after[*cell] = JUNK);
-        for &(dst, src) in &self.carries {
+        for &Carry { dst, src } in &self.carries {
             after[dst] = match before[src] {
                 SEALED => JUNK,
                 label if self.is_faithful => label,
