@@ -37,13 +37,17 @@ fn cost(folder: &Path, arguments: &[&str]) -> Cost {
     }
 }
 
-/// A new program with no profile settings, that depends on regdef and on this target.
-fn program(target: &str, main: &str) -> PathBuf {
+/// A new program with no profile settings, that depends on regdef and on any target.
+fn program(target: Option<&str>, main: &str) -> PathBuf {
     let folder = peer::scratch("user");
-    let manifest = format!(
-        "[package]\nname = 'user'\nedition = '2024'\n[workspace]\n[dependencies]\nregdef.path = '{ROOT}'\n\
-         regdef-targets = {{ path = '{ROOT}/regdef-targets', features = ['{target}'] }}"
+    let mut manifest = format!(
+        "[package]\nname = 'user'\nedition = '2024'\n[workspace]\n[dependencies]\nregdef.path = '{ROOT}'\n"
     );
+    if let Some(target) = target {
+        manifest += &format!(
+            "regdef-targets = {{ path = '{ROOT}/regdef-targets', features = ['{target}'] }}"
+        );
+    }
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
     fs::write(folder.join("src/main.rs"), main).unwrap();
@@ -57,6 +61,10 @@ fn rebuild(folder: &Path, package: &str) -> Cost {
         cost(folder, &["cargo", "clean", "-p", package]);
         cost(folder, &["cargo", "rustc", "-p", package, "--", "-Ztime-passes"])
     };
+    fastest(build)
+}
+
+fn fastest(build: impl Fn(usize) -> Cost) -> Cost {
     (0..ROUNDS).map(build).min_by(|one, other| one.seconds.total_cmp(&other.seconds)).unwrap()
 }
 
@@ -83,7 +91,7 @@ fn tablegen() -> Cost {
 fn user_of(target: &str, query: &str) -> PathBuf {
     let reg = "Reg::from_id(std::env::args().count() as u16).unwrap()";
     program(
-        target,
+        Some(target),
         &format!(
             "use regdef_targets::{target}::*;\nfn main() {{ let reg = {reg}; std::hint::black_box({query}); }}"
         ),
@@ -112,7 +120,19 @@ fn growing(count: usize) -> Cost {
         }}
         fn main() {{ println!(\"{{}}\", Reg::V0); }}"
     );
-    rebuild(&program("arm", &main), "user")
+    rebuild(&program(None, &main), "user")
+}
+
+/// The README's first example, built from nothing with all its dependencies.
+fn first_build() -> Cost {
+    let readme = include_str!("../../README.md");
+    let main = readme.split("```").nth(1).unwrap().strip_prefix("rust").unwrap();
+    let folder = program(None, main);
+    let build = |_| {
+        cost(&folder, &["cargo", "clean"]);
+        cost(&folder, &["cargo", "build"])
+    };
+    fastest(build)
 }
 
 fn heading(title: &str, [one, other]: [&str; 2]) {
@@ -124,6 +144,8 @@ fn row(name: &str, one: f64, other: f64) {
 }
 
 pub fn run() {
+    println!("\nThe first build of a small crate, s {:>18.1}", first_build().seconds);
+
     let sub_reg = "reg.sub_reg(SubIdx::all()[0])";
     let folder = user_of("amdgpu", sub_reg);
     let with_sub_reg = linked_kilobytes();

@@ -40,13 +40,30 @@ fn llvm_bytes(library: &str, register_info: &str) -> u64 {
     bytes
 }
 
+/// The tables that only machines, operands, debuggers and conventions read, and the arrays that
+/// speed up decoding.
+const FURTHER: [&str; 8] =
+    ["behaviour", "decoding", "existence", "gdb", "operands", "roles", "views", "windows"];
+
+fn table_sizes(target: &str) -> Vec<(&'static str, usize)> {
+    regdef_compiler::compile_layers(&targets::layers(target)).ok().unwrap().table_sizes()
+}
+
 pub fn run() {
+    println!("\n{:<22} {:>9} {:>9} {:>9}", "Tables, bytes", "core", "further", "all");
+    for (target, _) in regdef_targets::SOURCES {
+        let sizes = table_sizes(target);
+        let all: usize = sizes.iter().map(|(_, size)| size).sum();
+        let further = sizes.iter().filter(|(table, _)| FURTHER.contains(table));
+        let further: usize = further.map(|(_, size)| size).sum();
+        println!("{target:<22} {:>9} {further:>9} {all:>9}", all - further);
+    }
+
     println!("\n{:<22} {:>9} {:>9} {:>7}", "Tables, bytes", "LLVM", "regdef", "ratio");
     for (target, library, register_info) in
         [("amdgpu", "AMDGPU", "SIRegisterInfo"), ("arm", "ARM", "ARMBaseRegisterInfo")]
     {
-        let sizes =
-            regdef_compiler::compile_layers(&targets::layers(target)).ok().unwrap().table_sizes();
+        let sizes = table_sizes(target);
         let theirs = llvm_bytes(library, register_info);
         let ours = sizes.iter().map(|(_, size)| size).sum::<usize>();
         println!("{target:<22} {theirs:>9} {ours:>9} {:>7.1}", theirs as f64 / ours as f64);

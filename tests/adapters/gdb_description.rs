@@ -181,7 +181,7 @@ fn the_targets_show_what_their_modes_have() {
     let bare = cortex_m::Mode::DEFAULT.with_fpu(cortex_m::Fpu::Absent);
     let wanted = ["xpsr", "msp", "psp", "primask", "basepri", "faultmask", "control"];
     assert_eq!(names::<cortex_m::CortexM>(bare)[16..], wanted);
-    let xml = Description::<cortex_m::CortexM>::new(bare, Scale::ONE).unwrap().to_string();
+    let xml = Description::<cortex_m::CortexM>::new(Scale::ONE, bare).unwrap().to_string();
     assert!(!xml.contains("vfp"), "{xml}");
 
     let has_r16 = |gprs| {

@@ -94,6 +94,11 @@ impl<I: Id> Interner<I> {
 fn hash(list: &[u32]) -> usize {
     let mut hash = list.len() as u64;
     let mut rest = list;
+    while let [a, b, c, d, tail @ ..] = rest {
+        hash = mix(hash, (*a as u64) << 32 | *b as u64);
+        hash = mix(hash, (*c as u64) << 32 | *d as u64);
+        rest = tail;
+    }
     while let [cell, tail @ ..] = rest {
         hash = mix(hash, *cell as u64);
         rest = tail;

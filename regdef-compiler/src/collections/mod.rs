@@ -25,18 +25,32 @@ pub(crate) type Set<K> = HashSet<K, BuildHasherDefault<WordHasher>>;
 pub(crate) struct WordHasher(u64);
 
 impl Hasher for WordHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        let (mut words, mut tail) = bytes.as_chunks::<8>();
-        while let [word, rest @ ..] = words {
-            self.write_u64(u64::from_le_bytes(*word));
-            words = rest;
+    fn write(&mut self, mut bytes: &[u8]) {
+        while let &[a, b, c, d, e, f, g, h, ref rest @ ..] = bytes {
+            self.write_u64(u64::from_le_bytes([a, b, c, d, e, f, g, h]));
+            bytes = rest;
         }
         let mut last = 0;
-        while let [byte, rest @ ..] = tail {
+        while let [byte, rest @ ..] = bytes {
             last = last << 8 | *byte as u64;
-            tail = rest;
+            bytes = rest;
         }
         self.write_u64(last);
+    }
+
+    #[inline(always)]
+    fn write_u8(&mut self, word: u8) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline(always)]
+    fn write_u32(&mut self, word: u32) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline(always)]
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
     }
 
     #[inline(always)]

@@ -50,20 +50,32 @@ impl Modes {
 
     /// The choices that differ only in the modes of `mask`, the others being at their default.
     pub(crate) fn choices(&self, mask: ModeMask) -> Vec<usize> {
-        let mut choices = vec![0];
-        for (_, mode) in self.list.iter().enumerate().filter(|(at, _)| mask >> at & 1 != 0) {
-            let with = |value| choices.iter().map(move |choice| choice + value * mode.stride);
-            choices = (0..mode.values.len()).flat_map(with).collect();
+        std::iter::successors(Some(0), |choice| self.next_choice(*choice, mask)).collect()
+    }
+
+    /// The one that follows `choice` in `choices(mask)`. The first mode counts fastest.
+    fn next_choice(&self, mut choice: usize, mut mask: ModeMask) -> Option<usize> {
+        while mask != 0 {
+            let mode = &self.list.as_slice()[mask.trailing_zeros() as usize];
+            let value = choice / mode.stride % mode.values.len();
+            if value + 1 < mode.values.len() {
+                return Some(choice + mode.stride);
+            }
+            choice -= value * mode.stride;
+            mask &= mask - 1;
         }
-        choices
+        None
     }
 
     /// The position in `choices(mask)` of the one that agrees with `choice` in those modes.
     pub(crate) fn position(&self, choice: usize, mut mask: ModeMask) -> usize {
+        if choice == 0 {
+            return 0;
+        }
         let mut position = 0;
         let mut stride = 1;
         while mask != 0 {
-            let mode = &self.list[mask.trailing_zeros() as usize];
+            let mode = &self.list.as_slice()[mask.trailing_zeros() as usize];
             position += choice / mode.stride % mode.values.len() * stride;
             stride *= mode.values.len();
             mask &= mask - 1;
@@ -86,7 +98,9 @@ impl Modes {
         loop {
             let assumed = mask;
             values.truncate(1);
-            for choice in self.choices(assumed).into_iter().skip(1) {
+            let mut choice = 0;
+            while let Some(next) = self.next_choice(choice, assumed) {
+                choice = next;
                 values.push(evaluate(choice, &mut mask)?);
             }
             // A nested `match` may consult a mode that the choices so far never reached.

@@ -35,9 +35,9 @@ impl Numbered {
     }
 }
 
-struct Claim {
+struct Claim<'a> {
     reg: RegId,
-    number: Modal<Option<u32>>,
+    number: &'a Modal<Option<u32>>,
 }
 
 #[derive(Default)]
@@ -119,7 +119,7 @@ impl Model<'_> {
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// Adds a list, with a row for each different way that the modes number it.
     fn add(&mut self, claimants: &[Claimants], used: Use, searched: &mut Searched) {
         let modes = &self.model.declarations.modes;
@@ -159,7 +159,7 @@ impl Builder<'_> {
     }
 
     /// The number and the register of each of `keys` that has one in `choice`.
-    fn claims_in(&self, mut keys: &[Claim], choice: usize) -> Cells {
+    fn claims_in(&self, mut keys: &[Claim<'_>], choice: usize) -> Cells {
         let modes = &self.model.declarations.modes;
         let mut claims = Vec::with_capacity(2 * keys.len());
         while let [Claim { reg, number }, rest @ ..] = keys {
@@ -172,12 +172,13 @@ impl Builder<'_> {
         claims
     }
 
-    fn keys(&self, claimants: &[Claimants]) -> Vec<Claim> {
+    fn keys(&self, claimants: &[Claimants]) -> Vec<Claim<'a>> {
         let values = &self.model.registers.values;
-        let keys = claimants.iter().flat_map(|Claimants { key, regs }| {
-            regs.iter().map(|reg| Claim { reg: *reg, number: key(&values[*reg]).clone() })
-        });
-        keys.collect()
+        let mut keys = Vec::new();
+        for Claimants { key, regs } in claimants {
+            keys.extend(regs.iter().map(|reg| Claim { reg: *reg, number: key(&values[*reg]) }));
+        }
+        keys
     }
 
     /// The bank of the class whose members are `numbered`, by ascending encoding.

@@ -29,9 +29,18 @@ impl Packed {
         let mut packed = vec![0; size * cells.len()];
         let bytes = packed.as_mut_slice();
         let mut at = 0;
-        while at < bytes.len() {
-            bytes[at] = (cells[at / size] >> (at % size * 8)) as u8;
-            at += 1;
+        let mut rest = if size == 0 { &[] } else { cells };
+        while let [cell, tail @ ..] = rest {
+            bytes[at] = *cell as u8;
+            if size > 1 {
+                bytes[at + 1] = (*cell >> 8) as u8;
+            }
+            if size > 2 {
+                bytes[at + 2] = (*cell >> 16) as u8;
+                bytes[at + 3] = (*cell >> 24) as u8;
+            }
+            at += size;
+            rest = tail;
         }
         Self { bytes: packed, width }
     }

@@ -117,10 +117,11 @@ struct Digits {
 
 impl Digits {
     #[inline(always)]
+    #[allow(clippy::manual_is_ascii_check, reason = "that is a call in an unoptimised build")]
     fn read(text: &[u8], start: usize) -> Self {
         let mut end = start;
         let mut value = 0;
-        while end < text.len() && text[end].is_ascii_digit() {
+        while end < text.len() && matches!(text[end], b'0'..=b'9') {
             if value <= 0xffff {
                 value = 10 * value + (text[end] - b'0') as u32;
             }

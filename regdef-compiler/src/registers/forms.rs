@@ -88,7 +88,8 @@ impl<'a> Forms<'a> {
 /// Adds `count` cells, and gives them. Filling a slice is faster than pushing.
 fn grow(cells: &mut Vec<u32>, count: usize) -> &mut [u32] {
     let start = cells.len();
-    cells.resize(start + count, 0);
+    // `resize` would write each by a call.
+    cells.append(&mut vec![0; count]);
     &mut cells[start..]
 }
 
