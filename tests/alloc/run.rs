@@ -215,9 +215,9 @@ pub fn listing<F: RegisterFile>(
             let steps = allocation.map_or(&[][..], |it| it.before(inst));
             lines.extend(steps.iter().map(|step| format!("        {step}")));
             let operands = function.operands(inst).iter().map(|it| {
-                let Operand { value, role, constraint, part, at, .. } = it;
+                let Operand { value, access, constraint, part, at, .. } = it;
                 let class = function.class(*value);
-                format!("{role:?} {value}:{class:?} {constraint:?} {part:?} {at:?}")
+                format!("{access:?} {value}:{class:?} {constraint:?} {part:?} {at:?}")
                     .replace(" None", "")
                     .replace(" Any", "")
             });
