@@ -1,6 +1,6 @@
 //! Makes the list of registers that GDB sees: names and sizes each, and checks its types and fields.
 
-use crate::collections::Map;
+use crate::collections::{Arrange, Map};
 use crate::declarations::{
     Declarations, Declared, GdbRegsDef, Meaning, Nth, Spanned, check_gdb_text,
 };
@@ -68,7 +68,7 @@ pub(crate) fn build(
         let added = def.instance.scope.blame(lister.entries(def, lists));
         entries.extend(session.check(added).into_iter().flatten());
     }
-    entries.sort_by_cached_key(|entry| feature_ranks[&entry.profile.feature]);
+    entries.arrange_by(|entry| feature_ranks[&entry.profile.feature]);
     Ok(entries)
 }
 

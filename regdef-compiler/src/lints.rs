@@ -1,7 +1,7 @@
 //! Warnings about what is legal but likely a mistake. Each `check_*` is one lint.
 
 use crate::classes::{Classes, Question};
-use crate::collections::Set;
+use crate::collections::{Arrange, Set};
 use crate::declarations::{Declarations, Origin, Recipe, Spanned};
 use crate::diagnostics::{Diagnostic, Lint, Span, counted};
 use crate::ids::{ClassId, IdVec, IndexId, RegId};
@@ -242,13 +242,13 @@ impl Linter<'_> {
                     Question::Common(a, b) | Question::WithSubRegIn { class: a, part_class: b, .. },
                 ) => [&sources[a][..], &sources[b]].concat(),
             };
-            from.sort_unstable();
+            from.arrange_by(|it| *it);
             from.dedup();
             from.iter().for_each(|source| uses[*source] += 1);
             sources.push(from);
         }
         let mut suspects: Vec<ClassId> = uses.ids().collect();
-        suspects.sort_by_key(|class| std::cmp::Reverse((uses[*class], *class)));
+        suspects.arrange_by(|class| std::cmp::Reverse((uses[*class], *class)));
         suspects.truncate(SUSPECTS);
         suspects
     }

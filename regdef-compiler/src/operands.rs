@@ -1,7 +1,7 @@
 //! Works out, for each `syntax` item, which registers it fits and the members that it writes of each.
 
 use crate::classes::Classes;
-use crate::collections::{Map, Set};
+use crate::collections::{Arrange, Map, Set};
 use crate::declarations::{Declarations, FormDef, Nth, Spanned};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::ids::{ClassId, RegId};
@@ -244,7 +244,7 @@ impl Builder<'_> {
                 })
             });
         let mut placed = Vec::from_iter(placed);
-        placed.sort_by_key(|it| (it.offset, Reverse(it.bits), it.position));
+        placed.arrange_by(|it| (it.offset, Reverse(it.bits), it.position));
         placed.dedup_by(|later, kept| later.offset < kept.offset + kept.bits);
         placed
     }

@@ -4,7 +4,7 @@
 
 use super::Classes;
 use super::weights::{self, Weights};
-use crate::collections::{Interner, Run, UnionFind, bits};
+use crate::collections::{Arrange, Interner, Run, UnionFind, bits};
 use crate::diagnostics::{Result, Span};
 use crate::ids::{ClassId, GroupId, IdVec};
 use crate::registers::Registers;
@@ -206,7 +206,7 @@ fn distinct_sets(
 /// Drops each set that a larger one exceeds by too little for another value: the larger one's limit
 /// says as much. Aligned tuples that miss the last registers of a bank make many such sets.
 fn without_near_copies(mut sets: Vec<PressureSet>, spend: Spend<'_>) -> Result<Vec<PressureSet>> {
-    sets.sort_by_key(|set| std::cmp::Reverse(set.unit_count));
+    sets.arrange_by(|set| std::cmp::Reverse(set.unit_count));
     let mut kept = Vec::<PressureSet>::new();
     for set in sets {
         let is_near = |larger: &&PressureSet| {
@@ -218,7 +218,7 @@ fn without_near_copies(mut sets: Vec<PressureSet>, spend: Spend<'_>) -> Result<V
             kept.push(set);
         }
     }
-    kept.sort_by_key(|set| set.class);
+    kept.arrange_by(|set| set.class);
     Ok(kept)
 }
 

@@ -7,11 +7,13 @@ pub(crate) mod bits;
 mod interner;
 mod marks;
 mod runs;
+mod sorting;
 mod union_find;
 
 pub(crate) use interner::{Distinct, Interner};
 pub(crate) use marks::Marks;
 pub(crate) use runs::Run;
+pub(crate) use sorting::Arrange;
 pub(crate) use union_find::UnionFind;
 
 use std::collections::{HashMap, HashSet};

@@ -2,6 +2,7 @@
 
 use super::evaluate::{Evaluator, Nouns};
 use super::{Declarations, Instance, Keys, Nth, SetExpr, Spanned, Subject};
+use crate::collections::Arrange;
 use crate::diagnostics::{Diagnostic, Failure, Result, listed};
 use crate::ids::ClassId;
 use crate::session::Session;
@@ -86,7 +87,7 @@ impl Keys<'_> {
         let layout =
             layout?.unwrap_or(if keys.of.is_some() { Layout::First } else { Layout::Plain });
         let mut classes = classes?;
-        classes.sort_unstable();
+        classes.arrange_by(|it| *it);
         classes.dedup();
         Some(FormDef {
             instance: instance.clone(),

@@ -2,7 +2,7 @@
 
 use super::evaluate::Evaluator;
 use super::value::{Value, ValueKind};
-use crate::collections::Run;
+use crate::collections::{Arrange, Run};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::limits;
 use std::rc::Rc;
@@ -31,7 +31,7 @@ impl BitPattern {
     /// The pattern whose every bit is `combine` of the bits of these two.
     fn zip(&self, other: &Self, combine: impl Fn(bool, bool) -> bool) -> Self {
         let mut candidates = [&[0], &*self.edges, &*other.edges].concat();
-        candidates.sort_unstable();
+        candidates.arrange_by(|it| *it);
         let mut below = false;
         candidates.retain(|position| {
             let bit = combine(self.has(*position), other.has(*position));

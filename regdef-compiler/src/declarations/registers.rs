@@ -3,6 +3,7 @@
 use super::evaluate::Nouns;
 use super::value::SetExpr;
 use super::{Attributes, BehaviourDef, Keys, Nth, Origin, ViewExpr};
+use crate::collections::Arrange;
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use crate::ids::IndexId;
 use crate::syntax::ast::{Expr, Spanned};
@@ -174,7 +175,7 @@ impl Keys<'_> {
         if is_big_endian {
             let offset =
                 |index: &IndexUse| self.declarations.indices[index.id].def.map(|def| def.offset);
-            indices.sort_by_key(|index| Reverse(offset(index)));
+            indices.arrange_by(|index| Reverse(offset(index)));
         }
         Some(Windows {
             of: members?,

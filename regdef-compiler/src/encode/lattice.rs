@@ -3,6 +3,7 @@
 use super::lists::{self, Band};
 use super::{Cells, Model, cells, only, optional};
 use crate::classes::{Classes, Match};
+use crate::collections::Arrange;
 use crate::ids::{ClassId, ComponentId, Id, IdVec, SignatureId, numbers};
 use regdef_core::tables::LatticeTable;
 use std::ops::Range;
@@ -27,7 +28,7 @@ impl Ranking {
         let mut by_rank = Vec::new();
         let mut of_component = IdVec::default();
         for component in components.iter_mut() {
-            component.sort_by_cached_key(|class| {
+            component.arrange_by(|class| {
                 let class = &classes.list[*class];
                 (class.size(), !class.properties.is_allocatable)
             });

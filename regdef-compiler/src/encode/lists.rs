@@ -1,7 +1,7 @@
 //! Builds lists of lists, in which equal ones share their cells.
 
 use super::Cells;
-use crate::collections::Interner;
+use crate::collections::{Arrange, Interner};
 use regdef_core::tables::{Bands, Lists};
 use std::cmp::Reverse;
 
@@ -34,7 +34,7 @@ pub(super) fn pooled(lists: &[impl AsRef<[u32]>], id_count: usize) -> Lists<Cell
 
     let lists: Vec<&[u32]> = lists.iter().map(AsRef::as_ref).collect();
     let mut longest_first: Vec<usize> = (0..lists.len()).collect();
-    longest_first.sort_by_key(|at| Reverse(lists[*at].len()));
+    longest_first.arrange_by(|at| Reverse(lists[*at].len()));
     let mut pool = Cells::new();
     let mut places_of_id = vec![Vec::<usize>::new(); id_count];
     let mut starts = vec![0; lists.len()];

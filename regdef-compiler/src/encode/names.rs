@@ -3,7 +3,7 @@
 use super::hashes::{self, Entry};
 use super::paged::ByMode;
 use super::{Cells, Model, cells, only, patterns};
-use crate::collections::Set;
+use crate::collections::{Arrange, Set};
 use crate::declarations::{Modal, ModeMask, Modes};
 use crate::ids::{RegId, numbers};
 use crate::registers::Values;
@@ -20,7 +20,7 @@ enum Source {
 }
 
 /// A spelling that is only parsed.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct FurtherSpelling {
     source: Source,
     /// Its position there. Taking every register's first, then every second, keeps a family's
@@ -93,7 +93,7 @@ impl Model<'_> {
                 place.source = Source::Named;
             }
         }
-        further.sort_unstable();
+        further.arrange_by(|it| *it);
         further
     }
 }

@@ -4,6 +4,7 @@ use super::decoding::Searched;
 use super::hashes::{self, Entry};
 use super::paged::{self, ByMode};
 use super::{Cells, Model, lists};
+use crate::collections::Arrange;
 use crate::declarations::{Modal, ModeMask};
 use crate::ids::RegId;
 use crate::registers::Values;
@@ -50,7 +51,7 @@ impl Model<'_> {
     pub(super) fn widest_first(&self, key: Key<u32>) -> Vec<RegId> {
         let regs = &self.registers.list;
         let mut numbered = self.numbered(key);
-        numbered.sort_by_key(|reg| Reverse((regs[*reg].bits, regs[*reg].is_scalable)));
+        numbered.arrange_by(|reg| Reverse((regs[*reg].bits, regs[*reg].is_scalable)));
         numbered
     }
 

@@ -2,6 +2,7 @@
 //! stops and the length of the spellings.
 
 use super::{Cells, Model, cells, lists, names, only};
+use crate::collections::Arrange;
 use crate::ids::{ClassId, IdVec, numbers};
 use crate::operands::Form;
 use regdef_core::tables::{Layout, OperandTable, is_in_word};
@@ -119,6 +120,6 @@ impl Model<'_> {
 /// The positions of the rows of `form`, by ascending row.
 fn by_row(form: &Form<'_>) -> Cells {
     let mut numbered = Vec::from_iter(form.rows.values().zip(0..));
-    numbered.sort_unstable();
+    numbered.arrange_by(|it| *it);
     numbered.into_iter().map(|(_, nth)| nth).collect()
 }

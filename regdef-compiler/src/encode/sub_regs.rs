@@ -2,7 +2,7 @@
 
 use super::hashes::{self, Entry};
 use super::{Cells, Model, cells, id_distance, lists, only, optional, paged};
-use crate::collections::{Distinct, Interner};
+use crate::collections::{Arrange, Distinct, Interner};
 use crate::ids::{FormId, Id, IdVec, IndexId, RegId, numbers};
 use crate::registers::{Composition, Index};
 use regdef_core::tables::{IndexTable, LaneTable, SubRegTable};
@@ -80,7 +80,7 @@ impl Model<'_> {
         };
         let mut contiguous =
             Vec::from_iter(indices.ids().filter(|id| indices[*id].offset().is_some()));
-        contiguous.sort_by_key(|id| (indices[*id].offset(), indices[*id].bits()));
+        contiguous.arrange_by(|id| (indices[*id].offset(), indices[*id].bits()));
         let leading = indices.ids().filter(|id| indices[*id].map[0].address == 0);
         IndexTable {
             declared_count: only(self.declarations.indices.len()),

@@ -5,7 +5,7 @@
 //! of it.
 
 use super::{Layout, Owner, Register, Segment, Values};
-use crate::collections::{Map, Run};
+use crate::collections::{Arrange, Map, Run};
 use crate::declarations::{BehaviourDef, BitPattern, Declarations, Origin, Spanned};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::ids::{IdVec, RegId};
@@ -211,9 +211,9 @@ impl Finder<'_> {
     }
 
     fn finish(mut self) -> Behaviour {
-        self.claims.sort_by_key(|claim| claim.addresses);
+        self.claims.arrange_by(|claim| claim.addresses);
         self.report_conflicts();
-        self.behaviour.scaled.sort_unstable();
+        self.behaviour.scaled.arrange_by(|it| *it);
         let ones = self.claims.iter().filter(|claim| claim.is_one);
         Behaviour {
             ones: Run::merged(ones.map(|claim| claim.addresses).collect()),

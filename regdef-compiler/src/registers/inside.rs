@@ -5,7 +5,7 @@
 //! the candidates for the next are those filed under any of its units.
 
 use super::{Layout, Register};
-use crate::collections::Run;
+use crate::collections::{Arrange, Run};
 use crate::ids::{IdVec, RegId};
 use crate::limits;
 
@@ -56,7 +56,7 @@ impl<'a> Search<'a> {
     /// The order in which registers must be asked for: each after all that can lie in it.
     pub fn smallest_first(&self) -> Vec<RegId> {
         let mut order = self.layout.parts_first.clone();
-        order.sort_by_key(|reg| self.unit_counts[*reg]);
+        order.arrange_by(|reg| self.unit_counts[*reg]);
         order
     }
 

@@ -6,7 +6,7 @@
 //! the scalable registers that it reaches, since it may take just the fixed part of another.
 
 use super::{Index, Layout, Register, SubRegs};
-use crate::collections::{Map, Run, bits};
+use crate::collections::{Arrange, Map, Run, bits};
 use crate::diagnostics::{Result, Span};
 use crate::ids::{FormId, IdVec, IndexId, RegId};
 use crate::limits;
@@ -72,7 +72,7 @@ fn cuts(regs: &IdVec<RegId, Register>, index_ranges: &Ranges) -> Vec<u32> {
     let widest = regs.iter().map(|reg| reg.extent).max().unwrap_or(0);
     let edges = index_ranges.iter().flatten().flat_map(|range| [range.start, range.end]);
     let mut cuts: Vec<u32> = edges.filter(|cut| *cut < widest).chain([0, widest]).collect();
-    cuts.sort_unstable();
+    cuts.arrange_by(|it| *it);
     cuts.dedup();
     cuts
 }
@@ -100,7 +100,7 @@ fn hidden_places(
             places.extend(ranges);
         }
     }
-    places.sort_unstable();
+    places.arrange_by(|it| *it);
     places.dedup();
     places
 }

@@ -4,7 +4,7 @@
 //! run of addresses and one run of units.
 
 use super::Register;
-use crate::collections::{Map, Run};
+use crate::collections::{Arrange, Map, Run};
 use crate::diagnostics::{Result, Span};
 use crate::ids::{IdVec, RegId};
 use crate::limits;
@@ -169,7 +169,7 @@ impl Layout {
         }
         let views = regs.entries().filter_map(|(id, reg)| Some((id, reg.view.as_ref()?)));
         let mut views: Vec<_> = views.collect();
-        views.sort_by_key(|(_, view)| view.depth);
+        views.arrange_by(|(_, view)| view.depth);
         for (id, view) in views {
             let mut segments = Vec::new();
             for slice in &view.slices {

@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::kin::Kin;
 use super::{Composition, Index, Layout, Segment, SubRegs};
-use crate::collections::{Interner, Map, Marks, Set};
+use crate::collections::{Arrange, Interner, Map, Marks, Set};
 use crate::diagnostics::Result;
 use crate::ids::{IdVec, IndexId, KinId, MapId, RegId};
 use crate::limits;
@@ -98,7 +98,7 @@ impl<'a> Namer<'a> {
     pub fn name_sub_regs(&mut self, reg: RegId, all: &mut SubRegs) -> Result<Vec<IndexId>> {
         let mut subs = self.locate_sub_regs(reg, all)?;
         // Smallest first, so that the parts of each have their indices when it needs a name.
-        subs.sort_by_key(|sub| self.ranks[sub.reg]);
+        subs.arrange_by(|sub| self.ranks[sub.reg]);
         self.used.reset(limits::INDICES.max + 1);
         subs.iter().for_each(|sub| self.chosen[sub.reg] = None);
         for part in &self.builder.regs[reg].parts {
@@ -139,7 +139,7 @@ impl<'a> Namer<'a> {
             }
         }
         let mut by_address = self.layout.segments[reg].clone();
-        by_address.sort_by_key(|segment| segment.address);
+        by_address.arrange_by(|segment| segment.address);
         let mut subs = Vec::new();
         for &sub in all.of(reg) {
             let segments = &self.layout.segments[sub];

@@ -1,13 +1,14 @@
 //! Numbers the registers in the order written, not the order built.
 
 use super::builder::{Builder, State};
+use crate::collections::Arrange;
 use crate::ids::{Id, IdVec, RegId};
 
 impl Builder<'_> {
     pub fn renumber(&mut self) {
         let orders = self.regs.map(|reg| self.written_order(reg));
         let mut old_ids: Vec<RegId> = self.regs.ids().collect();
-        old_ids.sort_by(|a, b| orders[*a].cmp(&orders[*b]));
+        old_ids.arrange_by(|id| &orders[*id]);
         let mut new_ids = IdVec::filled(old_ids.len(), RegId(0));
         for (position, old) in old_ids.iter().enumerate() {
             new_ids[*old] = RegId::new(position);

@@ -1,6 +1,7 @@
 //! Resolves sets of registers.
 
 use super::builder::{Builder, EarlyAnswer, State};
+use crate::collections::Arrange;
 use crate::declarations::{
     Declared, ItemKind, Meaning, Modal, ModeMask, Operation, Operator, Selection, SetBase, SetExpr,
     Spanned,
@@ -61,7 +62,7 @@ impl Builder<'_> {
     fn resolve_with(&mut self, set: &SetExpr, context: &mut Context) -> Result<Vec<RegId>> {
         let regs = self.evaluate(set, context)?;
         if !context.failures.is_empty() {
-            context.failures.sort_by_key(|failure| matches!(failure, Failure::Reported));
+            context.failures.arrange_by(|failure| matches!(failure, Failure::Reported));
             self.all_of::<()>(context.failures.drain(..).map(Err).collect())?;
         }
         Ok(regs)

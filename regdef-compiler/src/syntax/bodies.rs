@@ -1,17 +1,11 @@
 //! Parses the bodies of items: `key = value, list(..), word`.
-//!
-//! darling fills the struct, and says which keys it requires. It would also find unknown and
-//! repeated keys, but its errors are plain text, with no room for the second place or for a hint
-//! that depends on the item. So each key is checked here first.
 
 use super::ast::{Body, ItemKind, Name, Spanned};
-use super::keys::{Key, keys_of};
-use super::values::from_darling;
+use super::keys::{self, Key, keys_of};
+use super::values::Entries;
 use super::{from_syn, guard, is_punct, look_through, paste, shown, tablegen};
 use crate::diagnostics::{Diagnostic, Result, Span, did_you_mean, listed};
 use crate::session::Session;
-use darling::FromMeta;
-use darling::ast::NestedMeta;
 use proc_macro2::{Delimiter, Group, TokenTree};
 use syn::Meta;
 
@@ -30,35 +24,29 @@ pub(super) fn parse(
     session: &Session,
 ) -> Option<Body> {
     let tokens: Vec<_> = braces.stream().into_iter().collect();
-    let mut keys = KeyCheck { kind, known: keys_of(kind), given: Vec::new() };
-    let mut metas = Vec::new();
+    let mut check = KeyCheck { kind, known: keys_of(kind), given: Vec::new() };
+    let mut entries = Entries { given: Vec::new(), session };
     let mut is_whole = true;
     for entry in tokens.split(|token| is_punct(token, ',')).filter(|entry| !entry.is_empty()) {
-        match session.check(keys.take(entry).and_then(|()| parse_entry(entry))) {
-            Some(meta) => metas.push(NestedMeta::Meta(meta)),
+        match session.check(check.take(entry).and_then(|name| Ok((name, parse_entry(entry)?)))) {
+            Some(entry) => entries.given.push(entry),
             None => is_whole = false,
         }
     }
     // After a mistake, a key that seems to be missing may be the one that was meant.
-    is_whole = is_whole && session.check(keys.check_combination(name)).is_some();
+    is_whole = is_whole && session.check(check.check_combination(name)).is_some();
     let body = match kind {
         ItemKind::Flags | ItemKind::Mode | ItemKind::Data => return None,
-        ItemKind::Index => FromMeta::from_list(&metas).map(Body::Index),
-        ItemKind::Reg => FromMeta::from_list(&metas).map(Body::Reg),
-        ItemKind::Tuple => FromMeta::from_list(&metas).map(Body::Tuple),
-        ItemKind::Class => FromMeta::from_list(&metas).map(Body::Class),
-        ItemKind::Set => FromMeta::from_list(&metas).map(Body::Set),
-        ItemKind::Roles => FromMeta::from_list(&metas).map(Body::Roles),
-        ItemKind::Gdb => FromMeta::from_list(&metas).map(Body::Gdb),
-        ItemKind::Syntax => FromMeta::from_list(&metas).map(Body::Syntax),
+        ItemKind::Index => keys::IndexKeys::read(&entries).map(Box::new).map(Body::Index),
+        ItemKind::Reg => keys::RegKeys::read(&entries).map(Box::new).map(Body::Reg),
+        ItemKind::Tuple => keys::TupleKeys::read(&entries).map(Box::new).map(Body::Tuple),
+        ItemKind::Class => keys::ClassKeys::read(&entries).map(Box::new).map(Body::Class),
+        ItemKind::Set => keys::SetKeys::read(&entries).map(Box::new).map(Body::Set),
+        ItemKind::Roles => keys::RoleKeys::read(&entries).map(Box::new).map(Body::Roles),
+        ItemKind::Gdb => keys::GdbKeys::read(&entries).map(Box::new).map(Body::Gdb),
+        ItemKind::Syntax => keys::SyntaxKeys::read(&entries).map(Box::new).map(Body::Syntax),
     };
-    let report = |errors: darling::Error| {
-        // Those without a span are missing keys, which `check_combination` says better.
-        for error in errors.flatten().into_iter().filter(darling::Error::has_span) {
-            session.report(from_darling(error));
-        }
-    };
-    body.map_err(report).ok().filter(|_| is_whole)
+    body.filter(|_| is_whole)
 }
 
 fn parse_entry(entry: &[TokenTree]) -> Result<Meta> {
@@ -79,8 +67,8 @@ impl KeyCheck {
         self.given.iter().find(|key| key.value == name).map(|key| key.span)
     }
 
-    /// Checks that `entry` starts with a key that the item has, and has not been given yet.
-    fn take(&mut self, entry: &[TokenTree]) -> Result<()> {
+    /// The key that `entry` starts with, which the item must have, and not have been given yet.
+    fn take(&mut self, entry: &[TokenTree]) -> Result<&'static str> {
         let span = Span::of(entry[0].span());
         let key = self.recognize(entry, span)?;
         let name = key.name;
@@ -90,9 +78,9 @@ impl KeyCheck {
         }
         self.given.push(Spanned { value: name, span });
         match entry.get(1) {
-            None => Ok(()),
-            Some(TokenTree::Group(list)) if list.delimiter() == Delimiter::Parenthesis => Ok(()),
-            Some(equals) if is_punct(equals, '=') => Ok(()),
+            None => Ok(name),
+            Some(TokenTree::Group(list)) if list.delimiter() == Delimiter::Parenthesis => Ok(name),
+            Some(equals) if is_punct(equals, '=') => Ok(name),
             Some(other) => {
                 let expected = if key.example.starts_with('(') { "`(`" } else { "`=` or `,`" };
                 let message = format!("expected {expected} after `{name}`, found {}", shown(other));

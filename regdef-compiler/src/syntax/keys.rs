@@ -1,9 +1,9 @@
 //! The keys that each item takes, with an example of each for messages.
 //!
-//! darling parses a body into these structs. A key is required unless its type is an `Option`.
+//! A key is required unless its type is an `Option`.
 
 use super::ast::{Expr, ItemKind, Name};
-use darling::FromMeta;
+use super::values::{Entries, KeyValue};
 
 /// What messages know of one key.
 #[derive(Clone, Copy)]
@@ -14,13 +14,12 @@ pub(super) struct Key {
     pub is_required: bool,
 }
 
-/// Declares a struct for darling, and the list of its keys.
+/// Declares the struct of an item's keys, their list, and how it is filled.
 macro_rules! keys {
     ($name:ident { $($key:ident: $type:ty => $example:literal,)* $(..$shared:ident: $shared_type:ty)? }) => {
-        #[derive(FromMeta)]
         pub(crate) struct $name {
             $(pub $key: $type,)*
-            $(#[darling(flatten)] pub $shared: $shared_type,)?
+            $(pub $shared: $shared_type,)?
         }
 
         impl $name {
@@ -28,9 +27,16 @@ macro_rules! keys {
                 let own = [$(Key {
                     name: stringify!($key),
                     example: $example,
-                    is_required: <$type>::from_none().is_none(),
+                    is_required: <$type>::ABSENT.is_none(),
                 }),*];
                 own.into_iter()$(.chain(<$shared_type>::keys()))?.collect()
+            }
+
+            /// Reports the mistake of each value before it gives `None`.
+            pub(super) fn read(entries: &Entries<'_>) -> Option<Self> {
+                $(let $key = entries.value(stringify!($key));)*
+                $(let $shared = <$shared_type>::read(entries);)?
+                Some(Self { $($key: $key?,)* $($shared: $shared?,)? })
             }
         }
     };

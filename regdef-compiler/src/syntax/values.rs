@@ -1,29 +1,46 @@
-//! Teaches darling the forms that a key's value can have: `key = value`, `list(..)` and `word`.
+//! Reads the forms that a key's value can have: `key = value`, `list(..)` and `word`.
 
 use super::ast::{Expr, ExprKind};
 use super::keys::{self, Names, Parts, Switch};
 use super::{expressions, from_syn};
-use crate::diagnostics::{Diagnostic, Failure, Result, Span};
-use darling::FromMeta;
+use crate::diagnostics::{Diagnostic, Result, Span};
+use crate::session::Session;
 use syn::Meta;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 
-/// darling's errors are a span and a text, so the help travels as the text's second line.
-fn to_darling<T>(result: Result<T>) -> darling::Result<T> {
-    result.map_err(|failure| match failure {
-        Failure::New(error) => darling::Error::custom(&error).with_span(&error.span.first),
-        Failure::Reported => darling::Error::custom("already reported"),
-    })
+/// The keys of one body that are known and well formed, each with its name.
+pub(super) struct Entries<'a> {
+    pub given: Vec<(&'static str, Meta)>,
+    pub session: &'a Session,
 }
 
-pub(super) fn from_darling(error: darling::Error) -> Diagnostic {
-    let error = syn::Error::from(error);
-    let span = Span::of(error.span());
-    let text = error.to_string();
-    match text.rsplit_once("\nhelp: ") {
-        Some((message, help)) => Diagnostic::error(span, message).help(help),
-        None => Diagnostic::error(span, text),
+impl Entries<'_> {
+    /// The value of `key`, unless it has a mistake, or is required and missing.
+    pub fn value<T: KeyValue>(&self, key: &str) -> Option<T> {
+        match self.find(key) {
+            Some(meta) => self.session.check(T::read(meta)),
+            None => T::ABSENT,
+        }
+    }
+
+    fn find(&self, key: &str) -> Option<&Meta> {
+        self.given.iter().find(|(name, _)| *name == key).map(|(_, meta)| meta)
+    }
+}
+
+pub(super) trait KeyValue: Sized {
+    /// What stands for the key if it is left out.
+    const ABSENT: Option<Self> = None;
+
+    fn read(meta: &Meta) -> Result<Self>;
+}
+
+impl<T: KeyValue> KeyValue for Option<T> {
+    const ABSENT: Option<Self> = Some(None);
+
+    fn read(meta: &Meta) -> Result<Self> {
+        T::read(meta).map(Some)
     }
 }
 
@@ -41,36 +58,34 @@ fn arguments(meta: &Meta) -> Result<Punctuated<syn::Expr, syn::Token![,]>> {
     parsed.map_err(|error| from_syn(error, list.delimiter.span().close()))
 }
 
-impl FromMeta for Expr {
-    fn from_meta(meta: &Meta) -> darling::Result<Self> {
-        to_darling(match meta {
+impl KeyValue for Expr {
+    fn read(meta: &Meta) -> Result<Self> {
+        match meta {
             Meta::NameValue(pair) => expressions::lower(&pair.value),
             _ => wrong_form(meta, "a value after `=`"),
-        })
-    }
-}
-
-impl FromMeta for Switch {
-    fn from_meta(meta: &Meta) -> darling::Result<Self> {
-        match meta {
-            Meta::Path(word) => {
-                Ok(Self(Expr { kind: ExprKind::Bool(true), span: Span::of(word.span()) }))
-            }
-            _ => Expr::from_meta(meta).map(Self),
         }
     }
 }
 
-impl FromMeta for Names {
-    fn from_meta(meta: &Meta) -> darling::Result<Self> {
-        let names =
-            arguments(meta).and_then(|names| names.iter().map(expressions::lower).collect());
-        to_darling(names).map(Self)
+impl KeyValue for Switch {
+    fn read(meta: &Meta) -> Result<Self> {
+        match meta {
+            Meta::Path(word) => {
+                Ok(Self(Expr { kind: ExprKind::Bool(true), span: Span::of(word.span()) }))
+            }
+            _ => Expr::read(meta).map(Self),
+        }
     }
 }
 
-impl FromMeta for Parts {
-    fn from_meta(meta: &Meta) -> darling::Result<Self> {
+impl KeyValue for Names {
+    fn read(meta: &Meta) -> Result<Self> {
+        arguments(meta)?.iter().map(expressions::lower).collect::<Result<_>>().map(Self)
+    }
+}
+
+impl KeyValue for Parts {
+    fn read(meta: &Meta) -> Result<Self> {
         let part = |part: &syn::Expr| {
             if let syn::Expr::Assign(assign) = part
                 && let ExprKind::Name(index) = expressions::lower(&assign.left)?.kind
@@ -81,6 +96,6 @@ impl FromMeta for Parts {
                 .help("each part says where it lies, as in `parts(lo = A, hi = B)`")
                 .fail()
         };
-        to_darling(arguments(meta).and_then(|parts| parts.iter().map(part).collect())).map(Self)
+        arguments(meta)?.iter().map(part).collect::<Result<_>>().map(Self)
     }
 }
