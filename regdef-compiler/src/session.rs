@@ -92,8 +92,9 @@ impl Session {
     /// Counts work whose amount no other limit bounds, so that no block can hang the build.
     #[inline]
     pub fn spend(&self, steps: usize, span: Span) -> Result<()> {
-        self.steps.set(self.steps.get().saturating_add(steps));
-        limits::STEPS.check(self.steps.get(), span)
+        let spent = self.steps.get().saturating_add(steps);
+        self.steps.replace(spent);
+        if spent <= limits::STEPS.max { Ok(()) } else { limits::STEPS.check(spent, span) }
     }
 
     /// Proposes the candidate that `name`, at `span`, is likely a slip for.

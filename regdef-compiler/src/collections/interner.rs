@@ -12,6 +12,8 @@ pub(crate) struct Interner<I = usize> {
     entries: Vec<Entry>,
     /// An open-addressed table of positions in `entries`, plus one.
     slots: Vec<u32>,
+    /// The position in `entries` of the list that was asked for last.
+    last: usize,
     id: PhantomData<I>,
 }
 
@@ -24,7 +26,7 @@ struct Entry {
 
 impl<I> Default for Interner<I> {
     fn default() -> Self {
-        Self { cells: Vec::new(), entries: Vec::new(), slots: Vec::new(), id: PhantomData }
+        Self { cells: Vec::new(), entries: Vec::new(), slots: Vec::new(), last: 0, id: PhantomData }
     }
 }
 
@@ -56,6 +58,14 @@ impl<I: Id> Interner<I> {
     }
 
     pub fn intern(&mut self, list: &[u32]) -> I {
+        // A family asks for one list many times over, and to compare is far faster than to hash.
+        if self.entries.is_empty() || *self.get(I::new(self.last)) != *list {
+            self.last = self.look_up(list);
+        }
+        I::new(self.last)
+    }
+
+    fn look_up(&mut self, list: &[u32]) -> usize {
         if self.slots.len() <= 2 * self.entries.len() {
             self.grow();
         }
@@ -66,7 +76,7 @@ impl<I: Id> Interner<I> {
             let position = slots[slot] as usize - 1;
             if self.entries.as_slice()[position].hash == hash && self.get(I::new(position)) == list
             {
-                return I::new(position);
+                return position;
             }
             slot = (slot + 1) & (slots.len() - 1);
         }
@@ -74,7 +84,7 @@ impl<I: Id> Interner<I> {
         self.cells.extend_from_slice(list);
         self.entries.push(Entry { start, end: self.cells.len(), hash });
         self.slots[slot] = self.entries.len() as u32;
-        I::new(self.entries.len() - 1)
+        self.entries.len() - 1
     }
 
     fn grow(&mut self) {

@@ -7,8 +7,8 @@ use crate::diagnostics::{Diagnostic, Failure, Result};
 use crate::ids::TupleId;
 use crate::limits;
 use crate::session::Session;
-use crate::syntax::ast::{Body, Expr, Spanned};
-use crate::syntax::keys::{RegisterKeys, Switch};
+use crate::syntax::ast::{Body, Expr, ExprKind, Spanned};
+use crate::syntax::keys::{Names, RegisterKeys, Switch};
 use std::rc::Rc;
 
 /// The register keys of one register. A number that is `None` here was not given.
@@ -113,12 +113,12 @@ impl Keys<'_> {
         let mut scope = self.scope.clone();
         for name in ["first.asm", "last.asm"] {
             if let Some(Binding::Spelling(asm @ Modal::Varying(..))) = self.scope.get(name) {
-                scope = scope.bind(name.into(), fixed(asm), false);
+                scope = scope.bind(name, fixed(asm), false);
             }
         }
         // A user's own variable of that name wins.
         if scope.get("asm").is_none() {
-            scope = scope.bind("asm".into(), fixed(asm), false);
+            scope = scope.bind("asm", fixed(asm), false);
         }
         Keys { scope: &scope, ..*self }.modal(|evaluator| {
             let mut values = Vec::new();
@@ -183,9 +183,9 @@ impl End<'_> {
             Some(number) => Binding::Value(ValueKind::Int(number)),
             None => Binding::NoNumber(self.name.clone()),
         };
-        let scope = scope.bind(number_name.into(), number, false);
+        let scope = scope.bind(number_name, number, false);
         match self.asm {
-            Some(asm) => scope.bind(asm_name.into(), Binding::Spelling(asm.clone()), false),
+            Some(asm) => scope.bind(asm_name, Binding::Spelling(asm.clone()), false),
             None => scope,
         }
     }
@@ -206,7 +206,7 @@ impl Declarations {
         let Some(keys) = origin.register_keys() else { return };
         let asm = Modal::Fixed(Some(origin.name.clone()));
         let end = || End { name: &origin.name, number: Some(0), asm: Some(&asm) };
-        let scope = origin.scope.bind("n".into(), Binding::Value(ValueKind::Int(0)), false);
+        let scope = origin.scope.bind("n", Binding::Value(ValueKind::Int(0)), false);
         let scope = Ends { first: end(), last: end() }.bind(scope);
         let nth = Nth { position: 0, count: 1 };
         session.with_sample_numbers(|| {
@@ -232,12 +232,42 @@ impl Declarations {
         let origin = &self.tuples[tuple].origin;
         let def = self.tuples[tuple].def()?;
         let keys = origin.register_keys().ok_or(Failure::Reported)?;
-        let scope = origin.tuple_scope(nth, ends);
+        let scope = match may_name_members(keys) {
+            true => origin.tuple_scope(nth, ends),
+            false => origin.scope.with_n(nth.position as i64),
+        };
         let range = def.prefixes.first().map(|prefix| spelled_as_range(prefix, ends));
         let range = scope.blame(range.transpose())?;
         let default_asm = || Ok(range.unwrap_or_else(|| name.to_lowercase().into()));
         Ok(Keys { declarations: self, session, scope: &scope }.attributes(keys, nth, default_asm))
     }
+}
+
+/// Whether one of `keys` might look at `first` or `last`, which take time to bind.
+fn may_name_members(keys: &RegisterKeys) -> bool {
+    let RegisterKeys {
+        name: _,
+        big_endian: _,
+        asm: None,
+        also: None,
+        encoding: None,
+        dwarf: None,
+        also_dwarf: None,
+        cost: None,
+        exists: None,
+        flags,
+    } = keys
+    else {
+        return true;
+    };
+    let Some(Names(flags)) = flags else { return false };
+    flags.iter().any(|flag| match &flag.kind {
+        ExprKind::Name(name) => match name.segments.as_slice() {
+            [only] => matches!(&**only, "first" | "last" | "first.asm" | "last.asm"),
+            _ => true,
+        },
+        _ => true,
+    })
 }
 
 /// `prefix[first:last]`

@@ -104,7 +104,8 @@ impl Evaluator<'_> {
     /// The values of `key(a, b)`, flattened.
     pub fn arguments(&self, names: &Option<Names>) -> Result<Vec<Value>> {
         let mut values = Vec::new();
-        for name in names.iter().flat_map(|Names(names)| names) {
+        let Some(Names(names)) = names else { return Ok(values) };
+        for name in names {
             self.flatten(self.evaluate(name)?, &mut values)?;
         }
         Ok(values)

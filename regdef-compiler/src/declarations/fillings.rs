@@ -43,7 +43,7 @@ impl Subject<'_> {
         let scope = match self.number {
             Some(number) => outer.with_n(number),
             None if outer.get("n").is_some() => outer.clone(),
-            None => outer.bind("n".into(), Binding::NoNumber(self.name.clone()), false),
+            None => outer.bind("n", Binding::NoNumber(self.name.clone()), false),
         };
         self.ends.as_ref().map_or(scope.clone(), |ends| ends.bind(scope))
     }

@@ -98,6 +98,7 @@ impl Modes {
         loop {
             let assumed = mask;
             values.truncate(1);
+            values.reserve(self.position(self.choice_count() - 1, assumed));
             let mut choice = 0;
             while let Some(next) = self.next_choice(choice, assumed) {
                 choice = next;
@@ -143,7 +144,12 @@ impl<T> Modal<T> {
     pub fn get(&self, choice: usize, modes: &Modes) -> &T {
         match self {
             Self::Fixed(value) => value,
-            Self::Varying(mask, values) => &values[modes.position(choice, *mask)],
+            Self::Varying(mask, values) => {
+                let values: &[T] = values;
+                // The first mode counts fastest, so its own choices are their positions.
+                let is_plain = *mask == 1 && choice < values.len();
+                &values[if is_plain { choice } else { modes.position(choice, *mask) }]
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use std::rc::Rc;
 pub(crate) struct Scope(Option<Rc<Variable>>);
 
 struct Variable {
-    name: Rc<str>,
+    name: Box<str>,
     binding: Binding,
     /// Whether a loop or family sets it, so that an error should say what it was.
     is_turn: bool,
@@ -19,15 +19,15 @@ struct Variable {
 }
 
 impl Scope {
-    pub fn bind(&self, name: Rc<str>, binding: Binding, is_turn: bool) -> Self {
+    pub fn bind(&self, name: &str, binding: Binding, is_turn: bool) -> Self {
         let outer = self.clone();
         let depth = self.depth() + 1;
-        Self(Some(Rc::new(Variable { name, binding, is_turn, outer, depth })))
+        Self(Some(Rc::new(Variable { name: name.into(), binding, is_turn, outer, depth })))
     }
 
     /// This scope within a family or tuple, at its item `n`.
     pub fn with_n(&self, n: i64) -> Self {
-        self.bind("n".into(), Binding::Value(ValueKind::Int(n)), true)
+        self.bind("n", Binding::Value(ValueKind::Int(n)), true)
     }
 
     pub fn depth(&self) -> usize {
@@ -37,10 +37,11 @@ impl Scope {
     pub fn get(&self, name: &str) -> Option<&Binding> {
         let mut scope = self;
         while let Some(variable) = &scope.0 {
-            if *variable.name == *name {
-                return Some(&variable.binding);
+            let Variable { name: own, binding, outer, .. } = &**variable;
+            if own.len() == name.len() && **own == *name {
+                return Some(binding);
             }
-            scope = &variable.outer;
+            scope = outer;
         }
         None
     }

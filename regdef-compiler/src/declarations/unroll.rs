@@ -120,9 +120,8 @@ impl Unroller<'_> {
                 }
                 Statement::Param { name, default } => {
                     let binding = self.parameter(name, default, &scope);
-                    self.inherited =
-                        self.inherited.bind(name.value.clone(), binding.clone(), false);
-                    scope = scope.bind(name.value.clone(), binding, false);
+                    self.inherited = self.inherited.bind(&name.value, binding.clone(), false);
+                    scope = scope.bind(&name.value, binding, false);
                     limits::VARIABLES.check(scope.depth(), name.span)
                 }
                 Statement::Let { pattern, value } => {
@@ -243,7 +242,7 @@ fn bind(pattern: &Pattern, value: Value, scope: &Scope, is_turn: bool) -> Result
         (Pattern::Ignored, _) => Ok(scope.clone()),
         (Pattern::Variable(name, span), kind) => {
             limits::VARIABLES.check(scope.depth() + 1, *span)?;
-            Ok(scope.bind(name.clone(), Value { kind, span: value.span }.into(), is_turn))
+            Ok(scope.bind(name, Value { kind, span: value.span }.into(), is_turn))
         }
         (Pattern::Tuple(fields, _), ValueKind::List(items)) if fields.len() == items.len() => {
             let mut pairs = fields.iter().zip(items.iter());
@@ -265,7 +264,7 @@ fn bind(pattern: &Pattern, value: Value, scope: &Scope, is_turn: bool) -> Result
 fn invalidate(pattern: &Pattern, scope: &Scope) -> Scope {
     match pattern {
         Pattern::Variable(name, _) if scope.depth() <= limits::VARIABLES.max => {
-            scope.bind(name.clone(), Binding::Invalid, false)
+            scope.bind(name, Binding::Invalid, false)
         }
         Pattern::Tuple(fields, _) => {
             fields.iter().fold(scope.clone(), |scope, field| invalidate(field, &scope))

@@ -116,7 +116,7 @@ impl Keys<'_> {
         let mut bits = 0;
         for value in evaluator.arguments(names)? {
             let name = evaluator.name(&value, "a flag")?;
-            match flags.iter().position(|flag| flag.name == name) {
+            match flags.iter().position(|flag| *flag.name == *name) {
                 Some(bit) => bits |= 1 << bit,
                 None if self.declarations.is_incomplete(ItemKind::Flags) => {
                     return Err(Failure::Reported);

@@ -135,10 +135,11 @@ fn hashed(columns: &[Vec<Option<&str>>]) -> Vec<Entry<u64>> {
     let mut entries = Vec::new();
     for position in 0..columns[0].len() {
         let first = entries.len();
-        for text in columns.iter().filter_map(|column| column[position]) {
+        for column in columns {
+            let Some(text) = column.as_slice()[position] else { continue };
             let entry =
                 Entry { key: Texts::<Cells>::hash(text.as_bytes()), value: position as u32 };
-            if !entries[first..].contains(&entry) {
+            if entries.len() == first || !entries[first..].contains(&entry) {
                 entries.push(entry);
             }
         }

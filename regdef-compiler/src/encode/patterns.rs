@@ -3,6 +3,8 @@
 //! The numbers that vary are those in which a neighbour differs. Beside `v[0:3]`, the string
 //! `v[4:7]` has the pattern `v[+0:+3]` and the base 4.
 
+#![allow(clippy::manual_is_ascii_check, reason = "that is a call in an unoptimised build")]
+
 use super::paged::{self, ByMode};
 use super::{Cells, lists};
 use crate::collections::Interner;
@@ -60,13 +62,27 @@ impl Splitter {
         let mut others = [before, after, Some(text)].into_iter().flatten();
         let len =
             others.find_map(|other| self.compare(text.as_bytes(), other.as_bytes())).unwrap_or(0);
-        let base = self.numbers.iter().map(|number| number.value).min().unwrap_or(0);
+        let base = self.lowest_number();
         let pattern = self.pattern.as_mut_slice();
-        for &Varying { place, value } in &self.numbers {
+        let mut numbers = self.numbers.as_slice();
+        while let &[Varying { place, value }, ref rest @ ..] = numbers {
             pattern[place] = (value - base) & 0xff;
             pattern[place + 1] = (value - base) >> 8;
+            numbers = rest;
         }
         Split { pattern: Some(self.patterns.intern(&pattern[..len]) as u32), base }
+    }
+
+    fn lowest_number(&self) -> u32 {
+        let [Varying { value: mut lowest, .. }, ref rest @ ..] = *self.numbers else { return 0 };
+        let mut numbers = rest;
+        while let [Varying { value, .. }, rest @ ..] = numbers {
+            if *value < lowest {
+                lowest = *value;
+            }
+            numbers = rest;
+        }
+        lowest
     }
 
     /// If the two differ only in numbers, writes the pattern of `text` and gives its length.
@@ -80,24 +96,28 @@ impl Splitter {
         let mut ours = 0;
         let mut theirs = 0;
         while ours < text.len() && theirs < other.len() {
-            let mut end = ours + 1;
-            if matches!((text[ours], other[theirs]), (b'0'..=b'9', b'0'..=b'9')) {
-                let our_digits = Digits::read(text, ours);
-                let their_digits = Digits::read(other, theirs);
-                end = our_digits.end;
-                theirs = their_digits.end;
-                if let Some(value) = our_digits.value
-                    && !matches!(their_digits.value, Some(same) if same == value)
-                {
-                    pattern[len] = NUMBER;
-                    self.numbers.push(Varying { place: len + 1, value });
-                    len += NUMBER_CELLS;
-                    ours = end;
+            let byte = text[ours];
+            let their_byte = other[theirs];
+            if !matches!(byte, b'0'..=b'9') || !matches!(their_byte, b'0'..=b'9') {
+                if byte != their_byte {
+                    return None;
                 }
-            } else if text[ours] == other[theirs] {
+                pattern[len] = byte as u32;
+                len += 1;
+                ours += 1;
                 theirs += 1;
-            } else {
-                return None;
+                continue;
+            }
+            let Digits { end, value } = Digits::read(text, ours);
+            let their_digits = Digits::read(other, theirs);
+            theirs = their_digits.end;
+            if let Some(value) = value
+                && !matches!(their_digits.value, Some(same) if same == value)
+            {
+                pattern[len] = NUMBER;
+                self.numbers.push(Varying { place: len + 1, value });
+                len += NUMBER_CELLS;
+                ours = end;
             }
             while ours < end {
                 pattern[len] = text[ours] as u32;
@@ -117,7 +137,6 @@ struct Digits {
 
 impl Digits {
     #[inline(always)]
-    #[allow(clippy::manual_is_ascii_check, reason = "that is a call in an unoptimised build")]
     fn read(text: &[u8], start: usize) -> Self {
         let mut end = start;
         let mut value = 0;

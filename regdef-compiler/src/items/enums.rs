@@ -17,6 +17,7 @@ const LARGE_FILE: usize = 2_000;
 const LONG_RUN: usize = 8;
 
 pub(super) struct Documented {
+    /// With no tokens, it is hidden.
     pub docs: TokenStream,
     pub name: Ident,
 }
@@ -27,11 +28,18 @@ pub(super) fn declare(
     variants: Vec<Documented>,
     attributes: &Attributes,
 ) -> TokenStream {
-    let mut body = Vec::<TokenTree>::new();
+    let is_large = variants.len() > LARGE_FILE;
+    let mut body = Vec::<TokenTree>::with_capacity(4 * variants.len());
     let comma = Punct::new(',', Spacing::Alone);
-    for variant in variants {
-        body.extend(variant.docs);
-        body.extend([variant.name.into(), comma.clone().into()]);
+    // Each step through a stream is a call to rustc, so this one is taken apart only once.
+    let hidden = Vec::from_iter(quote!(#[doc(hidden)]));
+    for Documented { docs, name } in variants {
+        match docs.is_empty() {
+            true => body.extend_from_slice(&hidden),
+            false => body.extend(docs),
+        }
+        body.push(name.into());
+        body.push(comma.clone().into());
     }
     // An enum with no variants cannot have a `repr`.
     let repr = (!body.is_empty()).then(|| quote!(#[repr(u16)]));
@@ -40,12 +48,55 @@ pub(super) fn declare(
     let derives = derives.into_iter().flat_map(|derives| &derives.value);
     let non_exhaustive = attributes.non_exhaustive.map(|_| quote!(#[non_exhaustive]));
     let body: TokenStream = body.into_iter().collect();
+    let common = (!is_large).then(|| quote!(Clone, Copy, PartialOrd, Ord, Hash,));
+    let written_out = is_large.then(|| common_impls(&name));
     quote! {
         #docs
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash #(, #derives)*)]
+        #[derive(#common PartialEq, Eq #(, #derives)*)]
         #non_exhaustive
         #repr
         pub enum #name { #body }
+        #written_out
+    }
+}
+
+/// What the derives give that need not be derived. rustc copies the whole enum for each derive.
+fn common_impls(name: &Ident) -> TokenStream {
+    quote! {
+        #[automatically_derived]
+        impl ::core::marker::Copy for #name {}
+
+        #[automatically_derived]
+        impl ::core::clone::Clone for #name {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        #[automatically_derived]
+        impl ::core::cmp::PartialOrd for #name {
+            #[inline]
+            fn partial_cmp(&self, __other: &Self) -> ::core::option::Option<::core::cmp::Ordering> {
+                ::core::option::Option::Some(::core::cmp::Ord::cmp(self, __other))
+            }
+        }
+
+        #[automatically_derived]
+        impl ::core::cmp::Ord for #name {
+            #[inline]
+            fn cmp(&self, __other: &Self) -> ::core::cmp::Ordering {
+                ::core::cmp::Ord::cmp(&(*self as ::core::primitive::u16), &(*__other as _))
+            }
+        }
+
+        #[automatically_derived]
+        impl ::core::hash::Hash for #name {
+            #[inline]
+            fn hash<__H: ::core::hash::Hasher>(&self, __state: &mut __H) {
+                ::core::hash::Hash::hash(&(*self as ::core::primitive::u16), __state)
+            }
+        }
     }
 }
 
@@ -71,8 +122,7 @@ pub(super) fn dense(name: &dyn ToTokens, count: &Literal, regdef: &TokenStream) 
 
 pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let Compiled { declarations, registers, classes, .. } = compiled;
-    let hidden = quote!(#[doc(hidden)]);
-    let regs = registers.list.entries().map(|(id, reg)| register(compiled, id, reg, &hidden));
+    let regs = registers.list.entries().map(|(id, reg)| register(compiled, id, reg));
     let classes = classes.list.entries().map(|(id, it)| class(compiled, id, it));
     let indices = registers.sub_regs.indices.entries().map(|(id, it)| index(compiled, id, it));
     let sets = declarations.sets.iter().map(|set| Documented {
@@ -126,7 +176,7 @@ fn further_name(
     quote!(#docs pub const #name: Self = Self::#same;)
 }
 
-fn register(compiled: &Compiled, id: RegId, reg: &Register, hidden: &TokenStream) -> Documented {
+fn register(compiled: &Compiled, id: RegId, reg: &Register) -> Documented {
     let origin = compiled.declarations.origin(reg.owner.declared());
     let Nth { position, count } = match reg.owner {
         Owner::Reg(_) => origin.nth(),
@@ -135,7 +185,7 @@ fn register(compiled: &Compiled, id: RegId, reg: &Register, hidden: &TokenStream
     let is_long = compiled.registers.list.len() > LARGE_FILE && count > LONG_RUN;
     let name = ident(&reg.name, origin.span().first);
     if is_long && 0 < position && position < count - 1 {
-        return Documented { docs: hidden.clone(), name };
+        return Documented { docs: TokenStream::new(), name };
     }
     let mut facts = format!("{} bits", reg.bits);
     if let Some(view) = &reg.view {

@@ -3,11 +3,12 @@
 //! Both are handed out along the widest `reg`s, lowest bit first, so that most registers are one
 //! run of addresses and one run of units.
 
-use super::Register;
+use super::{Part, Register};
 use crate::collections::{Arrange, Map, Run};
 use crate::diagnostics::{Result, Span};
 use crate::ids::{IdVec, RegId};
 use crate::limits;
+use std::borrow::Cow;
 
 type Regs = IdVec<RegId, Register>;
 
@@ -115,14 +116,11 @@ impl Layout {
     /// Lays out `id`, and first those of its parts that have no place yet.
     fn place(&mut self, regs: &Regs, id: RegId) {
         let reg = &regs[id];
-        let mut parts = reg.parts.clone();
-        if !parts.is_sorted_by(|low, high| low.offset < high.offset) {
-            parts.sort_by_key(|part| part.offset);
-        }
+        let parts = ascending(&reg.parts);
         let mut segments = Vec::new();
         let mut units = Vec::new();
         let mut position = 0;
-        let mut rest = parts.as_slice();
+        let mut rest = &*parts;
         while let [part, tail @ ..] = rest {
             if reg.has_own_storage {
                 self.allocate(id, Run { start: position, end: part.offset }, &mut segments);
@@ -183,6 +181,20 @@ impl Layout {
             self.parts_first.push(id);
         }
     }
+}
+
+/// `parts`, from the lowest offset.
+fn ascending(parts: &[Part]) -> Cow<'_, [Part]> {
+    let mut rest = parts;
+    while let [low, tail @ ..] = rest {
+        if matches!(tail, [high, ..] if high.offset < low.offset) {
+            let mut sorted = parts.to_vec();
+            sorted.arrange_by(|part| part.offset);
+            return Cow::Owned(sorted);
+        }
+        rest = tail;
+    }
+    Cow::Borrowed(parts)
 }
 
 /// Adds the segments of a part at `offset` to those of the whole.

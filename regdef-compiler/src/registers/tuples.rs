@@ -154,9 +154,10 @@ impl Builder<'_> {
         let mut rest = members;
         while let [member, tail @ ..] = rest {
             name.push_str(&self.regs[*member].name);
-            name.push_str(if tail.is_empty() { "" } else { "_" });
+            name.push('_');
             rest = tail;
         }
+        name.pop();
         // Identifiers joined by `_` make an identifier, so the slow check is seldom needed.
         if name.len() > limits::STRING_BYTES.max || Namespace::Reg.is_reserved(&name) {
             Namespace::Reg.check(&name, origin.span())?;

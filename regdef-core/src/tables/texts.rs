@@ -71,8 +71,10 @@ impl<C> Texts<C> {
     #[inline]
     pub const fn hash(mut text: &[u8]) -> u64 {
         let mut hash = 0;
-        while let Some((word, rest)) = text.split_first_chunk() {
-            hash = super::scramble(hash ^ (u64::from_le_bytes(*word) | 0x2020_2020_2020_2020));
+        // The macro runs this unoptimised, where `split_first_chunk` is slow.
+        while let &[a, b, c, d, e, f, g, h, ref rest @ ..] = text {
+            let word = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
+            hash = super::scramble(hash ^ (word | 0x2020_2020_2020_2020));
             text = rest;
         }
         while let [byte, rest @ ..] = text {
