@@ -100,7 +100,8 @@ fn check_functions(
 
 /// Reports each of `names` that is an earlier one once both are normalised.
 fn check_apart(names: Vec<Named<'_>>, session: &Session) {
-    if names.iter().all(|named| named.name.is_ascii()) {
+    // Unoptimised, `is_ascii` is the slower.
+    if names.iter().all(|named| named.name.chars().count() == named.name.len()) {
         return;
     }
     let mut firsts = Map::default();

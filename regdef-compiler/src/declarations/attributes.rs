@@ -232,19 +232,25 @@ impl Declarations {
         let origin = &self.tuples[tuple].origin;
         let def = self.tuples[tuple].def()?;
         let keys = origin.register_keys().ok_or(Failure::Reported)?;
-        let scope = match may_name_members(keys) {
-            true => origin.tuple_scope(nth, ends),
-            false => origin.scope.with_n(nth.position as i64),
-        };
         let range = def.prefixes.first().map(|prefix| spelled_as_range(prefix, ends));
-        let range = scope.blame(range.transpose())?;
-        let default_asm = || Ok(range.unwrap_or_else(|| name.to_lowercase().into()));
-        Ok(Keys { declarations: self, session, scope: &scope }.attributes(keys, nth, default_asm))
+        let range = range.transpose().or_else(|it| origin.tuple_scope(nth, ends).blame(Err(it)))?;
+        let default_asm = || range.unwrap_or_else(|| name.to_lowercase().into());
+        if let Some(shared) = def.shared.get() {
+            return Ok(Attributes { asm: Modal::Fixed(Some(default_asm())), ..shared.clone() });
+        }
+        let scope = origin.tuple_scope(nth, ends);
+        let of_tuple = Keys { declarations: self, session, scope: &scope };
+        let attributes = of_tuple.attributes(keys, nth, || Ok(default_asm()));
+        if are_shared(keys) {
+            def.shared.get_or_init(|| attributes.clone());
+        }
+        Ok(attributes)
     }
 }
 
-/// Whether one of `keys` might look at `first` or `last`, which take time to bind.
-fn may_name_members(keys: &RegisterKeys) -> bool {
+/// Whether `keys` are plainly the same for each register of a tuple, but for the default spelling.
+fn are_shared(keys: &RegisterKeys) -> bool {
+    const OF_EACH: [&str; 5] = ["n", "first", "last", "first.asm", "last.asm"];
     let RegisterKeys {
         name: _,
         big_endian: _,
@@ -258,15 +264,11 @@ fn may_name_members(keys: &RegisterKeys) -> bool {
         flags,
     } = keys
     else {
-        return true;
+        return false;
     };
-    let Some(Names(flags)) = flags else { return false };
-    flags.iter().any(|flag| match &flag.kind {
-        ExprKind::Name(name) => match name.segments.as_slice() {
-            [only] => matches!(&**only, "first" | "last" | "first.asm" | "last.asm"),
-            _ => true,
-        },
-        _ => true,
+    flags.iter().flat_map(|Names(flags)| flags).all(|flag| match &flag.kind {
+        ExprKind::Name(name) => name.segments.iter().all(|it| !OF_EACH.contains(&&**it)),
+        _ => false,
     })
 }
 

@@ -8,6 +8,7 @@ use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use crate::ids::IndexId;
 use crate::syntax::ast::{Expr, Spanned};
 use crate::syntax::keys::{Parts, RegKeys, TupleKeys};
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::rc::Rc;
 
@@ -43,6 +44,8 @@ pub(crate) struct TupleDef {
     pub prefixes: Vec<Spanned<Rc<str>>>,
     pub is_distinct: bool,
     pub is_big_endian: bool,
+    /// The keys of its first register, once they are known to be those of all.
+    pub(super) shared: OnceCell<Attributes>,
 }
 
 /// How a tuple takes its members.
@@ -127,6 +130,7 @@ impl Keys<'_> {
             prefixes: prefix.flatten().unwrap_or_default(),
             is_distinct: is_distinct?,
             is_big_endian: is_big_endian?,
+            shared: OnceCell::new(),
         })
     }
 

@@ -50,10 +50,8 @@ impl Packed {
         // Generated code casts these unchecked, so any other would be undefined behaviour.
         assert!(count <= 1 << u16::BITS, "an enum's ids should fit 16 bits");
         assert!(ids.iter().all(|id| (*id as usize) < count), "every id should be a variant's");
-        Self {
-            bytes: ids.iter().flat_map(|id| (*id as u16).to_ne_bytes()).collect(),
-            width: Width::Native,
-        }
+        let pairs = Vec::from_iter(ids.iter().map(|id| (*id as u16).to_ne_bytes()));
+        Self { bytes: pairs.into_flattened(), width: Width::Native }
     }
 
     /// The column as a program reads it. Its bytes are never freed.

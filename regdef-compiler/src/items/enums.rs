@@ -30,7 +30,7 @@ pub(super) fn declare(
 ) -> TokenStream {
     let is_large = variants.len() > LARGE_FILE;
     let mut body = Vec::<TokenTree>::with_capacity(4 * variants.len());
-    let comma = Punct::new(',', Spacing::Alone);
+    let comma = TokenTree::from(Punct::new(',', Spacing::Alone));
     // Each step through a stream is a call to rustc, so this one is taken apart only once.
     let hidden = Vec::from_iter(quote!(#[doc(hidden)]));
     for Documented { docs, name } in variants {
@@ -39,7 +39,7 @@ pub(super) fn declare(
             false => body.extend(docs),
         }
         body.push(name.into());
-        body.push(comma.clone().into());
+        body.push(comma.clone());
     }
     // An enum with no variants cannot have a `repr`.
     let repr = (!body.is_empty()).then(|| quote!(#[repr(u16)]));

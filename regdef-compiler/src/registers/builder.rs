@@ -85,6 +85,8 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(declarations: &'a Declarations, session: &'a Session) -> Self {
+        // A guess at the number of registers, since a map hashes everything again to grow.
+        let room = declarations.regs.len() * (1 + declarations.tuples.len()).min(6);
         Self {
             declarations,
             session,
@@ -96,7 +98,7 @@ impl<'a> Builder<'a> {
                 classes: declarations.classes.map(|_| State::Pending),
                 sets: declarations.sets.map(|_| State::Pending),
             },
-            tuple_names: Map::default(),
+            tuple_names: Map::with_capacity_and_hasher(room, Default::default()),
             sub_regs: None,
             early_answers: Vec::new(),
             needs: Vec::new(),
@@ -105,7 +107,7 @@ impl<'a> Builder<'a> {
             tuples_must_wait: true,
             current: None,
             doubts: Vec::new(),
-            identities: Identities::default(),
+            identities: Identities::with_capacity(room),
             marks: Marks::default(),
         }
     }

@@ -50,6 +50,13 @@ pub(super) struct Identities {
     pairs: usize,
 }
 
+impl Identities {
+    pub fn with_capacity(count: usize) -> Self {
+        let by_fingerprint = Map::with_capacity_and_hasher(count, Default::default());
+        Self { by_fingerprint, ..Self::default() }
+    }
+}
+
 /// The entry of `by_fingerprint` that some storage has or would have.
 struct Entry {
     fingerprint: Fingerprint,

@@ -100,7 +100,9 @@ impl<'a> Holders<'a> {
             let from_start = &self.levels[level][run.start as usize];
             let up_to_end = &self.levels[level][run.end as usize - (1 << level)];
             (self.spend)(RUN_STEPS * (found.len() + from_start.len() + up_to_end.len()))?;
-            let more = Run::union(from_start, up_to_end);
+            let is_one_list = run.len() == 1 << level;
+            let more =
+                if is_one_list { from_start.clone() } else { Run::union(from_start, up_to_end) };
             found = if found.is_empty() { more } else { Run::union(&found, &more) };
         }
         Ok(found)
