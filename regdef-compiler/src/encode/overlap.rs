@@ -13,30 +13,40 @@ impl Model<'_> {
     pub(super) fn unit_table(&self) -> UnitTable<Cells> {
         let overlap = &self.registers.overlap;
         let bit_holding_count = self.registers.layout.unit_count;
-        // While patterns are interned, a last cell says whether they may have a mask.
+        // A mask may decide what is a sub-register, which a view never is, and which the unit of an
+        // alias pair must not.
+        let is_plain = |reg: RegId| {
+            let end = overlap.units[reg].last().map_or(0, |run| run.end);
+            self.registers.list[reg].view.is_none() && end <= bit_holding_count
+        };
+        let (plain, others): (Vec<_>, Vec<_>) = overlap.units.ids().partition(|reg| is_plain(*reg));
+        // While patterns are interned, a last cell keeps the two sorts apart.
         let mut patterns = Interner::new();
         let mut pattern = Vec::new();
         let mut masks = Vec::new();
-        let pattern_of =
-            cells(overlap.units.iter().zip(&self.registers.list).map(|(runs, reg)| {
+        let mut pattern_of = vec![0; overlap.units.len()];
+        let mut add = |regs: Vec<RegId>, sort: u32| {
+            for reg in regs {
+                let runs = &overlap.units[reg];
                 pattern.clear();
                 runs.iter().for_each(|run| pattern.extend([run.start - runs[0].start, run.len()]));
-                // A mask also decides what is a sub-register, which a view never is, and which the unit
-                // of an alias pair must not.
-                let may_have_mask =
-                    reg.view.is_none() && runs[runs.len() - 1].end <= bit_holding_count;
-                pattern.push(may_have_mask.into());
+                pattern.push(sort);
                 let id = patterns.intern(&pattern);
                 if id == masks.len() {
-                    masks.push(wide(if may_have_mask { mask(runs) } else { 0 }));
+                    masks.push(wide(mask(runs)));
                 }
-                id
-            }));
+                pattern_of[reg.0 as usize] = id as u32;
+            }
+            masks.len()
+        };
+        let plain_count = add(plain, 0);
+        add(others, 1);
         UnitTable {
             count: only(self.registers.unit_count()),
             bit_holding_count: vec![bit_holding_count],
             firsts: overlap.units.iter().map(|runs| runs[0].start).collect(),
             pattern_of,
+            plain_count: only(plain_count),
             low_masks: masks.iter().map(|[low, _]| *low).collect(),
             high_masks: masks.iter().map(|[_, high]| *high).collect(),
             patterns: lists::shared(patterns.lists().map(|pattern| &pattern[..pattern.len() - 1])),

@@ -17,8 +17,11 @@ table! {
         pattern_of,
         /// The patterns: ascending pairs of a distance from the lowest unit and a length.
         patterns: Lists,
+        /// The number of patterns that are no view's, and have no unit of an alias pair. They come
+        /// first.
+        plain_count,
         /// The low half of each pattern as a 64-bit mask, which is 0 if the pattern does not fit
-        /// one, has the unit of an alias pair, or is a view's.
+        /// one.
         low_masks,
         /// The high half.
         high_masks,
@@ -97,6 +100,10 @@ impl UnitTable {
     /// Whether `part` is a sub-register of `reg`, if their masks can tell.
     #[inline(always)]
     pub const fn holds(&self, reg: u16, part: u16) -> Option<bool> {
+        let plain_count = self.plain_count.only();
+        if self.pattern_of.of(reg) >= plain_count || self.pattern_of.of(part) >= plain_count {
+            return None;
+        }
         let outer = self.mask(reg);
         let inner = self.mask(part);
         // Equal masks may be the very same units, and such registers nest only if they are declared
