@@ -109,10 +109,16 @@ impl Splitter {
                 continue;
             }
             let Digits { end, value } = Digits::read(text, ours);
-            let their_digits = Digits::read(other, theirs);
-            theirs = their_digits.end;
+            // Their digits are the same number if they are the same text.
+            let mut same_until = ours;
+            let mut is_same = true;
+            while theirs < other.len() && matches!(other[theirs], b'0'..=b'9') {
+                is_same = is_same && same_until < end && text[same_until] == other[theirs];
+                same_until += 1;
+                theirs += 1;
+            }
             if let Some(value) = value
-                && !matches!(their_digits.value, Some(same) if same == value)
+                && !(is_same && same_until == end)
             {
                 pattern[len] = NUMBER;
                 self.numbers.push(Varying { place: len + 1, value });
