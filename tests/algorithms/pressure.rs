@@ -160,7 +160,7 @@ fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
 #[test]
 fn pressure_on_arm_and_amdgpu_agrees_with_plain_sets() {
     check::<arm::Arm>(&mut Dice(6), 1);
-    check::<amdgpu::Amdgpu>(&mut Dice(7), 13);
+    check::<amdgpu::Amdgpu>(&mut Dice(7), 1300_usize.div_ceil(support::sample(100) as usize));
 }
 
 proptest! {

@@ -11,11 +11,6 @@ use regdef::prelude::*;
 use regdef_alloc::{Allocator, Machine, check};
 use regdef_compiler::runtime::Loaded;
 
-/// `ROUNDS=100 cargo test --release --test alloc` tries a hundred times as many.
-fn rounds(usual: u64) -> u64 {
-    usual * std::env::var("ROUNDS").map_or(1, |factor| factor.parse().unwrap())
-}
-
 /// Gives how many steps the functions needed.
 fn try_seeds<F: RegisterFile>(target: &Target<F>, seeds: std::ops::Range<u64>) -> usize {
     let mut allocator = Allocator::new(&target.machine);
@@ -34,9 +29,9 @@ fn try_seeds<F: RegisterFile>(target: &Target<F>, seeds: std::ops::Range<u64>) -
     steps
 }
 
-fn try_target<F: RegisterFile>(target: impl Fn(bool) -> Target<F>, usual: u64) {
-    let [roomy, tight] =
-        [false, true].map(|is_tight| try_seeds(&target(is_tight), 0..rounds(usual)));
+fn try_target<F: RegisterFile>(target: impl Fn(bool) -> Target<F>, full: u32) {
+    let count = support::sample(full).into();
+    let [roomy, tight] = [false, true].map(|is_tight| try_seeds(&target(is_tight), 0..count));
     assert!(roomy > 0 && tight > 0, "{roomy} and {tight} steps");
 }
 
@@ -117,7 +112,7 @@ fn random_target(dice: &mut Dice) -> Target<Loaded> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..support::seeded(rounds(30) as u32) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..support::seeded(30) })]
 
     #[test]
     fn random_files(file in support::random::file(), seed in 0..1u64 << 32) {

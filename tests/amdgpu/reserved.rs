@@ -11,7 +11,18 @@ fn registers(text: &str) -> impl Iterator<Item = Reg> {
 
 #[test]
 fn budgets_descriptors_and_reserved_registers_are_llcs() {
+    // There are many lines, so two threads take about half each.
+    std::thread::scope(|scope| {
+        scope.spawn(|| check_against_llc(0));
+        check_against_llc(1);
+    });
+}
+
+fn check_against_llc(half: usize) {
     for_each_line("reserved", |subtarget, line| {
+        if line.len() % 2 != half {
+            return;
+        }
         let fields: Vec<_> = line.split(" | ").collect();
         let words: Vec<_> = fields[..2].iter().flat_map(|field| field.split(' ')).collect();
         let [kind, waves, uses, descriptor, exec_copy] = words[..] else { panic!("{line}") };

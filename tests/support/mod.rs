@@ -22,11 +22,18 @@ pub fn load(block: &str) -> Compiled {
     compiled
 }
 
-/// The settings of a property test: the same `cases` on every run.
+/// How many of a `full` number of seeded cases to try: the percentage in `SAMPLE`, or else a
+/// quarter. CI tries all.
+pub fn sample(full: u32) -> u32 {
+    let percent = std::env::var("SAMPLE").map_or(25, |percent| percent.parse().unwrap());
+    (full * percent).div_ceil(100)
+}
+
+/// The settings of a property test: the same [`sample`] of `cases` on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(0x7265_6764_6566);
     proptest::test_runner::Config {
-        cases,
+        cases: sample(cases),
         rng_seed,
         failure_persistence: None,
         ..Default::default()
