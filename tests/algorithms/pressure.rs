@@ -8,7 +8,7 @@ use regdef::views::View;
 use regdef::{Pressure, PressureSet, UnitSet};
 use regdef_compiler::runtime::Loaded;
 use regdef_targets::{amdgpu, arm};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 regdef::register_file! {
@@ -88,10 +88,12 @@ fn unit_weights<F: RegisterFile>() -> Vec<u32> {
     let weigh =
         |reg, weights: &[u32]| bit_units::<F>(reg).iter().map(|it| weights[*it as usize]).sum();
     for class in declared_classes::<F>().into_iter().filter(|class| class.is_allocatable()) {
+        let mut heaviest_by_bits = BTreeMap::new();
         for &plain in class.members().iter().filter(|reg| reg.parts().len() == 0) {
             let Some(&last) = own_units::<F>(plain).last() else { continue };
             let peers = class.members().iter().filter(|peer| peer.bits() == plain.bits());
-            let heaviest: u32 = peers.map(|peer| weigh(*peer, &at_first)).max().unwrap();
+            let heaviest = || peers.map(|peer| weigh(*peer, &at_first)).max().unwrap();
+            let heaviest: u32 = *heaviest_by_bits.entry(plain.bits()).or_insert_with(heaviest);
             weights[last] += heaviest.saturating_sub(weigh(plain, &weights));
         }
     }
@@ -160,7 +162,7 @@ fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
 #[test]
 fn pressure_on_arm_and_amdgpu_agrees_with_plain_sets() {
     check::<arm::Arm>(&mut Dice(6), 1);
-    check::<amdgpu::Amdgpu>(&mut Dice(7), 1300_usize.div_ceil(support::sample(100) as usize));
+    check::<amdgpu::Amdgpu>(&mut Dice(7), 13);
 }
 
 proptest! {
