@@ -81,6 +81,8 @@ pub(crate) struct Program<'f, F: RegisterFile> {
     pub feeds: Lists<OpId, Feed<F>>,
     /// Each edge's arguments, and the parameters that they go to. Those all have uses.
     pub passed: Lists<EdgeId, Feed<F>>,
+    /// Whether the function may call.
+    pub has_clobbers: bool,
 }
 
 impl<'f, F: RegisterFile> Program<'f, F> {
@@ -100,6 +102,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             reports: Lists::with_capacity(len, 3 * len),
             feeds: Lists::with_capacity(len, 0),
             passed: Lists::with_capacity(flow.edges.len(), 4 * flow.edges.len()),
+            has_clobbers: false,
             flow,
             values,
         };
@@ -133,11 +136,6 @@ impl<'f, F: RegisterFile> Program<'f, F> {
         OpId(self.ops_of[node].end.0 - 1)
     }
 
-    /// Whether the function may call.
-    pub fn has_clobbers(&self) -> bool {
-        self.ops.iter().any(|(_, op)| op.clobbers.is_some())
-    }
-
     pub fn value_count(&self) -> usize {
         self.values.infos.len()
     }
@@ -165,6 +163,7 @@ impl<'f, F: RegisterFile> Program<'f, F> {
     }
 
     fn close(&mut self, op: Op<'f, F>) {
+        self.has_clobbers |= op.clobbers.is_some();
         self.ops.push(op);
         self.needs.close();
         self.reports.close();

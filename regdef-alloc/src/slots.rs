@@ -45,7 +45,7 @@ impl Slots {
         spills: &Spills<F>,
         machine: &Machine<F>,
     ) -> Result<Self, Error<F>> {
-        let shadow = if program.has_clobbers() { machine.stack.shadow } else { 0 };
+        let shadow = if program.has_clobbers { machine.stack.shadow } else { 0 };
         let start = program.function.reserved_stack().max(shadow);
         let mut slots = Self {
             of: IdVec::filled(program.value_count(), None),

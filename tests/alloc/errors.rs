@@ -143,6 +143,27 @@ fn what_the_machine_lacks_is_named() {
 }
 
 #[test]
+fn a_frame_ends_with_its_offsets() {
+    use aarch64::{Class, Mode, Reg};
+    let clobbers = aarch64::abi::AAPCS64.clobbers(Mode::DEFAULT);
+    let moves = aarch64::moves::all().map(|it| it.with_far_reach());
+    let machine = Machine::new(Mover::new(moves, Mode::DEFAULT));
+    let error = |room: u32| {
+        let mut body = Body::new();
+        body.reserve_stack(u32::MAX - room + 1);
+        let [triple, quad] = [Class::QQQ, Class::FPR128].map(|class| body.value(class));
+        body.push([Operand::def(triple)]);
+        body.push_clobbering([], &clobbers);
+        body.extract(quad, triple, Reg::Q0_Q1_Q2.sub_reg_index(Reg::D1_D2).unwrap());
+        body.push([Operand::read(quad)]);
+        Allocator::new(&machine).run(&body).unwrap_err().to_string()
+    };
+    assert_eq!(error(32), "the spill slots do not fit 32-bit offsets");
+    // The triple has a slot, but there is none in which to gather its halves.
+    assert_eq!(error(64), "inst2, v0: the spill slots do not fit 32-bit offsets");
+}
+
+#[test]
 fn nonsense_is_refused_or_allocated_rightly() {
     let machine = z80::target(false).machine;
     let mut allocator = Allocator::new(&machine);

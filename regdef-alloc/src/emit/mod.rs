@@ -84,7 +84,7 @@ pub(crate) fn run<F: RegisterFile>(
         used: scanned.claims.iter().copied().chain(pools.machine.frame_pointer).collect(),
         stack: slots.offsets.clone(),
         align: slots.align,
-        has_clobbers: program.has_clobbers(),
+        has_clobbers: program.has_clobbers,
         grows_up: pools.machine.stack.grows_up,
     };
     let mut emitter = Emitter {
@@ -235,7 +235,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
     /// The error for a part that has no place where its root lies.
     fn missing(&self, Piece { root, path: [outer, inner] }: Piece<F>, inst: Inst) -> Error<F> {
         let class = self.program.values.infos[root].class;
-        let kind = inner.or(outer).map(|idx| ErrorKind::NoPart(class, idx));
-        kind.unwrap_or(ErrorKind::NoRegisters(class)).of(inst, root)
+        let idx = inner.or(outer).expect("a whole value should have a place");
+        ErrorKind::NoPart(class, idx).of(inst, root)
     }
 }

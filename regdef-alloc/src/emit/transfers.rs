@@ -38,16 +38,6 @@ impl<F: RegisterFile> Emitter<'_, F> {
         };
         let dst = dst.ok_or_else(|| self.missing(to, inst))?;
         let bits = self.bits_of(from).min(room);
-        let added = match origin {
-            Source::Reg(home) => {
-                from.within(home).map(|reg| self.push(dst, reg.into(), bits, from.root))
-            }
-            _ if from.is_whole() => {
-                self.push(dst, origin, bits, from.root);
-                Some(())
-            }
-            _ => self.push_part(dst, origin, from, bits),
-        };
         let is_scalable = |it: Source<F>| match it {
             Source::Reg(reg) => reg.is_scalable() && reg.bits() == bits,
             _ => false,
@@ -57,7 +47,13 @@ impl<F: RegisterFile> Emitter<'_, F> {
         if sides.into_iter().any(is_scalable) && sides.into_iter().any(is_in_memory) {
             return Err(ErrorKind::ScalableSpill.of(inst, from.root));
         }
-        added.ok_or_else(|| self.missing(from, inst))
+        let src = match origin {
+            Source::Reg(home) => from.within(home).ok_or_else(|| self.missing(from, inst))?.into(),
+            _ if from.is_whole() => origin,
+            _ => return self.push_part(dst, origin, from, bits, inst),
+        };
+        self.push(dst, src, bits, from.root);
+        Ok(())
     }
 
     /// Whether its destination has the value already, or nothing will read it there.
@@ -120,12 +116,15 @@ impl<F: RegisterFile> Emitter<'_, F> {
         origin: Source<F>,
         piece: Piece<F>,
         bits: u32,
-    ) -> Option<()> {
+        inst: Inst,
+    ) -> Result<(), Error<F>> {
         let whole = self.pools[self.program.pool_of(piece.root)].regs[0];
-        let sources = fragments(origin, stretches_in(whole, piece.within(whole)?), bits)?;
+        let stretches = piece.within(whole).map(|part| stretches_in(whole, part));
+        let sources = stretches.and_then(|stretches| fragments(origin, stretches, bits));
+        let sources = sources.ok_or_else(|| self.missing(piece, inst))?;
         if let [Fragment { src, .. }] = sources[..] {
             self.push(dst, src, bits, piece.root);
-            return Some(());
+            return Ok(());
         }
         let cut = |whole: Place<F>| {
             let part = |Fragment { src, bits }: &Fragment<F>| {
@@ -136,16 +135,22 @@ impl<F: RegisterFile> Emitter<'_, F> {
         };
         if let Some(parts) = cut(dst) {
             parts.into_iter().for_each(|part| self.batch.push(part, piece.root));
-            return Some(());
+            return Ok(());
         }
         // The register can only be loaded whole, so the part is first gathered on the stack.
-        let bytes = bits.div_ceil(8);
-        let stage =
-            Slot::new(self.spare_stack.checked_next_multiple_of(bytes.next_power_of_two())?, bytes);
-        self.spare_stack = stage.offset.checked_add(bytes)?;
-        cut(stage.into())?.into_iter().for_each(|part| self.staged.push(part, piece.root));
+        let stage = self.stage(bits.div_ceil(8));
+        let stage = stage.ok_or(ErrorKind::FrameTooLarge.of(inst, piece.root))?;
+        let parts = cut(stage.into()).ok_or_else(|| self.missing(piece, inst))?;
+        parts.into_iter().for_each(|part| self.staged.push(part, piece.root));
         self.push(dst, stage.into(), bits, piece.root);
-        Some(())
+        Ok(())
+    }
+
+    /// A slot that is free until the next flush.
+    fn stage(&mut self, bytes: u32) -> Option<Slot> {
+        let offset = self.spare_stack.checked_next_multiple_of(bytes.next_power_of_two())?;
+        self.spare_stack = offset.checked_add(bytes)?;
+        Some(Slot::new(offset, bytes))
     }
 }
 
