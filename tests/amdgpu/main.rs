@@ -3,6 +3,7 @@
 
 mod recorded;
 
+mod ids;
 mod inputs;
 mod kinds;
 mod occupancy;

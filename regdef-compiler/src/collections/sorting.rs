@@ -1,5 +1,5 @@
-//! One sort for every type. Each use of the standard sorts is compiled anew, at some 30 ms of every
-//! user's first build. So those are kept for the hottest loops.
+//! One sort for every type. Each use of the standard sorts is compiled anew in every user's first
+//! build, so those are kept for the hottest loops.
 
 use std::cmp::Ordering;
 

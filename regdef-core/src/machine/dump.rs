@@ -2,7 +2,7 @@
 
 use super::general::CHUNK_BYTES;
 use super::{Machine, outermost};
-use crate::views::View;
+use crate::views::is_view;
 use crate::{Register, RegisterFile};
 use core::fmt;
 
@@ -21,7 +21,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Display for Machine<F, 
         for reg in outermost::<F>() {
             write!(f, "{reg} 0x")?;
             self.hex(reg).bytes().try_for_each(|byte| write!(f, "{byte:02x}"))?;
-            for view in reg.aliases().filter(|alias| View::of(*alias).is_some()) {
+            for view in reg.aliases().filter(|alias| is_view(*alias)) {
                 write!(f, " {view}={:?}", self.hex(view))?;
             }
             writeln!(f)?;
