@@ -71,6 +71,14 @@ impl SubRegTable {
         self.indices.row(self.shape_of.get(self.row_of.of(reg) as usize) as usize)
     }
 
+    /// How far below `reg` the id of each sub-register is, in the order of its
+    /// [`indices`](Self::indices).
+    #[inline(always)]
+    pub const fn distances(&self, reg: u16) -> Row {
+        let start = self.starts.get(self.row_of.of(reg) as usize) as usize + 1;
+        Row { cells: self.distances, start, len: self.indices(reg).len }
+    }
+
     /// The indices of the direct parts of `reg`.
     #[inline]
     pub const fn part_indices(&self, reg: u16) -> Row {

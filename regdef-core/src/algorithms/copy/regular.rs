@@ -5,6 +5,7 @@
 
 use super::{Copier, Move, Step};
 use crate::collections::space::FEW;
+use crate::tables::HasTables;
 use crate::{Enumerated, Register, RegisterClass, RegisterFile, SubRegIndex};
 
 /// A move of some of the parts of a copy.
@@ -26,7 +27,7 @@ impl<F: RegisterFile> Copier<'_, F> {
     /// The one move of all of `src` to `dst`, which both have `bits` bits, if they do not overlap.
     #[inline(always)]
     pub(super) fn plan_whole(&self, dst: F::Reg, src: F::Reg, bits: u32) -> Option<Step<F>> {
-        self.find_tile(dst, src, bits).map(Tile::step)
+        self.find_tile(dst, src, bits).filter(|_| !dst.overlaps(src)).map(Tile::step)
     }
 
     #[inline(always)]
@@ -35,7 +36,7 @@ impl<F: RegisterFile> Copier<'_, F> {
             if by.dst.contains(dst) & by.src.contains(src)
                 && by.dst.bits().min(by.src.bits()) >= bits
             {
-                return (!dst.overlaps(src)).then_some(Tile { dst, src, by });
+                return Some(Tile { dst, src, by });
             }
         }
         None
@@ -48,7 +49,7 @@ impl<F: RegisterFile> Copier<'_, F> {
         src: F::Reg,
         steps: &mut [Option<Step<F>>; FEW],
     ) -> Option<usize> {
-        let mut indices = F::sub_regs().indices(dst.id());
+        let indices = F::sub_regs().indices(dst.id());
         let of_src = F::sub_regs().indices(src.id());
         let part_bits = dst.parts().next()?.0.bits();
         let shift = part_bits.trailing_zeros();
@@ -60,13 +61,15 @@ impl<F: RegisterFile> Copier<'_, F> {
             && !dst.is_scalable();
         is_regular.then_some(())?;
         let widest = self.moves.iter().map(|by| by.dst.bits()).max()?;
+        let overlap = dst.overlaps(src);
+        let [dst_part, src_part] = [dst, src].map(sub_regs_by_position);
 
         // For each part, its own move, and the one wider move that may start there.
         let mut singles = [None; FEW];
         let mut wider = [None; FEW];
         let mut places = 0u64;
-        while let Some([index]) = indices.take() {
-            let idx = F::SubIdx::from_id(index as u16)?;
+        for position in 0..indices.len {
+            let idx = F::SubIdx::from_id(indices.get(position) as u16)?;
             let bits = idx.bits();
             // Moves of less than a part cannot beat the one move that each part has.
             if bits < part_bits || bits > widest {
@@ -78,7 +81,8 @@ impl<F: RegisterFile> Copier<'_, F> {
             // Two indices at one place could be paired either way.
             let place = 1 << (FEW * at + parts - 1);
             (places & place == 0).then(|| places |= place)?;
-            let tile = self.find_tile(dst.sub_reg(idx)?, src.sub_reg(idx)?, bits);
+            let tile = self.find_tile(dst_part(position)?, src_part(position)?, bits);
+            let tile = tile.filter(|tile| !(overlap && tile.dst.overlaps(tile.src)));
             match tile {
                 _ if parts == 1 => singles[at] = tile,
                 Some(tile) if wider[at].replace((tile, parts)).is_some() => return None,
@@ -100,12 +104,19 @@ impl<F: RegisterFile> Copier<'_, F> {
             *step = Some(tile.step());
             at += parts;
         }
-        if dst.overlaps(src) && !is_safe(steps) {
+        if overlap && !is_safe(steps) {
             steps.reverse();
             is_safe(steps).then_some(())?;
         }
         Some(steps.len())
     }
+}
+
+/// Gives the sub-register of `reg` at a position among its indices, with one look-up each.
+#[inline(always)]
+fn sub_regs_by_position<R: Register>(reg: R) -> impl Fn(usize) -> Option<R> {
+    let distances = R::File::sub_regs().distances(reg.id());
+    move |position| R::from_id(reg.id().wrapping_sub(distances.get(position) as u16))
 }
 
 /// Whether no move overwrites what a later one reads.
