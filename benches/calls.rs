@@ -6,7 +6,7 @@ use regdef::RegisterFile;
 use regdef::calls::{Convention, Place, Signature, Type};
 use regdef_targets::{aarch64, amdgpu, arm, riscv, riscv32, x86_64};
 use std::hint::black_box;
-use timing::{CALLS, Random, nanoseconds};
+use timing::{CALLS, Random, settled};
 
 const SCALARS: [Type<'_>; 6] = [Type::I8, Type::I32, Type::I64, Type::PTR, Type::F32, Type::F64];
 const MIXED: [Type<'_>; 6] = [
@@ -21,7 +21,7 @@ const MIXED: [Type<'_>; 6] = [
 fn time<F: RegisterFile>(convention: &Convention<F>, cases: &[[Type<'_>; 8]]) -> f64 {
     // Nothing is folded away on the strength of the convention being a constant.
     let convention = black_box(convention);
-    nanoseconds(cases, |types| {
+    settled(cases, |types| {
         let mut places = [Place::Stack(0); 64];
         let mut count = 0;
         let call = convention.place(&Signature::new(types), |piece| {

@@ -7,7 +7,7 @@ use regdef::{Copier, Move, UnitSet};
 use regdef_targets::amdgpu::Class::{VGPR_32, VReg_64, VReg_64_Align2, VReg_128};
 use regdef_targets::amdgpu::{self, Amdgpu, Class, Reg, Subtarget};
 use std::hint::black_box;
-use timing::{CALLS, Random, nanoseconds};
+use timing::{CALLS, Random, settled};
 
 const MOVES: [Move<Amdgpu>; 2] = [Move::within(VReg_64_Align2), Move::within(VGPR_32)];
 
@@ -17,11 +17,10 @@ fn one_copy(mover: &Mover<Amdgpu>, class: Class) {
     let pairs =
         Vec::from_iter((0..CALLS / 16).map(|_| (random.pick(members), random.pick(members))));
     let copier = black_box(Copier::new(&MOVES));
-    let by_copier = nanoseconds(&pairs, |(dst, src)| {
-        copier.copy(*dst, *src).map_or(0, |plan| plan.count() as u64)
-    });
+    let by_copier =
+        settled(&pairs, |(dst, src)| copier.copy(*dst, *src).map_or(0, |plan| plan.count() as u64));
     let mut steps = Vec::new();
-    let by_mover = nanoseconds(&pairs, |(dst, src)| {
+    let by_mover = settled(&pairs, |(dst, src)| {
         steps.clear();
         let planned = mover.plan_into(&[Transfer::new(*dst, *src)], &Spare::NONE, &mut steps);
         planned.map_or(0, |()| steps.len() as u64)
@@ -55,10 +54,8 @@ fn parallel_copies(has_swaps: bool) {
     let times = [51, 512].map(|count| {
         let copies = misaligned_pairs(count);
         let transfers = Vec::from_iter(copies.iter().map(|(dst, src)| Transfer::new(*dst, *src)));
-        let by_copier =
-            nanoseconds(&[(); 8], |()| copier.parallel_copy(&copies).unwrap().len() as u64);
-        let by_mover =
-            nanoseconds(&[(); 8], |()| mover.plan(&transfers, &spare).unwrap().len() as u64);
+        let by_copier = settled(&[(); 8], |()| copier.parallel_copy(&copies).unwrap().len() as u64);
+        let by_mover = settled(&[(); 8], |()| mover.plan(&transfers, &spare).unwrap().len() as u64);
         let way = if has_swaps { "swaps" } else { "a scratch register" };
         println!(
             "{:<44}{by_copier:>11.0}{by_mover:>11.0}",
@@ -75,8 +72,8 @@ fn search(name: &str, free: impl Iterator<Item = Reg>) {
     let last = VReg_128.order()[VReg_128.order().len() - 1];
     let busy = !UnitSet::<Amdgpu>::from_iter(free.chain([last]));
     let class = black_box(VReg_128);
-    let in_turn = nanoseconds(&[&busy; 256], |busy| class.free_regs(busy).next().is_some().into());
-    let first_free = nanoseconds(&[&busy; 256], |busy| class.first_free(busy).is_some().into());
+    let in_turn = settled(&[&busy; 256], |busy| class.free_regs(busy).next().is_some().into());
+    let first_free = settled(&[&busy; 256], |busy| class.first_free(busy).is_some().into());
     println!("{name:<44}{in_turn:>11.0}{first_free:>11.0}{:>8.1}", in_turn / first_free);
 }
 

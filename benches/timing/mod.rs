@@ -1,7 +1,7 @@
 //! Times a query in the way that `llvm/queries.cpp` does.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// How many seeded arguments a query is timed on: too many for a branch predictor to learn.
 pub const CALLS: usize = 1 << 16;
@@ -16,6 +16,17 @@ pub fn nanoseconds<T>(cases: &[T], mut query: impl FnMut(&T) -> u64) -> f64 {
         start.elapsed().as_secs_f64() * 1e9 / cases.len() as f64
     };
     (0..PASSES).map(pass).fold(f64::MAX, f64::min)
+}
+
+/// The same, from passes that fill a second, and so outlast the slow spells of a shared machine.
+#[allow(dead_code, reason = "a query that has a peer takes turns with it instead")]
+pub fn settled<T>(cases: &[T], mut query: impl FnMut(&T) -> u64) -> f64 {
+    let end = Instant::now() + Duration::from_secs(1);
+    let mut best = f64::MAX;
+    while Instant::now() < end {
+        best = best.min(nanoseconds(cases, &mut query));
+    }
+    best
 }
 
 /// The same picks on every run.

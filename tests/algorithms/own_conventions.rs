@@ -1,6 +1,11 @@
 //! Conventions of machines that are not shipped.
 
-use regdef::calls::{Bank, Convention, Cut, DataModel, Passing, Rule, Shortage, Signature, Type};
+use crate::dice::Dice;
+use crate::support::sample;
+use regdef::calls::{
+    Bank, Convention, Cut, DataModel, Passing, Piece, Rule, Shortage, Signature, Type, TypeKind,
+    Variadic,
+};
 
 regdef::register_file! {
     struct Avr;
@@ -51,4 +56,68 @@ fn a_rule_that_gives_way_to_the_next_spends_none_of_its_budget() {
     let wide = Type::Struct(&[Type::U16; 3]);
     let narrow = Type::Struct(&[Type::U16; 2]);
     assert_eq!(places(RULES, &[R0_R1, R2_R3], &[wide, narrow]), "stack+0 r1:0 r3:2");
+}
+
+fn random_rule(dice: &mut Dice) -> Rule {
+    use Shortage::{Close, NextRule, Split, Stack};
+    let cut = dice.pick(&[Cut::Words, Cut::Words, Cut::Float, Cut::Reference]);
+    let options: [fn(Rule) -> Rule; 7] = [
+        Rule::aligned,
+        Rule::aligned,
+        Rule::reversed,
+        Rule::packed,
+        Rule::on_stack,
+        |rule| rule.only(&[TypeKind::Float]),
+        |rule| rule.up_to(2),
+    ];
+    let rule = Rule::new(cut).or(dice.pick(&[Stack, Close, Split, NextRule]));
+    dice.some(&options, 20).into_iter().fold(rule, |rule, option| option(rule))
+}
+
+/// Its lists overlap themselves and one another.
+fn random_convention(dice: &mut Dice) -> Convention<Avr> {
+    let mut list = |bits| {
+        let regs = Vec::from_iter(Reg::all().iter().copied().filter(|reg| reg.bits() == bits));
+        let percent = dice.pick(&[0, 40, 80]);
+        let mut regs = dice.some(&regs[..12], percent);
+        if dice.chance(30) {
+            dice.shuffle(&mut regs);
+        }
+        &*regs.leak()
+    };
+    let mut bank = || Bank { bytes1: list(8), bytes2: list(16), ..Bank::EMPTY };
+    let arguments = Passing {
+        integers: bank(),
+        floats: bank(),
+        rules: Vec::from_iter((0..=dice.below(3)).map(|_| random_rule(dice))).leak(),
+        shares_positions: dice.chance(20),
+        ..Passing::WORDS
+    };
+    let usual = Convention::new("random", DataModel::new(2, dice.pick(&[1, 4, 8])));
+    Convention { arguments, variadic: Some(Variadic::USUAL), ..usual }
+}
+
+/// Named scalars take a short cut, and unnamed ones do not.
+#[test]
+fn named_and_unnamed_scalars_go_alike_and_share_no_register() {
+    let scalars = [Type::I8, Type::U16, Type::F16, Type::PTR, Type::I32, Type::F32, Type::I64];
+    let mut in_registers = 0;
+    for seed in 0..sample(20_000) {
+        let dice = &mut Dice(seed.into());
+        let convention = random_convention(dice);
+        let types = [(); 6].map(|()| dice.pick(&scalars));
+        let pieces = |signature: Signature<'_>| {
+            let mut pieces = Vec::<Piece<Avr>>::new();
+            convention.place(&signature, |piece| pieces.push(piece)).unwrap();
+            pieces
+        };
+        let named = pieces(Signature::new(&types));
+        assert_eq!(named, pieces(Signature::new(&[]).variadic(&types)), "seed {seed}");
+        let regs = Vec::from_iter(named.iter().filter_map(|piece| piece.place.reg()));
+        for (at, reg) in regs.iter().enumerate() {
+            assert!(!regs[..at].iter().any(|other| other.overlaps(*reg)), "seed {seed}: {regs:?}");
+        }
+        in_registers += regs.len();
+    }
+    assert!(in_registers > sample(20_000) as usize);
 }

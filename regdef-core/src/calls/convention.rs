@@ -155,6 +155,19 @@ impl<F: RegisterFile> Bank<F> {
     /// No registers.
     pub const EMPTY: Self =
         Self { bytes1: &[], bytes2: &[], bytes4: &[], bytes8: &[], bytes16: &[], __rest: () };
+
+    /// The registers whose size has this logarithm.
+    #[inline(always)]
+    pub(super) fn list(&self, log: u32) -> Option<&'static [F::Reg]> {
+        Some(*match log {
+            0 => &self.bytes1,
+            1 => &self.bytes2,
+            2 => &self.bytes4,
+            3 => &self.bytes8,
+            4 => &self.bytes16,
+            _ => return None,
+        })
+    }
 }
 
 /// The rules of a variadic call. It has the registers of any other.

@@ -65,30 +65,27 @@ pub(super) struct Taken<F: RegisterFile> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Registers<F: RegisterFile> {
+pub(super) struct Registers<'a, F: RegisterFile> {
     /// How many float registers have been handed out.
     pub(super) float_count: u32,
     busy: UnitSet<F>,
-    /// The lists of each bank in turn, and last the one for `f80`.
-    lists: [&'static [F::Reg]; LISTS],
+    passing: &'a Passing<F>,
     /// In each list, nothing before this position is free.
     firsts: [u32; LISTS],
     /// A bit for each list that is not empty.
     filled: u32,
-    shares_positions: bool,
 }
 
-impl<F: RegisterFile> Registers<F> {
+impl<'a, F: RegisterFile> Registers<'a, F> {
     #[inline(always)]
-    pub(super) fn new(passing: &Passing<F>) -> Self {
+    pub(super) fn new(passing: &'a Passing<F>) -> Self {
         let lists = passing.lists();
         Self {
             float_count: 0,
             busy: UnitSet::EMPTY,
-            lists,
+            passing,
             firsts: [0; LISTS],
             filled: lists.iter().rfold(0, |bits, list| bits << 1 | u32::from(!list.is_empty())),
-            shares_positions: passing.shares_positions,
         }
     }
 
@@ -118,8 +115,13 @@ impl<F: RegisterFile> Registers<F> {
 
     #[inline(always)]
     fn list(&self, bank: BankId, log: u32) -> Option<List<F>> {
-        let index = (log < SIZES as u32).then_some(bank.first_list() + log as usize)?;
-        Some(List { bank, regs: self.lists[index], log })
+        let Passing { integers, floats, extended, .. } = self.passing;
+        let regs = match bank {
+            BankId::Integers => integers.list(log)?,
+            BankId::Floats => floats.list(log)?,
+            BankId::Extended => (log < SIZES as u32).then_some(*extended)?,
+        };
+        Some(List { bank, regs, log })
     }
 
     /// The first `count` free positions in a row whose registers do not overlap, and that start at
@@ -155,6 +157,28 @@ impl<F: RegisterFile> Registers<F> {
         }
     }
 
+    /// Takes what [`find`](Self::find) would find of two registers, if they are the first that it
+    /// would try.
+    #[inline(always)]
+    pub(super) fn take_next_two(&mut self, list: List<F>, step: usize) -> Option<[Taken<F>; 2]> {
+        let start = (self.firsts[list.index()] as usize + step - 1) & !(step - 1);
+        let &[low, high] = list.regs.get(start..start + 2)? else { return None };
+        self.occupy(low).then_some(())?;
+        if !self.occupy(high) {
+            self.busy.remove(low);
+            return None;
+        }
+        self.skip_to(list, start);
+        self.firsts[list.index()] = start as u32 + 2;
+        Some([self.taken(list, start), self.taken(list, start + 1)])
+    }
+
+    /// Whether it is known, with no search, that `list` has nothing free.
+    #[inline(always)]
+    pub(super) fn is_used_up(&self, list: List<F>) -> bool {
+        self.firsts[list.index()] as usize >= list.regs.len()
+    }
+
     /// Takes a register that [`find`](Self::find) has found.
     #[inline(always)]
     pub(super) fn take(&mut self, list: List<F>, position: usize) -> Taken<F> {
@@ -166,12 +190,13 @@ impl<F: RegisterFile> Registers<F> {
     fn mark(&mut self, list: List<F>, position: usize) {
         let first = &mut self.firsts[list.index()];
         *first += u32::from(*first as usize == position);
-        self.occupy(list.regs[position]);
+        self.busy.insert(list.regs[position]);
     }
 
     #[inline(always)]
     fn taken(&mut self, list: List<F>, position: usize) -> Taken<F> {
-        let partner = if self.shares_positions { self.use_up(list.bank, position) } else { None };
+        let partner =
+            if self.passing.shares_positions { self.use_up(list.bank, position) } else { None };
         self.float_count += u32::from(list.bank == BankId::Floats);
         Taken { reg: list.regs[position], partner, bank: list.bank }
     }
@@ -227,6 +252,6 @@ impl<F: RegisterFile> Registers<F> {
 
 /// The logarithm of the least power of two that is at least `bytes`.
 #[inline]
-pub(super) fn ceiling_log(bytes: u32) -> u32 {
+fn ceiling_log(bytes: u32) -> u32 {
     u32::BITS - bytes.saturating_sub(1).leading_zeros()
 }

@@ -4,7 +4,7 @@ use super::{Item, Outcome, Placer};
 use crate::RegisterFile;
 use crate::calls::cuts::{self, Pair, Span};
 use crate::calls::members::{Members, is_sole};
-use crate::calls::registers::{BankId, List, ceiling_log};
+use crate::calls::registers::{BankId, List};
 use crate::calls::{Cut, Passed, Piece, Rule, Shortage, TypeError, TypeKind};
 use core::ops::Range;
 
@@ -26,8 +26,8 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         let bytes = item.layout.bytes;
         let words = self.registers.widest(BankId::Integers);
         match rule.cut {
-            Cut::Words => self.words(rule, item, ceiling_log(bytes)),
-            Cut::Float => self.float(rule, item, ceiling_log(bytes)),
+            Cut::Words => self.words(rule, item),
+            Cut::Float => self.whole(rule, item, self.registers.fitting(BankId::Floats, bytes)?),
             Cut::Homogeneous { members, min_bytes } => {
                 let size = cuts::element(types, item.ty)?.bytes;
                 let list = self.registers.fitting(BankId::Floats, size);
@@ -54,10 +54,8 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         }
     }
 
-    /// `log` is the [`ceiling_log`] of the value's size.
-    #[inline(always)]
-    pub(super) fn words(&mut self, rule: &Rule, item: &Item<'_>, log: u32) -> Option<Outcome> {
-        let (outcome, count) = match self.registers.at_least(BankId::Integers, log) {
+    fn words(&mut self, rule: &Rule, item: &Item<'_>) -> Option<Outcome> {
+        let (outcome, count) = match self.registers.fitting(BankId::Integers, item.layout.bytes) {
             Some(list) => (self.whole(rule, item, list)?, 1),
             None => {
                 let list = self.registers.widest(BankId::Integers)?;
@@ -69,22 +67,17 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         Some(outcome)
     }
 
-    #[inline(always)]
-    pub(super) fn float(&mut self, rule: &Rule, item: &Item<'_>, log: u32) -> Option<Outcome> {
-        self.whole(rule, item, self.registers.at_least(BankId::Floats, log)?)
-    }
-
     /// Puts all of a value in one register of `list`.
     #[inline(always)]
-    fn whole(&mut self, rule: &Rule, item: &Item<'_>, list: List<F>) -> Option<Outcome> {
+    pub(super) fn whole(&mut self, rule: &Rule, item: &Item<'_>, list: List<F>) -> Option<Outcome> {
         let taken = if rule.has_registers { self.registers.take_first(list) } else { None };
         let Some(taken) = taken else { return self.run_short(rule, [list.bank]) };
         self.fill(item, item.whole(), taken);
         Some(Outcome::Placed)
     }
 
-    #[inline]
-    fn spend(&mut self, item: &Item<'_>, words: u32) {
+    #[inline(always)]
+    pub(super) fn spend(&mut self, item: &Item<'_>, words: u32) {
         if !item.is_address() {
             self.spent += u64::from(words);
         }
@@ -135,7 +128,7 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
             }
         }
         if members.loses_bytes(item.ty) {
-            self.fault = self.fault.or(Some(self.refusal(item.value, TypeError::PaddedUnion)));
+            self.note(self.refusal(item.value, TypeError::PaddedUnion));
         }
         walk(&mut |span| match positions.next() {
             Some(position) => {
@@ -157,8 +150,8 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         list: List<F>,
         count: usize,
     ) -> Option<Range<usize>> {
-        let step = if rule.is_aligned { list.count_for(item.layout.align) } else { 1 };
-        let found = self.registers.find(list, count, step as usize);
+        let step = item.step(rule, list);
+        let found = self.registers.find(list, count, step);
         let may_split = rule.shortage == Shortage::Split
             && item.value != Passed::Result
             && self.stack.bytes == self.convention.stack.shadow;
@@ -188,8 +181,8 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         Some(Outcome::Placed)
     }
 
-    #[inline]
-    fn run_short(
+    #[inline(always)]
+    pub(super) fn run_short(
         &mut self,
         rule: &Rule,
         banks: impl IntoIterator<Item = BankId>,

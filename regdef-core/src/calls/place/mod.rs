@@ -1,12 +1,13 @@
 //! Places one value of a call after another, and reports their pieces.
 
 mod apply;
+mod scalar;
 
 use super::cuts::Span;
-use super::registers::{BankId, Registers, Taken};
+use super::registers::{BankId, List, Registers, Taken};
 use super::{
-    Call, Convention, Cut, Error, Extension, FloatCount, Layout, Passed, Passing, Piece, Place,
-    Rule, Scalar, Signature, Type, TypeError, Variadic,
+    Call, Convention, Error, Extension, FloatCount, Layout, Passed, Passing, Piece, Place, Rule,
+    Scalar, Signature, Type, TypeError, Variadic,
 };
 use crate::{Register, RegisterFile};
 
@@ -40,7 +41,9 @@ impl<F: RegisterFile> Convention<F> {
             placer.result_address(named);
         }
         for (index, ty) in signature.named.iter().enumerate() {
-            placer.quick_argument(index, ty, named)?;
+            if placer.plain_scalar(index, ty, named).is_none() {
+                placer.argument(index, ty, named)?;
+            }
         }
         for (ty, index) in signature.unnamed.unwrap_or_default().iter().zip(signature.named.len()..)
         {
@@ -68,6 +71,12 @@ impl Item<'_> {
         Span { offset: 0, bytes: self.layout.bytes }
     }
 
+    /// Its first register is at a multiple of this position in `list`.
+    #[inline(always)]
+    fn step<F: RegisterFile>(&self, rule: &Rule, list: List<F>) -> usize {
+        if rule.is_aligned { list.count_for(self.layout.align) as usize } else { 1 }
+    }
+
     #[inline]
     fn is_address(&self) -> bool {
         matches!(self.value, Passed::ArgumentAddress(_) | Passed::ResultAddress)
@@ -85,9 +94,9 @@ enum Outcome {
 struct Placer<'a, F: RegisterFile, E> {
     convention: &'a Convention<F>,
     passing: &'a Passing<F>,
-    registers: Registers<F>,
+    registers: Registers<'a, F>,
     stack: Layout,
-    /// What is gone of the budget of [`Cut::Members`].
+    /// What is gone of the budget of [`Cut::Members`](super::Cut::Members).
     spent: u64,
     mirrors_floats: bool,
     /// A bit for each scalar that the data model lacks, or whose size is not a power of two.
@@ -118,37 +127,6 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         let item = self.item(Passed::Result, ty)?;
         let outcome = self.decide(&item, rules);
         self.fault.map_or(Ok(matches!(outcome, Outcome::Placed)), Err)
-    }
-
-    /// Places an argument, with no call if it is a scalar whose first rule is a plain one.
-    #[inline(always)]
-    fn quick_argument(
-        &mut self,
-        index: usize,
-        ty: &Type<'_>,
-        rules: &[Rule],
-    ) -> Result<(), Error<F>> {
-        let types = &self.convention.types;
-        if let Type::Scalar(scalar) = *ty
-            && self.unusual & scalar.bit() == 0
-            && let bytes = types.bytes(scalar)
-            && let Some(rule) = rules.iter().find(|it| it.takes_power_of_two(scalar.kind(), bytes))
-        {
-            let layout = Layout { bytes, align: bytes.min(types.max_align) };
-            let item = Item { value: Passed::Argument(index), ty: &Type::Scalar(scalar), layout };
-            let outcome = match rule.cut {
-                Cut::Words => self.words(rule, &item, bytes.trailing_zeros()),
-                Cut::Float => self.float(rule, &item, bytes.trailing_zeros()),
-                _ => None,
-            };
-            if let Some(outcome) = outcome {
-                if let Outcome::Stack { is_packed } = outcome {
-                    self.push(&item, item.whole(), is_packed);
-                }
-                return Ok(());
-            }
-        }
-        self.argument(index, ty, rules)
     }
 
     #[inline(never)]
@@ -198,6 +176,11 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         }
     }
 
+    #[cold]
+    fn note(&mut self, fault: Error<F>) {
+        self.fault.get_or_insert(fault);
+    }
+
     fn address_item(&self, value: Passed) -> Item<'static> {
         let types = &self.convention.types;
         Item { value, ty: &Type::PTR, layout: types.natural(types.address_bytes) }
@@ -216,7 +199,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         let extension = self.extension(item);
         let bytes = extension.map_or(span.bytes, |extension| extension.bytes);
         if reg.bits() / 8 < bytes {
-            self.fault.get_or_insert(Error::NarrowRegister { reg, bytes });
+            self.note(Error::NarrowRegister { reg, bytes });
         }
         (self.each)(Piece {
             value: item.value,
@@ -242,8 +225,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         let offset = self.stack.push(room);
         let end = self.stack.push(Layout { bytes: 0, align: slot });
         let Some(offset) = end.and(offset) else {
-            self.fault.get_or_insert(Error::StackTooLarge);
-            return;
+            return self.note(Error::StackTooLarge);
         };
         (self.each)(Piece {
             value: item.value,
@@ -255,7 +237,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn extension(&self, item: &Item<'_>) -> Option<Extension> {
         let Passing { extend_to, sign_extends_u32, .. } = *self.passing;
         let Type::Scalar(scalar) = *item.ty else { return None };
