@@ -138,7 +138,7 @@ fn lives<F: RegisterFile>(
 fn ties<F: RegisterFile>(program: &Program<'_, F>, wishes: &Wishes<F>) -> IdVec<Value, Tie<F>> {
     let alone = |leader| Tie { leader, path: [None; DEEPEST] };
     let mut ties = IdVec::<Value, _>::from_iter(wishes.web.iter().map(|(_, web)| alone(*web)));
-    let is_in_web = |value| wishes.web_ends[wishes.web[value]].is_some();
+    let is_in_web = |value: Value| wishes.is_in_web[value];
     let within = |outer: Tie<F>, idx: Option<F::SubIdx>| {
         let mut path = outer.path;
         if idx.is_some() {

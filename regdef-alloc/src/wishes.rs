@@ -1,10 +1,11 @@
 //! Where each value would like to be, so that what follows it needs no move.
 
 use crate::Value;
-use crate::lists::{IdVec, ids};
+use crate::lists::{IdVec, Lists, ids};
 use crate::liveness::{Hazard, Liveness, worse};
 use crate::pools::{PoolId, Pools};
 use crate::program::{Feed, OpId, Program};
+use alloc::vec::Vec;
 use regdef::{RegisterFile, UnitSet};
 
 #[derive(Clone, Copy)]
@@ -25,8 +26,10 @@ pub(crate) struct Wishes<F: RegisterFile> {
     /// One value of each *web*: of the parameters and arguments that edges link. All of a web had
     /// better be in one register.
     pub web: IdVec<Value, Value>,
-    /// For a web of several values, the op that defines the last.
-    pub web_ends: IdVec<Value, Option<OpId>>,
+    /// Whether each value's web has another.
+    pub is_in_web: IdVec<Value, bool>,
+    /// For a web of several values, the ops that define some, in order. A parameter has none.
+    pub web_defs: Lists<Value, OpId>,
     /// The worst that each value lives through, or a value that it is to be with.
     pub shuns: IdVec<Value, Option<Hazard>>,
     /// The registers of all fixed operands, which other values had better leave free.
@@ -37,9 +40,13 @@ impl<F: RegisterFile> Wishes<F> {
     /// Goes backwards, so that the first use has the last word.
     pub fn of(program: &Program<'_, F>, liveness: &Liveness<'_, F>, pools: &Pools<'_, F>) -> Self {
         let web = webs(program, liveness);
+        let is_in_web = linked(&web);
+        let defs = program.ops.ids().flat_map(|op| program.writes(op).map(move |it| (it, op)));
+        let web_defs = defs.filter(|(it, _)| is_in_web[*it]).map(|(it, op)| (web[it], op));
         let mut wishes = Self {
             of: IdVec::filled(program.value_count(), Wish::None),
-            web_ends: web_ends(liveness, &web),
+            web_defs: Lists::grouping(web.len(), &Vec::from_iter(web_defs)),
+            is_in_web,
             web,
             shuns: liveness.crosses.clone(),
             fixed: UnitSet::EMPTY,
@@ -115,15 +122,14 @@ fn webs<F: RegisterFile>(
     parents
 }
 
-fn web_ends<F: RegisterFile>(
-    liveness: &Liveness<'_, F>,
-    web: &IdVec<Value, Value>,
-) -> IdVec<Value, Option<OpId>> {
-    let mut ends = IdVec::filled(web.len(), None);
+/// Whether each value is in a web with another.
+fn linked(web: &IdVec<Value, Value>) -> IdVec<Value, bool> {
+    let mut is_linked = IdVec::filled(web.len(), false);
     for (value, &web) in web.iter().filter(|(value, web)| value != *web) {
-        ends[web] = ends[web].max(Some(liveness.defs[value].op.max(liveness.defs[web].op)));
+        is_linked[value] = true;
+        is_linked[web] = true;
     }
-    ends
+    is_linked
 }
 
 impl<F: RegisterFile> Wish<F> {

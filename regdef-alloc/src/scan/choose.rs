@@ -4,7 +4,9 @@ use super::{History, Scan};
 use crate::Value;
 use crate::lists::Id;
 use crate::pools::{Nth, Pool};
+use crate::program::OpId;
 use crate::wishes::Wish;
+use core::cmp::Reverse;
 use regdef::{Register, RegisterFile, UnitSet};
 
 /// How far a chain of wishes is followed.
@@ -66,18 +68,24 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         shunned: Option<&UnitSet<F>>,
         is_allowed: impl Fn(&Self, F::Reg) -> bool,
     ) -> Option<F::Reg> {
-        let concerns = [&self.promised, &self.unspent, &self.wishes.fixed];
         let mut closed = self.board.taken;
         shunned.into_iter().for_each(|units| closed |= *units);
-        // Each concern is heeded if that leaves a register, given those before it.
+        let is_open =
+            |reg: F::Reg, closed: &UnitSet<F>| !closed.overlaps(reg) && is_allowed(self, reg);
         let first_outside = |from: usize, closed: &UnitSet<F>| {
             let rest = if pool.units.is_subset(closed) { &[] } else { &pool.regs[from..] };
-            let nth =
-                rest.iter().position(|reg| !closed.overlaps(*reg) && is_allowed(self, *reg))?;
-            Some(from + nth)
+            Some(from + rest.iter().position(|reg| is_open(*reg, closed))?)
         };
-        let mut nth = first_outside(0, &closed)?;
-        for concern in concerns {
+        let unpromised = closed | self.promises.units;
+        let Some(mut nth) = first_outside(0, &unpromised) else {
+            // The one that is wanted last is the likeliest to be free again by then.
+            let rest = &pool.regs[first_outside(0, &closed)?..];
+            let open = rest.iter().copied().filter(|reg| is_open(*reg, &closed));
+            return open.min_by_key(|reg| Reverse(self.due(*reg)));
+        };
+        closed = unpromised;
+        // Each concern is heeded if that leaves a register, given those before it.
+        for concern in [&self.unspent, &self.wishes.fixed] {
             let narrower = closed | *concern;
             let found = if concern.overlaps(pool.regs[nth]) {
                 first_outside(nth, &narrower)
@@ -89,6 +97,17 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             }
         }
         Some(pool.regs[nth])
+    }
+
+    /// The next op that has been promised some of `reg`.
+    fn due(&self, reg: F::Reg) -> Option<OpId> {
+        let next_def = |web: Value| {
+            let defs = &self.wishes.web_defs[web];
+            let next = defs.get(defs.partition_point(|op| *op < self.next_op));
+            // A tuple that is being built may be in no web.
+            next.copied().unwrap_or(self.liveness.defs[web].op)
+        };
+        self.promises.webs_at(reg).map(next_def).min()
     }
 
     /// Where the web of `value` is expected to be.
@@ -105,11 +124,12 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     /// Has the web of `value` expected in `reg`, and keeps that for it while more of it is to come.
     #[inline]
     pub(super) fn expect(&mut self, value: Value, reg: F::Reg) {
-        if let Some(before) = self.planned_mut(value).replace(reg) {
-            self.promised.remove(before);
-        }
-        if self.wishes.web_ends[self.wishes.web[value]] >= Some(self.next_op) {
-            self.promised.insert(reg);
+        let web = self.wishes.web[value];
+        let was_planned = self.planned_mut(value).replace(reg).is_some();
+        if self.wishes.web_defs[web].last() >= Some(&self.next_op) {
+            self.promises.make(web, reg);
+        } else if was_planned {
+            self.promises.withdraw(web);
         }
     }
 
@@ -133,11 +153,13 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             let wished = self.wished(tuple, chain).filter(|reg| pool.contains(*reg));
             let shunned = self.shunned_by(tuple);
             let rank = |reg: &&F::Reg| {
-                (shunned.is_some_and(|it| it.overlaps(**reg)), self.promised.overlaps(**reg))
+                (shunned.is_some_and(|it| it.overlaps(**reg)), self.promises.units.overlaps(**reg))
             };
             let free = pool.regs.iter().filter(|reg| !self.board.taken.overlaps(**reg));
             let reg = wished.or_else(|| free.min_by_key(rank).copied())?;
-            self.promised.insert(reg);
+            if self.liveness.is_used(tuple) {
+                self.promises.make(self.wishes.web[tuple], reg);
+            }
             *self.planned_mut(tuple) = Some(reg);
         }
         self.planned(tuple)
@@ -148,8 +170,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     pub(super) fn note_home(&mut self, value: Value, reg: F::Reg) {
         self.notes[value].history = History::Defined;
         // Only a parameter leads its web to another register.
-        let is_followed = self.liveness.defs[value].is_param
-            || self.wishes.web_ends[self.wishes.web[value]].is_none();
+        let is_followed = self.liveness.defs[value].is_param || !self.wishes.is_in_web[value];
         self.expect(value, self.planned(value).filter(|_| !is_followed).unwrap_or(reg));
         self.unspent.remove(reg);
         match self.wishes.of[value] {

@@ -12,6 +12,7 @@ mod blocks;
 mod board;
 mod choose;
 mod distance;
+mod promises;
 mod repack;
 mod solve;
 
@@ -27,6 +28,7 @@ use crate::wishes::Wishes;
 use crate::{Error, ErrorKind, Value, packing};
 use alloc::vec::Vec;
 use board::Board;
+use promises::Promises;
 use regdef::{RegisterFile, UnitSet};
 use solve::{Claim, Homeless, Task};
 
@@ -100,8 +102,7 @@ struct Scan<'a, F: RegisterFile> {
     out: Scanned<F>,
     board: Board<F>,
     notes: IdVec<Value, Notes<F::Reg>>,
-    /// Registers that are kept for a tuple that is being built, or for a web.
-    promised: UnitSet<F>,
+    promises: Promises<F>,
     /// Registers that a callee must save, and that nothing has used yet.
     unspent: UnitSet<F>,
     node: NodeId,
@@ -157,7 +158,7 @@ pub(crate) fn run<F: RegisterFile>(
         },
         board: Board::new(program.value_count()),
         notes: IdVec::filled(program.value_count(), notes),
-        promised: UnitSet::EMPTY,
+        promises: Promises::NONE,
         unspent: pools.machine.saved,
         node: NodeId(0),
         next_op: OpId(0),
@@ -212,27 +213,26 @@ impl<F: RegisterFile> Scan<'_, F> {
     /// a free register. Tells whether it was one.
     #[inline]
     fn visit_quickly(&mut self, task: &Task<'_, F>) -> bool {
+        if task.clobbers.is_some() {
+            return false;
+        }
         let start = self.out.claims.len();
         let mut def = None;
-        let is_usual = task.clobbers.is_none()
-            && task.needs.iter().enumerate().all(|(at, need)| {
-                let pool = &self.pools[need.pool];
-                let reg = match (need.reads, need.writes) {
-                    (Some(piece), None) => {
-                        self.board.was(piece.root).and_then(|it| piece.within(it))
-                    }
-                    (None, Some(value)) if at + 1 == task.needs.len() && !need.is_early_def => {
-                        def =
-                            self.best_free(value, pool, None, |_, _| true).map(|reg| (value, reg));
-                        def.map(|(_, reg)| reg)
-                    }
-                    _ => None,
-                };
-                reg.filter(|reg| pool.contains(*reg)).map(|reg| self.out.claims.push(reg)).is_some()
-            });
-        if !is_usual {
-            self.out.claims.truncate(start);
-            return false;
+        for (at, need) in task.needs.iter().enumerate() {
+            let pool = &self.pools[need.pool];
+            let reg = match (need.reads, need.writes) {
+                (Some(piece), None) => self.board.was(piece.root).and_then(|it| piece.within(it)),
+                (None, Some(value)) if at + 1 == task.needs.len() && !need.is_early_def => {
+                    def = self.best_free(value, pool, None, |_, _| true).map(|reg| (value, reg));
+                    def.map(|(_, reg)| reg)
+                }
+                _ => None,
+            };
+            let Some(reg) = reg.filter(|reg| pool.contains(*reg)) else {
+                self.out.claims.truncate(start);
+                return false;
+            };
+            self.out.claims.push(reg);
         }
         task.needs
             .iter()

@@ -1,7 +1,7 @@
 //! What is tried where a change here and there does not serve an op.
 
 use super::Scan;
-use super::solve::Task;
+use super::solve::{Cause, Task};
 use crate::Value;
 use crate::pools::Pool;
 use alloc::vec::Vec;
@@ -139,7 +139,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         }
         for at in order {
             if let Some(claim) = self.claims[at] {
-                self.take(task, at, claim, false);
+                self.take(task, at, claim, Cause::InTheWay);
             }
         }
         self.leave_clobbers(task);

@@ -42,25 +42,30 @@ pub(super) struct Claim<R> {
 #[derive(Clone, Copy)]
 pub(super) struct Homeless {
     pub value: Value,
-    /// Whether it was chosen as the cheapest to evict, so that it takes only a free register.
-    pub is_victim: bool,
+    pub cause: Cause,
+}
+
+/// Why a value must leave its register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// It is in the way, and may push others aside in its turn.
+    InTheWay,
+    /// It is the cheapest to evict, and so takes only a free register.
+    Victim,
 }
 
 impl<F: RegisterFile> Scan<'_, F> {
     /// Fills `claims`, or gives the value for which there is no register.
     #[inline]
     pub(super) fn solve(&mut self, task: &Task<'_, F>) -> Result<(), Value> {
-        match self.solve_locally(task) {
-            Ok(false) => Ok(()),
-            Ok(true) => {
-                if self.would_fit_if_packed(task) && !self.repack(task) {
-                    self.start_again(task);
-                    self.solve_locally(task)?;
-                }
-                Ok(())
-            }
-            Err(_) => self.solve_exhaustively(task),
+        let Ok(has_evicted) = self.solve_locally(task) else {
+            return self.solve_exhaustively(task);
+        };
+        if has_evicted && self.would_fit_if_packed(task) && !self.repack(task) {
+            self.start_again(task);
+            self.solve_locally(task)?;
         }
+        Ok(())
     }
 
     pub(super) fn start_again(&mut self, task: &Task<'_, F>) {
@@ -101,7 +106,7 @@ impl<F: RegisterFile> Scan<'_, F> {
                 if !self.suits_claims(task, need, claim) {
                     return Err(need.named);
                 }
-                self.take(task, at, claim, false);
+                self.take(task, at, claim, Cause::InTheWay);
             }
         }
         Ok(())
@@ -189,17 +194,17 @@ impl<F: RegisterFile> Scan<'_, F> {
         let value = need.writes.or(need.reads.map(|piece| piece.root))?;
         let hint = self.hint(task, need);
         if let Some(reg) = self.best_free(value, pool, hint, suits) {
-            self.take(task, at, self.claim_of(need, reg), false);
+            self.take(task, at, self.claim_of(need, reg), Cause::InTheWay);
             return Some(());
         }
         let has_room = !pool.grains.is_empty()
             && self.room_in(pool, |grain| suits(self, grain)) >= pool.bits.into();
-        let clearing = match has_room {
-            true => Clearing::Move { under: u32::MAX },
-            false => Clearing::Evict { under: u64::MAX },
+        let (clearing, cause) = match has_room {
+            true => (Clearing::Move { under: u32::MAX }, Cause::InTheWay),
+            false => (Clearing::Evict { under: u64::MAX }, Cause::Victim),
         };
         let reg = self.cheapest(pool, clearing, suits)?;
-        self.take(task, at, self.claim_of(need, reg), !has_room);
+        self.take(task, at, self.claim_of(need, reg), cause);
         Some(())
     }
 
@@ -245,7 +250,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         task: &Task<'_, F>,
         at: usize,
         claim: Claim<F::Reg>,
-        is_victim: bool,
+        cause: Cause,
     ) {
         let need = &task.needs[at];
         self.claims[at] = Some(claim);
@@ -255,7 +260,7 @@ impl<F: RegisterFile> Scan<'_, F> {
                     && let Some(home) = self.board.now(value)
                     && !leaves_alone(need, claim, value, home)
                 {
-                    self.displace(value, is_victim);
+                    self.displace(value, cause);
                 }
             }
         }
@@ -270,11 +275,11 @@ impl<F: RegisterFile> Scan<'_, F> {
         }
     }
 
-    pub(super) fn displace(&mut self, value: Value, is_victim: bool) {
+    pub(super) fn displace(&mut self, value: Value, cause: Cause) {
         self.board.unseat(value);
         // One that was only just loaded loses nothing.
         if self.board.was(value).is_some() {
-            self.homeless.push(Homeless { value, is_victim });
+            self.homeless.push(Homeless { value, cause });
         }
     }
 
@@ -284,7 +289,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             for at in (0..self.board.residents.len()).rev() {
                 let value = self.board.residents[at];
                 if self.board.now(value).is_some_and(|home| task.is_clobbered(home)) {
-                    self.displace(value, false);
+                    self.displace(value, Cause::InTheWay);
                 }
             }
         }
@@ -305,13 +310,13 @@ impl<F: RegisterFile> Scan<'_, F> {
             }
             let Some(next) = self.homeless.pop() else { return has_evicted };
             sorted = self.homeless.len();
-            let Some((reg, is_victim)) = self.find_home(task, next, &settled) else {
+            let Some((reg, cause)) = self.find_home(task, next, &settled) else {
                 has_evicted = true;
                 continue;
             };
             for unit in reg.units() {
                 if let Some(value) = self.board.owner(unit.id()) {
-                    self.displace(value, is_victim);
+                    self.displace(value, cause);
                 }
             }
             self.board.seat(next.value, reg);
@@ -319,15 +324,15 @@ impl<F: RegisterFile> Scan<'_, F> {
         }
     }
 
-    /// A register for one of the homeless, and whether those that are in it are victims. None of
+    /// A register for one of the homeless, and why those that are in it must leave. None of
     /// `settled` is cleared again, so that this comes to an end.
     fn find_home(
         &mut self,
         task: &Task<'_, F>,
         homeless: Homeless,
         settled: &[F::Reg],
-    ) -> Option<(F::Reg, bool)> {
-        let Homeless { value, is_victim } = homeless;
+    ) -> Option<(F::Reg, Cause)> {
+        let Homeless { value, cause } = homeless;
         let pool = &self.pools[self.program.pool_of(value)];
         let is_clobbered = self.board.was(value).is_some_and(|home| task.is_clobbered(home));
         if is_clobbered && self.is_cheaper_in_memory(value) {
@@ -335,9 +340,9 @@ impl<F: RegisterFile> Scan<'_, F> {
         }
         let can_live = |it: &Self, reg| it.can_live_in(task, value, reg);
         if let Some(reg) = self.best_free(value, pool, None, can_live) {
-            return Some((reg, false));
+            return Some((reg, Cause::InTheWay));
         }
-        if is_victim {
+        if cause == Cause::Victim {
             return None;
         }
         let can_clear = |it: &Self, reg: F::Reg| {
@@ -347,10 +352,10 @@ impl<F: RegisterFile> Scan<'_, F> {
             && self.room_in(pool, |grain| can_live(self, grain)) >= pool.bits.into()
             && let Some(reg) = self.cheapest(pool, Clearing::Move { under: pool.bits }, can_clear)
         {
-            return Some((reg, false));
+            return Some((reg, Cause::InTheWay));
         }
         let under = self.eviction_cost(value) / WORTH_A_MOVE;
-        Some((self.cheapest(pool, Clearing::Evict { under }, can_clear)?, true))
+        Some((self.cheapest(pool, Clearing::Evict { under }, can_clear)?, Cause::Victim))
     }
 
     /// Whether a move out of a clobber's way would cost as much as the load that it saves, or would
