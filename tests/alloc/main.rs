@@ -3,6 +3,8 @@
 
 #[path = "../../benches/alloc/kernels.rs"]
 mod kernels;
+#[path = "../../benches/alloc/scalar.rs"]
+mod scalar;
 #[path = "../support/mod.rs"]
 mod support;
 
