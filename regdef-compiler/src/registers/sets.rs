@@ -113,7 +113,7 @@ impl Builder<'_> {
             }
             // What is not ready counts as empty, so that one try finds all that is needed.
             _ if self.ready().is_err() || !context.failures.is_empty() => Ok(regs),
-            Operator::Select(selection) => context.or_empty(selection.apply(&regs, "set", *span)),
+            Operator::Select(selection) => context.or_empty(select(*selection, &regs, *span)),
             Operator::SubReg(index) => context.or_empty(self.parts_at(&regs, index, *span)),
         }
     }
@@ -171,7 +171,7 @@ impl Builder<'_> {
                     && let Operator::Select(at @ Selection::At(_)) = first.operator
                     && let Some(Modal::Fixed(list)) = self.done(declared)
                 {
-                    let picked = at.apply(list, "set", first.span);
+                    let picked = select(at, list, first.span);
                     *operations = rest;
                     return picked;
                 }
@@ -295,4 +295,14 @@ impl Builder<'_> {
         }
         Ok(self.without_repeats(parts))
     }
+}
+
+/// Applies `selection` to `regs`. Whoever indexes one register is likely to want its bits.
+fn select(selection: Selection, regs: &[RegId], span: Span) -> Result<Vec<RegId>> {
+    selection.apply(regs, "set", span).map_err(|failure| match failure {
+        Failure::New(error) if regs.len() == 1 => error
+            .help("it is one register; a `view` takes some of its bits with `.bits(..)`")
+            .into(),
+        other => other,
+    })
 }
