@@ -2,7 +2,7 @@
 //! interpreter. On another processor it only prints the code.
 
 mod assembler;
-#[allow(dead_code, reason = "`tests/compiled` uses the rest")]
+#[allow(dead_code, unused_imports, reason = "`tests/compiled` uses the rest")]
 mod backend;
 mod x86_64;
 
