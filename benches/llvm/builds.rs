@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -81,10 +81,9 @@ fn tablegen() -> Cost {
     )
     .unwrap();
     let include = format!("-I{}", peer::llvm_config(&["--includedir"])[0]);
-    cost(
-        &peer::scratch(""),
-        &["llvm-tblgen-22", &include, "-gen-register-info", "amdgpu.td", "-o", "amdgpu.inc"],
-    )
+    let command =
+        ["llvm-tblgen-22", &include, "-gen-register-info", "amdgpu.td", "-o", "amdgpu.inc"];
+    fastest(|_| cost(&peer::scratch(""), &command))
 }
 
 /// A program that asks `query` of a register that the optimiser cannot see.

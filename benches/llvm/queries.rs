@@ -10,7 +10,7 @@ use std::arch::asm;
 use timing::{CALLS, Random, nanoseconds};
 
 /// Both sides run this many times in turn, and the best of each counts, since machines are noisy.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 10;
 
 /// A member of an allocatable class with one of its parts, and a member of another class.
 struct Case<F: RegisterFile> {
