@@ -7,7 +7,7 @@ use regdef::prelude::*;
 use regdef_targets::{aarch64, amdgpu, arm, x86_64};
 use std::fmt::Write;
 use std::hint::black_box;
-use timing::{CALLS, Random, nanoseconds};
+use timing::{CALLS, Random, settled};
 
 fn measure<F: RegisterFile>() {
     let report = |name: &str, time: f64| println!("{name:<42} {time:>9.1}");
@@ -16,22 +16,22 @@ fn measure<F: RegisterFile>() {
     println!("\n{:?}, ns a call", F::default());
 
     let texts: Vec<String> = regs.iter().map(ToString::to_string).collect();
-    report("parse", nanoseconds(&texts, |text| text.parse::<F::Reg>().is_ok().into()));
+    report("parse", settled(&texts, |text| text.parse::<F::Reg>().is_ok().into()));
     let names: Vec<String> = regs.iter().map(|reg| format!("{reg:?}")).collect();
-    report("from_name", nanoseconds(&names, |name| F::Reg::from_name(name).is_some().into()));
+    report("from_name", settled(&names, |name| F::Reg::from_name(name).is_some().into()));
     let mut text = String::new();
     let display = |reg: &F::Reg| {
         text.clear();
         write!(text, "{reg}").map_or(0, |()| text.len() as u64)
     };
-    report("Display", nanoseconds(&regs, display));
+    report("Display", settled(&regs, display));
 
     let mut marks = vec![false; F::Reg::count()];
     let mark = |reg: &F::Reg| {
         reg.aliases().for_each(|alias| marks[usize::from(alias.id())] = true);
         marks[0].into()
     };
-    report("aliases, marking each in an array", nanoseconds(&regs, mark));
+    report("aliases, marking each in an array", settled(&regs, mark));
 }
 
 /// Times the operands of a class whose members are plainly spelled, beside `parse` and `Display`.
@@ -43,18 +43,18 @@ fn measure_operands<C: RegisterClass>(class: C, mode: <C::File as RegisterFile>:
     let lines = Vec::from_iter(texts.iter().map(|text| format!("{text}, 0")));
     let (class, syntax) = black_box((class, Syntax::new(class, mode)));
 
-    let parse = nanoseconds(&texts, |text| class.parse(text).is_ok().into());
-    let cut_and_parse = nanoseconds(&lines, |line| {
+    let parse = settled(&texts, |text| class.parse(text).is_ok().into());
+    let cut_and_parse = settled(&lines, |line| {
         line.split_once(',').is_some_and(|(text, _)| class.parse(text).is_ok()).into()
     });
-    let read = nanoseconds(&lines, |line| syntax.read(line).map_or(0, |it| it.rest.len() as u64));
+    let read = settled(&lines, |line| syntax.read(line).map_or(0, |it| it.rest.len() as u64));
     let mut text = String::new();
     let mut write = |arguments: std::fmt::Arguments<'_>| {
         text.clear();
         text.write_fmt(arguments).map_or(0, |()| text.len() as u64)
     };
-    let display = nanoseconds(&regs, |reg| write(format_args!("{reg}")));
-    let written = nanoseconds(&regs, |reg| write(format_args!("{}", syntax.display(*reg))));
+    let display = settled(&regs, |reg| write(format_args!("{reg}")));
+    let written = settled(&regs, |reg| write(format_args!("{}", syntax.display(*reg))));
     let name = format!("{:?} {class:?}", C::File::default());
     let show = |old: f64, new: f64| format!("{old:>9.1}{new:>9.1}{:>7.2}", new / old);
     println!("{name:<20}{cut_and_parse:>11.1}{}{}", show(parse, read), show(display, written));

@@ -22,7 +22,7 @@ use regdef::moves::{Instruction, Mover};
 use regdef::prelude::*;
 use regdef_alloc::{Allocator, Body, Function, Inst, Machine, check};
 use regdef_targets::{amdgpu, riscv};
-use timing::nanoseconds;
+use timing::settled;
 
 fn riscv() -> Machine<riscv::RiscV> {
     let moves = riscv::moves::all().map(Instruction::with_far_reach);
@@ -52,8 +52,7 @@ fn scalar() {
         let functions =
             Vec::from_iter((0..40).map(|seed| scalar::function(seed, 500, variables, calls)));
         let insts: usize = functions.iter().map(|it| it.body.inst_count()).sum();
-        let time =
-            nanoseconds(&functions, |it| allocator.run(&it.body).unwrap().steps().len() as u64);
+        let time = settled(&functions, |it| allocator.run(&it.body).unwrap().steps().len() as u64);
         let mut cost = 0;
         for scalar::Scalar { body, depths } in &functions {
             let allocation = allocator.run(body).unwrap();
@@ -85,7 +84,7 @@ fn scalar() {
             };
             let its_cost: u64 =
                 peers.iter().zip(&functions).map(|(peer, it)| run(peer, Some(&it.depths))).sum();
-            (time / nanoseconds(&peers, |peer| run(peer, None)), cost as f64 / its_cost as f64)
+            (time / settled(&peers, |peer| run(peer, None)), cost as f64 / its_cost as f64)
         });
         let each = time * functions.len() as f64 / insts as f64;
         println!(
@@ -130,7 +129,7 @@ fn scale<F: RegisterFile>(name: &str, machine: &Machine<F>, make: impl Fn(u64, u
     let mut allocator = Allocator::new(machine);
     let [small, large] = [2_000, 20_000].map(|insts| {
         let functions = Vec::from_iter((0..4).map(|seed| make(seed, insts)));
-        let time = nanoseconds(&functions, |it| allocator.run(it).unwrap().steps().len() as u64);
+        let time = settled(&functions, |it| allocator.run(it).unwrap().steps().len() as u64);
         (time, heap::peak_of(|| drop(allocator.run(&functions[0]))) as f64)
     });
     let ratios = (large.0 / small.0, large.1 / small.1);
