@@ -69,8 +69,8 @@ pub(super) struct Registers<'a, F: RegisterFile> {
     /// How many float registers have been handed out.
     pub(super) float_count: u32,
     busy: UnitSet<F>,
-    passing: &'a Passing<F>,
-    /// In each list, nothing before this position is free.
+    pub(super) passing: &'a Passing<F>,
+    /// In each of its [`lists`](Passing::lists), nothing before this position is free.
     firsts: [u32; LISTS],
     /// A bit for each list that is not empty.
     filled: u32,

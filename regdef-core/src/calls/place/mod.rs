@@ -93,7 +93,6 @@ enum Outcome {
 /// Places the arguments of a call, or its result.
 struct Placer<'a, F: RegisterFile, E> {
     convention: &'a Convention<F>,
-    passing: &'a Passing<F>,
     registers: Registers<'a, F>,
     stack: Layout,
     /// What is gone of the budget of [`Cut::Members`](super::Cut::Members).
@@ -111,7 +110,6 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
     fn new(convention: &'a Convention<F>, passing: &'a Passing<F>, each: &'a mut E) -> Self {
         Self {
             convention,
-            passing,
             registers: Registers::new(passing),
             stack: Layout { bytes: convention.stack.shadow, align: 1 },
             spent: 0,
@@ -239,7 +237,7 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     #[inline(always)]
     fn extension(&self, item: &Item<'_>) -> Option<Extension> {
-        let Passing { extend_to, sign_extends_u32, .. } = *self.passing;
+        let Passing { extend_to, sign_extends_u32, .. } = *self.registers.passing;
         let Type::Scalar(scalar) = *item.ty else { return None };
         // The operators do not branch, since the types of a signature are hard to predict.
         let is_narrow = (item.layout.bytes < extend_to) & !scalar.is_float();
