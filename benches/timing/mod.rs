@@ -19,7 +19,7 @@ pub fn nanoseconds<T>(cases: &[T], mut query: impl FnMut(&T) -> u64) -> f64 {
 }
 
 /// The same, from passes that fill a second, and so outlast the slow spells of a shared machine.
-#[allow(dead_code, reason = "a query that has a peer takes turns with it instead")]
+#[allow(dead_code, reason = "`llvm` takes turns with its peer instead")]
 pub fn settled<T>(cases: &[T], mut query: impl FnMut(&T) -> u64) -> f64 {
     let end = Instant::now() + Duration::from_secs(1);
     let mut best = f64::MAX;

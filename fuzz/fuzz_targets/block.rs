@@ -14,6 +14,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let layers = text.split("\n//\n").map(str::parse::<TokenStream>);
     let Ok(mut layers) = layers.collect::<Result<Vec<_>, _>>() else { return };
     let block = layers.pop().unwrap();
+    // The macro asks this of every block first.
+    regdef_compiler::base_path(&block);
     let bases = braced(layers.into_iter().map(braced).collect());
     let regdef = "regdef".parse().unwrap();
     let expanded = regdef_compiler::expand_extension(&regdef, bases.into(), block).to_string();
