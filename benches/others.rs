@@ -37,7 +37,7 @@ fn measure<F: RegisterFile>() {
 /// Times the operands of a class whose members are plainly spelled, beside `parse` and `Display`.
 fn measure_operands<C: RegisterClass>(class: C, mode: <C::File as RegisterFile>::Mode) {
     let mut random = Random::default();
-    let existing = Vec::from_iter(regdef::existence::order_in(class, mode));
+    let existing = Vec::from_iter(class.order_in(mode).iter().copied());
     let regs = Vec::from_iter((0..CALLS).map(|_| random.pick(&existing)));
     let texts = Vec::from_iter(regs.iter().map(ToString::to_string));
     let lines = Vec::from_iter(texts.iter().map(|text| format!("{text}, 0")));

@@ -39,10 +39,10 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
 #[test]
 fn no_register_class_index_or_set_can_take_the_name_of_a_query() {
     for (namespace, queries) in [
-        (Namespace::Reg, include_str!("../regdef-core/src/queries/register.rs")),
-        (Namespace::Class, include_str!("../regdef-core/src/queries/class.rs")),
-        (Namespace::SubIdx, include_str!("../regdef-core/src/queries/index.rs")),
-        (Namespace::Set, include_str!("../regdef-core/src/queries/set.rs")),
+        (Namespace::Reg, include_str!("../regdef-core/src/expansion/queries/register.rs")),
+        (Namespace::Class, include_str!("../regdef-core/src/expansion/queries/class.rs")),
+        (Namespace::SubIdx, include_str!("../regdef-core/src/expansion/queries/index.rs")),
+        (Namespace::Set, include_str!("../regdef-core/src/expansion/queries/set.rs")),
     ] {
         let names: Vec<_> = queries
             .split("$($qualifier)* fn ")

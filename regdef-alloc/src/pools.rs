@@ -79,7 +79,7 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         let free = rivals.iter().filter(|reg| !machine.reserved().overlaps(*reg));
         Self {
             machine,
-            allocatable: free.filter(|reg| existence::exists_in(*reg, machine.mode())).collect(),
+            allocatable: free.collect(),
             list: IdVec::default(),
             known: BTreeMap::new(),
             of_class: vec![None; F::Class::count()],
@@ -158,7 +158,7 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         match origin {
             Origin::Nothing => Vec::new(),
             Origin::Class(class) => {
-                let order = existence::order_in(class, mode).filter(|_| class.is_allocatable());
+                let order = class.order_in(mode).iter().copied().filter(|_| class.is_allocatable());
                 let free = order.filter(|reg| !self.machine.reserved().overlaps(*reg));
                 let mut regs = Vec::from_iter(free.filter(|reg| self.can_hold_a_value(*reg)));
                 regs.sort_by_key(|reg| self.machine.saved.overlaps(*reg));

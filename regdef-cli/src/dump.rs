@@ -159,7 +159,7 @@ pub fn json(file: &Opened) -> String {
         registers[one].aliases.push(other.id());
         registers[other].aliases.push(one.id());
     }
-    let set = |set: &Set| (format!("{set:?}"), ids(set.members_in(mode)));
+    let set = |set: &Set| (format!("{set:?}"), ids(&compiled.listed_in(*set, mode)));
     let facts = Facts {
         name: &compiled.file.name,
         modes: file.mode_values().into_iter().collect(),

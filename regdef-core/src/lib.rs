@@ -5,39 +5,44 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+// The folders are layers, which docs/architecture.md lists. Public paths do not follow them.
 pub mod adapters;
 mod algorithms;
-mod answers;
-pub mod banks;
-pub mod behaviour;
 pub mod calls;
 mod collections;
-pub mod existence;
 mod expansion;
+// It is built on `machine`, and lies there, but its public path is beside it.
+#[path = "machine/gdb/mod.rs"]
 pub mod gdb;
-pub mod iter;
-mod lanes;
 pub mod machine;
 pub mod moves;
-pub mod operands;
-mod parse;
 mod queries;
-pub mod roles;
+mod sets;
 #[doc(hidden)]
 pub mod tables;
-mod traits;
-pub mod views;
+mod text;
 
 pub use algorithms::{
-    Copier, CopyError, Move, Piece, Pressure, PressureSet, RegSet, SizeError, SplitError, State,
-    Step, UnitSet, from_base_and_count, split, split_lanes, to_base_and_count,
+    Piece, Pressure, PressureSet, SplitError, banks, from_base_and_count, split, split_lanes,
+    to_base_and_count,
 };
-pub use answers::{CommonSuperClass, Derivation, NotInClass, Spelling, Unit};
-pub use lanes::LaneMask;
-pub use parse::{ParseError, ParseErrorKind};
-pub use traits::{
-    Enumerated, FileMode, NamedSet, Register, RegisterClass, RegisterFile, SubRegIndex,
+pub use machine::state::{SizeError, State};
+pub use moves::copy::{Copier, CopyError, Move, Step};
+pub use queries::{
+    CommonSuperClass, Derivation, Enumerated, FileMode, LaneMask, NamedSet, NotInClass, ParseError,
+    ParseErrorKind, Register, RegisterClass, RegisterFile, Spelling, SubRegIndex, Unit, behaviour,
+    roles, views,
 };
+pub use sets::{RegSet, UnitSet, existence};
+pub use text::operands;
+
+/// The iterators that queries return.
+pub mod iter {
+    pub use crate::algorithms::{Pieces, PressureSets};
+    pub use crate::moves::copy::Steps;
+    pub use crate::queries::iter::{Aliases, BitRanges, RelatedClasses, SubRegs, SuperRegs, Units};
+    pub use crate::sets::{FreeRegs, RegSetIter, UnitSetIter};
+}
 
 /// The trait that generic code needs to work with a file's `Flags`.
 ///
@@ -66,8 +71,8 @@ pub mod prelude {
 pub mod __private {
     pub use crate::collections::space::{Inline, Space};
     pub use crate::expansion::ids::{Aligned, Dense, all, cast_ids, from_id};
-    pub use crate::machine::{Image, ImageOf};
-    pub use crate::parse::{Allowed, Parser, Within};
+    pub use crate::queries::internals::{ImageOf, Internals, Tables};
+    pub use crate::text::parse::{Allowed, Parser, Within};
     pub use crate::{
         __declare_flags, __declare_mode, __impl_enum, __impl_member, __impl_queries, tables,
     };

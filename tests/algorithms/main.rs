@@ -17,19 +17,20 @@ mod moves;
 mod narrow_classes;
 mod own_conventions;
 mod pressure;
-mod released_plans;
 mod sets;
 mod splits;
 mod storage;
 
+use regdef::__private::Tables;
 use regdef::prelude::*;
+use regdef::tables::HasTables;
 use std::collections::BTreeSet;
 use support::dice;
 
 /// The ids of those units of `reg` that hold bits.
 fn bit_units<F: RegisterFile>(reg: F::Reg) -> BTreeSet<u32> {
     let ids = reg.units().map(|unit| unit.id());
-    ids.filter(|id| *id < F::units().bit_holding_count()).collect()
+    ids.filter(|id| *id < Tables::<F>::units().bit_holding_count()).collect()
 }
 
 /// The address of each bit of `reg`, lowest first.

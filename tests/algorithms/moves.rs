@@ -30,7 +30,7 @@ fn draw<F: RegisterFile>(
     most: usize,
 ) -> Vec<Drawn<F>> {
     let place = |dice: &mut Dice, class: F::Class, bits: u32| {
-        let regs = existence::order_in(class, mode).filter(|reg| !reg.is_constant());
+        let regs = class.order_in(mode).iter().copied().filter(|reg| !reg.is_constant());
         let mut regs = Vec::from_iter(regs);
         regs.sort();
         regs.truncate(few);
@@ -123,7 +123,7 @@ fn check_target<F: RegisterFile>(
 ) {
     let mover = Mover::new(instructions, mode);
     let regs =
-        |class: &F::Class| existence::order_in(*class, mode).filter(|reg| !reg.is_constant());
+        |class: &F::Class| class.order_in(mode).iter().copied().filter(|reg| !reg.is_constant());
     let mut watched = Vec::new();
     for class in classes {
         let mut regs = Vec::from_iter(regs(class));

@@ -3,7 +3,9 @@
 use crate::dice::Dice;
 use crate::{bit_units, declared_classes, support};
 use proptest::prelude::*;
+use regdef::__private::Tables;
 use regdef::prelude::*;
+use regdef::tables::HasTables;
 use regdef::views::View;
 use regdef::{Pressure, PressureSet, UnitSet};
 use regdef_compiler::runtime::Loaded;
@@ -77,7 +79,7 @@ fn unit_weights<F: RegisterFile>() -> Vec<u32> {
     let views =
         F::Reg::all().iter().filter(|it| View::of(**it).is_some() && it.base_class().is_some());
     let viewed = BTreeSet::from_iter(views.flat_map(|it| it.units()).map(|it| it.id() as usize));
-    let unit_count = F::units().bit_holding_count() as usize;
+    let unit_count = Tables::<F>::units().bit_holding_count() as usize;
     let mut weights = Vec::from_iter((0..unit_count).map(|unit| u32::from(viewed.contains(&unit))));
     for own in F::Reg::all().iter().map(|reg| own_units::<F>(*reg)) {
         if let Some(last) = own.last().filter(|_| own.iter().all(|unit| !viewed.contains(unit))) {
@@ -120,7 +122,7 @@ fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
     let sets = Vec::from_iter(PressureSet::<F>::all().map(|set| (set, ids(set.units()))));
     let units_of = |class: F::Class| {
         let mut units = ids(UnitSet::from(class.members()));
-        units.retain(|unit| *unit < F::units().bit_holding_count());
+        units.retain(|unit| *unit < Tables::<F>::units().bit_holding_count());
         units
     };
     for (id, (set, units)) in sets.iter().enumerate() {

@@ -3,8 +3,8 @@
 //! Each instruction is made from registers that would serve it, so each function has an allocation.
 
 use crate::dice::Dice;
+use regdef::UnitSet;
 use regdef::prelude::*;
-use regdef::{UnitSet, existence};
 use regdef_alloc::{Block, Body, Function, Machine, Operand, Value};
 
 /// A machine, and what functions for it are made of.
@@ -21,7 +21,7 @@ impl<F: RegisterFile> Target<F> {
     /// Leaves out each class that the machine has no register for.
     pub fn new(machine: Machine<F>, classes: &[F::Class], clobbers: UnitSet<F>) -> Self {
         let regs = |class: F::Class| {
-            let order = existence::order_in(class, machine.mode());
+            let order = class.order_in(machine.mode()).iter().copied();
             Vec::from_iter(
                 order.filter(|it| !machine.reserved().overlaps(*it) && !it.is_constant()),
             )

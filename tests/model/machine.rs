@@ -3,7 +3,7 @@
 
 use crate::support::machine::Machine;
 use regdef::behaviour::{self, Write};
-use regdef::existence::{exists_in, order_in, regs_in};
+use regdef::existence::{exists_in, regs_in};
 use regdef::prelude::*;
 use regdef::{State, from_base_and_count, to_base_and_count};
 use regdef_compiler::Compiled;
@@ -25,7 +25,7 @@ pub fn check(machine: &Machine, compiled: &Compiled) {
         naive.check_patterns(reg);
         naive.check_write(reg);
     }
-    naive.check_existence();
+    naive.check_existence(compiled);
     check_big_endian_pairs();
     check_spellings();
     check_data(compiled);
@@ -132,7 +132,7 @@ impl Naive<'_> {
             && of.parts().all(|(_, part)| self.exists(part, is_new))
     }
 
-    fn check_existence(&self) {
+    fn check_existence(&self, compiled: &Compiled) {
         for (&mode, is_new) in Mode::all().iter().zip([false, true]) {
             let exists = |reg: &Reg| self.exists(*reg, is_new);
             Reg::all()
@@ -140,9 +140,15 @@ impl Naive<'_> {
                 .for_each(|reg| assert_eq!(exists_in(*reg, mode), exists(reg), "{reg:?}"));
             assert!(regs_in::<Loaded>(mode).iter().eq(Reg::all().iter().copied().filter(exists)));
             for &class in Class::all() {
-                assert!(
-                    order_in(class, mode).eq(class.order_in(mode).iter().copied().filter(exists))
-                );
+                let written = compiled.class_keys(class, mode).order;
+                let written = written.as_deref().unwrap_or(class.members());
+                let order = Vec::from_iter(written.iter().copied().filter(exists));
+                assert_eq!(class.order_in(mode), order, "{class:?}");
+                for encoding in class.members().iter().filter_map(|reg| reg.encoding_in(mode)) {
+                    let mut members = class.members().iter().copied().filter(exists);
+                    let first = members.find(|reg| reg.encoding_in(mode) == Some(encoding));
+                    assert_eq!(class.by_encoding_in(encoding, mode), first, "{class:?}");
+                }
             }
         }
     }

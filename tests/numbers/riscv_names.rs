@@ -1,6 +1,5 @@
 //! Which registers the RISC-V harts have, against those that the assembler has a name for.
 
-use regdef::existence::order_in;
 use regdef::prelude::*;
 use regdef_targets::{riscv_system, riscv32};
 use std::collections::BTreeMap;
@@ -44,6 +43,6 @@ fn the_harts_lack_only_the_csrs_of_other_specifications() {
 #[test]
 fn rv32e_has_the_integer_registers_that_the_assembler_accepts() {
     let embedded = riscv32::Mode::DEFAULT.with_base(riscv32::Base::E);
-    let ours = numbered(order_in(riscv32::Class::GPR, embedded));
+    let ours = numbered(riscv32::Class::GPR.order_in(embedded).iter().copied());
     assert_eq!(ours, recorded(include_str!("llvm-22/riscv32-embedded.txt")));
 }

@@ -3,6 +3,7 @@
 //! It takes from the file its parts, its views, and the facts in `regdef::behaviour`, which
 //! `tests/model` holds against the declarations.
 
+use regdef::__private::Tables;
 use regdef::__private::tables::HasTables;
 use regdef::behaviour::{self, Write};
 use regdef::prelude::*;
@@ -37,11 +38,11 @@ pub struct Naive<F: RegisterFile> {
 }
 
 fn is_tuple<R: Register>(reg: R) -> bool {
-    R::File::__behaviour().is_tuple(reg.id())
+    Tables::<R::File>::behaviour().is_tuple(reg.id())
 }
 
 fn is_declared_scalable<R: Register>(reg: R) -> bool {
-    R::File::registers().has_hidden_bits(reg.id())
+    Tables::<R::File>::registers().has_hidden_bits(reg.id())
 }
 
 fn holds<R: Register>(whole: R, reg: R) -> bool {

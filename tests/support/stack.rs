@@ -1,5 +1,6 @@
 //! A `State` with a stack, on which the steps of a `Mover` run as a machine would run them.
 
+use regdef::__private::Tables;
 use regdef::moves::{Place, Slot, Source, Step};
 use regdef::prelude::*;
 use regdef::tables::HasTables;
@@ -102,7 +103,7 @@ pub fn side_effects<R: Register>(reg: R) -> Vec<(R, u32)> {
     let above = members.chain([reg]).filter_map(behaviour::above);
     let mut changed = Vec::from_iter(above.map(|above| (above.holder, above.start)));
     changed.retain(|(holder, _)| !reg.has_sub_reg(*holder));
-    if reg.units().any(|unit| unit.id() >= R::File::units().bit_holding_count()) {
+    if reg.units().any(|unit| unit.id() >= Tables::<R::File>::units().bit_holding_count()) {
         let shares_bits = |other: R| {
             other.storage().flatten().any(|bit| reg.storage().any(|it| it.contains(&bit)))
         };

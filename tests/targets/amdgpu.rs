@@ -1,13 +1,13 @@
 use crate::probes::{assert_shares, names, reset, writable};
 use regdef::UnitSet;
-use regdef::existence::{exists_in, order_in};
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use regdef_targets::amdgpu::Generation::{self, *};
 use regdef_targets::amdgpu::{Class, Mode, Reg, Subtarget, Wave};
 
 /// Knows nothing of AMDGPU.
 fn count<C: RegisterClass>(class: C, mode: <C::File as RegisterFile>::Mode) -> usize {
-    order_in(class, mode).count()
+    class.order_in(mode).len()
 }
 
 fn gfx900() -> Mode {
@@ -17,7 +17,7 @@ fn gfx900() -> Mode {
 #[test]
 fn generic_code_finds_256_vgprs_and_no_agprs_on_gfx900() {
     assert_eq!([Class::VGPR_32, Class::AGPR_32].map(|class| count(class, gfx900())), [256, 0]);
-    assert_eq!(order_in(Class::AV_64, gfx900()).last(), Some(Reg::VGPR254_VGPR255));
+    assert_eq!(Class::AV_64.order_in(gfx900()).last(), Some(&Reg::VGPR254_VGPR255));
 }
 
 #[test]
@@ -30,6 +30,7 @@ fn each_generation_has_its_own_number_of_each_kind() {
             GFX908 | GFX90A => [102, 16, 256, 256],
             GFX10 | GFX11 | GFX12 => [106, 16, 256, 0],
             GFX1250 => [106, 16, 1024, 0],
+            _ => panic!("{generation:?} needs a row here"),
         };
         for &wave in Wave::all() {
             let mode = Mode::DEFAULT.with_generation(generation).with_wave(wave);

@@ -1,5 +1,5 @@
 use crate::probes::{after_write, assert_converts, assert_shares, lacking, names, reset, writable};
-use regdef::existence::{exists_in, order_in};
+use regdef::existence::exists_in;
 use regdef::roles::Role;
 use regdef_targets::arm as base;
 use regdef_targets::cortex_m::Architecture::{V7M, V8MBaseline, V8MMainline, V81M};
@@ -130,7 +130,7 @@ fn baseline_has_only_the_condition_flags() {
 
 #[test]
 fn baseline_allocates_only_low_registers() {
-    let count = |architecture| order_in(Class::rGPR, mode(architecture)).count();
+    let count = |architecture| Class::rGPR.order_in(mode(architecture)).len();
     assert_eq!([V7M, V8MBaseline].map(count), [14, 8]);
 }
 

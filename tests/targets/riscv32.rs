@@ -1,7 +1,6 @@
 use crate::probes::{above, assert_shares, lacking, names, reset, writable};
 use crate::riscv_system::FIELDS;
 use regdef::behaviour::{Write, write};
-use regdef::existence::order_in;
 use regdef::roles::Role;
 use regdef_targets::riscv32::Reg::{self, *};
 use regdef_targets::riscv32::{Base, Class, Mode, Set};
@@ -65,8 +64,7 @@ fn rv32e_lacks_the_upper_integer_registers_and_all_that_overlaps_them() {
     let upper: Vec<_> = (16..32).map(|n| Class::GPR.by_encoding(n).unwrap()).collect();
     let overlapping = Reg::all().iter().filter(|reg| upper.iter().any(|it| it.overlaps(**reg)));
     assert_eq!(names(lacking::<Reg>(EMBEDDED)), names(overlapping.copied()));
-    assert_eq!(order_in(Class::GPR, EMBEDDED).count(), 16);
-    assert_eq!(Class::GPR.order_in(EMBEDDED).len(), 32);
+    assert_eq!(Class::GPR.order_in(EMBEDDED).len(), 16);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 use crate::probes::{above, assert_shares, lacking, names, reset, writable};
 use regdef::behaviour::{self, Write};
-use regdef::existence::order_in;
 use regdef_targets::x86_64::Reg::*;
 use regdef_targets::x86_64::{Class, Gprs, Mode, Reg, SubIdx};
 
@@ -61,7 +60,7 @@ fn floating_point_starts_with_its_exceptions_masked() {
 fn only_apx_has_the_upper_sixteen_registers() {
     let apx = Mode::DEFAULT.with_gprs(Gprs::Apx);
     for class in [Class::GR8, Class::GR16, Class::GR32, Class::GR64] {
-        let count = |mode| order_in(class, mode).count();
+        let count = |mode| class.order_in(mode).len();
         assert_eq!(count(apx) - count(Mode::DEFAULT), 16, "{class:?}");
     }
     let faulting = "CR1 CR5 CR6 CR7 CR9 CR10 CR11 CR12 CR13 CR14 CR15 \

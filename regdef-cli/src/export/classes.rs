@@ -3,7 +3,7 @@
 use super::losses::Bounded;
 use super::{Exporter, scope, text, weights};
 use regdef_compiler::runtime::{Class, ClassKeys, Flags, Reg, Set, ValueType};
-use regdef_core::{Enumerated, NamedSet, RegisterClass};
+use regdef_core::{Enumerated, RegisterClass};
 
 /// LLVM keeps 255 for a class that cannot be copied.
 const COPY_COST: Bounded = Bounded { field: "CopyCost", most: 254 };
@@ -141,7 +141,7 @@ impl Exporter<'_> {
     /// TableGen's named lists are all callee-saved ones, so a set is a variable.
     pub(super) fn set_variables(&self) -> String {
         let variable = |set: &Set| {
-            let members = self.names.dag(set.members_in(self.mode));
+            let members = self.names.dag(&self.compiled.listed_in(*set, self.mode));
             text::fill(&format!("defvar {} = {members};", self.names.sets[set]), text::CONTINUED)
         };
         Set::all().iter().map(variable).collect()

@@ -124,7 +124,11 @@ impl<'a> Builder<'a> {
     fn add(&mut self, claimants: &[Claimants], used: Use, searched: &mut Searched) {
         let modes = &self.model.declarations.modes;
         let keys = self.keys(claimants);
-        let mask = keys.iter().fold(0, |mask, key| mask | key.number.mask());
+        let existence = &self.model.registers.existence;
+        let mut mask = keys.iter().fold(0, |mask, key| mask | key.number.mask());
+        if claimants.iter().any(|claimants| !existence.rows_among(&claimants.regs).is_empty()) {
+            mask |= existence.mask;
+        }
         let choices = modes.choices(mask);
         let work = (keys.len() + FREE_CELLS as usize) * choices.len() + modes.choice_count();
         if self.work + work > MOST_WORK {
@@ -158,12 +162,15 @@ impl<'a> Builder<'a> {
         self.patterns.push(self.by_mode.start(pattern) as u32);
     }
 
-    /// The number and the register of each of `keys` that has one in `choice`.
+    /// The number and the register of each of `keys` that `choice` has, and gives a number.
     fn claims_in(&self, mut keys: &[Claim<'_>], choice: usize) -> Cells {
         let modes = &self.model.declarations.modes;
+        let existence = &self.model.registers.existence;
         let mut claims = Vec::with_capacity(2 * keys.len());
         while let [Claim { reg, number }, rest @ ..] = keys {
-            if let Some(number) = *number.get(choice, modes) {
+            if let Some(number) = *number.get(choice, modes)
+                && existence.has(*reg, choice)
+            {
                 claims.push(number);
                 claims.push(reg.0);
             }

@@ -51,13 +51,13 @@ impl Model<'_> {
             indices.bits, indices.offsets, indices.scalable, indices.ranges.lens, indices.composed.lows,
             lanes.of_index);
         assert_len!(self.declarations.sets.len() => members.sets);
-        let operands = &tables.__operands;
+        let operands = &tables.operands;
         assert_len!(self.classes.list.len() => operands.forms_of.lens);
         assert_len!(1 + self.forms.len() =>
             operands.names.lens, operands.layouts, operands.banks.lens, operands.first_spellings,
             operands.regs.lens, operands.first_rows, operands.by_row.lens);
         assert_leads_into!(operands.forms_of.cells => operands.layouts);
-        let gdb = &tables.__gdb;
+        let gdb = &tables.gdb;
         assert_len!(self.gdb.len() => gdb.regs, gdb.names, gdb.profiles);
         assert_leads_into!(gdb.profiles => gdb.features, gdb.sizes, gdb.types.lens, gdb.fields.lens);
     }
@@ -75,7 +75,7 @@ impl Model<'_> {
         assert_leads_into!(units.pattern_of => units.patterns.lens, units.low_masks, units.high_masks);
         assert_leads_into!(aliases.row_of => aliases.origins, aliases.starts.lens);
         assert_leads_into!(membership.row_of => membership.minimal, membership.base);
-        let FileTables { __decoding: decoding, __windows: windows, .. } = tables;
+        let FileTables { decoding, windows, .. } = tables;
         assert_len!(1 + self.classes.list.len() => decoding.first_rows, decoding.patterns);
         assert_leads_into!(decoding.first_rows => decoding.lows, decoding.cells.lens, decoding.whole);
         assert_len!(windows.cut_of.len() => windows.offsets);
@@ -87,7 +87,7 @@ impl Model<'_> {
             &storage.addresses,
             &storage.layout_of,
             &tables.lanes.of_reg,
-            &tables.__behaviour.rules,
+            &tables.behaviour.rules,
             &tables.encodings.values,
             &tables.dwarf.values,
             &tables.spellings.texts.patterns,
@@ -97,8 +97,8 @@ impl Model<'_> {
         }
         // These have no page at all in a file that does not use them.
         for paged in [
-            &tables.__views.rows,
-            &tables.__existence.rows,
+            &tables.views.rows,
+            &tables.existence.rows,
             &storage.hidden_lens,
             &storage.hidden_starts,
         ] {

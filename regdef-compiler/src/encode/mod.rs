@@ -26,7 +26,7 @@ mod windows;
 
 pub use packing::Packed;
 
-use crate::classes::Classes;
+use crate::classes::{Class, Classes};
 use crate::declarations::Declarations;
 use crate::diagnostics::{Result, Span};
 use crate::ids::Id;
@@ -95,14 +95,14 @@ impl Model<'_> {
             members: self.member_table(),
             lattice: self.lattice_table(&ranking),
             pressure: self.pressure_table(),
-            __roles: self.role_table(),
-            __views: self.view_table(),
-            __behaviour: self.behaviour_table(),
-            __existence: self.existence_table(),
-            __decoding: decoding.table,
-            __windows: windows.table(),
-            __gdb: self.gdb_table(),
-            __operands: self.operand_table(),
+            roles: self.role_table(),
+            views: self.view_table(),
+            behaviour: self.behaviour_table(),
+            existence: self.existence_table(),
+            decoding: decoding.table,
+            windows: windows.table(),
+            gdb: self.gdb_table(),
+            operands: self.operand_table(),
             reg_names: self.reg_names(),
             class_names: names::plain(classes.list.iter().map(|class| &*class.name)),
             index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),
@@ -119,14 +119,14 @@ impl Model<'_> {
         packed.classes.types.cells =
             Packed::native(&tables.classes.types.cells, self.declarations.value_types.len());
         // Texts are read as bytes, which they must have even if all are zero.
-        let FileTables { spellings, __operands: operands, .. } = tables;
+        let FileTables { spellings, operands, .. } = tables;
         for (packed, cells) in [
             (&mut packed.spellings.texts.bytes.cells, &spellings.texts.bytes.cells),
             (
-                &mut packed.__operands.spellings.texts.bytes.cells,
+                &mut packed.operands.spellings.texts.bytes.cells,
                 &operands.spellings.texts.bytes.cells,
             ),
-            (&mut packed.__operands.names.cells, &operands.names.cells),
+            (&mut packed.operands.names.cells, &operands.names.cells),
         ] {
             packed.bytes.resize(cells.len(), 0);
         }
@@ -137,7 +137,8 @@ impl Model<'_> {
     fn table_steps(&self) -> usize {
         let Model { declarations, registers, classes, .. } = self;
         let indices = registers.sub_regs.indices.len();
-        let orders = classes.list.iter().filter(|class| class.order.is_some()).count();
+        let is_modal = |class: &&Class| class.order.is_some() || registers.existence.mask != 0;
+        let orders = classes.list.iter().filter(is_modal).count();
         let modal_lists = declarations.sets.len() + orders;
         VALUE_STEPS * self.value_count()
             + FORM_INDEX_STEPS * registers.sub_regs.forms.len() * indices

@@ -62,7 +62,7 @@ impl Model<'_> {
         lists::shared((0..modes.choice_count()).map(|choice| {
             let pair = |reg: &RegId| {
                 let number = *self.registers.values[*reg].also_dwarf.get(choice, modes);
-                Some([number?, reg.0])
+                self.registers.existence.has(*reg, choice).then_some([number?, reg.0])
             };
             numbered.iter().filter_map(pair).flatten().collect::<Cells>()
         }))

@@ -54,7 +54,7 @@ pub(crate) fn generate(
     let file_docs = docs::or(&file.docs, "A register file.");
 
     let mut statics = Statics::new(regdef);
-    let tables = statics.file_tables(&compiled.tables, &name);
+    let tables = statics.file_tables(&compiled.tables);
     let mode_enums =
         declarations.modes.list.iter().map(|mode| modes::declare(mode, &header.attributes));
     let derive_imports = enums::derive_imports(&header.attributes);
@@ -125,9 +125,13 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
             type ValueType = ValueType;
             type Flags = Flags;
             type Mode = Mode;
+            type __Internals = Tables;
+        }
+
+        impl #regdef::__private::Internals<named::#name> for Tables {
             #sizes
 
-            const __ONES: #regdef::__private::tables::Edges = Tables::__behaviour().ones();
+            const ONES: #regdef::__private::tables::Edges = Tables::behaviour().ones();
 
             #[inline]
             fn member_cells() -> &'static [Reg] {
@@ -144,6 +148,7 @@ fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
 
 /// The associated types that size the file's sets and the buffers of its algorithms.
 fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
+    let name = ident_of(&compiled.file);
     let registers = &compiled.registers;
     let words = |bits: usize| number(bits.div_ceil(64));
     let lane_words = words(registers.lanes.count);
@@ -160,17 +165,17 @@ fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
     let classes = compiled.classes.list.len();
     let units = registers.unit_count();
     quote! {
-        type __ClassSpace = #regdef::__private::Inline<#classes>;
-        type __UnitSpace = #regdef::__private::Inline<#units>;
-        type LaneWords = [u64; #lane_words];
-        type RegWords = [u64; #reg_words];
-        type UnitWords = [u64; #unit_words];
+        type ClassSpace = #regdef::__private::Inline<#classes>;
+        type UnitSpace = #regdef::__private::Inline<#units>;
+        type LaneBits = [u64; #lane_words];
+        type RegBits = [u64; #reg_words];
+        type UnitBits = [u64; #unit_words];
         type PartSpace = #regdef::__private::Inline<#parts>;
         type PieceSpace = #regdef::__private::Inline<#pieces>;
         type StepSpace = #regdef::__private::Inline<#steps>;
         type PressureSpace = #regdef::__private::Inline<#pressure>;
         type StateSpace = #regdef::__private::Inline<#state>;
-        type __Image = #regdef::__private::ImageOf<Self, #state>;
+        type ResetImage = #regdef::__private::ImageOf<named::#name, #state>;
     }
 }
 

@@ -48,8 +48,7 @@ impl<'a> Statics<'a> {
     }
 
     /// `Tables`, with a `const fn` for each table, and the impl that hands them to generic code.
-    /// The struct `file` is in the generated module `named`.
-    pub fn file_tables(&mut self, tables: &FileTables<Packed>, file: &Ident) -> TokenStream {
+    pub fn file_tables(&mut self, tables: &FileTables<Packed>) -> TokenStream {
         let regdef = self.regdef;
         let mut functions = TokenStream::new();
         let mut forwards = TokenStream::new();
@@ -59,9 +58,10 @@ impl<'a> Statics<'a> {
             forwards.extend(quote!(#[inline(always)] #signature { Tables::#name() }));
         }
         quote! {
-            struct Tables;
+            #[doc(hidden)]
+            pub struct Tables;
             impl Tables { #functions }
-            impl #regdef::__private::tables::HasTables for named::#file { #forwards }
+            impl #regdef::__private::tables::HasTables for Tables { #forwards }
         }
     }
 

@@ -2,10 +2,10 @@
 //! of it, or the register that it is a view of.
 
 use super::{Layout, Register, Values};
-use crate::collections::{Interner, Map, bits};
-use crate::declarations::{Modal, Modes};
+use crate::collections::{Arrange, Interner, Map, bits};
+use crate::declarations::{Modal, ModeMask, Modes};
 use crate::diagnostics::{Result, Span};
-use crate::ids::{IdVec, RegId};
+use crate::ids::{IdVec, RegId, numbers};
 use crate::session::Session;
 
 /// Looking at one key in one choice of modes.
@@ -19,6 +19,8 @@ pub(crate) struct Existence {
     pub rows: Interner,
     /// Each register's row. It is empty if every mode has every register.
     pub row_of: IdVec<RegId, usize>,
+    /// The modes on which any register's existence depends.
+    pub mask: ModeMask,
     /// The row for the choices of any two.
     unions: Map<[usize; 2], usize>,
 }
@@ -44,6 +46,7 @@ pub(super) fn find(
         let mut row = ALWAYS;
         if is_conditional(&values[id]) {
             row = existence.rows.intern(&lacking(&values[id].exists, modes));
+            existence.mask |= values[id].exists.mask();
         }
         if let Some(view) = &regs[id].view {
             row = existence.union(row, existence.row_of[view.named]);
@@ -69,6 +72,60 @@ fn lacking(exists: &Modal<bool>, modes: &Modes) -> Vec<u32> {
 }
 
 impl Existence {
+    /// Whether `choice` has `reg`.
+    #[inline(always)]
+    pub fn has(&self, reg: RegId, choice: usize) -> bool {
+        self.row_of.is_empty() || !bits::has(self.rows.get(self.row_of[reg]), choice)
+    }
+
+    /// The rows of those of `regs` that some mode lacks, each once.
+    pub fn rows_among(&self, mut regs: &[RegId]) -> Vec<usize> {
+        let mut rows = Vec::new();
+        if self.row_of.is_empty() {
+            return rows;
+        }
+        let row_of: &[usize] = &self.row_of;
+        let mut last = ALWAYS;
+        while let [reg, rest @ ..] = regs {
+            let row = row_of[reg.0 as usize];
+            if row != last && row != ALWAYS {
+                rows.push(row);
+            }
+            last = row;
+            regs = rest;
+        }
+        rows.arrange_by(|row| *row);
+        rows.dedup();
+        rows
+    }
+
+    /// Those of `rows` whose registers `choice` lacks.
+    pub fn rows_lacking(&self, rows: &[usize], choice: usize) -> Vec<u32> {
+        let lacking = rows.iter().filter(|row| bits::has(self.rows.get(**row), choice));
+        lacking.map(|row| *row as u32).collect()
+    }
+
+    /// The numbers of `regs`, but for those of the rows `lacking`.
+    pub fn without(&self, mut regs: &[RegId], lacking: &[u32]) -> Vec<u32> {
+        if lacking.is_empty() {
+            return numbers(regs);
+        }
+        let mut is_lacking = vec![false; self.rows.len()];
+        for row in lacking {
+            is_lacking[*row as usize] = true;
+        }
+        let is_lacking = is_lacking.as_slice();
+        let row_of: &[usize] = &self.row_of;
+        let mut kept = Vec::with_capacity(regs.len());
+        while let [reg, rest @ ..] = regs {
+            if !is_lacking[row_of[reg.0 as usize]] {
+                kept.push(reg.0);
+            }
+            regs = rest;
+        }
+        kept
+    }
+
     #[inline(always)]
     fn union(&mut self, one: usize, other: usize) -> usize {
         if one == other || other == ALWAYS {

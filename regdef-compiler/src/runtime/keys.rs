@@ -3,7 +3,7 @@
 //! Whatever writes them out takes these structs apart without `..`, and so does the code here. A
 //! new key then fails to compile wherever it is forgotten.
 
-use super::{Class, Flags, Loaded, Mode, Reg, SubIdx, ValueType};
+use super::{Class, Flags, Loaded, Mode, Reg, Set, SubIdx, ValueType};
 use crate::classes::Spill;
 use crate::compiled::Compiled;
 use crate::declarations::{ClassProperties, Holder, Modal};
@@ -156,8 +156,8 @@ impl Compiled {
             allocatable: *is_allocatable,
             data: self.data(Holder::Class, class.id()),
             flags: Flags::from_bits_retain(*flags),
-            forms: cells(Loaded::__operands().forms_of.row(class.id().into()))
-                .map(|id| FormKeys::new(Loaded::__operands().form(id), class, self))
+            forms: cells(Loaded::operands().forms_of.row(class.id().into()))
+                .map(|id| FormKeys::new(Loaded::operands().form(id), class, self))
                 .collect(),
         }
     }
@@ -175,6 +175,11 @@ impl Compiled {
             value: &column.values[column.value_of[usize::from(id)] as usize],
         });
         data.collect()
+    }
+
+    /// What is written for `set` in `mode`, with any registers that the mode lacks.
+    pub fn listed_in(&self, set: Set, mode: Mode) -> Vec<Reg> {
+        self.chosen(&self.registers.sets[set.into()], mode).iter().copied().map(Reg::from).collect()
     }
 
     fn chosen<'a, T>(&self, value: &'a Modal<T>, Mode(choice): Mode) -> &'a T {

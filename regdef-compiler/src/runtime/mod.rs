@@ -12,7 +12,7 @@ pub use keys::{ClassKeys, Datum, FormKeys, IndexKeys, RegKeys};
 use crate::compiled::Compiled;
 use crate::encode::Packed;
 use crate::ids::{ClassId, IndexId, RegId, SetId, ValueTypeId};
-use regdef_core::__private::{ImageOf, Space, bitflags};
+use regdef_core::__private::{ImageOf, Internals, Space, bitflags};
 use regdef_core::tables::{self, Column, Edges, FileTables, HasTables, Names, Row, Width};
 use regdef_core::{Enumerated, FileMode, RegisterFile};
 use std::cell::Cell;
@@ -83,19 +83,23 @@ impl RegisterFile for Loaded {
     type ValueType = ValueType;
     type Flags = Flags;
     type Mode = Mode;
-    type LaneWords = [u64; crate::limits::LANES.max / 64];
-    type RegWords = [u64; crate::limits::REGISTERS.max.div_ceil(64)];
-    type UnitWords = [u64; crate::limits::UNITS.max / 64];
+    type __Internals = Self;
+}
+
+impl Internals<Self> for Loaded {
+    type LaneBits = [u64; crate::limits::LANES.max / 64];
+    type RegBits = [u64; crate::limits::REGISTERS.max.div_ceil(64)];
+    type UnitBits = [u64; crate::limits::UNITS.max / 64];
     type PartSpace = Heap;
     type PieceSpace = Heap;
     type StepSpace = Heap;
     type PressureSpace = Heap;
     type StateSpace = Heap;
-    type __ClassSpace = Heap;
-    type __UnitSpace = Heap;
+    type ClassSpace = Heap;
+    type UnitSpace = Heap;
     // No constant can know the current file, so a machine of it must be made on the heap.
-    type __Image = ImageOf<Self, 0>;
-    const __ONES: Edges =
+    type ResetImage = ImageOf<Self, 0>;
+    const ONES: Edges =
         Edges(Row { cells: Column { bytes: &[], width: Width::One }, start: 0, len: 0 });
 
     fn member_cells() -> &'static [Reg] {

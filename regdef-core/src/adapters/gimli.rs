@@ -25,7 +25,7 @@
 //! assert_eq!(location(Reg::Q), [(Some(d0), 0, 64), (Some(d1), 0, 64)]);
 //! ```
 
-use crate::algorithms::nesting::share_bits;
+use crate::queries::nesting::share_bits;
 use crate::views::{Stretches, View};
 use crate::{Register, RegisterFile};
 use core::cmp::Reverse;

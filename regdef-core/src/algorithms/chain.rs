@@ -4,11 +4,11 @@ use core::cmp::Reverse;
 use core::iter;
 
 /// The cost of a span that no chain may go through.
-pub(super) const UNREACHABLE: u64 = u64::MAX;
+pub(crate) const UNREACHABLE: u64 = u64::MAX;
 
 /// Something that fills `start..end`, which is not empty.
 #[derive(Clone, Copy)]
-pub(super) struct Span<T> {
+pub(crate) struct Span<T> {
     pub start: u32,
     pub end: u32,
     pub cost: u64,
@@ -23,13 +23,13 @@ impl<T> Span<T> {
 
 /// Puts `spans` in order of their starts, the longest first, and then in the order of `T`.
 #[inline]
-pub(super) fn sort<T: Copy + Ord>(spans: &mut [Span<T>]) {
+pub(crate) fn sort<T: Copy + Ord>(spans: &mut [Span<T>]) {
     spans.sort_unstable_by_key(|span| (span.start, Reverse(span.end), span.what));
 }
 
 /// Those of the sorted `spans` that start at `start`.
 #[inline]
-pub(super) fn starting_at<T>(spans: &[Span<T>], start: u32) -> impl Iterator<Item = &Span<T>> {
+pub(crate) fn starting_at<T>(spans: &[Span<T>], start: u32) -> impl Iterator<Item = &Span<T>> {
     let first = spans.partition_point(|span| span.start < start);
     spans[first..].iter().take_while(move |span| span.start == start)
 }
@@ -38,7 +38,7 @@ pub(super) fn starting_at<T>(spans: &[Span<T>], start: u32) -> impl Iterator<Ite
 /// ones, that whose spans come first.
 ///
 /// Each span's cost is replaced by that of the cheapest chain that starts with it.
-pub(super) fn cheapest<T: Copy>(
+pub(crate) fn cheapest<T: Copy>(
     spans: &mut [Span<T>],
     start: u32,
     end: u32,

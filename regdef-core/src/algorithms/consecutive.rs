@@ -1,6 +1,7 @@
 //! Tuples as a first register and a count.
 
-use super::nesting;
+use crate::queries::internals::Tables;
+use crate::queries::nesting;
 use crate::tables::HasTables;
 use crate::{Register, RegisterClass, RegisterFile};
 
@@ -36,7 +37,7 @@ pub fn from_base_and_count<R: Register>(
 
 /// How many of the first `members` make up `reg`, if some do.
 fn leading_count<R: Register>(reg: R, members: &[R]) -> Option<usize> {
-    let is_big_endian = R::File::registers().is_big_endian(reg.id());
+    let is_big_endian = Tables::<R::File>::registers().is_big_endian(reg.id());
     let mut left = reg.bits();
     let mut weight = 0;
     for (count, &member) in (1..).zip(members) {

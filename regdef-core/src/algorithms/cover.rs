@@ -1,9 +1,11 @@
 //! Chooses the fewest sub-registers that are exactly some lanes of a register.
 
 use super::chain::{self, Span};
-use super::nesting;
 use crate::collections::bits::Bits;
 use crate::collections::space::List;
+use crate::queries::internals::{PartSpace, PieceSpace, Tables};
+use crate::queries::nesting;
+use crate::tables::HasTables;
 use crate::{LaneMask, Register, RegisterClass, RegisterFile, SplitError, SubRegIndex};
 use core::iter;
 
@@ -48,7 +50,7 @@ pub(super) struct Cover<F: RegisterFile> {
 
 impl<F: RegisterFile> Cover<F> {
     pub fn new(whole: F::Reg, live: LaneMask<F>) -> Self {
-        let visible = LaneMask(Bits::below(F::lanes().visible_count() as usize));
+        let visible = LaneMask(Bits::below(Tables::<F>::lanes().visible_count() as usize));
         let live = live & whole.lanes();
         Self { whole, live, wanted: live & visible, visible }
     }
@@ -62,9 +64,9 @@ impl<F: RegisterFile> Cover<F> {
         let room = nesting::part_count(self.whole);
         let blank =
             Candidate { class: 0, idx: None, reg: self.whole, offset: None, is_full_width: true };
-        List::lend::<F::PartSpace, _>(room, Span::blank(blank), |mut spans| {
+        List::lend::<PartSpace<F>, _>(room, Span::blank(blank), |mut spans| {
             self.gather(classes, &mut spans)?;
-            List::lend::<F::PieceSpace, _>(room, blank, |mut best| {
+            List::lend::<PieceSpace<F>, _>(room, blank, |mut best| {
                 if self.wanted.is_empty() {
                     return Ok(done(&best));
                 }
@@ -130,7 +132,7 @@ impl<F: RegisterFile> Cover<F> {
         let cost = |piece: &Candidate<F>| if are_all_narrow { 1 } else { piece.cost() };
         let best_cost = best.iter().map(cost).reduce(|sum, cost| sum + cost);
         let mut best_cost = best_cost.unwrap_or(chain::UNREACHABLE);
-        List::lend::<F::PieceSpace, _>(spans.len(), 0, |mut chosen| {
+        List::lend::<PieceSpace<F>, _>(spans.len(), 0, |mut chosen| {
             let mut left = self.wanted;
             let mut spent = 0;
             let mut at = 0;

@@ -2,6 +2,7 @@
 
 use super::cover::{Candidate, Cover};
 use crate::collections::space::{Queue, queue_iterator};
+use crate::queries::internals::PieceSpace;
 use crate::{LaneMask, Register, RegisterFile};
 use core::fmt;
 
@@ -59,7 +60,7 @@ pub struct Piece<F: RegisterFile> {
 #[derive(Clone)]
 #[must_use]
 pub struct Pieces<F: RegisterFile> {
-    queue: Queue<F::PieceSpace, Piece<F>>,
+    queue: Queue<PieceSpace<F>, Piece<F>>,
     is_image: bool,
     slot_bytes: u32,
 }

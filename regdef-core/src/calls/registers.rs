@@ -1,7 +1,8 @@
 //! Hands out the registers of one side of a call, by their units.
 
 use super::Passing;
-use crate::tables::UnitMask;
+use crate::queries::internals::Tables;
+use crate::tables::{HasTables, UnitMask};
 use crate::{Enumerated, Register, RegisterFile, UnitSet};
 use core::ops::Range;
 
@@ -204,7 +205,7 @@ impl<'a, F: RegisterFile> Registers<'a, F> {
     /// Makes `reg` busy if all of it is free, and says whether it was.
     #[inline(always)]
     pub(super) fn occupy(&mut self, reg: F::Reg) -> bool {
-        let UnitMask { first, bits } = F::units().mask(reg.id());
+        let UnitMask { first, bits } = Tables::<F>::units().mask(reg.id());
         let mask = bits << (first % 64);
         match self.busy.0.words_mut().get_mut(first as usize / 64) {
             Some(word) if bits != 0 && mask >> (first % 64) == bits => {

@@ -181,7 +181,7 @@ pub(crate) enum Operator {
 /// Gives `$set<F>`, a newtype over [`Bits`] with an `all()`, the operations that every set has.
 macro_rules! set_operations {
     ($set:ident) => {
-        impl<F: $crate::RegisterFile> $set<F> {
+        impl<F: RegisterFile> $set<F> {
             /// The set with nothing in it.
             pub const EMPTY: Self = Self($crate::collections::bits::Bits::EMPTY);
 
@@ -210,13 +210,13 @@ macro_rules! set_operations {
             }
         }
 
-        impl<F: $crate::RegisterFile> Default for $set<F> {
+        impl<F: RegisterFile> Default for $set<F> {
             fn default() -> Self {
                 Self::EMPTY
             }
         }
 
-        impl<F: $crate::RegisterFile> core::ops::Not for $set<F> {
+        impl<F: RegisterFile> core::ops::Not for $set<F> {
             type Output = Self;
 
             #[inline]
@@ -260,7 +260,7 @@ macro_rules! set_operations {
     };
     ($set:ident, $doc:literal, $name:ident, $operator:ident,
      $trait:ident::$method:ident, $assign_trait:ident::$assign_method:ident) => {
-        impl<F: $crate::RegisterFile> $set<F> {
+        impl<F: RegisterFile> $set<F> {
             #[doc = $doc]
             #[inline]
             #[must_use]
@@ -270,7 +270,7 @@ macro_rules! set_operations {
             }
         }
 
-        impl<F: $crate::RegisterFile> core::ops::$trait for $set<F> {
+        impl<F: RegisterFile> core::ops::$trait for $set<F> {
             type Output = Self;
 
             #[inline]
@@ -279,7 +279,7 @@ macro_rules! set_operations {
             }
         }
 
-        impl<F: $crate::RegisterFile> core::ops::$assign_trait for $set<F> {
+        impl<F: RegisterFile> core::ops::$assign_trait for $set<F> {
             #[inline]
             fn $assign_method(&mut self, other: Self) {
                 self.0.apply($crate::collections::bits::Operator::$operator, &other.0);

@@ -233,7 +233,7 @@ impl<S: Space, T: Copy> Clone for Queue<S, T> {
 /// Makes `$name<F>` an iterator over the [`Queue`] in its field `queue`.
 macro_rules! queue_iterator {
     ($name:ident, $item:ident) => {
-        impl<F: $crate::RegisterFile> Iterator for $name<F> {
+        impl<F: RegisterFile> Iterator for $name<F> {
             type Item = $item<F>;
 
             #[inline]
@@ -252,18 +252,18 @@ macro_rules! queue_iterator {
             }
         }
 
-        impl<F: $crate::RegisterFile> DoubleEndedIterator for $name<F> {
+        impl<F: RegisterFile> DoubleEndedIterator for $name<F> {
             #[inline]
             fn next_back(&mut self) -> Option<$item<F>> {
                 self.queue.pop_back()
             }
         }
 
-        impl<F: $crate::RegisterFile> ExactSizeIterator for $name<F> {}
-        impl<F: $crate::RegisterFile> core::iter::FusedIterator for $name<F> {}
+        impl<F: RegisterFile> ExactSizeIterator for $name<F> {}
+        impl<F: RegisterFile> core::iter::FusedIterator for $name<F> {}
 
         /// Lists what is still to come.
-        impl<F: $crate::RegisterFile> core::fmt::Debug for $name<F> {
+        impl<F: RegisterFile> core::fmt::Debug for $name<F> {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 f.debug_list().entries(self.clone()).finish()
             }

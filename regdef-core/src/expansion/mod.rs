@@ -12,3 +12,4 @@ mod flags;
 pub(crate) mod ids;
 mod modes;
 pub(crate) mod names;
+mod queries;

@@ -6,14 +6,15 @@
 use super::{Machine, Number, Scale, Value};
 use crate::behaviour::Write;
 use crate::collections::bytes::{load, store};
-use crate::tables::{Access, Mask, Reach, Window};
+use crate::queries::internals::Tables;
+use crate::tables::{Access, HasTables, Mask, Reach, Window};
 use crate::{Enumerated, FileMode, RegisterClass, RegisterFile};
 
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     /// The value of `reg`, cut to `T` or extended with zeros.
     #[inline(always)]
     pub fn read<T: Number>(&self, reg: F::Reg) -> T {
-        let word = self.read_window(F::__windows().of(reg.id()));
+        let word = self.read_window(Tables::<F>::windows().of(reg.id()));
         T::__from_word(word.unwrap_or_else(|| self.load_word(reg)))
     }
 
@@ -29,7 +30,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     /// tuple's members, each member's does.
     #[inline(always)]
     pub fn write(&mut self, reg: F::Reg, value: impl Value) {
-        if self.write_window(F::__windows().of(reg.id()), value.__word()).is_none() {
+        if self.write_window(Tables::<F>::windows().of(reg.id()), value.__word()).is_none() {
             self.store(reg, value, None);
         }
     }
@@ -46,7 +47,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     /// Read-only bits change too, and nothing above does. Only constants stay.
     #[inline(always)]
     pub fn write_raw(&mut self, reg: F::Reg, value: impl Value) {
-        let window = F::__windows().of(reg.id());
+        let window = Tables::<F>::windows().of(reg.id());
         let changed = window.mask(Mask::Variable);
         let bits = value.__word() << window.shift();
         if !self.has_all_bits(window) || self.merge(window, changed, bits & changed).is_none() {
@@ -182,14 +183,14 @@ fn in_bank<F: RegisterFile>(
     if class.is_inferred() {
         return InBank::No;
     }
-    let bank = F::__decoding().bank(class.id(), mode.id(), access);
+    let bank = Tables::<F>::decoding().bank(class.id(), mode.id(), access);
     let nth = encoding.wrapping_sub(bank.first);
     if nth < bank.count {
-        let mut window = F::__windows().of(bank.first_reg as u16);
+        let mut window = Tables::<F>::windows().of(bank.first_reg as u16);
         window.offset += nth as usize * bank.stride as usize;
         InBank::Run(window)
     } else if bank.odd_reg != 0 && encoding == bank.odd {
-        InBank::Odd(F::__windows().of(bank.odd_reg as u16 - 1))
+        InBank::Odd(Tables::<F>::windows().of(bank.odd_reg as u16 - 1))
     } else {
         InBank::No
     }

@@ -5,6 +5,8 @@ use super::values::Bits;
 use super::{Machine, Value};
 use crate::behaviour::{self, Write};
 use crate::collections::bytes::{copy_bits, fill_bits};
+use crate::queries::internals::Tables;
+use crate::tables::HasTables;
 use crate::{Enumerated, Register, RegisterFile};
 use core::ops::Range;
 
@@ -75,7 +77,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
 
     /// Fills the bits above `part`, which is `written` or one of its members.
     fn extend(&mut self, part: F::Reg, written: F::Reg, value: Bits<'_>, rule: Option<Write>) {
-        let table = F::__behaviour();
+        let table = Tables::<F>::behaviour();
         if table.is_tuple(part.id()) {
             return part.parts().for_each(|(_, member)| self.extend(member, written, value, rule));
         }
@@ -126,7 +128,7 @@ fn for_each_open_run<F: RegisterFile>(
     spared: Spared,
     mut visit: impl FnMut(Range<usize>),
 ) {
-    let table = F::__behaviour();
+    let table = Tables::<F>::behaviour();
     let addresses = span.address as u32..span.addresses().end as u32;
     let widened = |run: Range<u32>| run.start as usize..run.end as usize;
     match (span.kind, spared) {

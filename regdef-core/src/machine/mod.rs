@@ -27,17 +27,18 @@ mod dump;
 mod general;
 mod places;
 mod spans;
+pub(crate) mod state;
 mod storage;
 mod values;
 
 #[cfg(feature = "serde")]
 pub(crate) use general::CHUNK_BYTES;
 pub use places::{Place, place};
-#[doc(hidden)]
-pub use storage::{Image, ImageOf};
 pub use storage::{Inline, Scale, StorageError, size};
 pub use values::{Number, Value};
 
+use crate::queries::internals::Tables;
+use crate::tables::HasTables;
 use crate::views::is_view;
 use crate::{Enumerated, Register, RegisterFile};
 use core::hash::{Hash, Hasher};
@@ -109,8 +110,8 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     pub fn reset(&mut self) {
         let bytes = self.as_bytes_mut();
         bytes.fill(0);
-        storage::set_ones(bytes, F::__behaviour().ones());
-        let mut scaled = F::__behaviour().scaled.row(0);
+        Tables::<F>::behaviour().ones().set_in(bytes);
+        let mut scaled = Tables::<F>::behaviour().scaled.row(0);
         while let Some([id]) = scaled.take() {
             self.multiply_by_scale(F::Reg::all()[id as usize]);
         }
@@ -148,7 +149,8 @@ pub(crate) fn bits_at<R: Register>(reg: R, scale: Scale) -> usize {
 /// The registers that have all the bits between them, but for constants: each `reg` that is neither
 /// a part of another nor a view. A saved state and a [`Machine`]'s `Display` have these.
 pub fn outermost<F: RegisterFile>() -> impl Iterator<Item = F::Reg> + Clone {
-    let is_outermost = |reg: &F::Reg| F::__behaviour().is_outermost(reg.id()) && !is_view(*reg);
+    let is_outermost =
+        |reg: &F::Reg| Tables::<F>::behaviour().is_outermost(reg.id()) && !is_view(*reg);
     F::Reg::all().iter().copied().filter(is_outermost).filter(|reg| !reg.is_constant())
 }
 

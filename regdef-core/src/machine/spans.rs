@@ -10,6 +10,7 @@
 use super::Scale;
 use super::storage::first_hidden;
 use crate::Register;
+use crate::queries::internals::Tables;
 use crate::tables::HasTables;
 use crate::views::Stretches;
 use core::ops::Range;
@@ -99,7 +100,7 @@ impl Walk<'_> {
         }
         self.add_visible(reg, done..reg.bits() as usize);
 
-        let table = R::File::storage();
+        let table = Tables::<R::File>::storage();
         let start = table.hidden_starts.of(reg.id()) as usize * self.scale.steps();
         let len = table.hidden_lens.of(reg.id()) as usize * self.scale.steps();
         let kind = SpanKind::Hidden { is_constant: reg.is_constant() };

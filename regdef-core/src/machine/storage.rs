@@ -1,10 +1,9 @@
 //! The bytes of a machine: first the flat state, and then any hidden bits.
 
 use crate::RegisterFile;
-use crate::collections::bytes::fill_bits;
-use crate::tables::{Edges, StorageTable};
+use crate::queries::internals::{Image, ResetImage, Tables};
+use crate::tables::{HasTables, StorageTable};
 use core::fmt;
-use core::marker::PhantomData;
 
 /// What registers are aligned to at most, in bits.
 const MOST_ALIGNED: u32 = 512;
@@ -48,9 +47,9 @@ impl Default for Scale {
 /// `usize::MAX`.
 #[inline]
 pub fn size<F: RegisterFile>(scale: Scale) -> usize {
-    let each_step = F::storage().hidden_bits.only();
+    let each_step = Tables::<F>::storage().hidden_bits.only();
     match (each_step as usize).checked_mul(scale.steps()) {
-        Some(0) => F::storage().bits.only().div_ceil(8) as usize,
+        Some(0) => Tables::<F>::storage().bits.only().div_ceil(8) as usize,
         _ if each_step == <StorageTable>::TOO_MANY => usize::MAX,
         hidden => {
             let bits = hidden.and_then(|hidden| hidden.checked_add(first_hidden::<F>()));
@@ -62,22 +61,15 @@ pub fn size<F: RegisterFile>(scale: Scale) -> usize {
 /// The address of the first hidden bit.
 #[inline]
 pub(super) fn first_hidden<F: RegisterFile>() -> usize {
-    F::storage().bits.only().next_multiple_of(MOST_ALIGNED) as usize
-}
-
-/// Sets the bits of `bytes` that `ones` has.
-pub(super) const fn set_ones(bytes: &mut [u8], Edges(mut ones): Edges) {
-    while let Some([start, end]) = ones.take() {
-        fill_bits(bytes, start as usize, end as usize, true);
-    }
+    Tables::<F>::storage().bits.only().next_multiple_of(MOST_ALIGNED) as usize
 }
 
 /// The bytes of a machine that holds them itself. They are aligned for any register.
 #[repr(C, align(64))]
-pub struct Inline<F: RegisterFile>(<F::__Image as Image>::Bytes);
+pub struct Inline<F: RegisterFile>(<ResetImage<F> as Image>::Bytes);
 
 impl<F: RegisterFile> Inline<F> {
-    pub(super) const AT_RESET: Self = Self(F::__Image::AT_RESET);
+    pub(super) const AT_RESET: Self = Self(ResetImage::<F>::AT_RESET);
 }
 
 impl<F: RegisterFile> AsRef<[u8]> for Inline<F> {
@@ -104,28 +96,6 @@ impl<F: RegisterFile> fmt::Debug for Inline<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_ref().fmt(f)
     }
-}
-
-/// A file's flat state at reset, as a constant.
-#[doc(hidden)]
-pub trait Image {
-    type Bytes: AsRef<[u8]> + AsMut<[u8]> + Copy + Send + Sync;
-    const AT_RESET: Self::Bytes;
-}
-
-/// The image of `F`, in `N` bytes. Since it is generic, rustc makes it only if a program uses it.
-#[doc(hidden)]
-#[derive(Debug)]
-pub struct ImageOf<F, const N: usize>(PhantomData<F>);
-
-impl<F: RegisterFile, const N: usize> Image for ImageOf<F, N> {
-    type Bytes = [u8; N];
-
-    const AT_RESET: [u8; N] = {
-        let mut bytes = [0; N];
-        set_ones(&mut bytes, F::__ONES);
-        bytes
-    };
 }
 
 /// The error of [`Machine::in_storage`](super::Machine::in_storage) with too few bytes.

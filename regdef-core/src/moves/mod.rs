@@ -27,6 +27,7 @@
 //! # Ok::<(), regdef::moves::MoveError<Cpu>>(())
 //! ```
 
+pub(crate) mod copy;
 mod instruction;
 #[cfg(feature = "alloc")]
 mod mover;

@@ -2,7 +2,7 @@
 
 use super::Instruction;
 use super::text::{Form, Token};
-use crate::algorithms::nesting;
+use crate::queries::nesting;
 use crate::{FileMode, Register, RegisterFile};
 use core::fmt;
 

@@ -1,14 +1,21 @@
-//! The typed queries, each written once.
-//!
-//! A `const fn` cannot call a trait method, so each list here is a macro that expands twice: as
-//! the provided methods of a trait, and as the `pub const fn`s of a generated enum. Its arguments
-//! are the macro that takes the list (see `expansion`), the qualifiers of each function, the type
-//! that hands out the tables, the file, and the file's types.
-//!
-//! A query here only converts ids; the work is in `tables/`. These lists are closed: a user's
-//! own `impl Reg` may have any other name.
+//! Every question about a file: its traits, what their methods return, and the questions that are
+//! free functions.
 
-mod class;
-mod index;
-mod register;
-mod set;
+mod answers;
+pub mod behaviour;
+pub(crate) mod internals;
+pub(crate) mod iter;
+mod lanes;
+pub(crate) mod nesting;
+mod parse_error;
+pub mod roles;
+mod traits;
+pub(crate) mod unit_words;
+pub mod views;
+
+pub use answers::{CommonSuperClass, Derivation, NotInClass, Spelling, Unit};
+pub use lanes::LaneMask;
+pub use parse_error::{ParseError, ParseErrorKind};
+pub use traits::{
+    Enumerated, FileMode, NamedSet, Register, RegisterClass, RegisterFile, SubRegIndex,
+};

@@ -1,4 +1,5 @@
 use super::{Lists, Paged, Row, table};
+use crate::collections::bytes::fill_bits;
 use core::iter;
 use core::ops::Range;
 
@@ -35,6 +36,13 @@ table! {
 pub struct Edges(pub Row);
 
 impl Edges {
+    /// Sets the bits of `bytes` at these addresses.
+    pub(crate) const fn set_in(mut self, bytes: &mut [u8]) {
+        while let Some([start, end]) = self.0.take() {
+            fill_bits(bytes, start as usize, end as usize, true);
+        }
+    }
+
     /// The runs of `range` that are in the set.
     #[inline]
     pub fn inside(self, range: Range<u32>) -> impl Iterator<Item = Range<u32>> + Clone {

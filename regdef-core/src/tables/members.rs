@@ -7,8 +7,11 @@ table! {
     /// ```text
     /// members of a class  = lists[class]
     /// its order in a mode = lists[by_mode[orders[class] + mode]]
-    /// a set in a mode     = lists[by_mode[sets[set] + mode]]
+    /// members of a set    = lists[sets[set]]
+    /// a set in a mode     = lists[by_mode[sets_in[set] + mode]]
     /// ```
+    ///
+    /// What is asked in a mode has only the registers that the mode has.
     MemberTable {
         /// The lists: first each class's members, then orders and sets.
         lists: Lists,
@@ -21,8 +24,10 @@ table! {
         by_mode,
         /// Each class's row of `by_mode`, or 0 if its order is always that of its members.
         orders,
-        /// Each set's row of `by_mode`.
+        /// Each set's list, as it is written for the default mode.
         sets,
+        /// Each set's row of `by_mode`.
+        sets_in,
     }
 }
 
@@ -54,19 +59,22 @@ impl MemberTable {
     }
 
     #[inline]
-    const fn list_of_set(&self, set: u16, mode: u16) -> usize {
-        self.by_mode.get(self.sets.of(set) as usize + mode as usize) as usize
+    const fn list_of_set(&self, set: u16, mode: Option<u16>) -> usize {
+        match mode {
+            Some(mode) => self.by_mode.get(self.sets_in.of(set) as usize + mode as usize) as usize,
+            None => self.sets.of(set) as usize,
+        }
     }
 
-    /// The members of `set` in `mode`.
+    /// The members of `set`: all that are written, or those that `mode` has.
     #[inline]
-    pub const fn set(&self, set: u16, mode: u16) -> Row {
+    pub const fn set(&self, set: u16, mode: Option<u16>) -> Row {
         self.lists.row(self.list_of_set(set, mode))
     }
 
-    /// Whether `set` holds `reg` in `mode`.
+    /// Whether `reg` is among those.
     #[inline]
-    pub const fn set_contains(&self, set: u16, reg: u16, mode: u16) -> bool {
+    pub const fn set_contains(&self, set: u16, reg: u16, mode: Option<u16>) -> bool {
         self.position_in(self.list_of_set(set, mode), reg).is_some()
     }
 

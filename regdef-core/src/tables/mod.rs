@@ -43,7 +43,7 @@ pub use buckets::{Buckets, Candidates};
 pub use classes::{ClassTable, DerivationIds, DerivationKind};
 pub use column::{Column, Width};
 pub use decoding::{Access, Bank, DecodingTable};
-pub use existence::ExistenceTable;
+pub use existence::{ExistenceTable, Existing};
 pub use gdb::{GdbTable, GdbType};
 pub use indices::IndexTable;
 pub use lanes::LaneTable;
@@ -144,9 +144,6 @@ macro_rules! table {
 use table;
 
 /// Calls `$then!` with the list of a register file's tables.
-///
-/// Each is an item of a supertrait of `RegisterFile`, and so shares a namespace with users' own
-/// traits. A new table's name starts with `__`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_tables {
@@ -187,21 +184,21 @@ macro_rules! __with_tables {
             /// What classes weigh, and what they compete for.
             pressure: PressureTable,
             /// Which register has each role.
-            __roles: RoleTable,
+            roles: RoleTable,
             /// The registers that are some bits of another.
-            __views: ViewTable,
+            views: ViewTable,
             /// Reset values, and what writes do.
-            __behaviour: BehaviourTable,
+            behaviour: BehaviourTable,
             /// Which registers each mode lacks.
-            __existence: ExistenceTable,
+            existence: ExistenceTable,
             /// From an encoding or a DWARF number to its register, with no search.
-            __decoding: DecodingTable,
+            decoding: DecodingTable,
             /// How to reach a register with one load or store.
-            __windows: WindowTable,
+            windows: WindowTable,
             /// What GDB is told.
-            __gdb: GdbTable,
+            gdb: GdbTable,
             /// How classes write their members as operands.
-            __operands: OperandTable,
+            operands: OperandTable,
             /// The names of registers.
             reg_names: Names,
             /// The names of classes.

@@ -1,4 +1,4 @@
-use super::{Buckets, Lists, MemberTable, MembershipTable, NONE, Paged, table};
+use super::{Buckets, Existing, Lists, MemberTable, MembershipTable, NONE, Paged, table};
 
 table! {
     /// A number for each register in each mode, and the way back where that is not an array.
@@ -21,19 +21,19 @@ impl Numbers {
     }
 
     #[inline]
-    const fn has(&self, reg: u16, number: u32, mode: u16) -> bool {
-        matches!(self.get(reg, mode), Some(found) if found == number)
+    const fn has(&self, reg: u16, number: u32, existing: Existing) -> bool {
+        matches!(self.get(reg, existing.mode), Some(found) if found == number) && existing.has(reg)
     }
 
-    /// The preferred register that has `number` in `mode`.
-    pub const fn find(&self, number: u32, mode: u16) -> u16 {
+    /// The preferred register that has `number`, of the `existing`.
+    pub const fn find(&self, number: u32, existing: Existing) -> u16 {
         let mut candidates = self.by_value.candidates(number as u64);
         while let Some(reg) = candidates.take() {
-            if self.has(reg as u16, number, mode) {
+            if self.has(reg as u16, number, existing) {
                 return reg as u16;
             }
         }
-        let mut only_read = self.only_read.row(mode as usize);
+        let mut only_read = self.only_read.row(existing.mode as usize);
         while let Some([other, reg]) = only_read.take() {
             if other == number {
                 return reg as u16;
@@ -42,11 +42,11 @@ impl Numbers {
         NONE
     }
 
-    /// The first member of `class` that has `number` in `mode`.
+    /// The first member of `class` that has `number`, of the `existing`.
     pub const fn find_in_class(
         &self,
         number: u32,
-        mode: u16,
+        existing: Existing,
         class: u16,
         membership: &MembershipTable,
         members: &MemberTable,
@@ -56,7 +56,7 @@ impl Numbers {
         while let Some(reg) = candidates.take() {
             let reg = reg as u16;
             if membership.contains(class, reg)
-                && self.has(reg, number, mode)
+                && self.has(reg, number, existing)
                 && (found == NONE || members.precedes(class, reg, found))
             {
                 found = reg;

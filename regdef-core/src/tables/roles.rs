@@ -1,5 +1,4 @@
 use super::{optional, table};
-use crate::roles::Role;
 
 table! {
     /// Which register has each role.
@@ -10,9 +9,9 @@ table! {
 }
 
 impl RoleTable {
-    /// The register that has `role` in `mode`.
+    /// The register that has `role`, of `role_count` roles, in `mode`.
     #[inline]
-    pub const fn reg(&self, role: Role, mode: u16) -> u16 {
-        optional(self.regs.get(mode as usize * Role::ALL.len() + role as usize))
+    pub const fn reg(&self, role: usize, role_count: usize, mode: u16) -> u16 {
+        optional(self.regs.get(mode as usize * role_count + role))
     }
 }

@@ -1,6 +1,7 @@
 regdef::register_file! {
     /// The registers of 64-bit ARM.
     #[extensible]
+    #[non_exhaustive]
     pub struct AArch64;
 
     // What `NZCV` is a view of, in an extension that has the whole of `PSTATE`.

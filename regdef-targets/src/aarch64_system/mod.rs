@@ -10,6 +10,8 @@
 //! assert_eq!(Class::SystemRegs.by_encoding(0xde82), Some(Reg::TPIDR_EL0));
 //! ```
 
+pub mod abi;
+pub mod moves;
 mod registers;
 
 pub use registers::*;

@@ -1,6 +1,7 @@
 regdef::register_file! {
     /// The registers of AMD's GCN, CDNA and RDNA processors.
     #[extensible]
+    #[non_exhaustive]
     pub struct Amdgpu;
 
     // A class has a flag if it holds of every member, so that inferred classes inherit no untruth.

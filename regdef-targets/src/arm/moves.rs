@@ -3,15 +3,17 @@
 //! A constant is the assembler's `ldr r0, =..`, which may need a literal pool nearby.
 
 use super::Class::*;
-use super::{Arm, Isa, Mode};
+use super::{Arm, Fpu, Isa, Mode};
 use regdef::moves::Instruction as I;
 
-/// The instructions of `mode`, on a processor with NEON.
+/// The instructions of `mode`. It has [`NEON`] if it has 32 `D` registers.
 pub fn all(mode: Mode) -> impl Iterator<Item = I<Arm>> {
-    let groups: &[&[I<Arm>]] = match mode.isa() {
-        Isa::A32 => &[A32, VFP, NEON],
-        Isa::Thumb2 => &[THUMB2, VFP, NEON],
-        Isa::Thumb1 => &[THUMB1],
+    let groups: &[&[I<Arm>]] = match (mode.isa(), mode.fpu()) {
+        (Isa::A32, Fpu::D32) => &[A32, VFP, NEON],
+        (Isa::A32, Fpu::D16) => &[A32, VFP],
+        (Isa::Thumb2, Fpu::D32) => &[THUMB2, VFP, NEON],
+        (Isa::Thumb2, Fpu::D16) => &[THUMB2, VFP],
+        (Isa::Thumb1, _) => &[THUMB1],
     };
     groups.iter().copied().flatten().copied()
 }

@@ -1,6 +1,7 @@
 regdef::register_file! {
     /// The registers of 32-bit ARM.
     #[extensible]
+    #[non_exhaustive]
     pub struct Arm;
 
     // The microcontroller profile has other modes and status, no NEON, and half of the bank.
@@ -23,6 +24,13 @@ regdef::register_file! {
     } else {
         /// The instruction set. Thumb1 allocates only the low registers.
         mode Isa { A32, Thumb2, Thumb1 }
+        /// How many double-precision registers there are.
+        mode Fpu {
+            /// 32, as with NEON.
+            D32,
+            /// Only `d0` to `d15`, and no NEON: VFPv2, and the VFPv3-D16 of a Cortex-R5F.
+            D16,
+        }
     }
     // In either profile: where there is only Thumb1, and where Armv8.1-M's registers can be.
     let (isa, thumb1, v8_1m) =
@@ -79,7 +87,10 @@ regdef::register_file! {
     reg D[0..16] { parts(ssub_0 = S[2 * n], ssub_1 = S[2 * n + 1]), encoding = n, dwarf = 256 + n }
     if !m_profile {
         /// A double-precision register with no single-precision halves.
-        reg D[16..32] { bits = 64, encoding = n, dwarf = 256 + n }
+        reg D[16..32] {
+            bits = 64, encoding = n, dwarf = 256 + n,
+            exists = match Fpu { D32 => true, D16 => false },
+        }
     }
     let vectors = if m_profile { 8 } else { 16 };
     /// A vector register.

@@ -1,6 +1,7 @@
 regdef::register_file! {
     /// The registers of AMD's R600 to Northern Islands processors.
     #[extensible]
+    #[non_exhaustive]
     pub struct R600;
 
     index sub[0..16] { bits = 32, offset = 32 * n }

@@ -1,6 +1,7 @@
 regdef::register_file! {
     /// The registers of 64-bit RISC-V.
     #[extensible]
+    #[non_exhaustive]
     pub struct RiscV;
 
     // The width of an integer register: 32 or 64.

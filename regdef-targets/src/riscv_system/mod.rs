@@ -14,6 +14,8 @@
 //! assert_eq!([Reg::MSTATUS, Reg::SSTATUS].map(|reg| state.get(reg)), [Ok(0b1010), Ok(0b0010)]);
 //! ```
 
+pub mod abi;
+pub mod moves;
 mod registers;
 
 pub use registers::*;

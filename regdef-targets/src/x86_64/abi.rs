@@ -1,6 +1,4 @@
 //! The conventions of System V and of Windows.
-//!
-//! Neither reserves `r16` to `r31`: [`regdef::existence`] says whether a mode has them.
 
 use super::Reg::*;
 use super::{Abi, Gprs, Mode, Set, X86_64};
@@ -8,6 +6,7 @@ use regdef::calls::{
     Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Stack, TypeKind, Variadic,
 };
 
+// With APX, so that the lists have every register.
 const UNIX: Mode = Mode::DEFAULT.with_gprs(Gprs::Apx);
 const WINDOWS: Mode = UNIX.with_abi(Abi::Windows);
 

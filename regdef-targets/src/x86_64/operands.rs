@@ -15,7 +15,7 @@
 //! [`att`] and [`intel`] also take the classes of an extension, such as `x86_64_system`. For the
 //! rest, convert its registers with `to_base` and `from_base`.
 
-use super::{Class, Reg};
+use super::{Class, Gprs, Mode, Reg};
 use regdef::operands::Syntax;
 use regdef::{RegisterClass, RegisterFile};
 
@@ -64,7 +64,7 @@ pub const fn byte_register(number: u32, prefix: Prefix) -> Option<Reg> {
         (5, _) => Some(Reg::BPL),
         (6, _) => Some(Reg::SIL),
         (7, _) => Some(Reg::DIL),
-        _ => Class::GR8.by_encoding(number),
+        _ => Class::GR8.by_encoding_in(number, Mode::DEFAULT.with_gprs(Gprs::Apx)),
     };
     match reg {
         Some(reg) if prefix.can_name(reg) => Some(reg),

@@ -1,6 +1,7 @@
 regdef::register_file! {
     /// The registers of x86-64. Spellings have no `%`, but parsing accepts one.
     #[extensible]
+    #[non_exhaustive]
     pub struct X86_64;
 
     // Whether the x87 stack overlaps the MMX registers. It is then not reserved, or they would be.

@@ -10,6 +10,8 @@
 //! assert_eq!(Reg::FPR3.sub_reg(SubIdx::sub_mmx), Some(Reg::MM3));
 //! ```
 
+pub mod abi;
+pub mod moves;
 mod registers;
 
 pub use registers::*;

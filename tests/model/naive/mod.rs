@@ -43,7 +43,8 @@ fn at<E: Enumerated>(value: E) -> usize {
 
 /// Whether `reg` was declared `scalable`.
 fn has_hidden_bits<R: Register>(reg: R) -> bool {
-    <R::File as regdef::__private::tables::HasTables>::registers().has_hidden_bits(reg.id())
+    <regdef::__private::Tables<R::File> as regdef::tables::HasTables>::registers()
+        .has_hidden_bits(reg.id())
 }
 
 fn is_view<R: Register>(reg: R) -> bool {

@@ -33,8 +33,8 @@ mod error;
 pub use builder::Builder;
 pub use error::Error;
 
-use crate::algorithms::nesting::offset_in;
 use crate::calls::Convention;
+use crate::queries::nesting::offset_in;
 use crate::{Register, RegisterFile, UnitSet};
 use ::regalloc2::{Edit, MachineEnv, Output, PReg, PRegSet};
 use alloc::vec::Vec;

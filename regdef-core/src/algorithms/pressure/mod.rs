@@ -8,8 +8,10 @@ mod sets;
 
 pub use sets::{PressureSet, PressureSets};
 
-use super::unit_set::UnitWords;
 use crate::collections::space::Buffer;
+use crate::queries::internals::{ClassSpace, PressureSpace, Tables};
+use crate::queries::unit_words::UnitWords;
+use crate::tables::HasTables;
 use crate::{Enumerated, RegisterClass, RegisterFile, UnitSet};
 use core::fmt;
 use placement::Demand;
@@ -21,9 +23,9 @@ use placement::Demand;
 /// neither reserved nor live already.
 #[derive(Clone)]
 pub struct Pressure<F: RegisterFile> {
-    gauges: Buffer<F::PressureSpace, Gauge>,
+    gauges: Buffer<PressureSpace<F>, Gauge>,
     /// How many values of each class are live.
-    values: Buffer<F::__ClassSpace, u32>,
+    values: Buffer<ClassSpace<F>, u32>,
     reserved: UnitSet<F>,
     live: UnitSet<F>,
 }
@@ -47,7 +49,7 @@ struct Load {
 impl Load {
     #[inline]
     fn of<F: RegisterFile>(class: F::Class) -> Self {
-        Self { most: class.weight(), least: F::pressure().least_weight(class.id()) }
+        Self { most: class.weight(), least: Tables::<F>::pressure().least_weight(class.id()) }
     }
 }
 
@@ -116,7 +118,8 @@ impl<F: RegisterFile> Pressure<F> {
     fn count(&mut self, at: usize, units: u64, change: impl Fn(&mut Gauge, Load)) {
         let units = units & !self.reserved.0.word(at);
         for (set, gauge) in (0..).zip(self.gauges.iter_mut()) {
-            let weight = F::pressure().weigh(at, units & F::pressure().word(set, at));
+            let weight =
+                Tables::<F>::pressure().weigh(at, units & Tables::<F>::pressure().word(set, at));
             change(gauge, Load { most: weight, least: weight });
         }
     }
@@ -155,7 +158,7 @@ impl<F: RegisterFile> Pressure<F> {
         if gauges.clone().any(|gauge| gauge.least.saturating_add(load.least) > gauge.limit) {
             return false;
         }
-        let has_tuples = |class: F::Class| F::pressure().has_tuples(class.id());
+        let has_tuples = |class: F::Class| Tables::<F>::pressure().has_tuples(class.id());
         if has_tuples(class) || self.rivals(class).any(|rival| has_tuples(rival.class)) {
             return gauges.all(|gauge| gauge.current.saturating_add(load.most) <= gauge.limit);
         }
@@ -166,10 +169,12 @@ impl<F: RegisterFile> Pressure<F> {
 
     /// The live values in the bank of `class`.
     fn rivals(&self, class: F::Class) -> impl Iterator<Item = Demand<F>> + Clone {
-        let bank = F::pressure().bank(class.id());
+        let bank = Tables::<F>::pressure().bank(class.id());
         let demands = F::Class::all().iter().zip(self.values.iter());
         demands
-            .filter(move |(other, count)| **count > 0 && F::pressure().bank(other.id()) == bank)
+            .filter(move |(other, count)| {
+                **count > 0 && Tables::<F>::pressure().bank(other.id()) == bank
+            })
             .map(|(&class, &count)| Demand { class, count })
     }
 }

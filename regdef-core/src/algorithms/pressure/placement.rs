@@ -9,6 +9,8 @@
 //! everything for a bounded number of steps.
 
 use crate::collections::space::List;
+use crate::queries::internals::{Tables, UnitSpace};
+use crate::tables::HasTables;
 use crate::{RegisterClass, RegisterFile, UnitSet};
 
 /// The most claims that the second search makes.
@@ -33,8 +35,8 @@ pub(super) fn has_room<F: RegisterFile>(
 ) -> bool {
     let Some(&home) = class.members().first() else { return false };
     let wanted = demands.clone().fold(1, |sum: u32, demand| sum.saturating_add(demand.count));
-    let room = wanted.min(F::units().count()) as usize;
-    List::lend::<F::__UnitSpace, _>(room, Value { class, home, claim: None }, |values| {
+    let room = wanted.min(Tables::<F>::units().count()) as usize;
+    List::lend::<UnitSpace<F>, _>(room, Value { class, home, claim: None }, |values| {
         let mut placement = Placement { values, blocked, taken: blocked };
         demands.for_each(|demand| _ = placement.add(demand));
         placement.add(Demand { class, count: 1 })

@@ -1,6 +1,7 @@
 //! The sets of storage that classes compete for.
 
-use crate::tables::Row;
+use crate::queries::internals::Tables;
+use crate::tables::{HasTables, Row};
 use crate::{Enumerated, RegisterFile, UnitSet};
 use core::fmt;
 use core::iter::FusedIterator;
@@ -19,7 +20,7 @@ impl<F: RegisterFile> PressureSet<F> {
     /// Every pressure set of the file, in order of id.
     #[inline]
     pub fn all() -> PressureSets<F> {
-        PressureSets::new(F::pressure().all())
+        PressureSets::new(Tables::<F>::pressure().all())
     }
 
     /// This set's position in [`all`](Self::all). Ids may change between versions.
@@ -43,13 +44,15 @@ impl<F: RegisterFile> PressureSet<F> {
 
     /// What the units that are not `reserved` weigh together.
     pub fn limit(self, reserved: &UnitSet<F>) -> u32 {
-        let weigh = |(at, word): (usize, u64)| F::pressure().weigh(at, word & !reserved.0.word(at));
+        let weigh = |(at, word): (usize, u64)| {
+            Tables::<F>::pressure().weigh(at, word & !reserved.0.word(at))
+        };
         self.words().enumerate().map(weigh).sum()
     }
 
     fn words(self) -> impl Iterator<Item = u64> {
-        let count = F::units().bit_holding_count().div_ceil(64) as usize;
-        (0..count).map(move |at| F::pressure().word(self.id, at))
+        let count = Tables::<F>::units().bit_holding_count().div_ceil(64) as usize;
+        (0..count).map(move |at| Tables::<F>::pressure().word(self.id, at))
     }
 }
 
@@ -82,7 +85,7 @@ impl<F: RegisterFile> Iterator for PressureSets<F> {
     #[inline]
     fn next(&mut self) -> Option<PressureSet<F>> {
         let [id] = self.ids.take()?;
-        let class = F::Class::from_id(F::pressure().classes.get(id as usize) as u16)?;
+        let class = F::Class::from_id(Tables::<F>::pressure().classes.get(id as usize) as u16)?;
         Some(PressureSet { id: id as u16, class })
     }
 

@@ -2,9 +2,9 @@
 
 use super::MoveError;
 use super::cells::{Cell, Grain, side_effects};
-use crate::algorithms::nesting::{holds, is_writable};
 use crate::existence::exists_in;
 use crate::moves::{Instruction, Place, Side, Source};
+use crate::queries::nesting::{holds, is_writable};
 use crate::views::Stretches;
 use crate::{Enumerated, Register, RegisterClass, RegisterFile};
 use alloc::vec;

@@ -4,9 +4,10 @@
 //! the stack. Cells know nothing of the registers that they came from, so it costs nothing more to
 //! cut a tuple up, or to join neighbours.
 
-use crate::algorithms::nesting::{has_hidden_bits, holds, share_bits, whole_and_subs};
 use crate::behaviour::{self, Above};
 use crate::moves::{Slot, Source};
+use crate::queries::internals::Tables;
+use crate::queries::nesting::{has_hidden_bits, holds, share_bits, whole_and_subs};
 use crate::tables::HasTables;
 use crate::views::Stretches;
 use crate::{Register, RegisterFile};
@@ -156,7 +157,7 @@ pub(super) fn side_effects<R: Register>(reg: R, visit: &mut dyn FnMut(R, u32)) {
 }
 
 pub(super) fn has_declared_alias<R: Register>(reg: R) -> bool {
-    reg.units().any(|unit| unit.id() >= R::File::units().bit_holding_count())
+    reg.units().any(|unit| unit.id() >= Tables::<R::File>::units().bit_holding_count())
 }
 
 /// A tuple is written member by member. The rule of a part of any other register is not in play.

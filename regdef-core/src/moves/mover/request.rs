@@ -3,8 +3,8 @@
 use super::catalogue::{Catalogue, has_gaps};
 use super::cells::{Cell, CellMap, Grain, has_declared_alias};
 use super::{MoveError, Spare, Transfer, Width};
-use crate::algorithms::nesting::share_bits;
 use crate::moves::{Place, Source};
+use crate::queries::nesting::share_bits;
 use crate::{Register, RegisterFile, UnitSet};
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -187,7 +187,7 @@ impl<F: RegisterFile> Space<'_, F> {
         };
         let Place::Reg(reg) = place else { return cells.iter().all(is_ours) };
         let owners = (0..request.transfers.len()).filter_map(|transfer| request.owner(transfer));
-        let scratch = crate::algorithms::nesting::whole_and_subs(reg);
+        let scratch = crate::queries::nesting::whole_and_subs(reg);
         let mut owners = owners.chain(scratch.filter(|reg| request.is_scratch(*reg)));
         request.catalogue.traits(reg).is_variable
             && (cells.iter().all(is_ours)

@@ -1,0 +1,16 @@
+//! The conventions of [`aarch64::abi`], for this file, whose further registers they reserve too.
+
+use super::{AArch64System, Reg, Set};
+use crate::aarch64;
+use regdef::calls::Convention;
+use regdef::carry_convention;
+
+/// The standard convention.
+pub const AAPCS64: Convention<AArch64System> = Convention {
+    reserved: Set::Reserved.members(),
+    ..carry_convention!(aarch64::abi::AAPCS64, Reg)
+};
+
+/// Apple's variant.
+pub const APPLE: Convention<AArch64System> =
+    Convention { reserved: Set::Reserved.members(), ..carry_convention!(aarch64::abi::APPLE, Reg) };
