@@ -1,5 +1,8 @@
-//! Pins what the shipped targets cost, and keeps two lists in step with the code that they mirror.
+//! Pins what the shipped targets cost, keeps two lists in step with the code that they mirror, and
+//! holds the sources to their rules.
 
+#[path = "tables/sources.rs"]
+mod sources;
 mod support;
 
 use regdef_compiler::diagnostics::Lint;
@@ -61,18 +64,4 @@ fn the_manual_lists_every_lint_and_limit() {
         .iter()
         .for_each(|lint| assert!(page.contains(&format!("| `{}` |", lint.name())), "{lint:?}"));
     limits::ALL.iter().for_each(|limit| assert!(page.contains(&format!("| {limit} |")), "{limit}"));
-}
-
-#[test]
-fn no_exported_macro_expands_to_unsafe_code() {
-    // Anyone can call these, with any arguments.
-    for source in [
-        include_str!("../regdef-core/src/expansion/enums.rs"),
-        include_str!("../regdef-core/src/expansion/file.rs"),
-        include_str!("../regdef-core/src/expansion/flags.rs"),
-        include_str!("../regdef-core/src/expansion/modes.rs"),
-    ] {
-        let (_, macros) = source.split_once("#[macro_export]").unwrap();
-        assert!(!macros.contains("unsafe"));
-    }
 }

@@ -6,7 +6,7 @@ use crate::declarations::{Declarations, FormDef, Nth, Spanned};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::ids::{ClassId, RegId};
 use crate::limits;
-use crate::registers::{Registers, Values};
+use crate::registers::{FormLists, Registers, Values};
 use crate::session::Session;
 use regdef_core::tables::Layout;
 use std::cmp::Reverse;
@@ -26,6 +26,8 @@ pub(crate) struct Form<'a> {
     pub respelled: Vec<Rc<str>>,
     /// For each register that the form fits, the positions in the bank of what is written.
     pub rows: BTreeMap<RegId, Vec<u32>>,
+    /// The registers of `list_shorthand`.
+    pub shorthands: &'a [RegId],
 }
 
 /// The forms of the items that have no mistake, in the order written.
@@ -44,9 +46,9 @@ pub(crate) fn build<'a>(
         spellings: 0,
     };
     let mut forms = Vec::new();
-    for (def, bank) in declarations.operands.forms.iter().zip(&registers.banks) {
+    for (def, lists) in declarations.operands.forms.iter().zip(&registers.forms) {
         session.proceed()?;
-        forms.extend(session.check(def.instance.scope.blame(builder.form(def, bank))));
+        forms.extend(session.check(def.instance.scope.blame(builder.form(def, lists))));
     }
     if let Some(sigil) = declarations.operands.sigil {
         session.check(check_sigil(sigil, registers, &forms));
@@ -94,14 +96,21 @@ struct Placed {
 }
 
 impl Builder<'_> {
-    fn form<'a>(&mut self, def: &'a FormDef, bank: &'a [RegId]) -> Result<Form<'a>> {
+    fn form<'a>(&mut self, def: &'a FormDef, lists: &'a FormLists) -> Result<Form<'a>> {
+        let FormLists { bank, shorthands } = lists;
         self.session
             .spend(MEMBER_STEPS * (bank.len() + def.classes.value.len()), def.classes.span)?;
-        let mut form =
-            Form { def, bank, respelled: self.respelled(def, bank)?, rows: BTreeMap::new() };
+        let mut form = Form {
+            def,
+            bank,
+            respelled: self.respelled(def, bank)?,
+            rows: BTreeMap::new(),
+            shorthands,
+        };
         let positions: Map<RegId, u32> = bank.iter().copied().zip(0..).collect();
         for &class in &def.classes.value {
             self.claim_name(class, def)?;
+            self.check_shorthands(class, &form)?;
             if def.layout != Layout::Plain {
                 self.add_rows(class, &positions, &mut form)?;
             }
@@ -116,6 +125,26 @@ impl Builder<'_> {
         Diagnostic::error(span, format!("`{class}` has two forms called {:?}", def.name))
             .help("give one of them a `name` of its own")
             .related(first, "the first is here")
+            .fail()
+    }
+
+    /// Checks that each shorthand of `form` is made of members of the class.
+    fn check_shorthands(&self, id: ClassId, form: &Form<'_>) -> Result<()> {
+        let Some(key) = &form.def.list_shorthand else { return Ok(()) };
+        let class = &self.classes.list[id];
+        self.session
+            .spend(MEMBER_STEPS * (class.members.len() + form.shorthands.len()), key.span)?;
+        let members = Set::from_iter(&class.members);
+        let mut regs = form.shorthands.iter().map(|reg| &self.registers.list[*reg]);
+        let stranger = regs.find(|reg| {
+            reg.has_own_storage
+                || reg.parts.is_empty()
+                || reg.parts.iter().any(|part| !members.contains(&part.reg))
+        });
+        let Some(reg) = stranger else { return Ok(()) };
+        let message = format!("`{}` is not made of members of `{}`", reg.name, class.name);
+        Diagnostic::error(key.span, message)
+            .help("in a register list, a shorthand stands for its direct parts")
             .fail()
     }
 

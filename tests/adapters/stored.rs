@@ -119,3 +119,10 @@ fn flags_without_a_name_are_refused() {
     assert_eq!(error.to_string(), "a bit of these flags has no name");
     assert_eq!(refusal::<Flags>(r#""0x4""#), "unknown flags `0x4`");
 }
+
+#[test]
+fn a_mode_that_is_given_twice_is_refused() {
+    let twice = r#"{"wave":"W32","wave":"W64"}"#;
+    let error = serde_json::from_str::<regdef_targets::amdgpu::Mode>(twice).unwrap_err();
+    assert!(error.to_string().starts_with("the mode `wave` is given twice"), "{error}");
+}

@@ -4,6 +4,7 @@
 mod support;
 
 mod cases;
+mod ends;
 mod errors;
 mod lexers;
 mod lists;

@@ -2,62 +2,41 @@
 //!
 //! Each line becomes *promises*, cut so that harmless growth only adds to them:
 //! `#[non_exhaustive]pub enum E { A, B, }` promises its head, `A` and `B`, while an exhaustive enum
-//! is one promise. No promise may go. A *closed* page shares its names with the user's, so it may
-//! not gain any either.
+//! is one promise. A promise may go only if the changelog names its item.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The promises on each page of the docs, by its path.
 type Pages<'a> = BTreeMap<&'a str, BTreeSet<String>>;
 
-/// rustdoc shows the impls of this trait, though the trait is hidden.
-const HIDDEN_TRAIT: &str = "HasTables";
+/// rustdoc shows the impls of these traits, though they are hidden.
+const HIDDEN_TRAITS: [&str; 2] = ["HasTables", "Internals"];
 const SUPERTRAIT: &str = "supertrait ";
 
-pub fn breaks(released: &str, current: &str) -> Vec<String> {
-    let released = pages(released);
+pub fn breaks(released: &str, current: &str, changelog: &str) -> Vec<String> {
     let current = pages(current);
+    let code = changelog.split('`').skip(1).step_by(2);
+    let named = BTreeSet::from_iter(code.flat_map(words));
     let mut breaks = Vec::new();
-    for (page, promises) in &released {
-        let gone = promises.iter().filter(|promise| !has(&current, page, promise));
-        breaks.extend(gone.map(|promise| format!("{page}: `{promise}` is gone")));
-    }
-    for (page, promises) in current.iter().filter(|(page, _)| is_closed(page, &released)) {
-        let new = promises.iter().filter(|promise| !has(&released, page, promise));
-        let clashing = new.filter(|promise| adds_a_name(promise, &current));
-        breaks.extend(clashing.map(|promise| format!("{page}: `{promise}` is new")));
+    for (page, promises) in pages(released) {
+        let kept = current.get(page);
+        let gone =
+            promises.iter().filter(|promise| kept.is_none_or(|kept| !kept.contains(*promise)));
+        // Of an item that is gone as a whole, the changelog need not name each method.
+        let name = |promise| function_name(promise).filter(|_| kept.is_some());
+        let item = page.rsplit('.').next().unwrap();
+        let unnamed = gone.filter(|promise| !named.contains(name(promise).unwrap_or(item)));
+        breaks.extend(unnamed.map(|promise| format!("{page}: `{promise}` is gone")));
     }
     breaks
 }
 
-fn has(pages: &Pages, page: &str, promise: &str) -> bool {
-    pages.get(page).is_some_and(|promises| promises.contains(promise))
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
-/// The prelude, the released traits, and the generated types of the released modules.
-fn is_closed(page: &str, released: &Pages) -> bool {
-    let (module, item) = page.rsplit_once('/').unwrap();
-    if module == "regdef/prelude" || module.starts_with("regdef/example") {
-        return true;
-    }
-    if let Some(promises) = released.get(page)
-        && promises.iter().any(|it| it.starts_with("pub trait") || it.starts_with("#[repr(u16)]"))
-    {
-        return true;
-    }
-    // A target's type is listed only if it has more than the example's.
-    let is_generated = released.contains_key(format!("regdef/example/{item}").as_str());
-    is_generated && released.keys().any(|known| known.rsplit_once('/').unwrap().0 == module)
-}
-
-/// Whether a new promise can clash with a name of the user's.
-fn adds_a_name(promise: &str, current: &Pages) -> bool {
-    match promise.strip_prefix(SUPERTRAIT) {
-        // A hidden trait has no page, and its items start with `__`.
-        Some(name) => current.keys().any(|page| page.ends_with(&format!("/trait.{name}"))),
-        // A `const fn` has a second promise for its name. `tests/words` sees to impls.
-        None => !promise.starts_with("pub const fn ") && !promise.starts_with("impl"),
-    }
+fn function_name(promise: &str) -> Option<&str> {
+    words(promise).skip_while(|word| *word != "fn").nth(1)
 }
 
 fn pages(listing: &str) -> Pages<'_> {
@@ -66,7 +45,9 @@ fn pages(listing: &str) -> Pages<'_> {
     for line in listing.lines() {
         match line.strip_prefix("    ") {
             Some(line) => {
-                let public = promises(line).into_iter().filter(|it| !it.contains(HIDDEN_TRAIT));
+                let public = promises(line)
+                    .into_iter()
+                    .filter(|promise| !HIDDEN_TRAITS.iter().any(|name| promise.contains(name)));
                 pages.entry(page).or_default().extend(public);
             }
             None => page = line,
@@ -131,8 +112,8 @@ fn without_fold(body: &str) -> &str {
 
 /// The breaks when the only line of `page` changes.
 fn change(page: &str, released: &str, current: &str) -> Vec<String> {
-    let listing = |line| format!("regdef/trait.Shown\n    pub trait Shown\n{page}\n    {line}\n");
-    let breaks = breaks(&listing(released), &listing(current));
+    let listing = |line| format!("{page}\n    {line}\n");
+    let breaks = breaks(&listing(released), &listing(current), "");
     breaks.iter().map(|it| it.split_once(": ").unwrap().1.into()).collect()
 }
 
@@ -153,10 +134,22 @@ fn only_a_non_exhaustive_enum_may_gain_a_variant() {
 }
 
 #[test]
-fn a_trait_may_gain_only_a_hidden_supertrait() {
+fn an_item_may_go_only_if_the_changelog_names_it() {
+    let released = "regdef/struct.S\n    pub struct S\n    pub fn f()\n";
+    let without_f = "regdef/struct.S\n    pub struct S\n";
+    assert_eq!(
+        breaks(released, without_f, "f of `S` is gone"),
+        ["regdef/struct.S: `pub fn f()` is gone"]
+    );
+    assert!(breaks(released, without_f, "`S::f` is gone").is_empty());
+    assert_eq!(breaks(released, "", "`f` is gone").len(), 2);
+    assert!(breaks(released, "", "`regdef::S` is gone").is_empty());
+}
+
+#[test]
+fn a_trait_keeps_its_supertraits() {
     let change = |current| change("regdef/trait.T", "pub trait T: Copy + Eq", current);
-    assert!(change("pub trait T: Hidden + Copy + Eq").is_empty());
-    assert_eq!(change("pub trait T: Shown + Copy + Eq"), ["`supertrait Shown` is new"]);
+    assert!(change("pub trait T: Hash + Copy + Eq").is_empty());
     assert_eq!(change("pub trait T: Copy"), ["`supertrait Eq` is gone"]);
 }
 

@@ -23,14 +23,16 @@ fn record() {
 }
 
 #[test]
-fn the_released_api_is_kept() {
+fn what_left_the_released_api_is_in_the_changelog() {
     // `tests/api` holds this listing to the code.
     let current = include_str!("../api/api.txt");
-    Release::check_each(|release| api::breaks(&release.read("api.txt"), current));
+    Release::check_each(|release| {
+        api::breaks(&release.read("api.txt"), current, release.changes_since())
+    });
 }
 
 #[test]
-fn the_released_targets_have_the_same_names() {
+fn the_released_targets_keep_their_names() {
     let current = names::current();
     Release::check_each(|release| names::breaks(&release.read_json("names.json"), &current));
 }

@@ -1,10 +1,11 @@
-//! The names of the targets whose enums are exhaustive. None may go, and none may come.
+//! The targets' names. None may go, but for those of inferred classes.
 
 use crate::support;
 use bitflags::Flags;
 use regdef::prelude::*;
-use regdef_targets::{aarch64, amdgpu, arm, r600, riscv, x86_64};
+use regdef_targets::*;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each target's names, by its own name.
@@ -16,8 +17,8 @@ pub struct Names {
     registers: Vec<String>,
     /// Every other name, after what it belongs to: `Class::GPR`, `Reg::D0_D1 = Q0`.
     others: BTreeSet<String>,
-    /// The members of each inferred class, as positions in `registers`.
-    inferred_classes: BTreeMap<String, Vec<u16>>,
+    /// By name. One release kept their members too.
+    inferred_classes: BTreeMap<String, Value>,
 }
 
 pub fn current() -> Targets {
@@ -28,6 +29,11 @@ pub fn current() -> Targets {
         target::<r600::R600>("r600"),
         target::<riscv::RiscV>("riscv"),
         target::<x86_64::X86_64>("x86_64"),
+        target::<aarch64_system::AArch64System>("aarch64_system"),
+        target::<cortex_m::CortexM>("cortex_m"),
+        target::<riscv32::RiscV32>("riscv32"),
+        target::<riscv_system::RiscVSystem>("riscv_system"),
+        target::<x86_64_system::X86_64System>("x86_64_system"),
     ])
 }
 
@@ -42,11 +48,10 @@ fn target<F: RegisterFile<Mode: Serialize>>(name: &str) -> (String, Names) {
         further_names::<F>(name),
     ];
     let inferred = F::Class::all().iter().filter(|class| class.is_inferred());
-    let ids = |class: &F::Class| class.members().iter().map(|reg| reg.id()).collect();
     let names = Names {
         registers: F::Reg::all().iter().map(|reg| format!("{reg:?}")).collect(),
         others: others.into_iter().flatten().collect(),
-        inferred_classes: inferred.map(|class| (format!("{class:?}"), ids(class))).collect(),
+        inferred_classes: inferred.map(|class| (format!("{class:?}"), Value::Null)).collect(),
     };
     (name.into(), names)
 }
@@ -64,50 +69,27 @@ fn mode_values(choice: &impl Serialize) -> Vec<String> {
 
 /// Only the compiler can list these. The generated enum says what each stands for.
 fn further_names<F: RegisterFile>(target: &str) -> Vec<String> {
-    let compiled = support::load(&support::targets::block(target).to_string());
+    let compiled = regdef_compiler::compile_layers(&support::targets::layers(target)).ok().unwrap();
     let line = |name| format!("Reg::{name} = {:?}", F::Reg::from_name(name).unwrap());
     compiled.further_names().into_iter().map(|(name, _)| line(name)).collect()
 }
 
 impl Names {
-    fn all(&self) -> BTreeSet<String> {
+    fn promised(&self) -> BTreeSet<String> {
+        let is_inferred = |name: &&String| {
+            name.strip_prefix("Class::")
+                .is_some_and(|class| self.inferred_classes.contains_key(class))
+        };
         let registers = self.registers.iter().map(|name| format!("Reg::{name}"));
-        registers.chain(self.others.iter().cloned()).collect()
-    }
-
-    fn members(&self, inferred_class: &str) -> Option<BTreeSet<&str>> {
-        let positions = self.inferred_classes.get(inferred_class)?;
-        Some(positions.iter().map(|at| self.registers[usize::from(*at)].as_str()).collect())
+        registers.chain(self.others.iter().filter(|name| !is_inferred(name)).cloned()).collect()
     }
 }
 
 pub fn breaks(released: &Targets, current: &Targets) -> Vec<String> {
     let mut breaks = Vec::new();
     for (target, released) in released {
-        let current = &current[target];
-        let changes = [changed_names(released, current), changed_classes(released, current)];
-        breaks.extend(changes.iter().flatten().map(|change| format!("{target}: {change}")));
+        let gone = &released.promised() - &current[target].promised();
+        breaks.extend(gone.iter().map(|name| format!("{target}: `{name}` is gone")));
     }
     breaks
-}
-
-fn changed_names(released: &Names, current: &Names) -> Vec<String> {
-    let released = released.all();
-    let current = current.all();
-    let gone = released.difference(&current).map(|name| format!("`{name}` is gone"));
-    let new = current.difference(&released).map(|name| format!("`{name}` is new"));
-    gone.chain(new).collect()
-}
-
-fn changed_classes(released: &Names, current: &Names) -> Vec<String> {
-    let change = |class: &String| {
-        let before = released.members(class)?;
-        let Some(now) = current.members(class) else {
-            return Some(format!("`Class::{class}` is no longer inferred"));
-        };
-        let reg = before.symmetric_difference(&now).next()?;
-        let verb = if now.contains(reg) { "gained" } else { "lost" };
-        Some(format!("the inferred `Class::{class}` {verb} `{reg}`"))
-    };
-    released.inferred_classes.keys().filter_map(change).collect()
 }

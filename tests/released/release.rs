@@ -19,13 +19,20 @@ impl Release {
             let breaks = find_breaks(&Self { folder: entry.path() });
             assert!(
                 breaks.is_empty(),
-                "release {} is broken ({} in all); see \"Growing without breaking\" in \
+                "release {} is broken ({} in all); see \"What we promise\" in \
                  docs/contributing.md\n{}",
                 entry.file_name().display(),
                 breaks.len(),
                 breaks[..breaks.len().min(BREAKS_SHOWN)].join("\n"),
             );
         }
+    }
+
+    /// The part of the changelog that is about later versions.
+    pub fn changes_since(&self) -> &'static str {
+        let heading = format!("\n## {}\n", self.folder.file_name().unwrap().display());
+        let found = include_str!("../../CHANGELOG.md").split_once(&heading);
+        found.unwrap_or_else(|| panic!("CHANGELOG.md should have the heading {heading:?}")).0
     }
 
     pub fn read(&self, name: &str) -> String {

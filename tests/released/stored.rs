@@ -2,10 +2,12 @@
 
 use bitflags::Flags;
 use regdef::RegSet;
+use regdef::machine::{Machine, Scale, outermost};
 use regdef::prelude::*;
-use regdef_targets::{aarch64, amdgpu, arm, r600, riscv, x86_64};
+use regdef_targets::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Debug;
@@ -24,22 +26,30 @@ pub struct Stored {
     postcard: Vec<u8>,
 }
 
-trait Storable: Serialize + DeserializeOwned + Debug {}
-impl<T: Serialize + DeserializeOwned + Debug> Storable for T {}
+trait Storable: Serialize + DeserializeOwned + Debug + 'static {}
+impl<T: Serialize + DeserializeOwned + Debug + 'static> Storable for T {}
+
+/// Whether a value that was opened is the one that was stored.
+type IsSame<T> = fn(&T, &Stored) -> bool;
+type Faults = dyn Fn(&Stored) -> Vec<String>;
 
 /// A type, with values as today's code stores them.
 struct Type {
     path: String,
     samples: Vec<Stored>,
     /// What goes wrong when a value is opened as this type.
-    faults: fn(&Stored) -> Vec<String>,
+    faults: Box<Faults>,
 }
 
 impl Type {
     fn new<T: Storable>(path: impl Into<String>, values: &[T]) -> Self {
+        Self::compared_by(path, values, prints_the_same)
+    }
+
+    fn compared_by<T: Storable>(path: impl Into<String>, values: &[T], is_same: IsSame<T>) -> Self {
         let step = values.len().div_ceil(SAMPLES).max(1);
         let samples = values.iter().step_by(step).map(Stored::new).collect();
-        Self { path: path.into(), samples, faults: Stored::faults::<T> }
+        Self { path: path.into(), samples, faults: Box::new(move |stored| stored.faults(is_same)) }
     }
 }
 
@@ -52,20 +62,59 @@ impl Stored {
         }
     }
 
-    fn faults<T: Storable>(&self) -> Vec<String> {
-        let json = self.fault("JSON", serde_json::from_str::<T>(&self.json));
-        let postcard = self.fault("postcard", from_whole_postcard::<T>(&self.postcard));
-        json.into_iter().chain(postcard).collect()
+    fn faults<T: Storable>(&self, is_same: IsSame<T>) -> Vec<String> {
+        let json = serde_json::from_str(&self.json).map_err(Box::from);
+        let opened = [("JSON", json), ("postcard", from_whole_postcard(&self.postcard))];
+        let fault = |(format, opened): (&str, Result<T, _>)| {
+            let outcome = match opened {
+                Ok(value) if is_same(&value, self) => return None,
+                Ok(value) => format!("opens as {value:?}"),
+                Err(error) => format!("does not open: {error}"),
+            };
+            Some(format!("{:.200} in {format} {outcome:.200}", self.value))
+        };
+        opened.into_iter().filter_map(fault).collect()
     }
 
-    fn fault(&self, format: &str, opened: Result<impl Debug, impl ToString>) -> Option<String> {
-        let outcome = match opened.map(|value| format!("{value:?}")) {
-            Ok(value) if sorted_words(&value) == sorted_words(&self.value) => return None,
-            Ok(value) => format!("opens as {value}"),
-            Err(error) => format!("does not open: {}", error.to_string()),
-        };
-        Some(format!("{} in {format} {outcome}", self.value))
+    fn entries(&self) -> Map<String, Value> {
+        serde_json::from_str(&self.json).unwrap()
     }
+}
+
+fn prints_the_same<T: Debug>(opened: &T, stored: &Stored) -> bool {
+    sorted_words(&format!("{opened:?}")) == sorted_words(&stored.value)
+}
+
+/// A mode that the file has gained since must have its default.
+fn is_the_same_choice<M: FileMode + Serialize>(opened: &M, stored: &Stored) -> bool {
+    let mut expected = serde_json::to_value(M::DEFAULT).unwrap();
+    expected.as_object_mut().unwrap().extend(stored.entries());
+    serde_json::to_value(opened).unwrap() == expected
+}
+
+/// A register that was saved may be a view or a part by now, so each is read by its name.
+fn has_each_value<F: RegisterFile>(opened: &Machine<F, Box<[u8]>>, stored: &Stored) -> bool {
+    let entries = stored.entries();
+    let is_held = |(name, saved): (&String, &Value)| {
+        let reg = F::Reg::from_name(name).unwrap();
+        let mut bytes = vec![0; opened.bits(reg).div_ceil(8)];
+        opened.read_bytes(reg, &mut bytes);
+        let digits = String::from_iter(bytes.iter().rev().map(|byte| format!("{byte:02x}")));
+        digits.trim_start_matches('0') == saved[1].as_str().unwrap()[2..].trim_start_matches('0')
+    };
+    entries["scale"] == opened.scale().get()
+        && entries["values"].as_object().unwrap().iter().all(is_held)
+}
+
+/// A machine at `scale` in which each register was written with a value of its own.
+fn written<F: RegisterFile>(scale: u32) -> Machine<F, Box<[u8]>> {
+    let mut machine = Machine::on_heap(Scale::new(scale).unwrap());
+    for reg in outermost::<F>() {
+        let own = [0xff].into_iter().chain(reg.id().to_le_bytes());
+        let bytes = Vec::from_iter(own.cycle().take(machine.bits(reg).div_ceil(8)));
+        machine.write(reg, &bytes[..]);
+    }
+    machine
 }
 
 /// Bytes left over would be read as the next field of the user's struct.
@@ -89,6 +138,9 @@ fn types() -> Vec<Type> {
         Type::new("amdgpu::Generation", amdgpu::Generation::all()),
         Type::new("amdgpu::Wave", amdgpu::Wave::all()),
         Type::new("arm::Isa", arm::Isa::all()),
+        Type::new("cortex_m::Architecture", cortex_m::Architecture::all()),
+        Type::new("cortex_m::Fpu", cortex_m::Fpu::all()),
+        Type::new("riscv32::Base", riscv32::Base::all()),
         Type::new("riscv::Convention", riscv::Convention::all()),
         Type::new("riscv::Naming", riscv::Naming::all()),
         Type::new("x86_64::Abi", x86_64::Abi::all()),
@@ -108,6 +160,11 @@ fn types() -> Vec<Type> {
         types_of::<r600::R600>("r600"),
         types_of::<riscv::RiscV>("riscv"),
         types_of::<x86_64::X86_64>("x86_64"),
+        types_of::<aarch64_system::AArch64System>("aarch64_system"),
+        types_of::<cortex_m::CortexM>("cortex_m"),
+        types_of::<riscv32::RiscV32>("riscv32"),
+        types_of::<riscv_system::RiscVSystem>("riscv_system"),
+        types_of::<x86_64_system::X86_64System>("x86_64_system"),
     ];
     all.into_iter().flatten().collect()
 }
@@ -136,7 +193,8 @@ where
         Type::new(format!("{target}::Set"), F::Set::all()),
         Type::new(format!("{target}::ValueType"), F::ValueType::all()),
         Type::new(format!("{target}::Flags"), &flags),
-        Type::new(format!("{target}::Mode"), F::Mode::all()),
+        Type::compared_by(format!("{target}::Mode"), F::Mode::all(), is_the_same_choice),
+        Type::compared_by(format!("Machine<{target}>"), &[1, 2].map(written::<F>), has_each_value),
         Type::new(format!("RegSet<{target}>"), &sets),
     ]
 }
@@ -150,7 +208,7 @@ pub fn breaks(released: &Samples) -> Vec<String> {
     let mut breaks = Vec::new();
     for (path, samples) in released {
         let found = types.iter().find(|it| it.path == *path);
-        let faults = found.unwrap_or_else(|| panic!("`types` no longer lists {path}")).faults;
+        let faults = &found.unwrap_or_else(|| panic!("`types` should list {path}")).faults;
         breaks.extend(samples.iter().flat_map(faults).map(|fault| format!("{path}: {fault}")));
     }
     breaks

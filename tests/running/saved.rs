@@ -112,3 +112,25 @@ fn a_longer_vector_opens_on_the_heap_or_in_storage_of_its_scale() {
     let opened = seed.deserialize(&mut serde_json::Deserializer::from_str(&saved)).unwrap();
     assert_eq!(opened.as_bytes(), cpu.as_bytes());
 }
+
+#[test]
+fn a_state_that_fails_to_open_leaves_the_bytes_untouched() {
+    // The bytes of the largest are kept on the heap, and those of the others on the stack.
+    for times in [1, 3, 1024] {
+        assert_untouched::<old::Cpu>(times);
+        assert_untouched::<regdef_targets::riscv::RiscV>(times);
+    }
+}
+
+fn assert_untouched<F: regdef::RegisterFile>(times: u32) {
+    let saved = serde_json::to_string(&Machine::<F, _>::on_heap(scale(times))).unwrap();
+    let unknown = saved.replace("}}", r#","Unknown":[8,"0x0"]}}"#);
+    for damaged in [&unknown, &saved[..saved.len() - 1], "{"] {
+        let mut bytes = vec![0; regdef::machine::size::<F>(scale(times))];
+        let mut seed = Machine::<F, _>::in_storage(&mut bytes, scale(times)).unwrap();
+        let before = Vec::from_iter((1..=251).cycle().take(seed.as_bytes().len()));
+        seed.as_bytes_mut().copy_from_slice(&before);
+        assert!(seed.deserialize(&mut serde_json::Deserializer::from_str(damaged)).is_err());
+        assert!(bytes == before);
+    }
+}

@@ -8,6 +8,7 @@ mod arm;
 mod banks;
 mod conventions;
 mod cortex_m;
+mod modes;
 mod probes;
 mod r600;
 mod riscv;

@@ -30,6 +30,8 @@ pub(crate) struct FormDef {
     /// `None` if the layout is plain.
     pub of: Option<Rc<SetExpr>>,
     pub suffix: Suffix,
+    /// The registers that stand for their parts in a register list.
+    pub list_shorthand: Option<Rc<SetExpr>>,
 }
 
 /// The marks around the letters and digits of a suffix. Zero stands for none.
@@ -81,6 +83,7 @@ impl Keys<'_> {
         let key = keys.classes.as_ref()?;
         let classes = self.check(evaluator.set_key(key).and_then(|list| self.class_list(&list)));
         let of = self.optional(&keys.of, |key| evaluator.set_key(key));
+        let list_shorthand = self.optional(&keys.list_shorthand, |key| evaluator.set_key(key));
         let layout = self.optional(&keys.form, |key| evaluator.layout(key));
         let name = self.optional(&keys.name, |key| evaluator.text(&evaluator.evaluate(key)?));
         let suffix = self.optional(&keys.suffix, |key| evaluator.suffix(key));
@@ -96,6 +99,7 @@ impl Keys<'_> {
             layout,
             of: of?,
             suffix: suffix?.unwrap_or_default(),
+            list_shorthand: list_shorthand?,
         })
     }
 }

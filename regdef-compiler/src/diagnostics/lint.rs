@@ -17,11 +17,15 @@ pub enum Lint {
     UnequalZip,
     /// One class causes most of a great many inferred ones.
     ManyInferredClasses,
+    /// A member of a class inherits an encoding that another member has.
+    InheritedEncodingClash,
+    /// The registers of one item all get the same `also`.
+    SharedAlso,
 }
 
 impl Lint {
     /// Every lint.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::ClassWiderThanMembers,
         Self::SpillNarrowerThanClass,
         Self::TupleInNoClass,
@@ -30,6 +34,8 @@ impl Lint {
         Self::UnusedIndex,
         Self::UnequalZip,
         Self::ManyInferredClasses,
+        Self::InheritedEncodingClash,
+        Self::SharedAlso,
     ];
 
     /// The name that `#[allow]` takes.
@@ -43,6 +49,8 @@ impl Lint {
             Self::UnusedIndex => "unused_index",
             Self::UnequalZip => "unequal_zip",
             Self::ManyInferredClasses => "many_inferred_classes",
+            Self::InheritedEncodingClash => "inherited_encoding_clash",
+            Self::SharedAlso => "shared_also",
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The table of how classes write their members. In a file with no `syntax` item it has only the
-//! stops and the length of the spellings.
+//! stops, stems and length of the spellings.
 
 use super::{Cells, Model, cells, lists, names, only};
 use crate::collections::Arrange;
 use crate::ids::{ClassId, IdVec, numbers};
 use crate::operands::Form;
-use regdef_core::tables::{Layout, OperandTable, is_in_word};
+use regdef_core::tables::{Layout, OperandTable, is_in_symbol, is_in_word, is_opening_bracket};
 
 /// What a reader must know of all spellings, to tell where one may end.
 #[derive(Default)]
@@ -13,26 +13,46 @@ struct Alphabet {
     /// A bit for each ASCII byte that some spelling has, and that is no part of a word.
     marks: u128,
     longest: usize,
+    /// How spellings start that have a bracket, up to and with the first: `st(`.
+    stems: Vec<Cells>,
+    /// The latest of those, which most spellings share with the one before.
+    last_stem: Vec<u8>,
 }
 
 impl Alphabet {
     fn add(&mut self, text: &[u8]) {
         self.longest = self.longest.max(text.len());
         let mut rest = text;
+        let mut has_stem = false;
         while let [byte, tail @ ..] = rest {
             if !is_in_word(*byte) {
                 self.marks |= 1 << *byte;
+                if !has_stem && is_opening_bracket(*byte) {
+                    has_stem = true;
+                    self.add_stem(&text[..text.len() - tail.len()]);
+                }
             }
             rest = tail;
+        }
+    }
+
+    fn add_stem(&mut self, stem: &[u8]) {
+        if self.last_stem != stem {
+            self.last_stem = stem.to_vec();
+            let squeezed = stem.iter().filter(|byte| !byte.is_ascii_whitespace());
+            self.stems.push(squeezed.map(|byte| byte.to_ascii_lowercase().into()).collect());
         }
     }
 }
 
 impl Model<'_> {
     pub(super) fn operand_table(&self) -> OperandTable<Cells> {
-        let Alphabet { marks, longest } = self.alphabet();
-        let stops = (0..128).filter(|byte| !is_in_word(*byte)).fold(0, |all, byte| all | 1 << byte)
-            & !marks;
+        let Alphabet { marks, longest, mut stems, .. } = self.alphabet();
+        stems.arrange_by(Cells::clone);
+        stems.dedup();
+        let stops =
+            (0..128).filter(|byte| !is_in_symbol(*byte)).fold(0, |all, byte| all | 1 << byte)
+                & !marks;
         // Form 0 is the plain spelling.
         let column = |cell: &dyn Fn(&Form<'_>) -> u32| -> Cells {
             [0].into_iter().chain(self.forms.iter().map(cell)).collect()
@@ -50,6 +70,9 @@ impl Model<'_> {
             sigil: vec![self.declarations.operands.sigil.map_or(0, |sigil| sigil.value.into())],
             stops: (0..4).map(|word| (stops >> (32 * word)) as u32).collect(),
             longest: only(longest),
+            stem_count: only(stems.len()),
+            stems: lists::shared(stems),
+            shorthands: lists::shared(each(|form| numbers(form.shorthands))),
             forms_of: lists::shared(self.forms_of_classes().iter()),
             names: lists::shared(each(|form| form.def.name.bytes().map(u32::from).collect())),
             layouts: column(&|form| form.def.layout as u32),

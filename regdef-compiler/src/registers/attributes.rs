@@ -19,6 +19,8 @@ pub(crate) struct Values {
     /// The spellings of the tuples that turned out to be this register.
     pub lent: Modal<Vec<Rc<str>>>,
     pub encoding: Modal<Option<u32>>,
+    /// Whether that is not its own key's, but a part's.
+    pub inherits_encoding: bool,
     pub dwarf: Modal<Option<u32>>,
     pub also_dwarf: Modal<Option<u32>>,
     pub cost: Modal<Option<u32>>,
@@ -88,6 +90,7 @@ impl Valuer<'_> {
             return Ok(());
         };
         let heir = Heir { reg, values: &self.values, modes: &self.declarations.modes };
+        let inherits_encoding = encoding.is_none();
         let encoding = encoding.map_or_else(|| heir.encoding(), Ok)?;
         let cost = cost.map_or_else(|| heir.cost(), Ok)?;
         let inherited = reg.parts.len() * (encoding.values().len() + cost.values().len());
@@ -101,6 +104,7 @@ impl Valuer<'_> {
             also,
             lent,
             encoding,
+            inherits_encoding,
             dwarf,
             also_dwarf,
             cost,

@@ -2,7 +2,7 @@
 //! operands.
 
 use super::builder::Builder;
-use super::{ClassLists, GdbLists};
+use super::{ClassLists, FormLists, GdbLists};
 use crate::collections::Set;
 use crate::declarations::{ArmDef, ArmKeys, Declared, FormDef, GdbRegsDef, Modal, SetExpr};
 use crate::diagnostics::{Diagnostic, Result};
@@ -96,13 +96,16 @@ impl Builder<'_> {
         declarations.gdb.additions.iter().map(resolve).collect()
     }
 
-    /// The `of` of each `syntax` item that gives a form. A mistake makes that empty.
-    pub fn resolve_banks(&mut self) -> Vec<Vec<RegId>> {
+    /// The lists of each `syntax` item that gives a form. A mistake makes one empty.
+    pub fn resolve_forms(&mut self) -> Vec<FormLists> {
         let declarations = self.declarations;
         let resolve = |def: &FormDef| {
-            let Some(of) = &def.of else { return Vec::new() };
-            let regs = self.session.proceed().and_then(|()| self.resolve(of));
-            self.session.check(def.instance.scope.blame(regs)).unwrap_or_default()
+            let [bank, shorthands] = [&def.of, &def.list_shorthand].map(|key| {
+                let Some(key) = key else { return Vec::new() };
+                let regs = self.session.proceed().and_then(|()| self.resolve(key));
+                self.session.check(def.instance.scope.blame(regs)).unwrap_or_default()
+            });
+            FormLists { bank, shorthands }
         };
         declarations.operands.forms.iter().map(resolve).collect()
     }

@@ -134,6 +134,13 @@ pub(crate) struct GdbLists {
     pub fields: Vec<RegId>,
 }
 
+/// The registers that a `syntax` item names.
+pub(crate) struct FormLists {
+    /// Those of `of`.
+    pub bank: Vec<RegId>,
+    pub shorthands: Vec<RegId>,
+}
+
 /// The name that a tuple gave to what turned out to be another register.
 pub(crate) struct FurtherName<'a> {
     pub name: &'a Rc<str>,
@@ -158,8 +165,8 @@ pub(crate) struct Registers {
     /// For each `data` column, the registers that each arm names.
     pub arms: Vec<Vec<Vec<RegId>>>,
     pub gdb: Vec<GdbLists>,
-    /// For each form of an operand, the registers of its `of`.
-    pub banks: Vec<Vec<RegId>>,
+    /// What each `syntax` item that gives a form names.
+    pub forms: Vec<FormLists>,
 }
 
 /// Builds the registers. Those with mistakes are reported and left out; only a limit fails this.
@@ -180,7 +187,7 @@ pub(crate) fn build(
     let roles = builder.resolve_roles();
     let arms = builder.resolve_arms();
     let gdb = builder.resolve_gdb();
-    let banks = builder.resolve_banks();
+    let forms = builder.resolve_forms();
     let alias_pairs = builder.alias_pairs()?;
     builder.report_doubts();
     let Builder { regs: list, tuples, sub_regs, .. } = builder;
@@ -206,7 +213,7 @@ pub(crate) fn build(
         existence,
         arms,
         gdb,
-        banks,
+        forms,
     };
     registers.assert_invariants();
     Ok(registers)

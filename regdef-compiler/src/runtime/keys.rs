@@ -103,6 +103,7 @@ impl Compiled {
             flags,
             is_constant,
             exists: _,
+            inherits_encoding: _,
         } = &self.registers.values[reg.into()];
         let register = &self.registers.list[reg.into()];
         RegKeys {

@@ -1,10 +1,46 @@
 //! Doc comments, `#[allow]`, and the attributes of the `struct`.
 
 use super::ast::{Attributes, Spanned};
-use super::{is_punct, look_through, shown};
+use super::{guard, is_punct};
 use crate::diagnostics::{Diagnostic, Lint, Result, Span, did_you_mean, listed};
 use crate::session::Session;
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use darling::FromMeta;
+use darling::ast::NestedMeta;
+use darling::util::{PathList, path_to_string};
+use proc_macro2::{Group, TokenTree};
+use quote::ToTokens;
+use syn::Path;
+use syn::spanned::Spanned as _;
+
+/// What may stand in `#[..]`.
+#[derive(FromMeta)]
+#[darling(rename_all = "snake_case")]
+enum Attribute {
+    Doc(String),
+    Allow(Allow),
+    Derive(PathList),
+    NonExhaustive,
+    Extensible,
+    NoSerde,
+}
+
+#[derive(FromMeta)]
+struct Allow {
+    #[darling(rename = "reason")]
+    _reason: Option<String>,
+    #[darling(flatten)]
+    lints: PathList,
+}
+
+/// How each of those is written, for messages.
+const EXAMPLES: [(&str, &str); 6] = [
+    ("doc", " = \"text\""),
+    ("allow", "(lint_name, reason = \"text\")"),
+    ("derive", "(Trait, path::Trait)"),
+    ("non_exhaustive", ""),
+    ("extensible", ""),
+    ("no_serde", ""),
+];
 
 /// The traits that every generated enum has, so that deriving them asks for nothing.
 const IMPLEMENTED: [&str; 8] =
@@ -34,7 +70,27 @@ pub(super) fn take(tokens: &mut &[TokenTree], session: &Session) -> Attributes {
             );
             session.report(error.help("put `///` or `#[allow(..)]` before the `struct`"));
         } else {
-            session.check(add(group, &mut docs, &mut attributes));
+            let span = Span::of(group.span());
+            match session.check(parse(group)) {
+                Some(Attribute::Doc(line)) => docs.push(line),
+                Some(Attribute::Allow(Allow { lints, .. })) => {
+                    attributes
+                        .allowed
+                        .extend(lints.iter().filter_map(|path| session.check(lint(path))));
+                }
+                Some(Attribute::Derive(paths)) => {
+                    let derives =
+                        attributes.derives.get_or_insert(Spanned { value: Vec::new(), span });
+                    let new = paths
+                        .iter()
+                        .filter(|path| session.check(is_new_derive(path)) == Some(true));
+                    derives.value.extend(new.map(ToTokens::to_token_stream));
+                }
+                Some(Attribute::NonExhaustive) => attributes.non_exhaustive = Some(span),
+                Some(Attribute::Extensible) => attributes.extensible = Some(span),
+                Some(Attribute::NoSerde) => attributes.no_serde = Some(span),
+                None => {}
+            }
         }
     }
 }
@@ -56,85 +112,50 @@ impl Attributes {
     }
 }
 
-fn add(brackets: &Group, docs: &mut Vec<String>, attributes: &mut Attributes) -> Result<()> {
-    let mut inside: Vec<_> = brackets.stream().into_iter().collect();
-    // A `$meta` from a `macro_rules!`.
-    while let [TokenTree::Group(group)] = &inside[..]
-        && group.delimiter() == Delimiter::None
-    {
-        inside = group.stream().into_iter().collect();
-    }
-    let name = inside.first().map(ToString::to_string).unwrap_or_default();
-    let span = Span::of(brackets.span());
-    match (name.as_str(), inside.get(1..).unwrap_or_default()) {
-        ("doc", [equals, text]) if is_punct(equals, '=') && string(text).is_some() => {
-            docs.extend(string(text));
-        }
-        ("allow", [TokenTree::Group(list)]) => {
-            let list: Vec<_> = list.stream().into_iter().collect();
-            for entry in list.split(|token| is_punct(token, ',')) {
-                attributes.allowed.extend(lint(entry)?);
-            }
-        }
-        ("no_serde", []) => attributes.no_serde = Some(span),
-        ("extensible", []) => attributes.extensible = Some(span),
-        ("non_exhaustive", []) => attributes.non_exhaustive = Some(span),
-        ("derive", [TokenTree::Group(list)]) => {
-            let derives = attributes.derives.get_or_insert(Spanned { value: Vec::new(), span });
-            let list: Vec<_> = list.stream().into_iter().collect();
-            for path in list.split(|token| is_punct(token, ',')) {
-                derives.value.extend(derive(path)?);
-            }
-        }
-        _ => {
-            let cfg = "a register file is the same in every build: use a mode, or put `cfg` on the whole macro call";
-            let help = "it takes doc comments and `#[allow(lint_name)]`; the `struct` also takes \
-                        `#[derive(..)]`, `#[non_exhaustive]`, `#[extensible]` and `#[no_serde]`";
-            return Diagnostic::error(span, "a register file does not take this attribute")
-                .help(help)
-                .prefer_help(name.starts_with("cfg").then_some(cfg))
-                .fail();
-        }
-    }
-    Ok(())
+fn parse(brackets: &Group) -> Result<Attribute> {
+    guard::check_attribute(brackets.stream(), 0)?;
+    let whole = Span::of(brackets.span());
+    let Ok(meta) = syn::parse2::<syn::Meta>(brackets.stream()) else { return unknown(whole, "") };
+    let name = path_to_string(meta.path());
+    let Some((_, example)) = EXAMPLES.iter().find(|(known, _)| *known == name) else {
+        return unknown(whole, &name);
+    };
+    Attribute::from_list(&[NestedMeta::Meta(meta)]).or_else(|errors| {
+        let first = errors.flatten().into_iter().find_map(|error| error.explicit_span());
+        Diagnostic::error(first.map_or(whole, Span::of), format!("this `{name}` is malformed"))
+            .help(format!("write `#[{name}{example}]`"))
+            .fail()
+    })
 }
 
-/// One entry of a `derive`, unless it asks for nothing new.
-fn derive(path: &[TokenTree]) -> Result<Option<TokenStream>> {
-    let Some(last) = path.last() else { return Ok(None) };
-    let name = look_through(last).to_string();
-    if name == "Default" {
+fn unknown<T>(span: Span, name: &str) -> Result<T> {
+    let cfg = "a register file is the same in every build: use a mode, or put `cfg` on the whole macro call";
+    let help = "it takes doc comments and `#[allow(lint_name)]`; the `struct` also takes \
+                `#[derive(..)]`, `#[non_exhaustive]`, `#[extensible]` and `#[no_serde]`";
+    Diagnostic::error(span, "a register file does not take this attribute")
+        .help(help)
+        .prefer_help(did_you_mean(name, EXAMPLES.map(|(known, _)| known)))
+        .prefer_help(name.starts_with("cfg").then_some(cfg))
+        .fail()
+}
+
+/// Whether deriving `path` asks for something that the enums lack.
+fn is_new_derive(path: &Path) -> Result<bool> {
+    let Some(last) = path.segments.last() else { return Ok(false) };
+    if last.ident == "Default" {
         return Diagnostic::error(Span::of(last.span()), "no register or class is the default")
             .help("write `impl Default for Reg` beside the block")
             .fail();
     }
-    Ok((!IMPLEMENTED.contains(&name.as_str())).then(|| path.iter().cloned().collect()))
+    Ok(!IMPLEMENTED.iter().any(|name| last.ident == name))
 }
 
-fn string(token: &TokenTree) -> Option<String> {
-    let TokenTree::Literal(literal) = look_through(token) else { return None };
-    syn::parse2::<syn::LitStr>(TokenTree::Literal(literal).into()).ok().map(|text| text.value())
-}
-
-/// One entry of an `allow`: a lint, or a reason.
-fn lint(entry: &[TokenTree]) -> Result<Option<Lint>> {
-    let Some(first) = entry.first() else { return Ok(None) };
-    let name = look_through(first).to_string();
-    match (entry, Lint::ALL.into_iter().find(|lint| lint.name() == name)) {
-        ([_], Some(lint)) => Ok(Some(lint)),
-        ([_, equals, text], _)
-            if name == "reason" && is_punct(equals, '=') && string(text).is_some() =>
-        {
-            Ok(None)
-        }
-        ([_, extra, ..], Some(_)) => Diagnostic::error(
-            Span::of(extra.span()),
-            format!("expected `,`, found {}", shown(extra)),
-        )
-        .fail(),
-        _ => Diagnostic::error(Span::of(first.span()), format!("unknown lint {}", shown(first)))
+fn lint(path: &Path) -> Result<Lint> {
+    let name = path_to_string(path);
+    Lint::ALL.into_iter().find(|lint| lint.name() == name).ok_or_else(|| {
+        Diagnostic::error(Span::of(path.span()), format!("unknown lint `{name}`"))
             .help(format!("the lints are {}", listed(Lint::ALL.map(Lint::name))))
             .prefer_help(did_you_mean(&name, Lint::ALL.map(Lint::name)))
-            .fail(),
-    }
+            .into()
+    })
 }

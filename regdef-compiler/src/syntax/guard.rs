@@ -3,7 +3,7 @@
 //! syn parses all of Rust by recursion, and deep input overflows rustc's stack. So only the
 //! operators and words of the language get through, and only to a bounded depth.
 
-use super::{shown, tablegen};
+use super::{is_punct, shown, tablegen};
 use crate::diagnostics::{Diagnostic, Result, Span};
 use crate::{limits, names};
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
@@ -32,6 +32,23 @@ pub(super) fn check_nesting(tokens: TokenStream) -> Result<()> {
 /// Fails unless `tokens` could be expressions of the language, of a size that is safe to parse.
 pub(super) fn check_expression(tokens: &[TokenTree]) -> Result<()> {
     scan(tokens, 0).map(drop)
+}
+
+/// Fails if an entry of an attribute is long enough to nest too deeply. Any Rust may stand there, so
+/// each token counts as a level, on top of the `outer` ones.
+pub(super) fn check_attribute(tokens: TokenStream, outer: usize) -> Result<()> {
+    let mut depth = outer;
+    // A comma ends an entry, unless it may be in the `<..>` of a type or the `|..|` of a closure.
+    let mut may_be_open = false;
+    for token in tokens {
+        may_be_open |= is_punct(&token, '<') || is_punct(&token, '|');
+        depth = if is_punct(&token, ',') && !may_be_open { outer } else { depth + 1 };
+        limits::NESTING.check(depth, Span::of(token.span()))?;
+        if let TokenTree::Group(group) = token {
+            check_attribute(group.stream(), depth)?;
+        }
+    }
+    Ok(())
 }
 
 /// What has been read of one expression.

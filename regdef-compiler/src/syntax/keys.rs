@@ -134,6 +134,7 @@ keys!(SyntaxKeys {
     asm: Option<Expr> => " = \"r\"",
     suffix: Option<Expr> => " = \".\"",
     name: Option<Expr> => " = \"r\"",
+    list_shorthand: Option<Expr> => " = Q",
     sigil: Option<Expr> => " = \"%\"",
 });
 

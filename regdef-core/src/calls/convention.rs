@@ -4,6 +4,7 @@
 
 use super::registers::LISTS;
 use super::{Cut, DataModel, Rule};
+use crate::existence::units_in;
 use crate::{RegisterFile, UnitSet};
 
 /// How functions call one another. Write one as changes to [`Convention::new`], or to another.
@@ -68,12 +69,12 @@ impl<F: RegisterFile> Convention<F> {
         self.reserved.iter().chain(self.fixed).copied().collect()
     }
 
-    /// The storage that a call may change, with the return address of `mode`. A register survives
+    /// The storage of `mode` that a call may change, with the return address. A register survives
     /// unless it overlaps this. It looks at every register, so keep the answer.
     ///
     /// What is preserved is this convention's own, whichever a mode may pick for a target's sets.
     pub fn clobbers(&self, mode: F::Mode) -> UnitSet<F> {
-        self.preserved_units().clobbered_units_in(&[mode])
+        self.preserved_units().clobbered_units_in(&[mode]) & units_in(mode)
     }
 }
 

@@ -12,6 +12,8 @@
 //! ```
 
 use super::{Convention, FrameError, Layout, Stack};
+use crate::existence::exists_in;
+use crate::queries::nesting::whole_and_subs;
 use crate::roles::Role;
 use crate::{Register, RegisterFile, UnitSet};
 
@@ -104,7 +106,9 @@ struct Saves<F: RegisterFile> {
 impl<F: RegisterFile> Saves<F> {
     fn regs(&self) -> impl Iterator<Item = F::Reg> + Clone {
         let all = self.listed.iter().chain(self.unlisted.iter().flatten());
-        all.copied().filter(|reg| self.written.overlaps(*reg))
+        let kept = all.copied().filter(|reg| self.written.overlaps(*reg));
+        kept.flat_map(|reg| existing_parts(reg, self.mode))
+            .filter(|reg| self.written.overlaps(*reg))
     }
 
     fn room(&self, reg: F::Reg) -> Layout {
@@ -124,8 +128,19 @@ impl<F: RegisterFile> Saves<F> {
     }
 }
 
+/// `reg` if `mode` has it, or else the largest of its sub-registers that the mode has.
+fn existing_parts<R: Register>(
+    reg: R,
+    mode: <R::File as RegisterFile>::Mode,
+) -> impl Iterator<Item = R> + Clone {
+    let candidates = if exists_in(reg, mode) { 1 } else { usize::MAX };
+    let existing = whole_and_subs(reg).take(candidates).filter(move |sub| exists_in(*sub, mode));
+    existing.clone().filter(move |sub| !existing.clone().any(|other| other.has_sub_reg(*sub)))
+}
+
 impl<F: RegisterFile> Convention<F> {
-    /// Lays out the frame of a function. `mode` gives the roles and the DWARF numbers.
+    /// Lays out the frame of a function. `mode` gives the roles and the DWARF numbers, and nothing
+    /// that it lacks is saved.
     ///
     /// # Errors
     ///

@@ -1,7 +1,7 @@
-//! Writes a machine's values for people.
+//! Writes the values of a machine or a state for people.
 
 use super::general::CHUNK_BYTES;
-use super::{Machine, outermost};
+use super::{Machine, Scale, bits, bits_at, outermost};
 use crate::views::is_view;
 use crate::{Register, RegisterFile};
 use core::fmt;
@@ -9,9 +9,19 @@ use core::fmt;
 /// Gives each [`outermost`] register that is not 0: `{X0: 0x2a, PC: 0x1000}`.
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Debug for Machine<F, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = outermost::<F>().map(|reg| (reg, self.hex(reg)));
-        f.debug_map().entries(values.filter(|(_, value)| !value.is_zero())).finish()
+        debug(self.as_bytes(), self.scale, outermost::<F>(), f)
     }
+}
+
+/// Writes a map of those of `regs` that are not 0 in `storage`.
+pub(super) fn debug<R: Register>(
+    storage: &[u8],
+    scale: Scale,
+    regs: impl Iterator<Item = R>,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let values = regs.map(|reg| (reg, Hex { storage, scale, reg }));
+    f.debug_map().entries(values.filter(|(_, value)| !value.is_zero())).finish()
 }
 
 /// Gives each [`outermost`] register a line, with all its bytes and then its views:
@@ -31,24 +41,25 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Display for Machine<F, 
 }
 
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
-    pub(crate) fn hex(&self, reg: F::Reg) -> Hex<'_, F, B> {
-        Hex { machine: self, reg }
+    pub(crate) fn hex(&self, reg: F::Reg) -> Hex<'_, F::Reg> {
+        Hex { storage: self.as_bytes(), scale: self.scale, reg }
     }
 }
 
 /// A register's value, written as `0x2a`.
-pub(crate) struct Hex<'a, F: RegisterFile, B> {
-    machine: &'a Machine<F, B>,
-    reg: F::Reg,
+pub(crate) struct Hex<'a, R> {
+    storage: &'a [u8],
+    scale: Scale,
+    reg: R,
 }
 
-impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Hex<'_, F, B> {
+impl<R: Register> Hex<'_, R> {
     /// From the highest.
     pub(super) fn bytes(&self) -> impl Iterator<Item = u8> {
-        let len = self.machine.bits(self.reg).div_ceil(8);
+        let len = bits_at(self.reg, self.scale).div_ceil(8);
         (0..len).step_by(CHUNK_BYTES).rev().flat_map(move |start| {
             let mut chunk = [0; CHUNK_BYTES];
-            self.machine.load(self.reg, start, &mut chunk);
+            bits::read(self.storage, self.reg, self.scale, start, &mut chunk);
             chunk.into_iter().take(len - start).rev()
         })
     }
@@ -58,7 +69,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Hex<'_, F, B> {
     }
 }
 
-impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Debug for Hex<'_, F, B> {
+impl<R: Register> fmt::Debug for Hex<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut bytes = self.bytes().skip_while(|byte| *byte == 0);
         write!(f, "{:#x}", bytes.next().unwrap_or(0))?;

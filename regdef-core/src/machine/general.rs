@@ -1,35 +1,19 @@
-//! Reads and writes of any register, one span at a time.
+//! A machine's reads and writes of any register, and what a write does to the bits above.
 
-use super::spans::{self, Span, SpanKind};
+use super::bits::{self, Spared};
+use super::spans;
 use super::values::Bits;
 use super::{Machine, Value};
 use crate::behaviour::{self, Write};
-use crate::collections::bytes::{copy_bits, fill_bits};
 use crate::queries::internals::Tables;
 use crate::tables::HasTables;
 use crate::{Enumerated, Register, RegisterFile};
 use core::ops::Range;
 
-/// Which bits a write leaves alone.
-#[derive(Clone, Copy)]
-enum Spared {
-    Nothing,
-    Constant,
-    /// Those that the register cannot write, which the constant ones are among.
-    ReadOnly,
-}
-
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     /// Fills `bytes` from the value of `reg`, from its byte `first` on.
     pub(crate) fn load(&self, reg: F::Reg, first: usize, bytes: &mut [u8]) {
-        bytes.fill(0);
-        let wanted = 8 * first..bytes.len().saturating_add(first).saturating_mul(8);
-        spans::for_each(reg, self.scale, &mut |span| {
-            if let Some(span) = span.within(wanted.clone()) {
-                let to = span.position - wanted.start;
-                copy_bits(bytes, to, self.bytes.as_ref(), span.address, span.len);
-            }
-        });
+        bits::read(self.bytes.as_ref(), reg, self.scale, first, bytes);
     }
 
     #[cold]
@@ -95,19 +79,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
 
     /// Sets those `positions` of `reg` that are not `spared`. The first gets bit 0 of `value`.
     fn put(&mut self, reg: F::Reg, positions: Range<usize>, value: Bits<'_>, spared: Spared) {
-        let bytes = self.bytes.as_mut();
-        spans::for_each(reg, self.scale, &mut |span| {
-            let Some(span) = span.within(positions.clone()) else { return };
-            for_each_open_run::<F>(span, reg, spared, |Range { start, end }| {
-                let from = span.position - positions.start + (start - span.address);
-                let given =
-                    value.bytes.len().saturating_mul(8).saturating_sub(from).min(end - start);
-                if given > 0 {
-                    copy_bits(bytes, start, value.bytes, from, given);
-                }
-                fill_bits(bytes, start + given, end, value.rest);
-            });
-        });
+        bits::write(self.bytes.as_mut(), reg, self.scale, positions, value, spared);
     }
 
     /// A hash of the values of `regs`, to tell with no heap whether one has changed.
@@ -117,33 +89,6 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
             let mix = |hash, byte| crate::tables::scramble(hash ^ u64::from(byte));
             self.hex(reg).bytes().fold(mix(hash, 1), mix)
         })
-    }
-}
-
-/// Visits the runs of the addresses of `span`, a span of `reg`, that are not `spared`.
-#[inline]
-fn for_each_open_run<F: RegisterFile>(
-    span: Span,
-    reg: F::Reg,
-    spared: Spared,
-    mut visit: impl FnMut(Range<usize>),
-) {
-    let table = Tables::<F>::behaviour();
-    let addresses = span.address as u32..span.addresses().end as u32;
-    let widened = |run: Range<u32>| run.start as usize..run.end as usize;
-    match (span.kind, spared) {
-        (_, Spared::Nothing) => visit(span.addresses()),
-        (SpanKind::Hidden { is_constant: true }, _) => {}
-        (SpanKind::Hidden { is_constant: false }, _) => visit(span.addresses()),
-        (SpanKind::Visible, Spared::Constant) => {
-            table.constant().outside(addresses).map(widened).for_each(visit)
-        }
-        (SpanKind::Visible, Spared::ReadOnly) => {
-            let read_only = table.read_only(reg.id());
-            for unlocked in table.locked().outside(addresses) {
-                read_only.outside(unlocked).map(widened).for_each(&mut visit);
-            }
-        }
     }
 }
 

@@ -21,8 +21,9 @@
 //! ```
 
 // `access` has the reads and writes. Each tries one load or store, and leaves the rest to
-// `general`, which goes through the `spans` of a register.
+// `general`, which copies `bits` through the `spans` of a register. So does `state`.
 mod access;
+mod bits;
 mod dump;
 mod general;
 mod places;

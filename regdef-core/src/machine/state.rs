@@ -1,10 +1,13 @@
 //! The contents of a whole register file.
 
-use crate::collections::bytes::{copy_bits, load, store};
+use super::bits::{self, Spared};
+use super::values::Bits;
+use super::{Scale, dump, size};
+use crate::collections::bytes::{load, store};
 use crate::collections::space::Buffer;
 use crate::queries::internals::{StateSpace, Tables};
+use crate::queries::nesting::own_units;
 use crate::tables::HasTables;
-use crate::views::{Stretches, is_view};
 use crate::{Enumerated, Register, RegisterFile};
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -27,7 +30,7 @@ pub struct State<F: RegisterFile>(Buffer<StateSpace<F>, u8>);
 impl<F: RegisterFile> State<F> {
     /// A state in which every bit is 0.
     pub fn new() -> Self {
-        Self(Buffer::filled(Tables::<F>::storage().bits.only().div_ceil(8) as usize, 0))
+        Self(Buffer::filled(size::<F>(Scale::ONE), 0))
     }
 
     /// All the bits, at the addresses that [`Register::storage`] gives. Address `a` is bit `a % 8`
@@ -51,12 +54,7 @@ impl<F: RegisterFile> State<F> {
     #[inline]
     pub fn read(&self, reg: F::Reg, bytes: &mut [u8]) -> Result<(), SizeError<F>> {
         SizeError::check(reg, bytes.len())?;
-        if is_view(reg) {
-            bytes.fill(0);
-        } else if let Some(last) = bytes.last_mut() {
-            *last = 0;
-        }
-        stretches(reg, |address, position, len| copy_bits(bytes, position, &self.0, address, len));
+        bits::read(&self.0, reg, Scale::ONE, 0, bytes);
         Ok(())
     }
 
@@ -68,9 +66,8 @@ impl<F: RegisterFile> State<F> {
     #[inline]
     pub fn write(&mut self, reg: F::Reg, bytes: &[u8]) -> Result<(), SizeError<F>> {
         SizeError::check(reg, bytes.len())?;
-        stretches(reg, |address, position, len| {
-            copy_bits(&mut self.0, address, bytes, position, len)
-        });
+        let value = Bits { bytes, rest: false };
+        bits::write(&mut self.0, reg, Scale::ONE, 0..usize::MAX, value, Spared::Nothing);
         Ok(())
     }
 
@@ -120,14 +117,6 @@ fn byte_count<R: Register>(reg: R) -> usize {
     reg.bits().div_ceil(8) as usize
 }
 
-/// Calls `visit` with the address, the position and the length of each stretch of `reg`.
-#[inline]
-fn stretches<R: Register>(reg: R, mut visit: impl FnMut(usize, usize, usize)) {
-    for stretch in Stretches::of(reg) {
-        visit(stretch.address as usize, stretch.position as usize, stretch.len as usize);
-    }
-}
-
 impl<F: RegisterFile> Default for State<F> {
     fn default() -> Self {
         Self::new()
@@ -151,41 +140,8 @@ impl<F: RegisterFile> Hash for State<F> {
 /// Gives each register that has bits of its own and is not 0: `{R0: 0x2a, S2: 0x3f800000}`.
 impl<F: RegisterFile> fmt::Debug for State<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut map = f.debug_map();
-        for &reg in
-            F::Reg::all().iter().filter(|reg| !crate::queries::nesting::own_units(**reg).is_empty())
-        {
-            let value = Hex { state: self, reg };
-            if value.digits().next().is_some() {
-                map.entry(&reg, &value);
-            }
-        }
-        map.finish()
-    }
-}
-
-/// A register's value in hexadecimal, however wide it is.
-struct Hex<'a, F: RegisterFile> {
-    state: &'a State<F>,
-    reg: F::Reg,
-}
-
-impl<F: RegisterFile> Hex<'_, F> {
-    /// From the highest that is not 0.
-    fn digits(&self) -> impl Iterator<Item = u8> {
-        let bit = |position: u32| {
-            let address = self.reg.storage().flatten().nth(position as usize);
-            address.map_or(0, |address| self.state.0[address as usize / 8] >> (address % 8) & 1)
-        };
-        let digit = move |at: u32| (0..4).map(|place| bit(4 * at + place) << place).sum();
-        (0..self.reg.bits().div_ceil(4)).rev().map(digit).skip_while(|digit| *digit == 0)
-    }
-}
-
-impl<F: RegisterFile> fmt::Debug for Hex<'_, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("0x")?;
-        self.digits().try_for_each(|digit| write!(f, "{digit:x}"))
+        let regs = F::Reg::all().iter().copied().filter(|reg| !own_units(*reg).is_empty());
+        dump::debug(&self.0, Scale::ONE, regs, f)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What registers hold at reset, and what a write does.
 //!
-//! These are facts about the machine. A [`State`](crate::State) is plain storage, and ignores them.
+//! These are facts about the machine. A [`State`](crate::State) is plain storage, and a
+//! [`Machine`](crate::machine::Machine) obeys them.
 //!
 //! ```
 //! use regdef::behaviour::{self, Write};

@@ -20,7 +20,7 @@
 
 use crate::queries::internals::Tables;
 use crate::tables::HasTables;
-use crate::{Enumerated, FileMode, RegSet, Register, RegisterFile};
+use crate::{Enumerated, FileMode, RegSet, Register, RegisterFile, UnitSet};
 
 /// Whether `mode` has `reg`: its `exists` says so, and so do those of its parts and, for a view,
 /// its owner.
@@ -31,5 +31,10 @@ pub fn exists_in<R: Register>(reg: R, mode: <R::File as RegisterFile>::Mode) -> 
 
 /// Every register that `mode` has.
 pub fn regs_in<F: RegisterFile>(mode: F::Mode) -> RegSet<F> {
+    F::Reg::all().iter().copied().filter(|reg| exists_in(*reg, mode)).collect()
+}
+
+/// The storage of the registers that `mode` has. It looks at every register, so keep the answer.
+pub fn units_in<F: RegisterFile>(mode: F::Mode) -> UnitSet<F> {
     F::Reg::all().iter().copied().filter(|reg| exists_in(*reg, mode)).collect()
 }

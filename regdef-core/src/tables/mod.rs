@@ -53,7 +53,7 @@ pub use members::MemberTable;
 pub use membership::MembershipTable;
 pub use names::Names;
 pub use numbers::Numbers;
-pub use operands::{Form, Layout, OperandTable, is_in_word};
+pub use operands::{Form, Layout, OperandTable, is_in_symbol, is_in_word, is_opening_bracket};
 pub use paged::Paged;
 pub use perfect::PerfectMap;
 pub use pressure::PressureTable;

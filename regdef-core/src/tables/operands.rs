@@ -11,10 +11,17 @@ table! {
         /// The byte that may stand before any spelling, or zero.
         sigil,
         /// For each byte, a bit that is set if the byte ends every spelling, range and suffix. It is no
-        /// part of a word, and none of those has it.
+        /// part of a symbol, and none of those has it.
         stops,
         /// The bytes in the longest spelling.
         longest,
+        /// The number of `stems`.
+        stem_count,
+        /// How spellings start that have a bracket, up to and with the first, in lower case and with
+        /// no space: `st(`.
+        stems: Lists,
+        /// For each form, the registers that stand for their parts in a register list.
+        shorthands: Lists,
         /// Each class's forms.
         forms_of: Lists,
         /// Each form's name, in UTF-8.
@@ -93,7 +100,47 @@ pub const fn is_in_word(byte: u8) -> bool {
     table[byte as usize]
 }
 
+/// Whether assemblers take `byte` for a part of a symbol's name, so that `x0.foo` is no register.
+#[inline(always)]
+pub const fn is_in_symbol(byte: u8) -> bool {
+    is_in_word(byte) || byte == b'.' || byte == b'$'
+}
+
+/// Whether `byte` opens a bracket.
+#[inline(always)]
+pub const fn is_opening_bracket(byte: u8) -> bool {
+    matches!(byte, b'(' | b'[' | b'{')
+}
+
 impl OperandTable {
+    /// Whether `rest` starts, after any space, with a bracket that follows `text` in some spelling.
+    /// Then `text` is only the front of a spelling, as `st` is in `st (1)` and in `st(8)`.
+    #[inline(always)]
+    pub const fn is_stem(&self, text: &[u8], rest: &[u8]) -> bool {
+        self.stem_count.only() != 0
+            && matches!(rest.trim_ascii_start(), [next, ..]
+                if is_opening_bracket(*next) && self.has_stem(text, *next))
+    }
+
+    const fn has_stem(&self, text: &[u8], bracket: u8) -> bool {
+        let mut nth = 0;
+        while nth < self.stem_count.only() as usize {
+            let mut stem = self.stems.row(nth);
+            let mut rest = text.trim_ascii_start();
+            while let Some([wanted]) = stem.take() {
+                match rest {
+                    [] if stem.len == 0 && wanted == bracket as u32 => return true,
+                    [byte, tail @ ..] if byte.to_ascii_lowercase() as u32 == wanted => {
+                        rest = tail.trim_ascii_start();
+                    }
+                    _ => break,
+                }
+            }
+            nth += 1;
+        }
+        false
+    }
+
     /// The form with this id.
     #[inline(always)]
     pub const fn form(&'static self, id: u32) -> Form {
@@ -159,6 +206,10 @@ impl Form {
 
     pub const fn bank(self) -> Row {
         self.table.banks.row(self.id)
+    }
+
+    pub const fn shorthands(self) -> Row {
+        self.table.shorthands.row(self.id)
     }
 
     pub const fn first_spelling(self) -> Option<u32> {

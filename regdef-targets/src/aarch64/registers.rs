@@ -4,8 +4,6 @@ regdef::register_file! {
     #[non_exhaustive]
     pub struct AArch64;
 
-    // What `NZCV` is a view of, in an extension that has the whole of `PSTATE`.
-    param nzcv = None;
     // More members of `Reserved`.
     param also_reserved = [];
 
@@ -133,8 +131,15 @@ regdef::register_file! {
 
     // Status and control. An encoding is the 16 bits `op0:op1:CRn:CRm:op2` of `mrs` and `msr`.
 
+    /// The processor's state, as an exception saves it in an `SPSR`. It starts at EL1, on that
+    /// level's stack, with interrupts masked.
+    reg PSTATE {
+        bits = 64,
+        reset = 0x3c5,
+        writable = 1 | (2..5) | (6..14) | (20..26) | (28..32),
+    }
     /// The condition flags.
-    reg NZCV { bits = 32, encoding = 0xda10, view = nzcv, writable = 28..32 }
+    reg NZCV { bits = 32, encoding = 0xda10, view = PSTATE.masked(28..32), writable = 28..32 }
     /// Floating-point control.
     reg FPCR { bits = 64, encoding = 0xda20, writable = (0..3) | (8..14) | (15..27) }
     /// Floating-point status.
@@ -216,6 +221,7 @@ regdef::register_file! {
         let (aligned, strided) = (ZPR~size~Mul~size, ZPR~size~Strided);
         class aligned { regs = ZLists~size.step_by(size), align = 128 }
         class strided { regs = LowStrided~size | HighStrided~size, align = 128 }
+        #[allow(inherited_encoding_clash, reason = "the instruction says which kind of list it takes")]
         class strided~OrContiguous { regs = strided | aligned, align = 128 }
     }
     class ZPR2Mul2_Lo { regs = ZPR2Mul2[..8], align = 128 }

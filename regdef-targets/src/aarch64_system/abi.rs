@@ -12,5 +12,11 @@ pub const AAPCS64: Convention<AArch64System> = Convention {
 };
 
 /// Apple's variant.
-pub const APPLE: Convention<AArch64System> =
-    Convention { reserved: Set::Reserved.members(), ..carry_convention!(aarch64::abi::APPLE, Reg) };
+pub const APPLE: Convention<AArch64System> = Convention {
+    reserved: &{
+        let mut with_x18 = [Reg::X18; Set::Reserved.members().len() + 1];
+        with_x18.split_at_mut(1).1.copy_from_slice(Set::Reserved.members());
+        with_x18
+    },
+    ..carry_convention!(aarch64::abi::APPLE, Reg)
+};

@@ -2,10 +2,7 @@ regdef::register_file! {
     /// The registers of 64-bit ARM, with the processor's state and the thread pointers.
     #[extensible]
     #[non_exhaustive]
-    pub struct AArch64System: crate::aarch64::AArch64(
-        nzcv = PSTATE.masked(28..32),
-        also_reserved = PC | SystemRegs - NZCV,
-    );
+    pub struct AArch64System: crate::aarch64::AArch64(also_reserved = PC | SystemRegs - NZCV);
 
     /// The program counter. No operand names it.
     reg PC { bits = 64, dwarf = 32 }
@@ -14,13 +11,6 @@ regdef::register_file! {
     /// Whether and how the return address is signed, for unwinders.
     reg RA_SIGN_STATE { bits = 64, dwarf = 34 }
 
-    /// The processor's state, as an exception saves it in an `SPSR`. It starts at EL1, on that
-    /// level's stack, with interrupts masked.
-    reg PSTATE {
-        bits = 64,
-        reset = 0x3c5,
-        writable = 1 | (2..5) | (6..14) | (20..26) | (28..32),
-    }
     /// `PSTATE`, as debuggers show it.
     reg CPSR { view = PSTATE.bits(0..32) }
     for (field, place) in [

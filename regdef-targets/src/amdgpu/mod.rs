@@ -18,8 +18,8 @@
 //! ```
 //!
 //! An encoding is a register's number among those of its kind, so `s5`, `v5` and `a5` all have 5.
-//! The default [`Mode`] is GFX6 with waves of 64: pass [`Subtarget::mode`] to `encoding_in` and
-//! `dwarf_in`.
+//! The default [`Mode`] is GFX6 with waves of 64: pass [`Subtarget::mode`] to the queries that
+//! end in `_in`.
 
 pub mod abi;
 mod inputs;
@@ -40,6 +40,6 @@ pub use occupancy::{Budget, Usage};
 pub use operands::SourceOperand;
 pub use parts::EqualParts;
 pub use registers::*;
-pub use reserved::{FixedRegisters, Function};
+pub use reserved::{FixedRegisters, Function, Reserved};
 pub use spill::{LaneSlot, LaneSpill, ScratchSlot, ScratchSpill, SpillError};
 pub use subtarget::{Subtarget, SubtargetError};

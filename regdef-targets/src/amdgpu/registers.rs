@@ -2,6 +2,7 @@ regdef::register_file! {
     /// The registers of AMD's GCN, CDNA and RDNA processors.
     #[extensible]
     #[non_exhaustive]
+    #[allow(inherited_encoding_clash, reason = "each kind counts from 0, and classes mix kinds")]
     pub struct Amdgpu;
 
     // A class has a flag if it holds of every member, so that inferred classes inherit no untruth.

@@ -1,6 +1,7 @@
 //! The registers that an allocator must leave alone.
 
 use super::{Amdgpu, Budget, Class, Generation, Reg, Set, Subtarget};
+use core::ops::Deref;
 use regdef::{RegSet, UnitSet};
 
 /// What decides a function's [`Budget`] and its reserved registers.
@@ -60,6 +61,37 @@ pub struct FixedRegisters {
     pub agpr_copy: Option<Reg>,
 }
 
+/// What cannot be allocated in a function: see [`Subtarget::reserved`].
+///
+/// It dereferences to the set of every unusable register, with each tuple that reaches into what is
+/// reserved. To reserve it elsewhere, pass it or its [`units`](Self::units).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reserved {
+    units: UnitSet<Amdgpu>,
+    regs: RegSet<Amdgpu>,
+}
+
+impl Reserved {
+    /// The storage that is reserved. A tuple may be unusable though only some of it is here.
+    pub fn units(&self) -> UnitSet<Amdgpu> {
+        self.units
+    }
+}
+
+impl Deref for Reserved {
+    type Target = RegSet<Amdgpu>;
+
+    fn deref(&self) -> &RegSet<Amdgpu> {
+        &self.regs
+    }
+}
+
+impl From<Reserved> for UnitSet<Amdgpu> {
+    fn from(reserved: Reserved) -> Self {
+        reserved.units
+    }
+}
+
 /// The calling conventions put these side by side, and a kernel must agree with what it calls.
 const STACK_POINTER: Reg = Reg::SGPR32;
 const FRAME_POINTER: Reg = Reg::SGPR33;
@@ -97,7 +129,7 @@ impl Subtarget {
     /// Those are [`Set::Reserved`], the [`FixedRegisters`], the registers beyond the budget, and
     /// all that overlap any of them. But `SCC` is not among them, though `src_scc` is: a compiler
     /// must track whether it is live.
-    pub fn reserved(self, function: Function) -> Option<RegSet<Amdgpu>> {
+    pub fn reserved(self, function: Function) -> Option<Reserved> {
         let budget = self.budget(function)?;
         let fixed = self.fixed_registers(function)?;
         let beyond = |class: Class, count: u32| &class.members()[count as usize..];
@@ -115,8 +147,8 @@ impl Subtarget {
             fixed.agpr_copy,
         ];
         let all = lists.into_iter().flatten().chain(singles.iter().flatten());
-        let mut reserved = all.copied().collect::<UnitSet<Amdgpu>>().overlapping_regs();
-        reserved.remove(Reg::SCC);
-        Some(reserved)
+        let mut units: UnitSet<Amdgpu> = all.copied().collect();
+        units.remove(Reg::SCC);
+        Some(Reserved { units, regs: units.overlapping_regs() })
     }
 }

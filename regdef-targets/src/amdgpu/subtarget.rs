@@ -137,7 +137,7 @@ impl Subtarget {
         Self { has_trap_handler: false, ..self }
     }
 
-    /// The mode to pass to `encoding_in`, `dwarf_in` and `members_in`.
+    /// The mode to pass to the queries that end in `_in`.
     pub const fn mode(self) -> Mode {
         self.mode
     }

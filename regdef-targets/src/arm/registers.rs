@@ -287,12 +287,14 @@ regdef::register_file! {
 
     // NEON's register lists.
     if !m_profile {
+        #[allow(inherited_encoding_clash, reason = "a list is encoded by its first `D`, not as a `Q`")]
         class DPair {
             regs = DPairs,
             types(quads),
             order = Q.rotate_left(8) | DPairs.rotate_left(16),
         }
         class DTriple { regs = DTriples }
+        #[allow(inherited_encoding_clash, reason = "a list is encoded by its first `D`, not as a `Q`")]
         class DQuad { regs = DQuads, types(v4i64) }
         class DPairSpc { regs = SpacedDPairs, align = 64, types(v2i64) }
         class DTripleSpc { regs = SpacedDTriples }
@@ -310,12 +312,15 @@ regdef::register_file! {
     syntax { classes = GPRPair | GPRPairnosp, form = pair, of = R | SP }
     syntax { classes = GPRPair | GPRPairnosp, form = first, of = R | SP } // as objdump prints it
     syntax { classes = MQQPR | MQQQQPR, form = list, of = Q }
+    // `vpush {q4}` is `vpush {d8, d9}`.
+    syntax { classes = DPR, list_shorthand = Q }
+    syntax { classes = DPR_VFP2, list_shorthand = Q[..8] }
     if !m_profile {
         // `mrs` has one encoding for both, which LLVM prints as `apsr`.
         syntax { classes = CCR }
         syntax { classes = CCR, name = "application", of = CPSR, asm = "apsr" }
+        syntax { classes = DPR_8, list_shorthand = Q[..4] }
         let doubles = DPR | DPR_VFP2 | DPR_8;
-        syntax { classes = doubles }
         syntax {
             classes = doubles | DPair | DTriple | DQuad | DPairSpc | DTripleSpc | DQuadSpc | QQPR,
             form = list,

@@ -6,10 +6,6 @@ regdef::register_file! {
 
     // The width of an integer register: 32 or 64.
     param xlen = 64;
-    // Whether there is a mode for the embedded base, which has half the integer registers.
-    param has_embedded = false;
-    // Whether there is `vcsr`, of which `vxsat` and `vxrm` are then fields.
-    param has_vcsr = false;
     // An extension's registers that are never allocated. The last extension to set it lists all.
     param also_reserved = [];
 
@@ -27,14 +23,12 @@ regdef::register_file! {
         /// That of functions that take or return vectors.
         Vector,
     }
-    if has_embedded {
-        /// The base integer instruction set, with its calling convention.
-        mode Base {
-            /// 32 integer registers.
-            I,
-            /// Only `x0` to `x15`. Calls follow ILP32E, which passes floats as integers.
-            E,
-        }
+    /// The base integer instruction set, with its calling convention.
+    mode Base {
+        /// 32 integer registers.
+        I,
+        /// Only `x0` to `x15`. Calls follow ILP32E or LP64E, which pass floats as integers.
+        E,
     }
 
     for width in [16, 32, 64] {
@@ -69,7 +63,7 @@ regdef::register_file! {
             cost = if n == 0 || n / 8 == 1 { 0 } else { 1 },
             constant = n == 0,
             write = if width < xlen && n != 0 { sign } else { keep },
-            exists = if has_embedded { match Base { I => true, E => n < 16 } } else { true },
+            exists = match Base { I => true, E => n < 16 },
         }
     }
     /// The upper half of `X0_Pair`, which is not `x1`.
@@ -162,24 +156,12 @@ regdef::register_file! {
         bits = xlen, encoding = 0xc21, dwarf = 4096 + 0xc21,
         reset = illegal, writable = illegal | (0..8),
     }
-    for (field, number, start, width) in [(VXRM, 0x00a, 1, 2), (VXSAT, 0x009, 0, 1)] {
-        if has_vcsr {
-            /// A field of `vcsr`.
-            reg field {
-                bits = xlen, view = VXCSR.bits(start..start + width),
-                encoding = number, dwarf = 4096 + number,
-            }
-        } else {
-            /// The rounding mode or the saturation flag of fixed-point vector instructions.
-            reg field { bits = xlen, encoding = number, dwarf = 4096 + number, writable = 0..width }
-        }
+    for (field, number, place) in [(VXRM, 0x00a, 1..3), (VXSAT, 0x009, 0..1)] {
+        /// A field of `vcsr`.
+        reg field { bits = xlen, view = VXCSR.bits(place), encoding = number, dwarf = 4096 + number }
     }
-    if has_vcsr {
-        /// `vcsr`, the vector control and status register. A class has the name `VCSR`.
-        reg VXCSR {
-            bits = xlen, asm = "vcsr", encoding = 0x00f, dwarf = 4096 + 0x00f, writable = 0..3,
-        }
-    }
+    /// `vcsr`, the vector control and status register. A class has the name `VCSR`.
+    reg VXCSR { bits = xlen, asm = "vcsr", encoding = 0x00f, dwarf = 4096 + 0x00f, writable = 0..3 }
     /// The shadow stack pointer, which is aligned to its entries.
     reg SSP { bits = xlen, encoding = 0x011, dwarf = 4096 + 0x011, writable = !(xlen / 8 - 1) }
     /// The length of a vector register in bytes.
@@ -301,21 +283,15 @@ regdef::register_file! {
         | [FFLAGS, FRM, VL, VLENB, VTYPE, VXRM, VXSAT, SSP, SF_VCIX_STATE] | also_reserved;
 
     /// Integer arguments are passed in these.
-    set Arguments {
-        regs = if has_embedded { match Base { I => X[10..18], E => X[10..16] } } else { X[10..18] },
-    }
+    set Arguments { regs = match Base { I => X[10..18], E => X[10..16] } }
     /// Floating-point arguments are passed in these, or in their low parts.
-    set FloatArguments {
-        regs = if has_embedded { match Base { I => FD[10..18], E => [] } } else { FD[10..18] },
-    }
+    set FloatArguments { regs = match Base { I => FD[10..18], E => [] } }
     /// A function must restore these before it returns; `ra`, if it makes calls.
     /// A convention of the module `abi` lays out the frame that does.
     set CalleeSaved {
         regs = (saved | match Convention { Base => [], Vector => saved_vectors })
-            - if has_embedded { match Base { I => [], E => X[16..] | FD | VM1 } } else { [] },
+            - match Base { I => [], E => X[16..] | FD | VM1 },
     }
     /// These are never allocated. A function with a frame pointer reserves `s0` too.
-    set Reserved {
-        regs = fixed | if has_embedded { match Base { I => [], E => X[16..] } } else { [] },
-    }
+    set Reserved { regs = fixed | match Base { I => [], E => X[16..] } }
 }

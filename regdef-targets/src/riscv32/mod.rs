@@ -1,5 +1,5 @@
 //! A 32-bit RISC-V hart: [`riscv_system`](crate::riscv_system) at half the width, with the high
-//! halves of its 64-bit CSRs, and with RV32E as a mode.
+//! halves of its 64-bit CSRs.
 //!
 //! ```
 //! use regdef::existence::exists_in;

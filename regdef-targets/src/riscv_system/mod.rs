@@ -2,16 +2,16 @@
 //! unprivileged, supervisor and machine CSRs.
 //!
 //! ```
-//! use regdef::State;
+//! use regdef::machine::Machine;
 //! use regdef_targets::riscv_system::{Class, Reg, RiscVSystem};
 //!
 //! assert_eq!(Class::CSR.by_encoding(0x341), Some(Reg::MEPC));
 //!
 //! // `sstatus` and the fields are views of `mstatus`.
-//! let mut state = State::<RiscVSystem>::new();
-//! state.set(Reg::MSTATUS_SIE, 1).unwrap();
-//! state.set(Reg::MSTATUS_MIE, 1).unwrap();
-//! assert_eq!([Reg::MSTATUS, Reg::SSTATUS].map(|reg| state.get(reg)), [Ok(0b1010), Ok(0b0010)]);
+//! let mut hart = Machine::<RiscVSystem>::new();
+//! hart.write(Reg::MSTATUS_SIE, true);
+//! hart.write(Reg::MSTATUS_MIE, true);
+//! assert_eq!([Reg::MSTATUS, Reg::SSTATUS].map(|reg| hart.read::<u8>(reg)), [0b1010, 0b0010]);
 //! ```
 
 pub mod abi;

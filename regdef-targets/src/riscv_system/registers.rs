@@ -2,7 +2,7 @@ regdef::register_file! {
     /// The registers of a 64-bit RISC-V hart with user, supervisor and machine modes.
     #[extensible]
     #[non_exhaustive]
-    pub struct RiscVSystem: crate::riscv::RiscV(has_vcsr = true, also_reserved = [PC, PRIV, CSR]);
+    pub struct RiscVSystem: crate::riscv::RiscV(also_reserved = [PC, PRIV, CSR]);
 
     // Where the hart starts.
     param reset_vector = 0;

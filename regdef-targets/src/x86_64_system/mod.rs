@@ -1,12 +1,12 @@
 //! [`x86_64`](crate::x86_64), with each flag, `XCR0` and the whole state of the x87.
 //!
 //! ```
-//! use regdef::State;
+//! use regdef::machine::Machine;
 //! use regdef_targets::x86_64_system::{Reg, SubIdx, X86_64System};
 //!
-//! let mut state = State::<X86_64System>::new();
-//! state.set(Reg::ZF, 1).unwrap();
-//! assert_eq!(state.get(Reg::RFLAGS), Ok(0x40));
+//! let mut cpu = Machine::<X86_64System>::new();
+//! cpu.write(Reg::ZF, true);
+//! assert_eq!(cpu.read::<u64>(Reg::RFLAGS), 0x42); // bit 1 is always set
 //! assert_eq!(Reg::FPR3.sub_reg(SubIdx::sub_mmx), Some(Reg::MM3));
 //! ```
 

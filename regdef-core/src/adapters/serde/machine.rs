@@ -9,6 +9,7 @@
 
 use super::machine_values::{ReadValues, WriteValues};
 use super::names::ByName;
+use super::undo::undo_on_error;
 use crate::RegisterFile;
 use crate::machine::{Machine, Scale};
 use ::serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
@@ -33,7 +34,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Serialize for Machine<F, B> 
 /// Opens a state that was saved at scale 1.
 impl<'de, F: RegisterFile> Deserialize<'de> for Machine<F> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        DeserializeSeed::deserialize(Self::new(), from)
+        from.deserialize_struct(NAME, FIELDS, Opener(|_| Self::new()))
     }
 }
 
@@ -45,14 +46,18 @@ impl<'de, F: RegisterFile> Deserialize<'de> for Machine<F, alloc::boxed::Box<[u8
     }
 }
 
-/// Opens a state in this machine's bytes, if it was saved at the same scale. After an error the
-/// machine is gone, so none is ever half loaded.
+/// Opens a state in this machine's bytes, if it was saved at the same scale. After an error
+/// they are as they were.
 impl<'de, F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> DeserializeSeed<'de> for Machine<F, B> {
     type Value = Self;
 
     fn deserialize<D: Deserializer<'de>>(mut self, from: D) -> Result<Self, D::Error> {
-        self.reset();
-        from.deserialize_struct(NAME, FIELDS, Opener(|_| self))
+        let scale = self.scale();
+        undo_on_error(self.as_bytes_mut(), |bytes| {
+            let machine = Machine::<F, _>::in_storage(bytes, scale).map_err(D::Error::custom)?;
+            from.deserialize_struct(NAME, FIELDS, Opener(|_| machine)).map(drop)
+        })?;
+        Ok(self)
     }
 }
 

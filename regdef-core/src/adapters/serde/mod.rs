@@ -35,6 +35,7 @@ mod machine_values;
 mod modes;
 mod names;
 mod sets;
+mod undo;
 
 /// What the generated impls call. It is no part of the public API.
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use super::names::ByName;
 use crate::FileMode;
-use ::serde::de::{MapAccess, Visitor};
+use ::serde::de::{Error, MapAccess, Visitor};
 use ::serde::ser::SerializeMap;
 use ::serde::{Deserializer, Serializer};
 use core::fmt;
@@ -43,8 +43,15 @@ impl<'de, T: ModeEntries> Visitor<'de> for Chosen<T> {
     }
 
     fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<T, M::Error> {
-        let find = |name: &str| T::LABELS.iter().copied().find(|label| *label == name);
-        while let Some(label) = map.next_key_seed(ByName { noun: "mode", find })? {
+        let find = |name: &str| T::LABELS.iter().position(|label| *label == name);
+        // A bit for each mode. A file has at most 32.
+        let mut seen = 0u64;
+        while let Some(position) = map.next_key_seed(ByName { noun: "mode", find })? {
+            let label = T::LABELS[position];
+            if seen >> position & 1 != 0 {
+                return Err(M::Error::custom(format_args!("the mode `{label}` is given twice")));
+            }
+            seen |= 1 << position;
             self.0 = T::read_value(self.0, label, &mut map)?;
         }
         Ok(self.0)

@@ -9,10 +9,11 @@ mod sets;
 pub use sets::{PressureSet, PressureSets};
 
 use crate::collections::space::Buffer;
+use crate::existence::units_in;
 use crate::queries::internals::{ClassSpace, PressureSpace, Tables};
 use crate::queries::unit_words::UnitWords;
 use crate::tables::HasTables;
-use crate::{Enumerated, RegisterClass, RegisterFile, UnitSet};
+use crate::{Enumerated, FileMode, RegisterClass, RegisterFile, UnitSet};
 use core::fmt;
 use placement::Demand;
 
@@ -26,6 +27,8 @@ pub struct Pressure<F: RegisterFile> {
     gauges: Buffer<PressureSpace<F>, Gauge>,
     /// How many values of each class are live.
     values: Buffer<ClassSpace<F>, u32>,
+    mode: F::Mode,
+    /// With what the mode lacks.
     reserved: UnitSet<F>,
     live: UnitSet<F>,
 }
@@ -69,13 +72,22 @@ impl Gauge {
 }
 
 impl<F: RegisterFile> Pressure<F> {
-    /// Starts with nothing live, and with the limits that `reserved` leaves.
+    /// Starts with nothing live, and with the limits that `reserved` leaves in the default mode.
     pub fn new(reserved: &UnitSet<F>) -> Self {
+        Self::new_in(reserved, F::Mode::DEFAULT)
+    }
+
+    /// Starts with nothing live, and with the limits that `reserved` leaves of what `mode` has. It
+    /// looks at every register, so clone the answer for each function.
+    pub fn new_in(reserved: &UnitSet<F>, mode: F::Mode) -> Self {
+        let reserved = *reserved | !units_in(mode);
         let sets = PressureSet::<F>::all();
         let mut gauges = Buffer::filled(sets.len(), Gauge::default());
-        gauges.iter_mut().zip(sets).for_each(|(gauge, set)| gauge.limit = set.limit(reserved));
+        for (gauge, set) in gauges.iter_mut().zip(sets) {
+            gauge.limit = set.weight_without(&reserved);
+        }
         let values = Buffer::filled(F::Class::count(), 0);
-        Self { gauges, values, reserved: *reserved, live: UnitSet::EMPTY }
+        Self { gauges, values, mode, reserved, live: UnitSet::EMPTY }
     }
 
     /// A value of `class` becomes live.
@@ -141,7 +153,7 @@ impl<F: RegisterFile> Pressure<F> {
         self.gauge(set).peak
     }
 
-    /// What the units of `set` that are not reserved weigh together.
+    /// What the units of `set` that the mode has and that are not reserved weigh together.
     #[inline]
     pub fn limit(&self, set: PressureSet<F>) -> u32 {
         self.gauge(set).limit
@@ -149,22 +161,26 @@ impl<F: RegisterFile> Pressure<F> {
 
     /// Whether there is a register for one more value of `class`, beside those for the live values.
     ///
-    /// This looks for an assignment of members, in time that grows with the live values. Where
-    /// `class` or a value that competes with it has `tuple`s, it only checks that all its sets stay
-    /// within their limits: free units may be too far apart to make a tuple.
+    /// This looks for an assignment from the mode's allocation orders, in time that grows with the
+    /// live values. Where `class` or a value that competes with it has `tuple`s, it only checks that
+    /// the live registers leave one free, and that all its sets stay within their limits.
     pub fn fits(&self, class: F::Class) -> bool {
         let load = Load::of::<F>(class);
         let mut gauges = class.pressure_sets().map(|set| self.gauge(set));
         if gauges.clone().any(|gauge| gauge.least.saturating_add(load.least) > gauge.limit) {
             return false;
         }
+        // A class that has no set competes for nothing.
+        if gauges.len() == 0 {
+            return true;
+        }
+        let blocked = self.reserved | self.live;
         let has_tuples = |class: F::Class| Tables::<F>::pressure().has_tuples(class.id());
         if has_tuples(class) || self.rivals(class).any(|rival| has_tuples(rival.class)) {
-            return gauges.all(|gauge| gauge.current.saturating_add(load.most) <= gauge.limit);
+            return class.first_free_in(&blocked, self.mode).is_some()
+                && gauges.all(|gauge| gauge.current.saturating_add(load.most) <= gauge.limit);
         }
-        // A class that has no set competes for nothing.
-        gauges.len() == 0
-            || placement::has_room(self.reserved | self.live, self.rivals(class), class)
+        placement::has_room(blocked, self.rivals(class), class, self.mode)
     }
 
     /// The live values in the bank of `class`.

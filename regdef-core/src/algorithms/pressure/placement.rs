@@ -32,12 +32,13 @@ pub(super) fn has_room<F: RegisterFile>(
     blocked: UnitSet<F>,
     demands: impl Iterator<Item = Demand<F>> + Clone,
     class: F::Class,
+    mode: F::Mode,
 ) -> bool {
-    let Some(&home) = class.members().first() else { return false };
+    let Some(&home) = class.order_in(mode).first() else { return false };
     let wanted = demands.clone().fold(1, |sum: u32, demand| sum.saturating_add(demand.count));
     let room = wanted.min(Tables::<F>::units().count()) as usize;
     List::lend::<UnitSpace<F>, _>(room, Value { class, home, claim: None }, |values| {
-        let mut placement = Placement { values, blocked, taken: blocked };
+        let mut placement = Placement { values, mode, blocked, taken: blocked };
         demands.for_each(|demand| _ = placement.add(demand));
         placement.add(Demand { class, count: 1 })
     })
@@ -54,6 +55,7 @@ struct Value<F: RegisterFile> {
 /// Values whose homes overlap neither one another nor what is blocked.
 struct Placement<'a, F: RegisterFile> {
     values: List<'a, Value<F>>,
+    mode: F::Mode,
     blocked: UnitSet<F>,
     /// What is blocked, and the homes.
     taken: UnitSet<F>,
@@ -62,7 +64,7 @@ struct Placement<'a, F: RegisterFile> {
 impl<F: RegisterFile> Placement<'_, F> {
     /// Places as many values of `demand` as it can, and tells whether that is all.
     fn add(&mut self, Demand { class, count }: Demand<F>) -> bool {
-        let mut members = class.members().iter().copied();
+        let mut members = class.order_in(self.mode).iter().copied();
         (0..count).all(|_| {
             let free = members.find(|reg| !self.taken.overlaps(*reg));
             let Some(home) = free.or_else(|| self.make_room(class)) else { return false };
@@ -76,6 +78,7 @@ impl<F: RegisterFile> Placement<'_, F> {
     fn make_room(&mut self, class: F::Class) -> Option<F::Reg> {
         let mut search = Search {
             values: &mut self.values,
+            mode: self.mode,
             taken: &self.taken,
             claimed: self.blocked,
             strategy: Strategy::EachOnce { tried: UnitSet::EMPTY },
@@ -97,6 +100,7 @@ enum Strategy<F: RegisterFile> {
 
 struct Search<'a, F: RegisterFile> {
     values: &'a mut [Value<F>],
+    mode: F::Mode,
     taken: &'a UnitSet<F>,
     /// What is blocked, and the claims. None of them overlap.
     claimed: UnitSet<F>,
@@ -126,7 +130,7 @@ impl<F: RegisterFile> Search<'_, F> {
     /// for all that this evicts: `depth` claims at most. On failure, nothing is changed.
     fn claim(&mut self, class: F::Class, mover: Option<usize>, depth: u32) -> Option<F::Reg> {
         let taken = self.taken;
-        let members = class.members().iter().copied();
+        let members = class.order_in(self.mode).iter().copied();
         let free = members.clone().filter(|reg| !taken.overlaps(*reg));
         for reg in free.chain(members.filter(|reg| taken.overlaps(*reg))) {
             if self.claimed.overlaps(reg) || !self.is_worth_a_try(class, reg) {

@@ -1,8 +1,9 @@
 //! The sets of storage that classes compete for.
 
+use crate::existence::units_in;
 use crate::queries::internals::Tables;
 use crate::tables::{HasTables, Row};
-use crate::{Enumerated, RegisterFile, UnitSet};
+use crate::{Enumerated, FileMode, RegisterFile, UnitSet};
 use core::fmt;
 use core::iter::FusedIterator;
 
@@ -42,8 +43,18 @@ impl<F: RegisterFile> PressureSet<F> {
         units
     }
 
-    /// What the units that are not `reserved` weigh together.
+    /// What the units that are not `reserved` weigh together, in the default mode.
     pub fn limit(self, reserved: &UnitSet<F>) -> u32 {
+        self.limit_in(reserved, F::Mode::DEFAULT)
+    }
+
+    /// What the units that `mode` has and that are not `reserved` weigh together. It looks at every
+    /// register, so keep the answer.
+    pub fn limit_in(self, reserved: &UnitSet<F>, mode: F::Mode) -> u32 {
+        self.weight_without(&(*reserved | !units_in(mode)))
+    }
+
+    pub(super) fn weight_without(self, reserved: &UnitSet<F>) -> u32 {
         let weigh = |(at, word): (usize, u64)| {
             Tables::<F>::pressure().weigh(at, word & !reserved.0.word(at))
         };

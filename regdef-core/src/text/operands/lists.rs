@@ -1,15 +1,15 @@
 //! Lists of any members of a class, as `push` takes them: `{r0-r3, lr}`.
 //!
-//! A range counts the number at the end of a spelling, so RISC-V's `s0-s2` is `x8`, `x9` and `x18`.
-//! Between spellings of two kinds, as in `r11-lr`, or in hexadecimal, it counts encodings.
+//! `list_ranges` finds what a range holds, and `list_text` writes a list.
 
-use super::written::{Member, pad};
+use super::list_ranges::{End, Range};
+use super::list_text::WrittenList;
 use super::{ReadError, ReadErrorKind as Kind, RegOf, Syntax, reg_of};
 use crate::queries::internals::Tables;
-use crate::tables::{HasTables, NONE};
-use crate::text::parse::{Found, Miss, Reader, Scratch, skip_space};
-use crate::{Enumerated, FileMode, RegSet, Register, RegisterClass, RegisterFile};
-use core::fmt::{self, Write};
+use crate::tables::HasTables;
+use crate::text::parse::{Found, Miss, Reader, skip_space};
+use crate::{Enumerated, RegSet, Register, RegisterClass, RegisterFile};
+use core::fmt;
 
 /// A register list at the front of a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,9 +24,9 @@ pub struct ListReading<'a, F: RegisterFile> {
 /// The punctuation of a register list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ListMarks {
-    open: &'static str,
-    separator: &'static str,
-    close: &'static str,
+    pub(super) open: &'static str,
+    pub(super) separator: &'static str,
+    pub(super) close: &'static str,
 }
 
 impl ListMarks {
@@ -64,44 +64,6 @@ impl<C: RegisterClass> Syntax<C> {
     }
 }
 
-/// A spelling that ends in a number.
-#[derive(Clone, Copy)]
-struct Numbered<'a> {
-    stem: &'a [u8],
-    number: u32,
-    /// The width to which zeros pad the number.
-    digits: usize,
-}
-
-impl<'a> Numbered<'a> {
-    fn of(text: &'a [u8]) -> Option<Self> {
-        let count = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-        let (stem, digits) = text.split_at(text.len() - count);
-        let number = str::from_utf8(digits).ok()?.parse().ok()?;
-        Some(Self { stem, number, digits: if digits[0] == b'0' { count } else { 0 } })
-    }
-
-    /// Whether counting in decimal up to `last` misses no member, as from `r9` to `r10` it would `ra`.
-    fn counts_to<C: RegisterClass>(self, last: u32, syntax: Syntax<C>) -> bool {
-        let own = self.with(self.number);
-        let Some([tens @ .., _]) = own.get() else { return true };
-        let mut after_nine = Scratch::new();
-        after_nine.extend(tens);
-        after_nine.push(b'a');
-        let members = syntax.reader().members().heedless_of_existence();
-        last / 10 <= self.number / 10
-            || after_nine.get().is_none_or(|it| members.spelled(it) == NONE)
-    }
-
-    /// The spelling with `number` in the place of its own.
-    fn with(self, number: u32) -> Scratch {
-        let mut text = Scratch::new();
-        text.extend(self.stem);
-        let _never_fails = write!(text, "{number:0width$}", width = self.digits);
-        text
-    }
-}
-
 struct List<'a, C: RegisterClass> {
     syntax: Syntax<C>,
     reader: Reader,
@@ -122,11 +84,12 @@ impl<'a, C: RegisterClass> List<'a, C> {
             return Ok(());
         }
         loop {
-            let first = self.member()?;
-            self.insert(first.reg, first)?;
+            let first = self.item()?;
             if self.take("-") {
-                let last = self.member()?;
+                let last = self.item()?;
                 self.insert_range(first, last)?;
+            } else {
+                self.members_of(first).try_for_each(|member| self.insert(member, first))?;
             }
             if !self.take_separator(separator, close) {
                 let is_closed = self.take(close);
@@ -162,121 +125,44 @@ impl<'a, C: RegisterClass> List<'a, C> {
         Miss::expected(mark, or, self.line, skip_space(self.line, self.at))
     }
 
-    fn member(&mut self) -> Result<Found, Miss> {
-        let plain = Tables::<C::File>::operands().form(0);
-        let member = self.reader.member(plain, self.line, skip_space(self.line, self.at))?;
-        self.at = member.end;
-        Ok(member)
+    /// Reads a member of the class, or a shorthand for several.
+    fn item(&mut self) -> Result<Found, Miss> {
+        let at = skip_space(self.line, self.at);
+        let item = self.reader.list_item(self.syntax.all_forms(), self.line, at)?;
+        self.at = item.end;
+        Ok(item)
     }
 
-    fn insert(&mut self, reg: u16, item: Found) -> Result<(), Miss> {
-        match self.regs.insert(reg_of::<C>(reg)) {
-            true => Ok(()),
-            false => Err(item.miss(Kind::Repeated).of(reg)),
-        }
+    /// The members that `item` stands for.
+    fn members_of(&self, item: Found) -> impl DoubleEndedIterator<Item = RegOf<C>> + use<C> {
+        let reg = reg_of::<C>(item.reg);
+        let is_member = self.syntax.class.contains(reg);
+        let parts = reg.parts().map(|(_, part)| part).filter(move |_| !is_member);
+        is_member.then_some(reg).into_iter().chain(parts)
     }
 
-    /// Inserts the registers after `first`, up to `last`.
-    fn insert_range(&mut self, first: Found, last: Found) -> Result<(), Miss> {
-        let syntax = self.syntax;
-        let range = Found { start: first.start, ..last };
-        let numbered = self.numbered(first).zip(self.numbered(last));
-        if let Some((from, to)) = numbered
-            && from.stem.eq_ignore_ascii_case(to.stem)
-            && from.counts_to(to.number, self.syntax)
-        {
-            let parser = self.reader.members().heedless_of_existence();
-            let find = |number| Enumerated::from_id(parser.spelled(from.with(number).get()?));
-            return self.insert_counted([from.number, to.number], find, first, range);
+    fn insert(&mut self, reg: RegOf<C>, item: Found) -> Result<(), Miss> {
+        if !self.reader.exists(reg.id()) {
+            return Err(item.miss(Kind::Absent).of(reg.id()));
         }
-        let encoding = |member: Found| reg_of::<C>(member.reg).encoding_in(syntax.mode);
-        let ends = encoding(first).zip(encoding(last)).ok_or(range.miss(Kind::NotConsecutive))?;
-        // One that the mode lacks is found too, so that the error names it.
-        let encoded = |number| {
-            let mut members = syntax.class.members().iter().copied();
-            members.find(|member| member.encoding_in(syntax.mode) == Some(number))
-        };
-        let find =
-            |number| syntax.class.by_encoding_in(number, syntax.mode).or_else(|| encoded(number));
-        self.insert_counted(ends.into(), find, first, range)
-    }
-
-    /// Inserts what `find` gives for each number after `from`, up to `to`.
-    fn insert_counted(
-        &mut self,
-        [from, to]: [u32; 2],
-        find: impl Fn(u32) -> Option<RegOf<C>>,
-        first: Found,
-        range: Found,
-    ) -> Result<(), Miss> {
-        let id = |number| find(number).map(Enumerated::id);
-        if id(from) != Some(first.reg) || id(to) != Some(range.reg) {
-            return Err(range.miss(Kind::NotConsecutive));
-        }
-        if from > to {
-            return Err(range.miss(Kind::Reversed));
-        }
-        for before in from..to {
-            let reg = id(before + 1).ok_or(range.miss(Kind::NotConsecutive))?;
-            if !self.reader.exists(reg) {
-                return Err(range.miss(Kind::Absent).of(reg));
-            }
-            self.insert(reg, range)?;
+        if !self.regs.insert(reg) {
+            return Err(item.miss(Kind::Repeated).of(reg.id()));
         }
         Ok(())
     }
 
-    fn numbered(&self, member: Found) -> Option<Numbered<'a>> {
-        Numbered::of(&self.line[member.start + usize::from(self.syntax.has_sigil)..member.end])
-    }
-}
-
-#[derive(Clone)]
-struct WrittenList<'a, C: RegisterClass> {
-    syntax: Syntax<C>,
-    regs: &'a RegSet<C::File>,
-}
-
-impl<C: RegisterClass> WrittenList<'_, C> {
-    fn write(&self, to: &mut dyn Write) -> fmt::Result {
-        let mut rest = self.regs.iter().peekable();
-        let marks = self.syntax.list_marks;
-        let mut separator = "";
-        to.write_str(marks.open)?;
-        while let Some(first) = rest.next() {
-            write!(to, "{separator}{}", Member::plain(self.syntax, first))?;
-            let run = (1..).map_while(|step| rest.next_if(|reg| self.follows(*reg, first, step)));
-            if let Some(last) = run.last() {
-                write!(to, "-{}", Member::plain(self.syntax, last))?;
-            }
-            separator = marks.separator;
-        }
-        to.write_str(marks.close)
+    fn insert_range(&mut self, first: Found, last: Found) -> Result<(), Miss> {
+        let whole = Found { start: first.start, ..last };
+        let broken = whole.miss(Kind::NotConsecutive);
+        let from = self.end(first, self.members_of(first).next().ok_or(broken)?);
+        let to = self.end(last, self.members_of(last).next_back().ok_or(broken)?);
+        let range = Range::between(self.syntax, from, to).map_err(|kind| whole.miss(kind))?;
+        range.regs().try_for_each(|reg| self.insert(reg.ok_or(broken)?, whole))
     }
 
-    /// Whether `reg` is spelled as `first` is, with a number that is higher by `step`.
-    fn follows(&self, reg: RegOf<C>, first: RegOf<C>, step: u32) -> bool {
-        let spelled = |reg: RegOf<C>| {
-            Tables::<C::File>::spellings()
-                .texts
-                .get(reg.id().into(), self.syntax.mode.id())
-                .map(Scratch::of)
-        };
-        let is_so = || {
-            let first = spelled(first)?;
-            let first = Numbered::of(first.get()?)?;
-            let number = first.number.checked_add(step)?;
-            Some(
-                first.with(number).get()? == spelled(reg)?.get()?
-                    && first.counts_to(number, self.syntax),
-            )
-        };
-        is_so() == Some(true)
-    }
-}
-
-impl<C: RegisterClass> fmt::Display for WrittenList<'_, C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        pad(f, &|to| self.write(to))
+    /// `reg` as the end of a range, where `item` stands for it.
+    fn end(&self, item: Found, reg: RegOf<C>) -> End<'a, RegOf<C>> {
+        let text = &self.line[item.start + usize::from(self.syntax.has_sigil)..item.end];
+        End { reg, text: if reg.id() == item.reg { text } else { &[] } }
     }
 }

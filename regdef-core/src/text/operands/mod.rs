@@ -20,6 +20,8 @@
 //! ```
 
 mod error;
+mod list_ranges;
+mod list_text;
 mod lists;
 mod masks;
 mod plain;

@@ -25,6 +25,9 @@ impl<C: RegisterClass> Syntax<C> {
             len += 1;
         }
         let (spelling, rest) = text.split_at(len);
+        if operands.is_stem(spelling, rest) {
+            return None;
+        }
         if len >= <Texts>::HASHED_AT_ONCE {
             hash = <Texts>::hash(spelling);
         }

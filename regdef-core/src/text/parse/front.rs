@@ -6,7 +6,7 @@
 use super::ReadErrorKind as Kind;
 use super::miss::Miss;
 use super::{ParseErrorKind, Parser};
-use crate::tables::is_in_word;
+use crate::tables::{is_in_symbol, is_in_word};
 
 /// What space, and zeros before a number, may add to the longest spelling.
 const SLACK: usize = 64;
@@ -28,6 +28,14 @@ pub(crate) const fn byte_at(line: &[u8], at: usize) -> u8 {
 #[inline(always)]
 pub(crate) const fn word_end(line: &[u8], mut at: usize) -> usize {
     while at < line.len() && is_in_word(line[at]) {
+        at += 1;
+    }
+    at
+}
+
+/// The place after what may be a symbol at `at`.
+pub(crate) const fn symbol_end(line: &[u8], mut at: usize) -> usize {
+    while at < line.len() && is_in_symbol(line[at]) {
         at += 1;
     }
     at
@@ -71,10 +79,12 @@ impl Parser {
         let mut len = self.reach(line);
         while len > least {
             let last = line[len - 1];
-            let is_end = !(is_in_word(last) && is_in_word(byte_at(line, len)));
+            let (text, rest) = line.split_at(len);
+            let is_end = !(is_in_word(last) && is_in_word(byte_at(rest, 0)));
             if is_end
                 && !last.is_ascii_whitespace()
-                && let Ok(id) = self.read_bare(line.split_at(len).0)
+                && !self.operands.is_stem(text, rest)
+                && let Ok(id) = self.read_bare(text)
             {
                 return Some(Front { id, len });
             }
@@ -90,7 +100,9 @@ impl Parser {
         let mut len = 0;
         while len < line.len() && len < most {
             let byte = line[len];
-            let is_inner_space = depth > 0 && byte.is_ascii_whitespace();
+            let (text, rest) = line.split_at(len);
+            let is_inner_space =
+                byte.is_ascii_whitespace() && (depth > 0 || self.operands.is_stem(text, rest));
             if self.operands.is_stop(byte) && !is_inner_space {
                 break;
             }
@@ -115,7 +127,11 @@ impl Parser {
             Err(error) if !matches!(error.kind(), ParseErrorKind::Unknown) => {
                 Miss::of_range(error, len)
             }
-            _ => Miss::new(Kind::Unknown, 0, word_end(line, 0)),
+            _ => {
+                let (word, rest) = line.split_at(word_end(line, 0));
+                let end = if self.operands.is_stem(word, rest) { reach } else { word.len() };
+                Miss::new(Kind::Unknown, 0, end)
+            }
         }
     }
 }

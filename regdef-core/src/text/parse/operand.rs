@@ -1,7 +1,7 @@
 //! Reads an operand of a class from the front of a line, in each of the class's forms.
 
 use super::ReadErrorKind as Kind;
-use super::front::{Front, byte_at, skip_space, word_end};
+use super::front::{Front, byte_at, skip_space, symbol_end, word_end};
 use super::listed::Listed;
 use super::miss::{Detail, Miss};
 use super::{Allowed, Existing, Parser, Within};
@@ -123,17 +123,35 @@ impl Reader {
     /// The register at `start`, with its sigil and suffix: one of the bank of `form`, or of the
     /// class if the form is plain.
     pub const fn member(&self, form: Form, line: &[u8], start: usize) -> Result<Found, Miss> {
+        let allowed = match form.layout() {
+            Layout::Plain => Allowed::Class(self.class),
+            _ => Allowed::Among(form.bank()),
+        };
+        self.spelling(form, allowed, line, start)
+    }
+
+    /// The register at `start`, of the `allowed`, as `form` spells it.
+    const fn spelling(
+        &self,
+        form: Form,
+        allowed: Allowed,
+        line: &[u8],
+        start: usize,
+    ) -> Result<Found, Miss> {
         let rest = line.split_at(start).1;
         let (rest, has_sigil) = match self.parser.operands.after_sigil(rest) {
             Some(rest) => (rest, true),
             None => (rest, false),
         };
         let at = start + has_sigil as usize;
-        let Front { id, len } = match self.front(form, rest) {
+        let Front { id, len } = match self.front(form, allowed, rest) {
             Ok(front) => front,
             Err(miss) => return Err(Miss { start, ..miss.after(at) }),
         };
         let end = suffix_end(form, line, at + len);
+        if matches!(byte_at(line, end), b'.' | b'$') {
+            return Err(Miss::new(Kind::Unknown, start, symbol_end(line, end)));
+        }
         let position = match form.bank().position(id as u32) {
             Some(position) => position as u32,
             None => 0,
@@ -148,12 +166,25 @@ impl Reader {
         }
     }
 
-    const fn front(&self, form: Form, line: &[u8]) -> Result<Front, Miss> {
+    /// What stands at `start` in a register list: a member, or a shorthand of one of `forms`.
+    pub const fn list_item(
+        &self,
+        mut forms: Row,
+        line: &[u8],
+        start: usize,
+    ) -> Result<Found, Miss> {
+        let plain = self.parser.operands.form(0);
+        let mut item = self.member(plain, line, start);
+        while let (Err(Miss { kind: Kind::NotInClass, .. }), Some([id])) = (item, forms.take()) {
+            let shorthands = Allowed::Among(self.parser.operands.form(id).shorthands());
+            item = self.spelling(plain, shorthands, line, start);
+        }
+        item
+    }
+
+    const fn front(&self, form: Form, allowed: Allowed, line: &[u8]) -> Result<Front, Miss> {
         let bank = form.bank();
-        let parser = match form.layout() {
-            Layout::Plain => self.members(),
-            _ => self.allowing(Allowed::Among(bank)),
-        };
+        let parser = self.allowing(allowed);
         let Some(first) = form.first_spelling() else {
             return parser.front(line, form.suffix_start());
         };

@@ -74,13 +74,18 @@ const fn bounds(text: &[u8]) -> Option<(u32, u32)> {
 }
 
 /// Reads a decimal number. One that is too large gives `u32::MAX`, which no register has.
+///
+/// Some assemblers read a number that starts with a zero as octal, and others do not. So it is
+/// refused, unless both give the same.
 const fn number(text: &[u8]) -> Option<u32> {
     let mut digits = text.trim_ascii();
+    let may_be_octal = matches!(digits, [b'0', _, ..]);
     let mut value = None;
     while let [digit @ b'0'..=b'9', rest @ ..] = digits {
         let so_far: u32 = if let Some(value) = value { value } else { 0 };
         value = Some(so_far.saturating_mul(10).saturating_add((*digit - b'0') as u32));
         digits = rest;
     }
-    if digits.is_empty() { value } else { None }
+    let is_ambiguous = may_be_octal && matches!(value, Some(8..));
+    if digits.is_empty() && !is_ambiguous { value } else { None }
 }

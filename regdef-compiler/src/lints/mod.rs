@@ -1,5 +1,7 @@
 //! Warnings about what is legal but likely a mistake. Each `check_*` is one lint.
 
+mod clashes;
+
 use crate::classes::{Classes, Question};
 use crate::collections::{Arrange, Set};
 use crate::declarations::{Declarations, Origin, Recipe, Spanned};
@@ -36,6 +38,8 @@ pub(crate) fn check(
     linter.check_class_widths();
     linter.check_spill_sizes();
     linter.check_inferred_classes();
+    linter.check_inherited_encodings();
+    linter.check_shared_also();
 }
 
 impl Linter<'_> {
