@@ -14,15 +14,15 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
         ("aarch64", 253_000),
         ("aarch64_system", 261_000),
-        ("amdgpu", 1_460_000),
-        ("arm", 60_300),
-        ("cortex_m", 23_400),
+        ("amdgpu", 1_580_000),
+        ("arm", 62_100),
+        ("cortex_m", 24_600),
         ("r600", 62_700),
-        ("riscv", 100_000),
-        ("riscv32", 146_000),
-        ("riscv_system", 127_000),
-        ("x86_64", 36_100),
-        ("x86_64_system", 44_200),
+        ("riscv", 102_300),
+        ("riscv32", 161_500),
+        ("riscv_system", 128_500),
+        ("x86_64", 36_800),
+        ("x86_64_system", 44_900),
     ];
     assert!(
         bounds

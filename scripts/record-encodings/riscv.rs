@@ -17,7 +17,7 @@ const RV32: Width = Width { triple: "riscv32", load: "lw", pair_swap: "amocas.d"
 
 pub fn record() -> String {
     use Reg::*;
-    operands(&RV64, &[FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP, VLENB])
+    operands(&RV64, &[FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, VXCSR, SSP, VLENB])
 }
 
 pub fn record_system() -> String {

@@ -1,6 +1,7 @@
 //! The targets' DWARF numbers against gimli's tables.
 
 use regdef::adapters::gimli::{Error, from_gimli, pieces, to_gimli};
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use regdef_targets::{
     aarch64, aarch64_system, arm, cortex_m, riscv, riscv_system, riscv32, x86_64, x86_64_system,
@@ -22,6 +23,7 @@ struct Differences<R> {
 /// another.
 fn differences<R: Register>(name_of: NameOf, renamed: &[(&str, &str)]) -> Differences<R> {
     let mode = Default::default();
+    let modes = <R::File as RegisterFile>::Mode::all();
     let mut apart = Vec::new();
     let mut only_ours = Vec::new();
     for &reg in R::all() {
@@ -33,17 +35,17 @@ fn differences<R: Register>(name_of: NameOf, renamed: &[(&str, &str)]) -> Differ
         let spelling = renamed.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
         let theirs: R = spelling.parse().unwrap_or_else(|_| panic!("{reg:?} is gimli's {name}"));
         assert_eq!(to_gimli(theirs, mode), Ok(number), "{name}");
-        assert_eq!(
-            from_gimli::<R>(number, mode).map(|it| it.overlaps(theirs)),
-            Some(true),
-            "{name}"
-        );
+        for &mode in modes {
+            let found = from_gimli::<R>(number, mode).map(|found| found.overlaps(theirs));
+            assert_eq!(found, exists_in(theirs, mode).then_some(true), "{name} in {mode:?}");
+        }
         if !reg.overlaps(theirs) {
             apart.push(reg);
         }
     }
+    let named = (0..=u16::MAX).map(gimli::Register).filter(|number| name_of(*number).is_some());
     let unused =
-        (0..=u16::MAX).map(gimli::Register).filter(|it| from_gimli::<R>(*it, mode).is_none());
+        named.filter(|number| modes.iter().all(|mode| from_gimli::<R>(*number, *mode).is_none()));
     Differences { apart, only_ours, only_gimlis: unused.filter_map(name_of).collect() }
 }
 
@@ -119,7 +121,7 @@ fn riscv_agrees() {
     use riscv::Reg::*;
     let found = differences::<riscv::Reg>(gimli::RiscV::register_name, &[]);
     assert_eq!((found.only_gimlis, found.apart), (vec!["afrc"], vec![]));
-    let csrs = [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP, VLENB];
+    let csrs = [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, VXCSR, SSP, VLENB];
     assert_eq!(found.only_ours, [riscv::Class::TR.members(), &csrs].concat());
 }
 

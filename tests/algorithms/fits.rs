@@ -28,10 +28,12 @@ fn a_value_in_a_part_blocks_the_whole() {
     assert_eq!(fill::<aarch64::AArch64, 2>(reserved, [GPR32, GPR64]), [30, 0]);
     assert_eq!(fill::<aarch64::AArch64, 2>(reserved, [GPR64, GPR32]), [30, 0]);
 
-    use x86_64::Class::{GR8, GR32, GR64};
+    use x86_64::Class::{GR8, GR8_ABCD_H, GR32, GR64};
     let reserved = x86_64::Set::Reserved.members();
     assert_eq!(fill::<x86_64::X86_64, 3>(reserved, [GR32, GR64, GR8]), [15, 0, 0]);
-    assert_eq!(fill::<x86_64::X86_64, 2>(reserved, [GR8, GR64]), [19, 0]);
+    // The order of `GR8` leaves out `ah` to `dh`.
+    assert_eq!(fill::<x86_64::X86_64, 2>(reserved, [GR8, GR64]), [15, 0]);
+    assert_eq!(fill::<x86_64::X86_64, 3>(reserved, [GR8, GR8_ABCD_H, GR64]), [15, 4, 0]);
 
     use riscv::Class::{FPR32, FPR64};
     assert_eq!(fill::<riscv::RiscV, 2>(riscv::Set::Reserved.members(), [FPR32, FPR64]), [32, 0]);

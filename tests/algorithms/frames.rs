@@ -110,8 +110,9 @@ fn assert_is_sound<F: RegisterFile>(convention: &Convention<F>, needs: &Needs<F>
     written.extend(Role::ReturnAddress.reg::<F::Reg>().filter(|_| needs.calls));
     written.extend(frame.realign.and(Role::FramePointer.reg::<F::Reg>()));
     written -= UnitSet::from(convention.fixed);
+    let existing = regdef::existence::units_in(F::Mode::DEFAULT);
     let saved = UnitSet::from_iter(frame.saves().map(|save| save.reg));
-    assert_eq!(saved & written, UnitSet::from(convention.saved) & written);
+    assert_eq!(saved & written, UnitSet::from(convention.saved) & written & existing);
     assert!(frame.saves().all(|save| written.overlaps(save.reg)));
 }
 

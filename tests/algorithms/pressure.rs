@@ -142,7 +142,9 @@ fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
     }
 
     let reserved = UnitSet::from([(); 2].map(|()| dice.pick(F::Reg::all())));
-    let mut pressure = Pressure::<F>::new(&reserved);
+    let mode = dice.pick(F::Mode::all());
+    let existing = ids(regdef::existence::regs_in::<F>(mode).units());
+    let mut pressure = Pressure::<F>::new_in(&reserved, mode);
     let mut live = UnitSet::EMPTY;
     for _ in 0..40 {
         let reg = dice.pick(F::Reg::all());
@@ -155,7 +157,7 @@ fn check<F: RegisterFile>(dice: &mut Dice, step: usize) {
         }
     }
     for (set, units) in &sets {
-        let usable = units - &ids(reserved);
+        let usable = &(units & &existing) - &ids(reserved);
         assert_eq!(pressure.limit(*set), weigh(&usable));
         assert_eq!(pressure.current(*set), weigh(&(&usable & &ids(live))));
     }

@@ -173,10 +173,11 @@ fn check_spellings() {
     assert_eq!((reg("Big0"), "M0:m1".parse(), both.to_string()), (both, Ok(both), "both".into()));
     let in_each_mode =
         |text| Vec::from_iter(Mode::all().iter().map(|it| Reg::parse_in(text, *it).ok()));
-    let mid = Some(reg("Mid2"));
+    let [old, new] =
+        [0, 1].map(|mode| Some(reg("Mid2")).filter(|mid| exists_in(*mid, Mode::all()[mode])));
     assert_eq!(
         ["old2", "new2", "%mid2"].map(in_each_mode),
-        [[mid, None], [None, mid], [None, mid]]
+        [[old, None], [None, new], [None, new]]
     );
 }
 

@@ -1,5 +1,6 @@
 //! DWARF numbers against the table in each architecture's ABI, in both directions.
 
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use regdef_targets::amdgpu::Wave;
 use regdef_targets::{aarch64, amdgpu, arm, r600, riscv, riscv_system, riscv32, x86_64};
@@ -28,11 +29,13 @@ impl<R: Register> Table<R> {
         self.row(first, &spellings.join(" "))
     }
 
-    /// Asserts that reading any number gives the register of its row, or nothing.
+    /// Asserts that reading any number gives the register of its row if `mode` has that, or else
+    /// nothing.
     #[track_caller]
     fn assert_read(&self, mode: <R::File as RegisterFile>::Mode) {
         for number in 0..=u16::MAX.into() {
-            assert_eq!(R::from_dwarf_in(number, mode), self.0.get(&number).copied(), "{number}");
+            let expected = self.0.get(&number).copied().filter(|reg| exists_in(*reg, mode));
+            assert_eq!(R::from_dwarf_in(number, mode), expected, "{number}");
         }
     }
 
@@ -59,7 +62,7 @@ fn arms_are_aadwarf32s_and_the_old_singles_are_only_read() {
         .row(143, "ra_auth_code")
         .bank(256, "d", 0..=31);
     assert_eq!(table.assert_written(arm::Mode::DEFAULT), []);
-    table.bank(64, "s", 0..=31).assert_read(arm::Mode::DEFAULT);
+    table.bank(64, "s", 0..=31).assert_read(arm::Mode::DEFAULT.with_isa(arm::Isa::Thumb2));
     assert!(arm::Class::SPR.members().iter().all(|single| single.dwarf().is_none()));
 }
 
@@ -97,6 +100,7 @@ fn x86_64s_are_the_psabis() {
         .bank(146, "tmm", 0..=7)
         .row(154, "tmmcfg");
     table.assert_read(Mode::DEFAULT);
+    table.assert_read(Mode::DEFAULT.with_gprs(x86_64::Gprs::Apx));
     assert_eq!(table.assert_written(Mode::DEFAULT), []);
 }
 
@@ -138,7 +142,9 @@ fn amdgpus_are_those_of_the_wave_size() {
         scalars().row(17, "exec").row(768, "vcc").bank(2560, "v", 0..=255).bank(3072, "a", 0..=255);
     for (wave, table) in [(Wave::W32, of_32), (Wave::W64, of_64)] {
         let mode = amdgpu::Mode::DEFAULT.with_wave(wave);
-        table.assert_read(mode);
+        // Between them, these have every register.
+        table.assert_read(mode.with_generation(amdgpu::Generation::GFX90A));
+        table.assert_read(mode.with_generation(amdgpu::Generation::GFX1250));
         assert_eq!(table.assert_written(mode), []);
     }
 }

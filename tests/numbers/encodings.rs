@@ -42,7 +42,7 @@ fn aarch64s_are_the_assemblers() {
     // No field holds the whole matrix. It has the encoding of its one tile of bytes.
     assert_eq!(rest.remove(1), Reg::ZA);
     assert_eq!(Reg::ZA.encoding(), Reg::ZAB0.encoding());
-    assert_unencoded(&rest, "FFR ZT0 VG");
+    assert_unencoded(&rest, "FFR ZT0 PSTATE VG");
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn aarch64_systems_are_the_assemblers() {
         |reg: &Reg| ["pstate_", "fpsr_", "fpcr_"].iter().any(|it| reg.to_string().starts_with(it));
     let (fields, others): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_field);
     assert!(fields.iter().all(|field| field.encoding().is_none()));
-    assert_unencoded(&others, "FFR ZT0 VG PC ELR_mode RA_SIGN_STATE PSTATE CPSR");
+    assert_unencoded(&others, "FFR ZT0 PSTATE VG PC ELR_mode RA_SIGN_STATE CPSR");
 }
 
 #[test]
@@ -122,7 +122,8 @@ fn the_system_registers_are_spelled_as_the_assembler_read_them() {
 #[test]
 fn a_status_register_is_found_by_its_field() {
     assert_eq!(arm::Class::FP_STATUS_REGS.by_encoding(1), Some(arm::Reg::FPSCR));
-    assert_eq!(arm::Class::VCCR.by_encoding(12), Some(arm::Reg::VPR));
+    let thumb2 = arm::Mode::DEFAULT.with_isa(arm::Isa::Thumb2);
+    assert_eq!(arm::Class::VCCR.by_encoding_in(12, thumb2), Some(arm::Reg::VPR));
     assert_eq!(aarch64::Class::CCR.by_encoding(0xda10), Some(aarch64::Reg::NZCV));
     assert_eq!(riscv::Class::VCSR.by_encoding(0xc20), Some(riscv::Reg::VL));
 }

@@ -146,8 +146,8 @@ fn parsing_a_wrong_list_says_what_sort_of_mistake_it_is() {
         ["{d0, d1", "{d0, d3}", "{d0-d2}", "{d0, d1} x"].map(kind),
         [
             ParseErrorKind::Malformed,
-            ParseErrorKind::NoSuchTuple,
-            ParseErrorKind::NotInClass,
+            ParseErrorKind::NotConsecutive,
+            ParseErrorKind::WrongCount,
             ParseErrorKind::Unknown
         ]
     );

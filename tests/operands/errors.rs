@@ -168,13 +168,19 @@ fn a_member_in_a_form_that_is_not_the_classs() {
 
 #[test]
 fn no_register_at_all() {
-    for (line, at) in
-        [("", ""), ("r16, r0", "r16"), ("#1", ""), ("é", "é"), ("{}", ""), ("{d0,", "")]
-    {
+    for (line, at) in [
+        ("", ""),
+        ("r16, r0", "r16"),
+        ("#1", ""),
+        ("é", "é"),
+        ("{}", ""),
+        ("{d0,", ""),
+        ("{d0.8, d1.8}", "d0.8"),
+    ] {
         let expected = format!("Unknown at `{at}`: expected a register of class DPair");
         check(syntax(arm::Class::DPair), line, &expected);
     }
-    for (line, at) in [("{d0 d1}", "d1"), ("{d0, d1", ""), ("{d0.8, d1.8}", ".")] {
+    for (line, at) in [("{d0 d1}", "d1"), ("{d0, d1", "")] {
         let expected = format!("Malformed at `{at}`: expected `,` or `}}`, for class DPair");
         check(syntax(arm::Class::DPair), line, &expected);
     }

@@ -13,6 +13,7 @@ fn differs_from_llvm_only_in_the_places_of_doubles_and_the_numbers_of_special_re
     checks::assert_pinned(
         &found,
         &[
+            (Kind::Register, names([Reg::PSTATE])),
             (Kind::Index, names(vector_lists)),
             (Kind::Dwarf, names([Reg::WZR, Reg::XZR])),
             (Kind::Encoding, names([Reg::NZCV, Reg::FPCR, Reg::FPSR, Reg::FPMR])),
@@ -57,7 +58,8 @@ fn indices_compose() {
 fn exactly_the_sve_and_sme_registers_are_scalable() {
     for reg in Reg::all() {
         let name = format!("{reg:?}");
-        let is_scalable = name.starts_with(['Z', 'P']) && name != "ZT0" || name == "FFR";
+        let is_scalable =
+            name.starts_with(['Z', 'P']) && !["ZT0", "PSTATE"].contains(&&*name) || name == "FFR";
         assert_eq!(reg.is_scalable(), is_scalable, "{name}");
     }
 }

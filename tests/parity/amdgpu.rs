@@ -1,6 +1,7 @@
 use crate::checks::{self, names};
 use crate::compare::{Kind, Options, assert_spellings_parse, differences};
 use crate::facts::Facts;
+use regdef::existence::exists_in;
 use regdef_targets::amdgpu::Generation::{self, *};
 use regdef_targets::amdgpu::{Amdgpu, Class, Flags, Function, Mode, Reg, Set, Subtarget};
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,7 +32,12 @@ fn mode(generation: Generation) -> Mode {
 
 #[test]
 fn has_llvms_registers_and_classes() {
-    let options = Options { mode: mode(GFX90A), encoding_mask: INDEX_MASK, is_left_out: is_copy };
+    let options = Options {
+        mode: mode(GFX90A),
+        further_modes: vec![mode(GFX1250)],
+        encoding_mask: INDEX_MASK,
+        is_left_out: is_copy,
+    };
     let mut found = differences::<Amdgpu>(&FACTS, options);
     // No one generation has every register, so the next test compares encodings.
     found.retain(|difference| difference.kind != Kind::Encoding);
@@ -150,7 +156,10 @@ fn callee_saved_registers_are_llvms() {
         let theirs = FACTS.regs::<Reg>(&FACTS.preserved[convention]).into_iter();
         assert_eq!(
             set.members_in(mode(generation)).iter().copied().collect::<BTreeSet<_>>(),
-            theirs.filter(|reg| reg.bits() == 32 && !reg.is_constant()).collect(),
+            theirs
+                .filter(|reg| reg.bits() == 32 && !reg.is_constant())
+                .filter(|reg| exists_in(*reg, mode(generation)))
+                .collect(),
             "{convention}"
         );
     }

@@ -1,6 +1,7 @@
 //! Lists where a register file disagrees with LLVM's facts. Everything is matched by name.
 
 use crate::facts::{self, Facts};
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Debug;
@@ -40,6 +41,8 @@ pub struct Difference {
 pub struct Options<F: RegisterFile> {
     /// The mode that LLVM's subtarget amounts to.
     pub mode: F::Mode,
+    /// Modes with the same orders, which have registers that `mode` lacks.
+    pub further_modes: Vec<F::Mode>,
     /// The bits of an encoding that are not LLVM's own flags.
     pub encoding_mask: u32,
     /// Whether one of LLVM's registers or classes is left out on purpose.
@@ -48,7 +51,12 @@ pub struct Options<F: RegisterFile> {
 
 impl<F: RegisterFile> Default for Options<F> {
     fn default() -> Self {
-        Self { mode: F::Mode::DEFAULT, encoding_mask: 0xffff, is_left_out: |_| false }
+        Self {
+            mode: F::Mode::DEFAULT,
+            further_modes: Vec::new(),
+            encoding_mask: 0xffff,
+            is_left_out: |_| false,
+        }
     }
 }
 
@@ -281,7 +289,12 @@ impl<'a, F: RegisterFile> Comparison<'a, F> {
         let name = &theirs.name;
         self.expect(Kind::MemberOrder, name, ours.members(), members);
         let order = self.ours(theirs.order.as_ref().unwrap_or(&theirs.members));
-        self.expect(Kind::AllocationOrder, name, ours.order_in(self.options.mode), &order);
+        // LLVM's orders have what a processor lacks, and reserve it.
+        for mode in [self.options.mode].into_iter().chain(self.options.further_modes.clone()) {
+            let existing =
+                Vec::from_iter(order.iter().copied().filter(|reg| exists_in(*reg, mode)));
+            self.expect(Kind::AllocationOrder, name, ours.order_in(mode), &existing);
+        }
         for (ours, llvm) in [
             (ours.bits(), theirs.size),
             (ours.spill_bits(), theirs.spill_size),
@@ -330,8 +343,10 @@ fn add_run(runs: &mut Vec<(u16, u16)>, (first, last): (u16, u16)) {
 pub fn assert_spellings_parse<F: RegisterFile>() {
     let spellings: Vec<String> = F::Reg::all().iter().map(ToString::to_string).collect();
     let spelling = |reg: F::Reg| spellings[usize::from(reg.id())].as_str();
-    for text in &spellings {
-        assert_eq!(F::Reg::parse_in(text, F::Mode::DEFAULT).map(spelling), Ok(text.as_str()));
+    for (&reg, text) in F::Reg::all().iter().zip(&spellings) {
+        let has_it = exists_in(reg, F::Mode::DEFAULT);
+        let parsed = if has_it { F::Reg::parse_in(text, F::Mode::DEFAULT) } else { text.parse() };
+        assert_eq!(parsed.map(spelling), Ok(text.as_str()));
     }
     for class in F::Class::all().iter().filter(|class| !class.is_inferred()) {
         let mut firsts = HashMap::new();

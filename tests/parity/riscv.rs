@@ -1,7 +1,7 @@
 use crate::checks::{self, names};
 use crate::compare::{Kind, Options, differences};
 use crate::facts::Facts;
-use regdef::RegisterFile;
+use regdef::{RegisterFile, UnitSet};
 use regdef_targets::riscv::{Class, Convention, Mode, Naming, Reg, RiscV, Set, SubIdx};
 
 pub fn options<F: RegisterFile>() -> Options<F> {
@@ -14,6 +14,7 @@ pub fn departures() -> Vec<(Kind, Vec<String>)> {
     let groups = [Class::VRM2, Class::VRM4, Class::VRM8].map(Class::members).concat();
     let csrs = [FCSR, FFLAGS, FRM, VL, VTYPE, VXRM, VXSAT, SSP];
     vec![
+        (Kind::Register, names([VXCSR])),
         (Kind::Dwarf, names(groups)),
         (Kind::Dwarf, names(csrs)),
         (Kind::Encoding, names(csrs)),
@@ -44,7 +45,10 @@ fn callee_saved_and_reserved_registers_are_llvms() {
         let mode = Mode::DEFAULT.with_convention(convention);
         checks::assert_preserves(&facts, name, Set::CalleeSaved.members_in(mode));
     }
-    checks::assert_reserves(&with_fcsr_reserved(facts), Set::Reserved.members());
+    let facts = with_fcsr_reserved(facts);
+    // LLVM has only the fields of `vcsr`.
+    let theirs = facts.regs(&facts.reserved).into_iter().chain([Reg::VXCSR]);
+    assert_eq!(UnitSet::from(Set::Reserved.members()).overlapping_regs(), theirs.collect());
 }
 
 #[test]

@@ -3,11 +3,12 @@ use crate::compare::{Kind, differences};
 use crate::facts::Facts;
 use crate::riscv::{departures, options, with_fcsr_reserved};
 use regdef::UnitSet;
+use regdef::existence::regs_in;
 use regdef_targets::riscv32::{Base, Convention, Mode, Reg, RiscV32, Set};
 
 /// Whether the hart's own state brings `reg`. LLVM has none of that.
 fn is_added(reg: &Reg) -> bool {
-    reg.to_base().and_then(|reg| reg.to_base()).is_none()
+    *reg == Reg::VXCSR || reg.to_base().and_then(|reg| reg.to_base()).is_none()
 }
 
 #[test]
@@ -39,7 +40,9 @@ fn reserved_registers_are_llvms_and_what_it_adds() {
         let added = Reg::all().iter().copied().filter(is_added);
         let theirs = facts.regs(&facts.reserved).into_iter().chain(added);
         let ours = UnitSet::from(Set::Reserved.members_in(Mode::DEFAULT.with_base(base)));
-        assert_eq!(ours.overlapping_regs(), theirs.collect(), "{base:?}");
+        // LLVM reserves what a mode lacks.
+        let lacking = !regs_in(Mode::DEFAULT.with_base(base));
+        assert_eq!(ours.overlapping_regs() | lacking, theirs.collect(), "{base:?}");
     }
 }
 

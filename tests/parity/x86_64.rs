@@ -13,7 +13,13 @@ fn differs_from_llvm_only_in_dwarf_numbers_that_llvm_lacks_the_absent_indices_an
     let shared = [Reg::RFLAGS, Reg::EFLAGS, Reg::_EFLAGS, Reg::DF];
     let debug = [Reg::DR4, Reg::DR5, Reg::DR6, Reg::DR7];
     checks::assert_pinned(
-        &differences::<X86_64>(&facts, Options::default()),
+        &differences::<X86_64>(
+            &facts,
+            Options {
+                further_modes: vec![Mode::DEFAULT.with_gprs(Gprs::Apx)],
+                ..Options::default()
+            },
+        ),
         &[
             (Kind::Dwarf, numbered),
             (Kind::Constant, names([Reg::EIZ, Reg::RIZ])),

@@ -6,6 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use regdef::behaviour::Write;
+use regdef::existence::exists_in;
 use regdef::machine::{Machine, Value};
 use regdef::prelude::*;
 use regdef_compiler::runtime::Loaded;
@@ -95,7 +96,8 @@ struct Field<F: RegisterFile> {
 
 impl<F: RegisterFile> Field<F> {
     fn reg(self) -> Option<F::Reg> {
-        let mut members = self.class.members().iter().copied();
+        let mut members =
+            self.class.members().iter().copied().filter(|reg| exists_in(*reg, self.mode));
         members.find(|reg| reg.encoding_in(self.mode) == Some(self.encoding))
     }
 }

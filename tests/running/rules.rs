@@ -116,5 +116,5 @@ fn the_registers_that_tell_the_vector_length_follow_the_scale() {
 fn debug_shows_the_outermost_registers_that_are_not_zero() {
     let mut cpu = Machine::<aarch64::AArch64>::new();
     cpu.write(aarch64::Reg::W1, 42);
-    assert_eq!(format!("{cpu:?}"), "{X1: 0x2a, VG: 0x2}");
+    assert_eq!(format!("{cpu:?}"), "{X1: 0x2a, PSTATE: 0x3c5, VG: 0x2}");
 }

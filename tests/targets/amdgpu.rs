@@ -1,5 +1,4 @@
 use crate::probes::{assert_shares, names, reset, writable};
-use regdef::UnitSet;
 use regdef::existence::exists_in;
 use regdef::prelude::*;
 use regdef_targets::amdgpu::Generation::{self, *};
@@ -55,12 +54,6 @@ fn a_register_exists_where_it_has_an_encoding_unless_no_operand_names_it() {
         };
         assert_eq!(names(Reg::all().iter().copied().filter(differs)), expected, "{generation:?}");
     }
-}
-
-#[test]
-fn orders_and_free_registers_still_answer_for_the_whole_file() {
-    assert_eq!(Class::VGPR_32.order_in(gfx900()).len(), 1024);
-    assert_eq!(Class::AGPR_32.first_free_in(&UnitSet::default(), gfx900()), Some(Reg::AGPR0));
 }
 
 #[test]

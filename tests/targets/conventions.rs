@@ -10,6 +10,7 @@ mod sample;
 use regdef::UnitSet;
 use regdef::calls::Convention;
 use regdef::carry_convention;
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use regdef_targets::aarch64::abi::{AAPCS64, APPLE};
 use regdef_targets::amdgpu::abi::FUNCTION;
@@ -194,7 +195,8 @@ fn each_saves_what_its_target_lists() {
     for name in ["gfx900", "gfx90a", "gfx1100"] {
         let subtarget: amdgpu::Subtarget = name.parse().unwrap();
         let listed = amdgpu::Set::CalleeSaved.members_in(subtarget.mode());
-        assert_saves(amdgpu::abi::function(subtarget), listed);
+        let saved = amdgpu::abi::function(subtarget).saved.iter();
+        assert!(saved.filter(|reg| exists_in(**reg, subtarget.mode())).eq(listed), "{name}");
     }
 }
 

@@ -66,7 +66,11 @@ fn apsr_has_one_number_in_mrs_and_another_in_clrm() {
     assert_eq!(Class::SpecialRegs.by_encoding(0), Some(APSR));
     assert_eq!("apsr".parse(), Ok(APSR));
     let list = Class::GPRwithAPSRnosp;
-    assert_eq!([0, 15].map(|number| list.by_encoding(number)), [Some(R0), Some(APSR_CLRM)]);
+    let v8_1m = Mode::DEFAULT.with_architecture(Architecture::V81M);
+    assert_eq!(
+        [0, 15].map(|number| list.by_encoding_in(number, v8_1m)),
+        [Some(R0), Some(APSR_CLRM)]
+    );
     assert_eq!(list.parse("apsr"), Ok(APSR_CLRM));
     assert_shares(XPSR, 0xf80f_0000, APSR_CLRM, 0xf80f_0000);
 }

@@ -139,7 +139,7 @@ impl<'a> Data<'a> {
         let set = |set: &Set| SetData {
             name: format!("{set:?}"),
             docs: source::docs(&compiled.item_of_set(*set)),
-            members: runs(ids(set.members_in(mode))),
+            members: runs(ids(&file.compiled.listed_in(*set, mode))),
         };
         let hierarchy = Hierarchy::new();
         Self {

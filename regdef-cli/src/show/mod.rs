@@ -109,7 +109,7 @@ fn not_found<'a>(
 }
 
 fn describe_set(file: &Opened, set: Set, sheet: &mut Sheet) {
-    let members = set.members_in(file.mode);
+    let members = &file.compiled.listed_in(set, file.mode);
     sheet.heading(&name(set), &format!(": a set of {}", counted(members.len(), "register")));
     declaration(file, &file.compiled.item_of_set(set), sheet);
     sheet.list("members", runs::of(members));

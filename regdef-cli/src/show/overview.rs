@@ -53,7 +53,7 @@ pub(super) fn describe(file: &Opened, sheet: &mut Sheet) {
     let classes = classes.map(|class| row(name(class), class.bits().to_string(), class.members()));
     section(sheet, "Classes", ["name", "bits", "count", "members"], classes.collect());
     let sets = Set::all().iter().map(|set| {
-        let members = set.members_in(file.mode);
+        let members = &file.compiled.listed_in(*set, file.mode);
         [name(set), grouped(members.len()), runs::brief(members, LIST_WIDTH)]
     });
     section(sheet, "Sets", ["name", "count", "members"], sets.collect());

@@ -61,7 +61,13 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
 
     sheet.list("classes", class_names(Class::all().iter().copied().filter(|c| c.contains(reg))));
     sheet.optional("minimal class", reg.minimal_class().map(name));
-    sheet.list("sets", Set::all().iter().filter(|set| set.contains_in(reg, mode)).map(name));
+    sheet.list(
+        "sets",
+        Set::all()
+            .iter()
+            .filter(|set| file.compiled.listed_in(**set, mode).contains(&reg))
+            .map(name),
+    );
     relatives(file, reg, view.as_ref(), sheet);
 }
 

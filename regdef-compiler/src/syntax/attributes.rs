@@ -121,8 +121,13 @@ fn parse(brackets: &Group) -> Result<Attribute> {
         return unknown(whole, &name);
     };
     Attribute::from_list(&[NestedMeta::Meta(meta)]).or_else(|errors| {
-        let first = errors.flatten().into_iter().find_map(|error| error.explicit_span());
-        Diagnostic::error(first.map_or(whole, Span::of), format!("this `{name}` is malformed"))
+        let first = errors.flatten().into_iter().find(darling::Error::has_span);
+        let span = first.as_ref().map_or(whole, |error| Span::of(error.span()));
+        // syn says what it expected. darling's own messages speak of Rust's syntax tree.
+        let expected =
+            first.map(|error| error.to_string()).filter(|text| text.starts_with("expected"));
+        let cause = expected.and_then(|text| Some(format!(": {}", text.split(" at ").next()?)));
+        Diagnostic::error(span, format!("this `{name}` is malformed{}", cause.unwrap_or_default()))
             .help(format!("write `#[{name}{example}]`"))
             .fail()
     })

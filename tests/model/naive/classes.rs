@@ -4,6 +4,7 @@ use super::{Coverage, Model, at};
 use bitflags::Flags;
 use regdef::__private::bitflags;
 use regdef::Derivation;
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -131,8 +132,10 @@ impl<F: RegisterFile> Classes<'_, F> {
             assert!(class.order_in(mode).iter().all(|reg| self.holds(class, *reg)));
             let encodings: Vec<_> = members.iter().map(|reg| reg.encoding_in(mode)).collect();
             for encoding in encodings.iter().flatten().copied().chain(0..8) {
-                let first = encodings.iter().position(|other| *other == Some(encoding));
-                assert_eq!(class.by_encoding_in(encoding, mode), first.map(|first| members[first]));
+                let having =
+                    members.iter().zip(&encodings).filter(|(_, its)| **its == Some(encoding));
+                let first = having.map(|(reg, _)| *reg).find(|reg| exists_in(*reg, mode));
+                assert_eq!(class.by_encoding_in(encoding, mode), first);
             }
         }
         for (position, member) in

@@ -1,6 +1,7 @@
 //! Names, sub-registers, overlap, storage, numbers and spellings.
 
 use super::{Bit, Model, at, has_hidden_bits, is_view};
+use regdef::existence::exists_in;
 use regdef::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -132,12 +133,19 @@ impl<F: RegisterFile> Model<F> {
         for &mode in F::Mode::all() {
             let spellings: Vec<String> =
                 all.iter().map(|reg| reg.display_in(mode).to_string()).collect();
+            let existing = Vec::from_iter(all.iter().copied().filter(|reg| exists_in(*reg, mode)));
             for reg in self.each::<F::Reg>() {
                 for number in reg.dwarf_in(mode).into_iter().chain([reg.id().into()]) {
-                    let having =
-                        all.iter().copied().filter(|other| other.dwarf_in(mode) == Some(number));
+                    let having = existing
+                        .iter()
+                        .copied()
+                        .filter(|other| other.dwarf_in(mode) == Some(number));
                     let only_read = &self.also_dwarf[usize::from(mode.id())];
-                    let only_read = only_read.iter().filter(|it| it.0 == number).map(|it| it.1);
+                    let only_read = only_read
+                        .iter()
+                        .filter(|it| it.0 == number)
+                        .map(|it| it.1)
+                        .filter(|other| exists_in(*other, mode));
                     let width = |other: &F::Reg| Reverse((other.bits(), other.is_scalable()));
                     let widest = having.min_by_key(width).or(only_read.min_by_key(width));
                     assert_eq!(
@@ -148,9 +156,13 @@ impl<F: RegisterFile> Model<F> {
                 }
                 // A register with no spelling is displayed by its name, which need not parse.
                 let spelling = &spellings[at(reg)];
-                if *spelling != format!("{reg:?}") {
+                if !exists_in(reg, mode) {
+                    let parsed = F::Reg::parse_in(spelling, mode).ok();
+                    assert!(parsed.is_none_or(|other| exists_in(other, mode)), "{spelling}");
+                } else if *spelling != format!("{reg:?}") {
                     let parsed = F::Reg::parse_in(spelling, mode).unwrap();
-                    let first = all[spellings.iter().position(|other| other == spelling).unwrap()];
+                    let first =
+                        *existing.iter().find(|other| spellings[at(**other)] == *spelling).unwrap();
                     // An earlier register may have it as one of its other spellings.
                     assert!(
                         parsed == first || parsed < first && spellings[at(parsed)] != *spelling,
