@@ -63,7 +63,7 @@ pub trait Image {
     const AT_RESET: Self::Bytes;
 }
 
-/// The [`Image`] of `F`, of `N` bytes. It is generic so that rustc evaluates it only where it is used.
+/// The `Image` of `F`, of `N` bytes. It is generic so that rustc evaluates it only where it is used.
 #[derive(Debug)]
 pub struct ImageOf<F, const N: usize>(PhantomData<F>);
 
