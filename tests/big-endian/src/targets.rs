@@ -7,9 +7,9 @@ mod amdgpu {
     use regdef_targets::amdgpu::{Class, Reg, SubIdx};
 
     check!(Reg::all()[20_000].id(), 20_000);
-    check!(Class::VReg_64.members()[300], Reg::VGPR200_VGPR201);
+    check!(Class::VReg_64.members()[200], Reg::VGPR200_VGPR201);
     check!(Reg::parse_in("v[200:201]", regdef::FileMode::DEFAULT), Ok(Reg::VGPR200_VGPR201));
-    check!(Reg::from_name("VGPR300_VGPR301"), Some(Reg::VGPR200_VGPR201));
+    check!(Reg::from_name("VGPR200_VGPR201"), Some(Reg::VGPR200_VGPR201));
     check!(Reg::VGPR300_VGPR301.sub_reg(SubIdx::sub1_hi16), Some(Reg::VGPR301_HI16));
     check!(Reg::VGPR300_VGPR301.overlaps(Reg::VGPR301_VGPR302));
     check!(Reg::VGPR5.matching_super_reg(SubIdx::sub1, Class::VReg_64), Some(Reg::VGPR4_VGPR5));
