@@ -51,6 +51,13 @@ pub fn write<R: Register>(reg: R) -> Write {
     Write::ALL[Tables::<R::File>::behaviour().write(reg.id()) as usize]
 }
 
+/// Whether `reg` was declared as a `tuple`. A write of it is a write of each member, and a class
+/// that is narrower than it keeps bits in each member.
+#[inline]
+pub fn is_tuple<R: Register>(reg: R) -> bool {
+    Tables::<R::File>::behaviour().is_tuple(reg.id())
+}
+
 /// The bits above `reg` that its [`write()`] changes. There are none if that is [`Write::Keep`].
 #[inline]
 pub fn above<R: Register>(reg: R) -> Option<Above<R>> {
