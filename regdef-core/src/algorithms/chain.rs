@@ -30,7 +30,11 @@ pub(crate) fn sort<T: Copy + Ord>(spans: &mut [Span<T>]) {
 /// Those of the sorted `spans` that start at `start`.
 #[inline]
 pub(crate) fn starting_at<T>(spans: &[Span<T>], start: u32) -> impl Iterator<Item = &Span<T>> {
-    let first = spans.partition_point(|span| span.start < start);
+    let is_before = |span: &Span<T>| span.start < start;
+    let first = match spans.len() {
+        ..=16 => spans.iter().take_while(|span| is_before(span)).count(),
+        _ => spans.partition_point(is_before),
+    };
     spans[first..].iter().take_while(move |span| span.start == start)
 }
 
@@ -38,11 +42,13 @@ pub(crate) fn starting_at<T>(spans: &[Span<T>], start: u32) -> impl Iterator<Ite
 /// ones, that whose spans come first.
 ///
 /// Each span's cost is replaced by that of the cheapest chain that starts with it.
+#[inline]
 pub(crate) fn cheapest<T: Copy>(
     spans: &mut [Span<T>],
     start: u32,
     end: u32,
 ) -> Option<impl Iterator<Item = T>> {
+    #[inline(always)]
     fn best_at<T>(spans: &[Span<T>], start: u32) -> Option<&Span<T>> {
         starting_at(spans, start)
             .min_by_key(|span| span.cost)

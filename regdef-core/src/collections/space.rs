@@ -104,22 +104,9 @@ impl<'a, T: Copy> List<'a, T> {
         self.len += 1;
     }
 
-    pub(crate) fn capacity(&self) -> usize {
-        self.room.len()
-    }
-
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.len = 0;
-    }
-
-    /// Keeps the values that `is_kept`, in order.
-    pub(crate) fn retain(&mut self, mut is_kept: impl FnMut(&T) -> bool) {
-        for at in 0..core::mem::take(&mut self.len) {
-            if is_kept(&self.room[at]) {
-                self.push(self.room[at]);
-            }
-        }
     }
 
     /// Takes out the value at `at`, and keeps the others in order.
@@ -148,6 +135,68 @@ impl<T> DerefMut for List<'_, T> {
     }
 }
 
+/// A list that lives in an array of `N` values while it is short, and then in a [`Space`].
+pub(crate) struct SmallList<S: Space, T: Copy, const N: usize = FEW> {
+    few: [T; N],
+    many: Option<Buffer<S, T>>,
+    len: usize,
+}
+
+impl<S: Space, T: Copy, const N: usize> SmallList<S, T, N> {
+    /// An empty one. `blank` fills its room.
+    #[inline(always)]
+    pub(crate) fn new(blank: T) -> Self {
+        Self { few: [blank; N], many: None, len: 0 }
+    }
+
+    /// One of `len` copies of `value`.
+    pub(crate) fn filled(len: usize, value: T) -> Self {
+        Self { few: [value; N], many: (len > N).then(|| Buffer::filled(len, value)), len }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, value: T) {
+        match self.few.get_mut(self.len) {
+            Some(place) if self.many.is_none() => *place = value,
+            _ => self.put_among_many(value),
+        }
+        self.len += 1;
+    }
+
+    #[inline(never)]
+    fn put_among_many(&mut self, value: T) {
+        if self.many.as_ref().is_none_or(|many| many.len() == self.len) {
+            let mut larger = Buffer::filled(4 * self.len, value);
+            larger[..self.len].copy_from_slice(self);
+            self.many = Some(larger);
+        }
+        if let Some(many) = &mut self.many {
+            many[self.len] = value;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+}
+
+impl<S: Space, T: Copy, const N: usize> Deref for SmallList<S, T, N> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.many.as_deref().unwrap_or(&self.few)[..self.len]
+    }
+}
+
+impl<S: Space, T: Copy, const N: usize> DerefMut for SmallList<S, T, N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.many.as_deref_mut().unwrap_or(&mut self.few)[..self.len]
+    }
+}
+
 /// Values that are pushed once and then handed out by an iterator.
 pub(crate) struct Queue<S: Space, T: Copy> {
     room: Room<S, Option<T>>,
@@ -155,7 +204,7 @@ pub(crate) struct Queue<S: Space, T: Copy> {
     end: usize,
 }
 
-/// How many values a [`Queue`] holds without filling all of its file's room.
+/// How many values a [`Queue`] or a [`SmallList`] holds without filling all of its file's room.
 pub(crate) const FEW: usize = 8;
 
 #[derive(Clone)]
@@ -192,10 +241,14 @@ impl<S: Space, T: Copy> Queue<S, T> {
         Self { room: Room::Many(Buffer::filled(len, None)), start: 0, end: 0 }
     }
 
-    /// A queue of the first `len` of `values`.
+    /// A queue of `values`, none of which is `None`.
     #[inline(always)]
-    pub(crate) fn of_few(values: [Option<T>; FEW], len: usize) -> Self {
-        Self { room: Room::Few(values), start: 0, end: len }
+    pub(crate) fn of(values: &SmallList<S, Option<T>>) -> Self {
+        let end = values.len;
+        match &values.many {
+            None => Self { room: Room::Few(values.few), start: 0, end },
+            Some(many) => Self { room: Room::Many(many.clone()), start: 0, end },
+        }
     }
 
     #[inline]

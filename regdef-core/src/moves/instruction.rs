@@ -1,9 +1,14 @@
 //! What a target says of one of its moves.
 
-use super::text::{Form, Token};
-use crate::{RegisterClass, RegisterFile};
+use super::effects::any_above;
+use super::text::{self, Form, Token};
+use super::{Place, Source, Step};
+use crate::behaviour::{self, Write};
+use crate::roles::Role;
+use crate::{Register, RegisterClass, RegisterFile};
 
 const MOST_EXCEPTED: usize = 8;
+const MOST_IMPLICIT: usize = 4;
 
 /// What an [`Instruction`] writes or reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +20,9 @@ pub enum Side<F: RegisterFile> {
     Slot,
     /// Any number that has the instruction's bits.
     Constant,
+    /// The [`implicit`](Instruction::implicit) registers, which a [setup](Instruction::setup)
+    /// writes.
+    Implicit,
 }
 
 impl<F: RegisterFile> Side<F> {
@@ -30,9 +38,10 @@ impl<F: RegisterFile> Side<F> {
 
 /// One instruction that moves, swaps, loads, stores or makes a constant.
 ///
-/// It carries the low [`bits`](Self::bits) of its source. The rest of its destination register is
-/// taken to be lost, and so is what the register's [`write`](crate::behaviour::write) changes. It
-/// must change nothing else, flags included.
+/// It carries the low [`bits`](Self::bits) of its source, or of each member if its class is
+/// narrower than a tuple. The rest of its destination register is lost, unless it is
+/// [`extending`](Self::extending). The bits above that register follow its
+/// [`write`](crate::behaviour::write). It must change nothing else, flags included.
 ///
 /// Its text is its assembly, in which these stand for the operands:
 ///
@@ -64,7 +73,12 @@ pub struct Instruction<F: RegisterFile> {
     /// Without it, the classes say.
     bits: Option<u32>,
     is_swap: bool,
-    pub(super) is_lossy: bool,
+    is_lossy: bool,
+    extension: Option<Write>,
+    /// Without it, the registers say.
+    needs_extension: Option<bool>,
+    implicit: [Option<F::Reg>; MOST_IMPLICIT],
+    setup: Option<&'static str>,
     spoils: Option<F::Class>,
     excepted: [Option<F::Reg>; MOST_EXCEPTED],
     pub(super) last_offset: u32,
@@ -114,13 +128,23 @@ impl<F: RegisterFile> Instruction<F> {
             "an instruction's text can have `{{dst}}`, `{{src}}`, either with `.0` or `.n`, and \
              doubled braces"
         );
+        Self { text, ..Self::between(dst, src) }
+    }
+
+    /// A plain copy with no text.
+    #[inline(always)]
+    pub(super) const fn between(dst: Side<F>, src: Side<F>) -> Self {
         Self {
             dst,
             src,
-            text,
+            text: "",
             bits: None,
             is_swap: false,
             is_lossy: false,
+            extension: None,
+            needs_extension: None,
+            implicit: [None; MOST_IMPLICIT],
+            setup: None,
             spoils: None,
             excepted: [None; MOST_EXCEPTED],
             last_offset: u32::MAX,
@@ -157,17 +181,61 @@ impl<F: RegisterFile> Instruction<F> {
     ///
     /// If that makes more than eight. For a constant, that is an error at compile time.
     #[must_use]
-    pub const fn except(mut self, mut regs: &[F::Reg]) -> Self {
-        let mut at = 0;
-        while let [reg, rest @ ..] = regs {
-            assert!(at < MOST_EXCEPTED, "an instruction can except eight registers at most");
-            if self.excepted[at].is_none() {
-                self.excepted[at] = Some(*reg);
-                regs = rest;
-            }
-            at += 1;
+    pub const fn except(self, regs: &[F::Reg]) -> Self {
+        let excepted = append(self.excepted, regs);
+        Self {
+            excepted: excepted.expect("an instruction can except eight registers at most"),
+            ..self
         }
-        self
+    }
+
+    /// The same instruction, which fills the rest of its destination register as `rule` says. A
+    /// load of a byte that zero-extends is `.with_bits(8).extending(Write::Zero)`.
+    ///
+    /// # Panics
+    ///
+    /// For [`Write::Keep`]. An instruction that keeps the rest writes a narrower register.
+    #[must_use]
+    pub const fn extending(self, rule: Write) -> Self {
+        assert!(!matches!(rule, Write::Keep), "an extension is zeros, ones or the sign");
+        Self { extension: Some(rule), ..self }
+    }
+
+    /// The same instruction, which is or is not right only for a source that is boxed or
+    /// sign-extended, as a write of its register leaves it.
+    ///
+    /// By default, a move or a swap between registers whose `write` is `ones` needs the box, as
+    /// RISC-V's `fmv.s` does. No other instruction needs anything.
+    #[must_use]
+    pub const fn needing_extension(self, is_needed: bool) -> Self {
+        Self { needs_extension: Some(is_needed), ..self }
+    }
+
+    /// The same instruction, which also reads `regs`, though they are no operands of it. A GPU's
+    /// vector moves read its mask of active lanes.
+    ///
+    /// A load or a store need not list its base: see [`reads`](Self::reads).
+    ///
+    /// # Panics
+    ///
+    /// If that makes more than four. For a constant, that is an error at compile time.
+    #[must_use]
+    pub const fn reading(self, regs: &[F::Reg]) -> Self {
+        let implicit = append(self.implicit, regs);
+        Self { implicit: implicit.expect("an instruction can list four registers at most"), ..self }
+    }
+
+    /// The same instruction, which traps on some values of the registers that it is
+    /// [`reading`](Self::reading). `text` is an instruction that gives them values that will do,
+    /// and changes nothing else, as RISC-V's `vsetivli` does for `vtype`.
+    ///
+    /// # Panics
+    ///
+    /// If it reads none, or `text` has a single brace.
+    #[must_use]
+    pub const fn with_setup(self, text: &'static str) -> Self {
+        assert!(self.implicit[0].is_some(), "a setup needs `reading` first, to say what it sets");
+        Self { setup: Some(Self::new(Side::Implicit, Side::Constant, text).text), ..self }
     }
 
     /// The same instruction, which also changes the rest of the member of `class` that starts at
@@ -184,8 +252,9 @@ impl<F: RegisterFile> Instruction<F> {
         Self { is_lossy: true, ..self }
     }
 
-    /// The same instruction in another file, unless that lacks one of its classes. For a file that
-    /// extends this one, the two functions are its `Reg::try_from_base` and `Class::try_from_base`.
+    /// The same instruction in another file, unless that lacks one of its classes or a register that
+    /// it reads. For a file that extends this one, the two functions are its `Reg::try_from_base`
+    /// and `Class::try_from_base`.
     pub fn carry<G: RegisterFile>(
         self,
         reg: impl Fn(F::Reg) -> Option<G::Reg>,
@@ -195,7 +264,11 @@ impl<F: RegisterFile> Instruction<F> {
             Side::Reg(old) => class(old).map(Side::Reg),
             Side::Slot => Some(Side::Slot),
             Side::Constant => Some(Side::Constant),
+            Side::Implicit => Some(Side::Implicit),
         };
+        if self.implicit().any(|old| reg(old).is_none()) {
+            return None;
+        }
         Some(Instruction {
             dst: side(self.dst)?,
             src: side(self.src)?,
@@ -203,6 +276,10 @@ impl<F: RegisterFile> Instruction<F> {
             bits: self.bits,
             is_swap: self.is_swap,
             is_lossy: self.is_lossy,
+            extension: self.extension,
+            needs_extension: self.needs_extension,
+            implicit: self.implicit.map(|old| reg(old?)),
+            setup: self.setup,
             spoils: if let Some(old) = self.spoils { Some(class(old)?) } else { None },
             excepted: self.excepted.map(|old| reg(old?)),
             last_offset: self.last_offset,
@@ -240,6 +317,64 @@ impl<F: RegisterFile> Instruction<F> {
         self.spoils
     }
 
+    /// The rule that it was said to be [`extending`](Self::extending) by.
+    #[inline]
+    pub const fn extension(&self) -> Option<Write> {
+        self.extension
+    }
+
+    /// Whether it is right only if its source, `src`, is boxed or sign-extended: see
+    /// [`needing_extension`](Self::needing_extension).
+    #[inline]
+    pub fn needs_extension(&self, src: F::Reg) -> bool {
+        let has_rule =
+            |reg, rule| any_above(reg, &mut |member, _| behaviour::write(member) == rule);
+        match self.needs_extension {
+            Some(is_needed) => {
+                is_needed && (has_rule(src, Write::Ones) || has_rule(src, Write::Sign))
+            }
+            None if !has_rule(src, Write::Ones) => false,
+            None => {
+                let written = self.dst.class().and_then(|class| class.members().first());
+                written.is_some_and(|reg| has_rule(*reg, Write::Ones))
+            }
+        }
+    }
+
+    /// The registers that it was said to be [`reading`](Self::reading), or that a setup writes.
+    #[inline]
+    pub fn implicit(&self) -> impl Iterator<Item = F::Reg> + use<F> {
+        self.implicit.into_iter().flatten()
+    }
+
+    /// All that it reads in `mode` beside its operands: its [`implicit`](Self::implicit) registers,
+    /// and the base of a slot. That is each register that its text spells out, or else the
+    /// [stack pointer](Role::StackPointer).
+    pub fn reads(&self, mode: F::Mode) -> impl Iterator<Item = F::Reg> + use<F> {
+        let has_slot = self.dst == Side::Slot || self.src == Side::Slot;
+        let class = self.dst.class().or(self.src.class());
+        // A text may spell out an operand that can only be one register.
+        let is_operand = move |reg: F::Reg| {
+            class.is_some_and(|class| class.members().iter().all(|member| member.overlaps(reg)))
+        };
+        let words = text::words(if has_slot { self.text } else { "" });
+        let spelled = words.filter_map(move |word| F::Reg::parse_in(word, mode).ok());
+        let mut bases =
+            spelled.filter(move |reg| !reg.is_constant() && !is_operand(*reg)).peekable();
+        let is_unnamed = has_slot && bases.peek().is_none();
+        let stack_pointer = Role::StackPointer.reg_in(mode).filter(|_| is_unnamed);
+        let is_setup = self.dst == Side::Implicit;
+        self.implicit().filter(move |_| !is_setup).chain(bases).chain(stack_pointer)
+    }
+
+    /// The step that it was given [`with_setup`](Self::with_setup). Its destination is the first of
+    /// the registers that it writes, and its source means nothing.
+    pub fn setup(&self) -> Option<Step<F>> {
+        let plain = Self::between(Side::Implicit, Side::Constant);
+        let by = Self { text: self.setup?, implicit: self.implicit, ..plain };
+        Some(Step { dst: Place::Reg(self.implicit[0]?), src: Source::Constant(0), by })
+    }
+
     /// How many bits it carries. Unless it was told, those of the narrower of its classes.
     #[inline]
     pub fn bits(&self) -> u32 {
@@ -247,11 +382,27 @@ impl<F: RegisterFile> Instruction<F> {
         self.bits.or_else(|| classes.map(|class| class.bits()).min()).unwrap_or(0)
     }
 
+    /// Whether it takes bits of each member of a tuple on its `side`, and not the low ones. It does
+    /// if its class there is narrower than its tuples, unless it was given [bits](Self::with_bits).
+    pub fn is_by_member(&self, side: Side<F>) -> bool {
+        let is_narrow = |class: F::Class| {
+            class
+                .members()
+                .first()
+                .is_some_and(|reg| reg.bits() > class.bits() && behaviour::is_tuple(*reg))
+        };
+        self.bits.is_none() && side.class().is_some_and(is_narrow)
+    }
+
     /// Whether it can have `reg` on its `side`, which is its [`dst`](Self::dst) or its
     /// [`src`](Self::src).
     #[inline]
     pub fn takes(&self, side: Side<F>, reg: F::Reg) -> bool {
-        side.class().is_some_and(|it| it.contains(reg)) && !self.excepted.contains(&Some(reg))
+        match side {
+            Side::Reg(class) => class.contains(reg) && !self.excepted.contains(&Some(reg)),
+            Side::Implicit => self.implicit[0] == Some(reg),
+            Side::Slot | Side::Constant => false,
+        }
     }
 
     /// Whether it can address a slot at `offset`.
@@ -269,4 +420,23 @@ impl<F: RegisterFile> Instruction<F> {
     pub fn mnemonic(&self) -> &'static str {
         self.text.split_whitespace().next().unwrap_or_default()
     }
+}
+
+/// `list` with `regs` in its first free places, if it has enough.
+const fn append<R: Copy, const N: usize>(
+    mut list: [Option<R>; N],
+    mut regs: &[R],
+) -> Option<[Option<R>; N]> {
+    let mut at = 0;
+    while let [reg, rest @ ..] = regs {
+        if at == N {
+            return None;
+        }
+        if list[at].is_none() {
+            list[at] = Some(*reg);
+            regs = rest;
+        }
+        at += 1;
+    }
+    Some(list)
 }

@@ -27,14 +27,18 @@
 //! # Ok::<(), regdef::moves::MoveError<Cpu>>(())
 //! ```
 
-pub(crate) mod copy;
+pub(crate) mod copier;
+mod effects;
 mod instruction;
 #[cfg(feature = "alloc")]
 mod mover;
+mod plan;
+mod spare;
 mod step;
 mod text;
 
 pub use instruction::{Instruction, Side};
 #[cfg(feature = "alloc")]
-pub use mover::{MoveError, Mover, Spare, Transfer};
+pub use mover::{Field, MoveError, Mover, Transfer, fields};
+pub use spare::Spare;
 pub use step::{Place, Slot, Source, Step};

@@ -87,6 +87,27 @@ pub enum Source<F: RegisterFile> {
     Constant(u128),
 }
 
+impl<F: RegisterFile> Source<F> {
+    /// The register, if this is one.
+    #[inline]
+    pub const fn reg(self) -> Option<F::Reg> {
+        match self {
+            Self::Reg(reg) => Some(reg),
+            _ => None,
+        }
+    }
+
+    /// The place, unless this is a constant.
+    #[inline]
+    pub const fn place(self) -> Option<Place<F>> {
+        match self {
+            Self::Reg(reg) => Some(Place::Reg(reg)),
+            Self::Slot(slot) => Some(Place::Slot(slot)),
+            Self::Constant(_) => None,
+        }
+    }
+}
+
 impl<R: Register> From<R> for Place<R::File> {
     #[inline]
     fn from(reg: R) -> Self {

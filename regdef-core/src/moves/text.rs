@@ -1,5 +1,7 @@
 //! Reads the text of an [`Instruction`](super::Instruction).
 
+use core::iter;
+
 /// What comes first in a text.
 #[derive(Clone, Copy)]
 pub(super) enum Token<'a> {
@@ -48,4 +50,22 @@ impl<'a> Token<'a> {
         };
         Some((Self::Operand { is_dst, form }, text.split_at(text.len() - rest.len()).1))
     }
+}
+
+/// The words that `text` spells out after its mnemonic, but for numbers.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let operands = text.trim_start().split_once(char::is_whitespace).map_or("", |(_, rest)| rest);
+    let tokens = iter::successors(Token::first(operands), |(_, rest)| Token::first(rest));
+    let plain = tokens.filter_map(|(token, _)| match token {
+        Token::Plain(plain) => Some(plain),
+        Token::Operand { .. } => None,
+    });
+    let operands = plain.flat_map(|plain| plain.split([' ', '\t', ',']));
+    let is_in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');
+    // A spelling may have any letters, as `s[0:3]` has, or be a part of an operand such as `[sp`.
+    let words = operands.flat_map(move |operand| {
+        let inner = operand.split(move |letter| !is_in_word(letter));
+        iter::once(operand).chain(inner.filter(move |word| *word != operand))
+    });
+    words.filter(|word| word.starts_with(|letter: char| !letter.is_ascii_digit()))
 }

@@ -90,6 +90,36 @@ pub(crate) fn same_storage<R: Register>(one: R, other: R) -> bool {
             && UnitWords::holding_bits(one).eq(UnitWords::holding_bits(other))
 }
 
+/// Whether the lowest `bits` bits of the two are the same storage, in the same order.
+pub(crate) fn share_low_bits<R: Register>(one: R, other: R, mut bits: u32) -> bool {
+    for (ours, its) in one.storage().zip(other.storage()) {
+        let len = (ours.end - ours.start).min(its.end - its.start);
+        if ours.start == its.start && len >= bits {
+            return true;
+        }
+        // Neighbouring ranges are always joined, so the two must break off together.
+        if ours != its {
+            return false;
+        }
+        bits -= len;
+    }
+    false
+}
+
+/// Whether the two overlap only because they are declared to.
+#[inline]
+pub(crate) fn are_declared_aliases<R: Register>(one: R, other: R) -> bool {
+    one.overlaps(other) && !share_bits(one, other)
+}
+
+/// Whether `reg` or one of its parts has a declared alias.
+#[inline]
+pub(crate) fn has_declared_alias<R: Register>(reg: R) -> bool {
+    let units = Tables::<R::File>::units();
+    units.bit_holding_count() < units.count()
+        && reg.units().any(|unit| unit.id() >= units.bit_holding_count())
+}
+
 /// Whether the two have storage in common. Declared aliases overlap without that.
 #[inline]
 pub(crate) fn share_bits<R: Register>(one: R, other: R) -> bool {

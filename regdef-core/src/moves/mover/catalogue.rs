@@ -1,216 +1,236 @@
-//! What is worked out once about a target's instructions and the registers that they take.
+//! What is worked out once about a target's instructions, and how the planner is given it.
 
-use super::MoveError;
-use super::cells::{Cell, Grain, side_effects};
+use super::transfer::has_gaps;
+use crate::behaviour::{Above, is_tuple};
+use crate::collections::space::Heap;
 use crate::existence::exists_in;
-use crate::moves::{Instruction, Place, Side, Source};
-use crate::queries::nesting::{holds, is_writable};
-use crate::views::Stretches;
-use crate::{Enumerated, Register, RegisterClass, RegisterFile};
-use alloc::vec;
+use crate::moves::effects::{any_above, changes};
+use crate::moves::plan::{Action, Client, Facts, Form, FormId, Piece};
+use crate::moves::{Instruction, Place, Side, Source, Spare, Step};
+use crate::queries::nesting::is_writable;
+use crate::{Enumerated, Register, RegisterClass, RegisterFile, UnitSet};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
+use core::ops::Range;
 
-#[derive(Clone, Debug)]
+type Regs<F> = Vec<<F as RegisterFile>::Reg>;
+type Holders<F> = (<F as RegisterFile>::Class, UnitSet<F>);
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Catalogue<F: RegisterFile> {
     pub mode: F::Mode,
-    /// The narrowest first, and otherwise as they were given.
-    pub entries: Vec<Entry<F>>,
-    /// Those that are no swaps, by the sort of their destination and then of their source.
-    by_sorts: [[Vec<Entry<F>>; Sort::COUNT]; Sort::COUNT],
-    pub has_swaps: bool,
-    /// The classes that can hold a value on its way, as they were given.
-    pub temporaries: Vec<F::Class>,
-    pub grain: Grain,
-    /// Each register that an instruction can name, after the address of its lowest bit. Sorted.
-    starts: Vec<(u32, F::Reg)>,
+    /// By id: the narrowest first, and otherwise as they were given.
+    pub forms: Vec<Form<F>>,
+    /// By id: what each reads implicitly.
+    reads: Vec<Regs<F>>,
+    /// All of that.
+    implicit: UnitSet<F>,
+    pub has_setups: bool,
+    /// The registers that an instruction can name, by their lowest bits and then their widths.
+    pub named: Regs<F>,
+    /// The moves, by the [`sort`] of their destination and then of their source.
+    moves: [[Vec<Form<F>>; 3]; 3],
+    swaps: Vec<Form<F>>,
+    widths: Vec<u32>,
+    /// The classes that can hold a value on its way, as they were given, each with its storage.
+    temporaries: Vec<Holders<F>>,
     /// By register id.
-    traits: Vec<Traits<F::Reg>>,
-    /// By register id: whether an allocator could keep a value there.
-    allocatable: Vec<bool>,
+    entries: Vec<Entry>,
 }
 
-#[derive(Clone, Copy)]
-enum Sort {
-    Reg,
-    Slot,
-    Constant,
-}
-
-impl Sort {
-    const COUNT: usize = 3;
-
-    #[inline]
-    fn of<F: RegisterFile>(operand: Source<F>) -> Self {
-        match operand {
-            Source::Reg(_) => Self::Reg,
-            Source::Slot(_) => Self::Slot,
-            Source::Constant(_) => Self::Constant,
-        }
-    }
-
-    fn of_side<F: RegisterFile>(side: Side<F>) -> Self {
-        match side {
-            Side::Reg(_) => Self::Reg,
-            Side::Slot => Self::Slot,
-            Side::Constant => Self::Constant,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry<F: RegisterFile> {
-    pub by: Instruction<F>,
-    pub bits: u32,
-    /// Whether no allocatable register can be live in what it spoils beside its destination.
-    pub spoils_only_dead_bits: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Traits<R> {
-    /// An instruction takes it, and the mode has it.
-    pub is_named: bool,
-    /// A write changes at least some of it.
-    pub is_variable: bool,
-    /// All of it keeps what is written to it.
-    pub is_faithful: bool,
-    /// The register that has all that a write changes, unless it is scalable or there is none.
-    pub extent: Option<R>,
-    /// One instruction could take it together with another register.
-    pub has_neighbour: bool,
+#[derive(Clone, Debug, Default)]
+struct Entry {
+    facts: Facts,
+    /// The positions of the named registers that start where it does.
+    kin: Range<usize>,
+    /// The [`bit`] of each instruction that can write one of those, and that can read one.
+    users: [u64; 2],
 }
 
 impl<F: RegisterFile> Catalogue<F> {
     pub fn new(instructions: impl IntoIterator<Item = Instruction<F>>, mode: F::Mode) -> Self {
-        let mut allocatable = vec![false; F::Reg::count()];
-        let declared = F::Class::all().iter().filter(|class| !class.is_inferred());
-        for reg in declared.filter(|class| class.is_allocatable()).flat_map(|it| it.members()) {
-            allocatable[usize::from(reg.id())] = true;
+        let mut new = Self { mode, ..Self::default() };
+        let mut given = Vec::from_iter(instructions.into_iter().filter(|by| by.bits() > 0));
+        let holders = given.iter().filter(|by| !by.is_swap() && !by.is_lossy());
+        for class in holders.filter_map(|by| by.dst().class()) {
+            if new.temporaries.iter().all(|(other, _)| *other != class) {
+                new.temporaries.push((class, class.members().into()));
+            }
         }
-        let mut entries =
-            Vec::from_iter(instructions.into_iter().map(|by| Entry::of(by, &allocatable)));
-        entries.retain(|entry| entry.bits > 0);
-        let mut grain = Grain::COARSEST;
-        let mut temporaries = Vec::new();
-        let mut traits = vec![Traits::UNNAMED; F::Reg::count()];
-        let mut starts = Vec::new();
-        for Entry { by, bits, .. } in &entries {
-            grain.fit_bits(*bits);
-            let holder = by.dst().class().filter(|_| !by.is_swap() && !by.is_lossy);
-            temporaries.extend(holder.filter(|class| !temporaries.contains(class)));
-            by.spoils()
-                .iter()
-                .flat_map(|class| class.members())
-                .for_each(|reg| grain.fit_reg(*reg));
-            let classes = by.dst().class().into_iter().chain(by.src().class());
-            for &reg in classes.flat_map(|class| class.members()) {
-                let traits = &mut traits[usize::from(reg.id())];
-                if !traits.is_named && exists_in(reg, mode) && !has_gaps(reg) {
-                    *traits = Traits::of(reg);
-                    grain.fit_reg(reg);
-                    starts.extend(reg.storage().next().map(|range| (range.start, reg)));
+        given.sort_by_key(Instruction::bits);
+        for (id, by) in (0..).map(FormId).zip(given) {
+            let is_spread = by.is_by_member(by.dst()) || by.is_by_member(by.src());
+            let form = Form { id, by, bits: by.bits(), is_spread };
+            let [dst, src] = [by.dst(), by.src()].map(|it| sort(it.class(), it == Side::Slot));
+            if by.is_swap() { &mut new.swaps } else { &mut new.moves[dst][src] }.push(form);
+            new.widths.extend((!by.is_swap()).then_some(form.bits));
+            new.reads.push(by.reads(mode).collect());
+            new.has_setups |= by.setup().is_some();
+            new.forms.push(form);
+        }
+        new.widths.dedup();
+        new.implicit = new.reads.iter().flatten().copied().collect();
+        new.describe_registers();
+        new
+    }
+
+    fn describe_registers(&mut self) {
+        let Self { mode, forms, implicit, named, entries, .. } = self;
+        let at = |reg: F::Reg| usize::from(reg.id());
+        entries.resize(F::Reg::count(), Entry::default());
+        // The kin and the users of the registers that start at each address.
+        let mut groups = BTreeMap::<_, Entry>::new();
+        for form in &*forms {
+            for (side, class) in [form.by.dst().class(), form.by.src().class()].iter().enumerate() {
+                let members = class.iter().flat_map(|class| class.members());
+                for &reg in members.filter(|reg| exists_in(**reg, *mode) && !has_gaps(**reg)) {
+                    entries[at(reg)].facts.is_named = true;
+                    groups.entry(lowest_bit(reg)).or_default().users[side] |= bit(form);
                 }
             }
         }
-        starts.sort_unstable();
-        starts.iter().for_each(|(_, reg)| mark_neighbours(*reg, &mut traits));
-        entries.sort_by_key(|entry| entry.bits);
-
-        let mut by_sorts = [const { [const { Vec::new() }; Sort::COUNT] }; Sort::COUNT];
-        for entry in entries.iter().filter(|entry| !entry.by.is_swap()) {
-            let dst = Sort::of_side(entry.by.dst());
-            by_sorts[dst as usize][Sort::of_side(entry.by.src()) as usize].push(*entry);
+        named.extend(F::Reg::all().iter().filter(|reg| entries[at(**reg)].facts.is_named));
+        named.sort_by_cached_key(|reg| (lowest_bit(*reg), reg.bits()));
+        for (nth, &reg) in named.iter().enumerate() {
+            let kin = &mut groups.entry(lowest_bit(reg)).or_default().kin;
+            *kin = if kin.end == 0 { nth } else { kin.start }..nth + 1;
+            for (_, sub) in reg.sub_regs().filter(|_| reg.parts().len() > 1) {
+                entries[at(sub)].facts.has_neighbour = true;
+            }
         }
-        let has_swaps = entries.iter().any(|entry| entry.by.is_swap());
-        Self { mode, entries, by_sorts, has_swaps, temporaries, grain, starts, traits, allocatable }
-    }
-
-    /// The error for a transfer that no instructions carry out.
-    pub fn no_route(&self, dst: Place<F>, src: Source<F>) -> MoveError<F> {
-        let too_far = |operand, side: fn(&Instruction<F>) -> Side<F>| {
-            let Source::Slot(slot) = operand else { return None };
-            let users = self.entries.iter().filter(|entry| side(&entry.by) == Side::Slot);
-            let last = users.map(|entry| entry.by.last_offset).max()?;
-            (slot.offset > last).then_some(MoveError::OutOfReach { slot, last })
-        };
-        let stored = too_far(dst.into(), Instruction::dst);
-        stored.or(too_far(src, Instruction::src)).unwrap_or(MoveError::NoRoute { dst, src })
-    }
-
-    /// The entries that move from the sort of `src` to the sort of `dst`.
-    #[inline]
-    pub fn serving(&self, dst: Place<F>, src: Source<F>) -> &[Entry<F>] {
-        &self.by_sorts[Sort::of(dst.into()) as usize][Sort::of(src) as usize]
+        let classes = F::Class::all().iter().filter(|it| !it.is_inferred() && it.is_allocatable());
+        for &reg in classes.flat_map(|class| class.members()) {
+            entries[at(reg)].facts.is_allocatable = true;
+        }
+        for (&reg, Entry { facts, kin, users }) in F::Reg::all().iter().zip(entries) {
+            let group = groups.get(&lowest_bit(reg)).cloned().unwrap_or_default();
+            (*kin, *users) = (group.kin, group.users);
+            // One that holds a value on its way is named, or is the low part of one that is.
+            let is_needed = facts.is_named || !is_tuple(reg) && kin.end > 0;
+            facts.is_writable = is_needed && is_writable(reg);
+            let mut is_read = |_, above: Above<F::Reg>| implicit.overlaps(above.holder);
+            facts.is_late = implicit.overlaps(reg) || any_above(reg, &mut is_read);
+        }
     }
 
     #[inline]
-    pub fn traits(&self, reg: F::Reg) -> Traits<F::Reg> {
-        self.traits[usize::from(reg.id())]
-    }
-
-    pub fn is_allocatable(&self, reg: F::Reg) -> bool {
-        self.allocatable[usize::from(reg.id())]
-    }
-
-    /// The registers that an instruction can name.
-    pub fn regs(&self) -> impl Iterator<Item = F::Reg> {
-        self.starts.iter().map(|(_, reg)| *reg)
-    }
-
-    /// Those of them whose lowest cell is `cell`.
-    pub fn starting_at(&self, cell: Cell) -> impl Iterator<Item = F::Reg> {
-        let first = match cell {
-            Cell::Storage(address) => self.starts.partition_point(|(start, _)| *start < address),
-            _ => self.starts.len(),
-        };
-        let here = self.starts[first..].iter().take_while(move |it| Cell::Storage(it.0) == cell);
-        here.map(|(_, reg)| *reg)
+    fn entry(&self, reg: F::Reg) -> &Entry {
+        &self.entries[usize::from(reg.id())]
     }
 }
 
-impl<F: RegisterFile> Entry<F> {
-    fn of(by: Instruction<F>, allocatable: &[bool]) -> Self {
-        let has_rival = |reg: F::Reg| {
-            let wider = by.spoils().and_then(|class| class.starting_at(reg));
-            let mut aliases = wider.into_iter().flat_map(|wider| wider.aliases());
-            aliases.any(|it| !it.overlaps(reg) && allocatable[usize::from(it.id())])
-        };
-        let mut written = by.dst().class().into_iter().flat_map(|class| class.members());
-        let spoils_only_dead_bits = by.spoils().is_none() || !written.any(|reg| has_rival(*reg));
-        Self { by, bits: by.bits(), spoils_only_dead_bits }
+/// 0 for a register, 1 for a slot, and 2 for a constant.
+#[inline]
+fn sort<T>(reg: Option<T>, is_slot: bool) -> usize {
+    if reg.is_some() { 0 } else { 2 - usize::from(is_slot) }
+}
+
+/// The bit that stands for `form`, and for every 64th after it.
+#[inline]
+fn bit<F: RegisterFile>(form: &Form<F>) -> u64 {
+    1 << (form.id.0 % 64)
+}
+
+fn lowest_bit<R: Register>(reg: R) -> Option<u32> {
+    reg.storage().next().map(|range| range.start)
+}
+
+/// A mover at work on one plan.
+pub(super) struct Session<'a, F: RegisterFile> {
+    pub catalogue: &'a Catalogue<F>,
+    pub spare: &'a Spare<F>,
+    pub steps: &'a mut Vec<Step<F>>,
+    /// Each late register that has been written, after the position of that step.
+    pub overwritten: Vec<(usize, F::Reg)>,
+}
+
+impl<F: RegisterFile> Session<'_, F> {
+    /// Whether what `form` reads implicitly is still as it was.
+    #[inline]
+    fn serves(&self, form: &Form<F>) -> bool {
+        let is_lost = |read: &F::Reg| self.overwritten.iter().any(|(_, reg)| changes(*reg, *read));
+        self.overwritten.is_empty() || !self.reads(form).iter().any(is_lost)
     }
 }
 
-impl<R: Register> Traits<R> {
-    const UNNAMED: Self = Self {
-        is_named: false,
-        is_variable: false,
-        is_faithful: false,
-        extent: None,
-        has_neighbour: false,
-    };
+impl<'a, F: RegisterFile> Client<F> for Session<'a, F> {
+    const IS_DIRECT: bool = false;
+    type Space = Heap;
 
-    fn of(reg: R) -> Self {
-        let mut extent = Some(reg).filter(|reg| !reg.is_scalable());
-        side_effects(reg, &mut |other, _| extent = extent.and(holds(other, reg).then_some(other)));
-        Self {
-            is_named: true,
-            is_variable: !reg.is_constant(),
-            is_faithful: is_writable(reg),
-            extent,
-            has_neighbour: false,
+    #[inline(always)]
+    fn moves(&self, dst: Place<F>, src: Source<F>) -> impl Iterator<Item = impl Borrow<Form<F>>> {
+        let sort_of = |side: Source<F>| sort(side.reg(), matches!(side, Source::Slot(_)));
+        let users =
+            |reg: Option<_>, side| reg.map_or(!0, |reg| self.catalogue.entry(reg).users[side]);
+        let users: u64 = users(dst.reg(), 0usize) & users(src.reg(), 1);
+        let forms = self.catalogue.moves[sort_of(dst.into())][sort_of(src)].iter();
+        forms.filter(move |form| users & bit(form) != 0 && self.serves(form))
+    }
+
+    fn swaps(&self, a: F::Reg, b: F::Reg) -> impl Iterator<Item = Form<F>> + use<'a, F> {
+        let mut users = self.catalogue.entry(a).users[0] & self.catalogue.entry(b).users[1];
+        for form in self.catalogue.swaps.iter().filter(|form| !self.serves(form)) {
+            users &= !bit(form);
+        }
+        self.catalogue.swaps.iter().filter(move |form| users & bit(form) != 0).copied()
+    }
+
+    #[inline]
+    fn widths(&self) -> impl DoubleEndedIterator<Item = u32> + use<'a, F> {
+        self.catalogue.widths.iter().copied()
+    }
+
+    fn has_swaps(&self) -> bool {
+        !self.catalogue.swaps.is_empty()
+    }
+
+    fn offer_temporaries(&self, _: &Piece<F>, mut is_taken: impl FnMut(F::Reg) -> bool) {
+        let lent = self.spare.scratch | self.spare.borrowable;
+        for (class, _) in self.catalogue.temporaries.iter().filter(|it| it.1.intersects(&lent)) {
+            class.members().iter().find(|reg| self.facts(**reg).is_named && is_taken(**reg));
         }
     }
-}
 
-fn mark_neighbours<R: Register>(whole: R, traits: &mut [Traits<R>]) {
-    let subs = whole.sub_regs().map(|(_, sub)| sub);
-    let named = Vec::from_iter(subs.filter(|sub| traits[usize::from(sub.id())].is_named));
-    for &sub in &named {
-        traits[usize::from(sub.id())].has_neighbour |= named.iter().any(|it| !it.overlaps(sub));
+    fn spare(&self) -> Spare<F> {
+        Spare { scratch: self.spare.scratch - self.catalogue.implicit, ..self.spare.clone() }
     }
-}
 
-/// Whether `reg` is a view with bits that read as zero.
-pub(super) fn has_gaps<R: Register>(reg: R) -> bool {
-    Stretches::of(reg).map(|stretch| stretch.len).sum::<u32>() != reg.bits()
+    #[inline]
+    fn facts(&self, reg: F::Reg) -> Facts {
+        self.catalogue.entry(reg).facts
+    }
+
+    fn starting_with(&self, reg: F::Reg) -> impl Iterator<Item = F::Reg> + use<'a, F> {
+        self.catalogue.named[self.catalogue.entry(reg).kin.clone()].iter().copied()
+    }
+
+    fn reads(&self, form: &Form<F>) -> &[F::Reg] {
+        &self.catalogue.reads[form.id.0 as usize]
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, Action { dst, src, by }: Action<F>) {
+        let by = &self.catalogue.forms[by.0 as usize].by;
+        for written in [dst.reg(), src.reg().filter(|_| by.is_swap())].into_iter().flatten() {
+            if self.facts(written).is_late {
+                self.overwritten.push((self.steps.len(), written));
+            }
+        }
+        self.steps.push(Step { dst, src, by: *by });
+    }
+
+    #[inline]
+    fn mark(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn undo(&mut self, mark: usize) {
+        self.steps.truncate(mark);
+        self.overwritten.retain(|(at, _)| *at < mark);
+    }
+
+    fn is_lossy_since(&self, mark: usize) -> bool {
+        self.steps[mark..].iter().any(|step| step.by.is_lossy())
+    }
 }

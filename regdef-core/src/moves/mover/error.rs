@@ -1,6 +1,6 @@
 //! Why a parallel copy cannot be planned.
 
-use super::request::LARGEST_SLOT;
+use super::transfer::LARGEST_SLOT;
 use crate::moves::{Place, Slot, Source};
 use crate::{Register, RegisterFile};
 use core::fmt;
@@ -35,6 +35,13 @@ pub enum MoveError<F: RegisterFile> {
     SlotTooLarge(Slot),
     /// A register is a view with gaps, which only a [`Copier`](crate::Copier) moves.
     Gaps(F::Reg),
+    /// The value has bits in each member of a tuple, and a side has no part for each of those.
+    NoFields {
+        /// The destination.
+        dst: Place<F>,
+        /// The source.
+        src: Source<F>,
+    },
     /// Two destinations overlap, or any write of one changes the other.
     DoubleWrite {
         /// One of the two.
@@ -53,6 +60,14 @@ pub enum MoveError<F: RegisterFile> {
     NoRoute {
         /// The destination.
         dst: Place<F>,
+        /// The source.
+        src: Source<F>,
+    },
+    /// Instructions lead from a source to its destination, but none leave the bits above it as a
+    /// write of it does.
+    NotExtended {
+        /// The destination.
+        dst: F::Reg,
         /// The source.
         src: Source<F>,
     },
@@ -85,6 +100,12 @@ impl<F: RegisterFile> fmt::Display for MoveError<F> {
                 "`{slot}` is too large: a slot has at most {LARGEST_SLOT} bytes, at 32-bit offsets"
             ),
             Self::Gaps(reg) => write!(f, "`{reg}` is a view with gaps: copy it with a `Copier`"),
+            Self::NoFields { dst, src } => {
+                write!(
+                    f,
+                    "`{dst}` or `{src}` has no part for each member's bits: go through a slot"
+                )
+            }
             Self::DoubleWrite { first, second } => {
                 write!(f, "cannot write both `{first}` and `{second}`: one changes the other")
             }
@@ -95,6 +116,12 @@ impl<F: RegisterFile> fmt::Display for MoveError<F> {
                 f,
                 "no instructions lead from `{src}` to `{dst}`: it may need a scratch register, \
                  spare stack, a slot that is aligned and near, or the value's class"
+            ),
+            Self::NotExtended { dst, src } => write!(
+                f,
+                "no instructions bring `{src}` to `{dst}` with the bits above it as a write leaves \
+                 them: it may need a scratch register, spare stack, or an instruction that says \
+                 how it is `extending`"
             ),
             Self::Cycle { dst, src } => write!(
                 f,

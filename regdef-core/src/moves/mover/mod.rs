@@ -1,130 +1,25 @@
-//! Plans parallel copies among registers, slots and constants.
-//!
-//! Most requests are a few whole moves, which `direct` puts in order. Any other is cut into
-//! `cells`, which `request` pairs up. `offers` finds the instruction for a row of them, `route`
-//! takes them through temporaries where there is none, and `schedule` orders it all and breaks the
-//! cycles. Those are greedy, so where they fail, `search` tries everything.
+//! The planner's entry for parallel copies among registers, slots and constants.
 
 mod catalogue;
-mod cells;
-mod direct;
 mod error;
-mod offers;
-mod request;
-mod route;
-mod schedule;
-mod search;
+mod fields;
+mod transfer;
 
 pub use error::MoveError;
+pub use fields::{Field, fields};
+pub use transfer::Transfer;
 
-use super::{Instruction, Place, Source, Step};
-use crate::{Register, RegisterClass, RegisterFile, UnitSet};
+use super::plan::{Piece, Planner, Stuck, review};
+use super::{Instruction, Side, Source, Spare, Step};
+use crate::RegisterFile;
+use crate::collections::space::{Heap, SmallList};
 use alloc::vec::Vec;
-use catalogue::Catalogue;
-use core::ops::Range;
-use request::Request;
-
-/// One copy of a parallel copy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Transfer<F: RegisterFile> {
-    /// Where the value goes.
-    pub dst: Place<F>,
-    /// Where it comes from.
-    pub src: Source<F>,
-    width: Width,
-}
-
-/// Which bits of a [`Transfer`] matter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Width {
-    /// All, and so do those around the destination.
-    Exact,
-    /// These low bits, which are a whole value.
-    Low(u32),
-    /// All, hidden ones too, which are a whole value.
-    Scalable,
-}
-
-impl<F: RegisterFile> Transfer<F> {
-    /// A copy of all of `src` to all of `dst`, which must be equally wide.
-    ///
-    /// Around `dst`, it changes only what [any write of it](crate::behaviour::above) does.
-    #[inline]
-    pub fn new(dst: impl Into<Place<F>>, src: impl Into<Source<F>>) -> Self {
-        Self { dst: dst.into(), src: src.into(), width: Width::Exact }
-    }
-
-    /// The same copy, of a value that lies in the low `bits` bits of both.
-    ///
-    /// The rest of the destination is dead, and a plan may overwrite it. So are the bits around a
-    /// register that no other allocatable register can reach: with `EAX` the top of `RAX`, but
-    /// with `AL` not `AH`.
-    #[inline]
-    #[must_use]
-    pub const fn with_bits(self, bits: u32) -> Self {
-        Self { width: Width::Low(bits), ..self }
-    }
-
-    /// The same copy, of a value of `class`: see [`with_bits`](Self::with_bits). Neither register need
-    /// be a member. If the members are scalable, all of both is copied.
-    #[inline]
-    #[must_use]
-    pub fn with_class(self, class: F::Class) -> Self {
-        match class.members().first() {
-            Some(reg) if reg.is_scalable() && class.bits() >= reg.bits() => {
-                Self { width: Width::Scalable, ..self }
-            }
-            _ => self.with_bits(class.bits()),
-        }
-    }
-}
-
-/// What a plan may use besides its destinations.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spare<F: RegisterFile> {
-    scratch: UnitSet<F>,
-    borrowable: UnitSet<F>,
-    stack: Range<u32>,
-}
-
-impl<F: RegisterFile> Spare<F> {
-    /// Nothing.
-    pub const NONE: Self =
-        Self { scratch: UnitSet::EMPTY, borrowable: UnitSet::EMPTY, stack: 0..0 };
-
-    /// A plan may also overwrite `regs`, and the [dead bits](Transfer::with_bits) around them. Any
-    /// part that is in a source or a destination is left alone.
-    #[inline]
-    #[must_use]
-    pub fn with_scratch(self, regs: impl Into<UnitSet<F>>) -> Self {
-        Self { scratch: self.scratch | regs.into(), ..self }
-    }
-
-    /// A plan may overwrite the bytes at `offsets`, but for those in a source or a destination.
-    #[inline]
-    #[must_use]
-    pub fn with_stack(self, offsets: Range<u32>) -> Self {
-        Self { stack: offsets, ..self }
-    }
-
-    /// Where no scratch register is free, a plan may store one of `regs` to the spare
-    /// [stack](Self::with_stack), use it, and load it again.
-    #[inline]
-    #[must_use]
-    pub fn with_borrowable(self, regs: impl Into<UnitSet<F>>) -> Self {
-        Self { borrowable: self.borrowable | regs.into(), ..self }
-    }
-}
-
-impl<F: RegisterFile> Default for Spare<F> {
-    fn default() -> Self {
-        Self::NONE
-    }
-}
+use catalogue::{Catalogue, Session};
+use fields::by_field;
 
 /// Plans parallel copies from a target's [`Instruction`]s. This needs the feature `alloc`.
 ///
-/// Making one looks at every register that the instructions take, so keep it.
+/// Making one looks at every register, so keep it.
 #[derive(Clone, Debug)]
 pub struct Mover<F: RegisterFile> {
     catalogue: Catalogue<F>,
@@ -142,7 +37,13 @@ impl<F: RegisterFile> Mover<F> {
         self.catalogue.mode
     }
 
-    /// Plans `transfers` as if at once: every source is read before any destination is written.
+    /// Its instructions, the narrowest first.
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction<F>> {
+        self.catalogue.forms.iter().map(|form| &form.by)
+    }
+
+    /// Plans `transfers` as if at once: every source is read before any destination is written, and
+    /// so is what the steps [read](Instruction::reads) implicitly.
     ///
     /// # Errors
     ///
@@ -156,7 +57,7 @@ impl<F: RegisterFile> Mover<F> {
         self.plan_into(transfers, spare, &mut steps).map(|()| steps)
     }
 
-    /// Adds the steps of [`plan`](Self::plan) to `steps`. Whole moves are, as a rule, planned with
+    /// Adds the steps of [`plan`](Self::plan) to `steps`. A few moves with no cycle are planned with
     /// no other allocation.
     ///
     /// # Errors
@@ -169,18 +70,79 @@ impl<F: RegisterFile> Mover<F> {
         spare: &Spare<F>,
         steps: &mut Vec<Step<F>>,
     ) -> Result<(), MoveError<F>> {
-        if !direct::plan(&self.catalogue, transfers, spare, steps) {
-            steps.append(&mut self.plan_by_cells(transfers, spare)?);
+        let (catalogue, start) = (&self.catalogue, steps.len());
+        let session = &mut Session { catalogue, spare, steps, overwritten: Vec::new() };
+        match transfers {
+            [only] if only.spread_over().is_none() => session.plan(&[only.piece(0)?])?,
+            _ if transfers.iter().all(|it| it.spread_over().is_none()) => {
+                session.plan_all(transfers)?
+            }
+            _ => session.plan_fields(transfers)?,
+        }
+        // A scratch register holds nothing, so it must be set up.
+        let is_unset = |it: &Step<F>| it.dst.reg().is_some_and(|reg| spare.scratch.overlaps(reg));
+        while catalogue.has_setups
+            && let mut setups = steps[start..].iter().filter_map(|step| step.by.setup())
+            && let Some(setup) = setups.find(|it| is_unset(it) && !steps[start..].contains(it))
+        {
+            steps.insert(start, setup);
         }
         Ok(())
     }
+}
 
-    fn plan_by_cells(
-        &self,
-        transfers: &[Transfer<F>],
-        spare: &Spare<F>,
-    ) -> Result<Vec<Step<F>>, MoveError<F>> {
-        let request = || Request::new(&self.catalogue, transfers, spare);
-        schedule::run(request()?).or_else(|error| search::run(&request()?).ok_or(error))
+impl<F: RegisterFile> Session<'_, F> {
+    fn plan_all(&mut self, transfers: &[Transfer<F>]) -> Result<(), MoveError<F>> {
+        let mut request = SmallList::<Heap, _>::new(Piece::blank());
+        for (at, transfer) in transfers.iter().enumerate() {
+            request.push(transfer.piece(at)?);
+        }
+        let clash = review(&mut request).map_err(|pair| pair.map(|at| transfers[at].dst));
+        clash.map_err(|[first, second]| MoveError::DoubleWrite { first, second })?;
+        self.plan(&request)
+    }
+
+    /// Plans values that lie in each member of a tuple: whole if instructions take them so, and else
+    /// member by member.
+    #[cold]
+    fn plan_fields(&mut self, transfers: &[Transfer<F>]) -> Result<(), MoveError<F>> {
+        let has_own_moves = self.catalogue.forms.iter().any(|form| form.is_spread);
+        if has_own_moves && self.plan_all(transfers).is_ok() {
+            return Ok(());
+        }
+        let fields = transfers.iter().map(|whole| whole.piece(0).and_then(|_| by_field(*whole)));
+        self.plan_all(&fields.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    #[inline(always)]
+    fn plan(&mut self, request: &[Piece<F>]) -> Result<(), MoveError<F>> {
+        let result = Planner::new(self, request).run();
+        result.or_else(|stuck| self.search(request, stuck))
+    }
+
+    /// Tries everything for a request on which the planner is `stuck`, and else says why it is.
+    #[cold]
+    fn search(&mut self, request: &[Piece<F>], stuck: Stuck<F>) -> Result<(), MoveError<F>> {
+        let Catalogue { forms, named, .. } = self.catalogue;
+        if Planner::new(self, request).search(forms, named).is_some() {
+            return Ok(());
+        }
+        let copy @ Piece { dst, src, .. } = request[stuck.piece.origin as usize];
+        if stuck.is_cycle {
+            return Err(MoveError::Cycle { dst, src });
+        }
+        let mut has_route =
+            |must_extend| Planner::new(self, request).could_deliver(&Piece { must_extend, ..copy });
+        if let Some(dst) = dst.reg().filter(|_| has_route(false) && !has_route(copy.must_extend)) {
+            return Err(MoveError::NotExtended { dst, src });
+        }
+        let too_far = |operand, side: fn(&Instruction<F>) -> Side<F>| {
+            let Source::Slot(slot) = operand else { return None };
+            let users = forms.iter().filter(|form| side(&form.by) == Side::Slot);
+            let last = users.map(|form| form.by.last_offset).max()?;
+            (slot.offset > last).then_some(MoveError::OutOfReach { slot, last })
+        };
+        let stored = too_far(dst.into(), Instruction::dst);
+        Err(stored.or(too_far(src, Instruction::src)).unwrap_or(MoveError::NoRoute { dst, src }))
     }
 }

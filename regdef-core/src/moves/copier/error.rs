@@ -29,7 +29,7 @@ pub enum CopyError<F: RegisterFile> {
         /// Its source.
         src: F::Reg,
     },
-    /// Two destinations of a parallel copy overlap.
+    /// Two destinations of a parallel copy overlap, or any write of one changes the other.
     DoubleWrite {
         /// The earlier of the two.
         first: F::Reg,
