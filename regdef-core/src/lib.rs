@@ -27,7 +27,7 @@ pub use algorithms::{
     to_base_and_count,
 };
 pub use machine::state::{SizeError, State};
-pub use moves::copy::{Copier, CopyError, Move, Step};
+pub use moves::copier::{Copier, CopyError, Move, Step};
 pub use queries::{
     CommonSuperClass, Derivation, Enumerated, FileMode, LaneMask, NamedSet, NotInClass, ParseError,
     ParseErrorKind, Register, RegisterClass, RegisterFile, Spelling, SubRegIndex, Unit, behaviour,
@@ -39,7 +39,7 @@ pub use text::operands;
 /// The iterators that queries return.
 pub mod iter {
     pub use crate::algorithms::{Pieces, PressureSets};
-    pub use crate::moves::copy::Steps;
+    pub use crate::moves::copier::Steps;
     pub use crate::queries::iter::{Aliases, BitRanges, RelatedClasses, SubRegs, SuperRegs, Units};
     pub use crate::sets::{FreeRegs, RegSetIter, UnitSetIter};
 }
