@@ -4,6 +4,7 @@
 
 use super::AArch64;
 use super::Class::*;
+use regdef::behaviour::Write::Zero;
 use regdef::moves::Instruction as I;
 
 /// [`BASE`] and [`SVE`]. Only a plan that has a scalable register uses the second.
@@ -23,9 +24,12 @@ pub const BASE: &[I<AArch64>] = &[
     I::store(GPR64, "str {src}, [sp, #{dst}]").with_reach(4095 * 8, 8),
     I::load(GPR32, "ldr {dst}, [sp, #{src}]").with_reach(4095 * 4, 4),
     I::store(GPR32, "str {src}, [sp, #{dst}]").with_reach(4095 * 4, 4),
-    I::load(GPR32, "ldrh {dst}, [sp, #{src}]").with_bits(16).with_reach(4095 * 2, 2),
+    I::load(GPR32, "ldrh {dst}, [sp, #{src}]")
+        .with_bits(16)
+        .extending(Zero)
+        .with_reach(4095 * 2, 2),
     I::store(GPR32, "strh {src}, [sp, #{dst}]").with_bits(16).with_reach(4095 * 2, 2),
-    I::load(GPR32, "ldrb {dst}, [sp, #{src}]").with_bits(8).with_reach(4095, 1),
+    I::load(GPR32, "ldrb {dst}, [sp, #{src}]").with_bits(8).extending(Zero).with_reach(4095, 1),
     I::store(GPR32, "strb {src}, [sp, #{dst}]").with_bits(8).with_reach(4095, 1),
     I::copy(FPR128, FPR128, "mov v{dst.n}.16b, v{src.n}.16b"),
     I::copy(FPR64, FPR64, "fmov {dst}, {src}"),

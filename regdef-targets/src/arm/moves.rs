@@ -4,6 +4,7 @@
 
 use super::Class::*;
 use super::{Arm, Fpu, Isa, Mode};
+use regdef::behaviour::Write::Zero;
 use regdef::moves::Instruction as I;
 
 /// The instructions of `mode`. It has [`NEON`] if it has 32 `D` registers.
@@ -24,9 +25,9 @@ pub const A32: &[I<Arm>] = &[
     I::constant(rGPR, "ldr {dst}, ={src}"),
     I::load(GPRnopc, "ldr {dst}, [sp, #{src}]").with_reach(4095, 1),
     I::store(GPRnopc, "str {src}, [sp, #{dst}]").with_reach(4095, 1),
-    I::load(rGPR, "ldrh {dst}, [sp, #{src}]").with_bits(16).with_reach(255, 1),
+    I::load(rGPR, "ldrh {dst}, [sp, #{src}]").with_bits(16).extending(Zero).with_reach(255, 1),
     I::store(rGPR, "strh {src}, [sp, #{dst}]").with_bits(16).with_reach(255, 1),
-    I::load(rGPR, "ldrb {dst}, [sp, #{src}]").with_bits(8).with_reach(4095, 1),
+    I::load(rGPR, "ldrb {dst}, [sp, #{src}]").with_bits(8).extending(Zero).with_reach(4095, 1),
     I::store(rGPR, "strb {src}, [sp, #{dst}]").with_bits(8).with_reach(4095, 1),
     I::load(GPRPairnosp, "ldrd {dst.0}, {dst.1}, [sp, #{src}]").with_reach(252, 4),
     I::store(GPRPairnosp, "strd {src.0}, {src.1}, [sp, #{dst}]").with_reach(252, 4),
@@ -38,9 +39,9 @@ pub const THUMB2: &[I<Arm>] = &[
     I::constant(rGPR, "ldr {dst}, ={src}"),
     I::load(rGPR, "ldr {dst}, [sp, #{src}]").with_reach(4095, 1),
     I::store(rGPR, "str {src}, [sp, #{dst}]").with_reach(4095, 1),
-    I::load(rGPR, "ldrh {dst}, [sp, #{src}]").with_bits(16).with_reach(4095, 1),
+    I::load(rGPR, "ldrh {dst}, [sp, #{src}]").with_bits(16).extending(Zero).with_reach(4095, 1),
     I::store(rGPR, "strh {src}, [sp, #{dst}]").with_bits(16).with_reach(4095, 1),
-    I::load(rGPR, "ldrb {dst}, [sp, #{src}]").with_bits(8).with_reach(4095, 1),
+    I::load(rGPR, "ldrb {dst}, [sp, #{src}]").with_bits(8).extending(Zero).with_reach(4095, 1),
     I::store(rGPR, "strb {src}, [sp, #{dst}]").with_bits(8).with_reach(4095, 1),
     I::load(GPRPairnosp, "ldrd {dst.0}, {dst.1}, [sp, #{src}]").with_reach(1020, 4),
     I::store(GPRPairnosp, "strd {src.0}, {src.1}, [sp, #{dst}]").with_reach(1020, 4),
