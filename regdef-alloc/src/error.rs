@@ -62,6 +62,12 @@ pub enum ErrorKind<F: RegisterFile> {
     Crowded,
     /// The value would have to be spilled, and it is scalable.
     ScalableSpill,
+    /// The class has bits in each member of a tuple, and the copy would have to take them apart or
+    /// put them together inside a byte.
+    Unpackable(F::Class),
+    /// The use is fixed in this register, through which the slots are found, and a slot is needed
+    /// before an instruction defines or clobbers it again.
+    BaseOverwritten(F::Reg),
     /// The slots do not fit 32-bit offsets.
     FrameTooLarge,
     /// The machine's instructions cannot make a move that is needed.
@@ -149,11 +155,24 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
             }
             Self::Crowded => f.write_str("the operands cannot all be in registers at once"),
             Self::ScalableSpill => f.write_str("it must be spilled, but it has no fixed size"),
+            Self::Unpackable(class) => {
+                write!(f, "the copy would cut or join the members of `{class:?}` inside a byte")
+            }
+            Self::BaseOverwritten(reg) => write!(
+                f,
+                "it overwrites `{reg}`, through which a spill slot must still be reached: have the \
+                 instruction that restores `{reg}` define or clobber it"
+            ),
             Self::FrameTooLarge => f.write_str("the spill slots do not fit 32-bit offsets"),
             // The mover's advice is about what is spare, which here is all that can be.
             Self::Move(MoveError::NoRoute { dst, src }) => {
                 write!(f, "the machine has no instructions that lead from `{src}` to `{dst}`")
             }
+            Self::Move(MoveError::NotExtended { dst, src }) => write!(
+                f,
+                "the machine has no instructions that bring `{src}` to `{dst}` with the bits above \
+                 it as a write leaves them: say how its loads are `extending`"
+            ),
             Self::Move(error) => error.fmt(f),
         }
     }

@@ -1,7 +1,8 @@
 //! What the allocator is told of a machine.
 
+use alloc::vec::Vec;
 use regdef::calls::{Convention, Stack};
-use regdef::moves::Mover;
+use regdef::moves::{Mover, Side, Step};
 use regdef::roles::Role;
 use regdef::{RegisterClass, RegisterFile, UnitSet};
 
@@ -19,15 +20,33 @@ pub struct Machine<F: RegisterFile> {
     pub(crate) frame_pointer: Option<F::Reg>,
     /// No slot is aligned more than it is.
     pub(crate) stack: Stack,
+    /// What only the loads and stores read implicitly: they find the slots through it.
+    pub(crate) bases: UnitSet<F>,
+    /// The setups of its instructions, each once.
+    pub(crate) setups: Vec<Step<F>>,
+    /// What a caller may leave with any value.
+    pub(crate) unset_at_entry: UnitSet<F>,
 }
 
 impl<F: RegisterFile> Machine<F> {
     /// A machine with the moves and the mode of `mover`. Only the registers that have the
-    /// [`Role`]s of stack pointer and program counter are reserved.
+    /// [`Role`]s of stack pointer and program counter are reserved, and those that its instructions
+    /// [read](regdef::moves::Instruction::reads) implicitly.
     pub fn new(mover: Mover<F>) -> Self {
+        let [mut for_slots, mut for_others] = [UnitSet::EMPTY; 2];
+        let mut setups = Vec::new();
+        for by in mover.instructions() {
+            let has_slot = by.dst() == Side::Slot || by.src() == Side::Slot;
+            if has_slot { &mut for_slots } else { &mut for_others }.extend(by.reads(mover.mode()));
+            setups.extend(by.setup().filter(|setup| !setups.contains(setup)));
+        }
         let roles = [Role::StackPointer, Role::ProgramCounter].into_iter();
-        let reserved = roles.filter_map(|role| role.reg_in::<F::Reg>(mover.mode())).collect();
+        let mut reserved = for_slots | for_others;
+        reserved.extend(roles.filter_map(|role| role.reg_in::<F::Reg>(mover.mode())));
         Self {
+            bases: for_slots - for_others,
+            setups,
+            unset_at_entry: UnitSet::EMPTY,
             mover,
             reserved,
             saved: UnitSet::EMPTY,
@@ -41,7 +60,8 @@ impl<F: RegisterFile> Machine<F> {
     /// or lies in a callee's shadow space.
     pub fn with_convention(self, convention: &Convention<F>) -> Self {
         let saved = UnitSet::from(convention.saved);
-        Self { saved, stack: convention.stack, ..self.with_reserved(convention.reserved_units()) }
+        let (stack, unset_at_entry) = (convention.stack, convention.clobbers(self.mode()));
+        Self { saved, stack, unset_at_entry, ..self.with_reserved(convention.reserved_units()) }
     }
 
     /// The same machine, for functions that point `reg` at their frame, as they must if the loads

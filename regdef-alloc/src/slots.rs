@@ -3,6 +3,7 @@
 //! A parameter shares one with its arguments where their lives do not meet, so that the edge has
 //! nothing to move. Then a slot is used again once all that it held is dead.
 
+use crate::emit::layout::slot_bytes;
 use crate::lists::{IdVec, ids};
 use crate::liveness::Liveness;
 use crate::program::{OpId, Program};
@@ -54,7 +55,7 @@ impl Slots {
         };
         let shape = |value| {
             let class = program.values.infos[value].class;
-            let bytes = class.spill_bits().max(class.bits()).div_ceil(8);
+            let bytes = slot_bytes(class);
             Shape { bytes, align: (class.align() / 8).min(machine.stack.align).max(1) }
         };
         let mut groups = Groups::of(program, liveness, spills);

@@ -6,6 +6,7 @@
 //! That would keep a whole tuple alive for one part. So if the whole is used only in its own block,
 //! it is *split* after its last use there, and each part lives on by itself where it lies.
 
+use crate::emit::layout::{is_made_of_members, must_be_extended};
 use crate::flow::{Flow, NodeId};
 use crate::lists::{Id, IdVec, ids};
 use crate::pools::{Filter, PoolId, Pools};
@@ -295,7 +296,11 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
         let [of_root, of_source, of_def] = [root, source.value, def.value].map(|it| self.infos[it]);
         let filter =
             idx.map_or(Filter::InPool(of_def.pool), |it| Filter::PartInPool(it, of_def.pool));
+        // The low half of a double is no single until it has been boxed.
+        let whole = self.pools[of_root.pool].regs[0];
+        let part = idx.and_then(|idx| whole.sub_reg(idx));
         let is_alias = source.at.is_none()
+            && !part.is_some_and(|part| must_be_extended(part) && !is_made_of_members(whole, part))
             && idx.is_some() == outer.or(source.part).is_some()
             // The alias of a narrower value has only that one's bits.
             && of_def.class.bits() <= of_source.class.bits()

@@ -1,5 +1,7 @@
 //! What the allocator should get for nothing, and what it should keep out of loops.
 
+mod moves;
+
 use crate::machines;
 use regdef::moves::{Mover, Place, Source};
 use regdef::prelude::*;

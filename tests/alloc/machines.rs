@@ -58,7 +58,7 @@ pub fn x86_64(is_tight: bool) -> Target<x86_64::X86_64> {
 
 pub fn riscv(is_tight: bool) -> Target<riscv::RiscV> {
     use riscv::Class::*;
-    let classes = [GPR, GPRC, GPRPair, FPR32, FPR64];
+    let classes = [GPR, GPRC, GPRF32, GPRPair, FPR16, FPR32, FPR64];
     let budgets = [(GPR, 4), (FPR64, 3)];
     let budgets = if is_tight { &budgets[..] } else { &[] };
     target(riscv::moves::all(), FileMode::DEFAULT, &riscv::abi::LP64D, &classes, budgets)

@@ -50,6 +50,23 @@ fn x86_64() {
     try_target(machines::x86_64, 30);
 }
 
+/// The interpreter takes a value for the low bits of its register, so only the checker judges these.
+#[test]
+fn mask_pairs() {
+    use regdef_targets::x86_64::{Class::*, abi::SYSV, moves};
+    let mode = FileMode::DEFAULT;
+    let machine = Machine::new(Mover::new(moves::all(moves::Vectors::Avx512), mode));
+    let classes = [VK16PAIR, VK16PAIR, VK16, VK32, VK64, GR32, GR64];
+    let target = Target::new(machine.with_convention(&SYSV), &classes, SYSV.clobbers(mode));
+    let mut allocator = Allocator::new(&target.machine);
+    for seed in 0..support::sample(60).into() {
+        let function = generate::function(&target, &mut Dice(seed), 4);
+        let allocation = allocator.run(&function).unwrap();
+        let verdict = check(&target.machine, &function, &allocation);
+        assert_eq!(verdict, Ok(()), "seed {seed}\n{}", listing(&function, Some(&allocation)));
+    }
+}
+
 #[test]
 fn riscv() {
     try_target(machines::riscv, 30);

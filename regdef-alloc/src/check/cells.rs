@@ -4,23 +4,48 @@ use super::rules::insts;
 use crate::{Allocation, Function, Value};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::rc::Rc;
+use alloc::vec;
 use alloc::vec::Vec;
+use regdef::UnitSet;
+use regdef::behaviour::{self, Write, is_tuple};
 use regdef::moves::Source;
 use regdef::prelude::*;
-use regdef::{UnitSet, behaviour};
 
 /// The address of a cell's lowest bit. The stack's follow those of all registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cell(u64);
 
 const STACK: u64 = 1 << 32;
+/// Added to the address of a cell of a scalable register, the hidden bits that go with it.
+const HIDDEN: u64 = 1 << 48;
 
-/// What some clobbers do.
+impl Cell {
+    pub fn is_hidden(self) -> bool {
+        self.0 >= HIDDEN
+    }
+}
+
+/// What a write or some clobbers do to other storage.
 #[derive(Default)]
 pub(super) struct Damage {
     pub lost: BTreeSet<Cell>,
-    /// These keep their visible bits, but not the hidden ones that go with them.
-    pub shortened: BTreeSet<Cell>,
+    /// Those of them that lie above a register that a callee saves. It restores that with a write.
+    pub restored: BTreeSet<Cell>,
+}
+
+/// The cells above a register, and what a write of it leaves there.
+pub(super) struct Fill {
+    pub rule: Write,
+    /// The register's own highest cell.
+    pub top: Cell,
+    pub cells: Vec<Cell>,
+}
+
+/// What a write of a register does beside it.
+pub(super) struct Effects {
+    pub damage: Damage,
+    /// One for each member that has a rule.
+    pub fills: Vec<Fill>,
 }
 
 pub(super) struct Cutter<F: RegisterFile> {
@@ -29,15 +54,41 @@ pub(super) struct Cutter<F: RegisterFile> {
     /// Every cell that an operand or a step names.
     pub all: BTreeSet<Cell>,
     damages: Vec<(UnitSet<F>, Rc<Damage>)>,
-    side_effects: BTreeMap<F::Reg, Rc<Damage>>,
+    effects: BTreeMap<F::Reg, Rc<Effects>>,
+    layouts: BTreeMap<(F::Reg, u32), Rc<[Cell]>>,
+}
+
+/// The registers that a write of `reg` comes to, the lowest first: its members, or else itself.
+pub(super) fn members<R: Register>(reg: R) -> Vec<R> {
+    if !is_tuple(reg) {
+        return vec![reg];
+    }
+    let mut parts = Vec::from_iter(reg.parts());
+    parts.sort_by_key(|(idx, _)| idx.ranges().next().map(|range| range.start));
+    parts.into_iter().flat_map(|(_, part)| members(part)).collect()
+}
+
+/// How many bits `member` of `whole` has of a value of `bits` bits.
+fn share<R: Register>(whole: R, member: R, bits: u32) -> u32 {
+    (u64::from(member.bits()) * u64::from(bits)).div_ceil(whole.bits().into()) as u32
 }
 
 impl<F: RegisterFile> Cutter<F> {
-    pub fn new(function: &dyn Function<F>, allocation: &Allocation<F>) -> Self {
+    /// `implicit` are the registers that steps read without naming them.
+    pub fn new(
+        function: &dyn Function<F>,
+        allocation: &Allocation<F>,
+        implicit: &BTreeSet<F::Reg>,
+    ) -> Self {
         let mut edges = 32;
-        let mut regs = BTreeSet::new();
+        let mut regs = implicit.clone();
+        let mut classes = BTreeSet::from_iter(
+            (0..function.value_count() as u32).map(|value| function.class(Value(value))),
+        );
         for step in allocation.steps() {
             edges |= step.by.bits();
+            classes
+                .extend([step.by.dst(), step.by.src()].into_iter().filter_map(|side| side.class()));
             for operand in [step.dst.into(), step.src] {
                 match operand {
                     Source::Reg(reg) => _ = regs.insert(reg),
@@ -52,16 +103,27 @@ impl<F: RegisterFile> Cutter<F> {
             edges =
                 parts.flat_map(|idx| idx.ranges()).fold(edges, |all, it| all | it.start | it.end);
         }
-        for value in (0..function.value_count() as u32).map(Value) {
-            edges |= function.class(value).bits();
+        for class in classes {
+            edges |= class.bits();
+            for &whole in class.members().iter().take(1) {
+                edges = members(whole)
+                    .into_iter()
+                    .fold(edges, |all, member| all | share(whole, member, class.bits()));
+            }
         }
-        edges =
-            regs.iter().flat_map(|it| it.storage()).fold(edges, |all, it| all | it.start | it.end);
+        for member in regs.iter().flat_map(|reg| members(*reg)) {
+            let holder = behaviour::above(member).map_or(member, |above| above.holder);
+            edges = member
+                .storage()
+                .chain(holder.storage())
+                .fold(edges, |all, it| all | it.start | it.end);
+        }
         let mut cutter = Self {
             bits: 1 << edges.trailing_zeros(),
             all: BTreeSet::new(),
             damages: Vec::new(),
-            side_effects: BTreeMap::new(),
+            effects: BTreeMap::new(),
+            layouts: BTreeMap::new(),
         };
         let written = allocation.steps().iter().map(|step| step.dst.into());
         cutter.all =
@@ -73,8 +135,20 @@ impl<F: RegisterFile> Cutter<F> {
         (bits / self.bits) as usize
     }
 
+    /// The cell that follows `cell`.
+    pub fn next(&self, cell: Cell) -> Cell {
+        Cell(cell.0 + u64::from(self.bits))
+    }
+
+    /// The cells of `reg`, and then its hidden ones.
     pub fn of_reg(&self, reg: F::Reg) -> Vec<Cell> {
-        self.touched(reg.storage().flatten())
+        let mut cells = self.touched(reg.storage().flatten());
+        let fixed = reg.parts().map(|(_, part)| part).filter(|part| !part.is_scalable());
+        let is_mixed = reg.parts().any(|(_, part)| part.is_scalable());
+        let fixed = Vec::from_iter(fixed.filter(|_| is_mixed).flat_map(|part| self.of_reg(part)));
+        let scalable = cells.iter().filter(|cell| reg.is_scalable() && !fixed.contains(cell));
+        cells.extend(Vec::from_iter(scalable.map(|cell| Cell(cell.0 + HIDDEN))));
+        cells
     }
 
     pub fn of(&self, operand: Source<F>) -> Vec<Cell> {
@@ -86,6 +160,22 @@ impl<F: RegisterFile> Cutter<F> {
             }
             Source::Constant(_) => Vec::new(),
         }
+    }
+
+    /// The cells in which `reg` keeps a value of a class of `bits` bits, in order. A narrow one has
+    /// the low cells of each member.
+    pub fn layout(&mut self, reg: F::Reg, bits: u32) -> Rc<[Cell]> {
+        if let Some(known) = self.layouts.get(&(reg, bits)) {
+            return known.clone();
+        }
+        let low =
+            |member| self.of_reg(member).into_iter().take(self.count(share(reg, member, bits)));
+        let cells = if bits < reg.bits() {
+            members(reg).into_iter().flat_map(low).collect()
+        } else {
+            self.of_reg(reg)
+        };
+        self.layouts.entry((reg, bits)).or_insert(cells.into()).clone()
     }
 
     /// The cells that have any of the bits at `addresses`.
@@ -107,35 +197,20 @@ impl<F: RegisterFile> Cutter<F> {
         )
     }
 
-    /// For each cell of the part at `idx` of a member of `class`, its position in the member.
-    pub fn positions(&self, class: F::Class, idx: F::SubIdx) -> Vec<usize> {
-        let pairs = class.members().iter().filter_map(|reg| Some((*reg, reg.sub_reg(idx)?)));
-        let position = |whole: F::Reg, cell| self.of_reg(whole).iter().position(|it| *it == cell);
-        let all = pairs.take(1).flat_map(|(whole, part)| {
-            self.of_reg(part).into_iter().filter_map(move |cell| position(whole, cell))
-        });
-        all.collect()
-    }
-
     /// What a write of `reg` does to other registers: those above it, and its declared aliases.
-    pub fn side_effects(&mut self, reg: F::Reg) -> Rc<Damage> {
-        if let Some(known) = self.side_effects.get(&reg) {
+    pub fn effects(&mut self, reg: F::Reg) -> Rc<Effects> {
+        if let Some(known) = self.effects.get(&reg) {
             return known.clone();
         }
-        let mut damage = Damage::default();
-        let family = Vec::from_iter(reg.sub_regs().map(|(_, sub)| sub).chain([reg]));
-        for &written in &family {
-            let Some(above) = behaviour::above(written) else { continue };
-            // Where a wider part of the same holder is written too, its rule is the one that counts.
-            let is_inner = |it: &F::Reg| {
-                it.has_sub_reg(written) && (*it == above.holder || above.holder.has_sub_reg(*it))
-            };
-            if !family.iter().any(is_inner) {
-                damage.lost.extend(
-                    self.touched(above.holder.storage().flatten().skip(above.start as usize)),
-                );
-                damage.shortened.extend(self.of_reg(above.holder));
-            }
+        let (mut damage, mut fills) = (Damage::default(), Vec::new());
+        for member in members(reg) {
+            let Some(above) = behaviour::above(member) else { continue };
+            let mut below = self.of_reg(above.holder);
+            let mut cells = below.split_off(self.count(above.start));
+            damage.lost.extend(&cells);
+            cells.retain(|cell| !cell.is_hidden());
+            let rule = behaviour::write(member);
+            fills.extend(below.last().map(|&top| Fill { rule, top, cells }));
         }
         let shares_bits = |other: F::Reg| {
             other.storage().any(|a| reg.storage().any(|b| a.start < b.end && b.start < a.end))
@@ -144,7 +219,7 @@ impl<F: RegisterFile> Cutter<F> {
             let is_through_a_part = alias.parts().any(|(_, part)| part.overlaps(reg));
             damage.lost.extend(self.own_cells(alias).into_iter().filter(|_| !is_through_a_part));
         }
-        self.side_effects.entry(reg).or_insert(Rc::new(damage)).clone()
+        self.effects.entry(reg).or_insert(Rc::new(Effects { damage, fills })).clone()
     }
 
     /// What is lost of the storage that is `used`, if `clobbers` change.
@@ -160,7 +235,11 @@ impl<F: RegisterFile> Cutter<F> {
                 continue;
             }
             damage.lost.extend(self.own_cells(reg));
-            damage.shortened.extend(self.of_reg(reg).into_iter().filter(|_| reg.is_scalable()));
+            damage.lost.extend(self.of_reg(reg).into_iter().filter(|cell| cell.is_hidden()));
+            let is_saved = |sub: F::Reg| !clobbers.overlaps(sub) && behaviour::above(sub).is_some();
+            if reg.sub_regs().any(|(_, sub)| is_saved(sub)) {
+                damage.restored.extend(self.own_cells(reg));
+            }
         }
         let damage = Rc::new(damage);
         self.damages.push((*clobbers, damage.clone()));

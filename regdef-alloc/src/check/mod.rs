@@ -1,11 +1,14 @@
 //! Proves that an allocation is right. It shares nothing with the allocator but the public types.
 //!
 //! `rules` looks at each instruction by itself. `facts` then follows every path: it knows of each
-//! cell of storage which bits of which values it holds, whichever way led there.
+//! cell of storage which bits of which values it holds, whichever way led there. `steps` says what
+//! each move does to those cells, and `extension` what must lie above each value.
 
 mod cells;
+mod extension;
 mod facts;
 mod rules;
+mod steps;
 
 use crate::{Allocation, Function, Inst, Machine, Value};
 use core::fmt;
@@ -29,7 +32,7 @@ pub fn check<F: RegisterFile>(
     allocation: &Allocation<F>,
 ) -> Result<(), CheckError> {
     rules::check(machine, function, allocation)?;
-    facts::check(function, allocation)
+    facts::check(machine, function, allocation)
 }
 
 /// A fault of an allocation.
@@ -60,6 +63,11 @@ pub enum CheckErrorKind {
     Step,
     /// On some path, the use's register does not hold its value.
     WrongValue,
+    /// On some path, the bits above the use's register are not as a write of it leaves them.
+    NotExtended,
+    /// On some path, what a step reads implicitly has been overwritten, or has not been set up. Or
+    /// the step is a setup, and the function may need what it overwrites.
+    Implicit,
 }
 
 impl fmt::Display for CheckError {
@@ -75,6 +83,8 @@ impl fmt::Display for CheckError {
             CheckErrorKind::Forbidden => "a register is reserved, missing, or not listed as used",
             CheckErrorKind::Step => "a step has an operand that it cannot have",
             CheckErrorKind::WrongValue => "its register does not hold it on every path",
+            CheckErrorKind::NotExtended => "it is not boxed or extended on every path",
+            CheckErrorKind::Implicit => "a register that steps read implicitly has the wrong value",
         })
     }
 }

@@ -76,6 +76,10 @@ struct Rules<'a, F: RegisterFile> {
 impl<F: RegisterFile> Rules<'_, F> {
     fn step(&self, step: &Step<F>) -> Result<(), CheckErrorKind> {
         let Step { dst, src, by, .. } = *step;
+        if by.dst() == Side::Implicit {
+            let mut setups = self.machine.mover().instructions().filter_map(|by| by.setup());
+            return require(setups.any(|setup| setup == *step), CheckErrorKind::Step);
+        }
         let stack = self.allocation.stack();
         for (side, given, is_written) in
             [(by.dst(), dst.into(), true), (by.src(), src, by.is_swap())]

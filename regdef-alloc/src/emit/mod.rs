@@ -1,5 +1,8 @@
 //! Has the machine's mover turn shifts into steps, and gathers the answer.
 
+mod fields;
+mod implicit;
+pub(crate) mod layout;
 mod transfers;
 
 use crate::allocation::{Allocation, Spans};
@@ -14,7 +17,7 @@ use crate::values::Piece;
 use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
 use regdef::UnitSet;
-use regdef::moves::{MoveError, Place, Source, Spare, Transfer};
+use regdef::moves::{MoveError, Source, Spare, Transfer};
 use regdef::prelude::*;
 
 struct Emitter<'a, F: RegisterFile> {
@@ -40,11 +43,14 @@ struct Batch<F: RegisterFile> {
     transfers: Vec<Transfer<F>>,
     /// The value that each is of.
     values: Vec<Value>,
+    /// Whether any of them takes a step.
+    has_work: bool,
 }
 
 impl<F: RegisterFile> Batch<F> {
     #[inline]
     fn push(&mut self, transfer: Transfer<F>, value: Value) {
+        self.has_work |= transfer.src != transfer.dst.into();
         self.transfers.push(transfer);
         self.values.push(value);
     }
@@ -53,6 +59,7 @@ impl<F: RegisterFile> Batch<F> {
     fn clear(&mut self) {
         self.transfers.clear();
         self.values.clear();
+        self.has_work = false;
     }
 
     fn blame(&self, error: MoveError<F>, inst: Inst) -> Error<F> {
@@ -60,6 +67,7 @@ impl<F: RegisterFile> Batch<F> {
             MoveError::NoRoute { dst, .. }
             | MoveError::Cycle { dst, .. }
             | MoveError::UnequalWidths { dst, .. } => transfer.dst == dst,
+            MoveError::NotExtended { dst, .. } => transfer.dst == dst.into(),
             MoveError::OutOfReach { slot, .. } => {
                 transfer.dst == slot.into() || transfer.src == slot.into()
             }
@@ -101,6 +109,10 @@ pub(crate) fn run<F: RegisterFile>(
         spare_stack: slots.offsets.end,
     };
     program.flow.nodes.ids().try_for_each(|node| emitter.block(node))?;
+    let code =
+        implicit::Code { function: program.function, flow: &program.flow, machine: pools.machine };
+    code.check_bases(&emitter.out)?;
+    code.add_setups(&mut emitter.out);
     Ok(emitter.out)
 }
 
@@ -127,7 +139,11 @@ impl<F: RegisterFile> Emitter<'_, F> {
             self.flush_before(op)?;
             let claims = &scanned.claims[program.needs.range(op)];
             for (need, &reg) in program.needs[op].iter().zip(claims) {
-                if let Some(value) = need.writes.filter(|it| spills.stored[*it] == Stored::AtDef) {
+                let Some(value) = need.writes else { continue };
+                if program.ops[op].is_ours && layout::must_be_extended(reg) {
+                    self.extend_built(op, value, reg);
+                }
+                if spills.stored[value] == Stored::AtDef {
                     self.add_store(value, reg, inst)?;
                 }
             }
@@ -195,21 +211,26 @@ impl<F: RegisterFile> Emitter<'_, F> {
     /// Whether all that has been gathered is in place, in which case it is dropped.
     #[inline]
     fn is_idle(&mut self) -> bool {
-        let is_idle = self.batch.transfers.iter().all(|it| it.src == it.dst.into());
+        let is_idle = !self.batch.has_work;
         if is_idle {
             self.batch.clear();
         }
         is_idle
     }
 
-    fn flush(&mut self, taken: UnitSet<F>, inst: Inst) -> Result<(), Error<F>> {
+    /// What a parallel copy may overwrite, while values have the registers that are `taken`.
+    fn spare(&self, taken: &UnitSet<F>) -> Spare<F> {
         let Pools { machine, allocatable, .. } = self.pools;
         // A scratch register must not cost the function another save.
         let affordable = *allocatable - (machine.saved - self.out.used);
-        let spare = Spare::NONE
-            .with_scratch(affordable - taken)
+        Spare::NONE
+            .with_scratch(affordable - *taken)
             .with_borrowable(affordable)
-            .with_stack(self.spare_stack..u32::MAX);
+            .with_stack(self.spare_stack..u32::MAX)
+    }
+
+    fn flush(&mut self, taken: UnitSet<F>, inst: Inst) -> Result<(), Error<F>> {
+        let (machine, spare) = (self.pools.machine, self.spare(&taken));
         let first = self.out.steps.len();
         for batch in [&mut self.staged, &mut self.batch] {
             if !batch.transfers.is_empty() {
@@ -221,12 +242,15 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         self.spare_stack = self.slots.offsets.end;
         for step in &self.out.steps[first..] {
-            if let (true, Source::Reg(reg)) = (step.by.is_swap(), step.src) {
-                self.out.used.insert(reg);
-            }
-            match step.dst {
-                Place::Reg(reg) => self.out.used.insert(reg),
-                Place::Slot(slot) => self.out.stack.end = self.out.stack.end.max(slot.end() as u32),
+            for (operand, is_written) in [(step.dst.into(), true), (step.src, step.by.is_swap())] {
+                match operand {
+                    Source::Reg(reg) if is_written => self.out.used.insert(reg),
+                    // A load may be wider than its value, and reach past the last slot.
+                    Source::Slot(slot) => {
+                        self.out.stack.end = self.out.stack.end.max(slot.end() as u32)
+                    }
+                    Source::Reg(_) | Source::Constant(_) => {}
+                }
             }
         }
         Ok(())

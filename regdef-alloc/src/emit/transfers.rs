@@ -1,14 +1,16 @@
 //! Turns a shift, which is about values, into transfers, which are about places.
 
 use super::Emitter;
-use crate::program::Feed;
+use super::layout::{is_made_of_members, is_spread, must_be_extended};
+use crate::program::{Feed, OpId};
 use crate::scan::{Shift, Target};
 use crate::spills::Stored;
 use crate::values::Piece;
 use crate::{Error, ErrorKind, Inst, Kind, Value};
 use alloc::vec::Vec;
 use core::ops::Range;
-use regdef::moves::{Place, Slot, Source, Transfer};
+use regdef::behaviour;
+use regdef::moves::{Place, Slot, Source, Transfer, fields};
 use regdef::prelude::*;
 
 impl<F: RegisterFile> Emitter<'_, F> {
@@ -29,31 +31,76 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         let Feed { from, to } = shift.feed;
         let origin = shift.from.map_or_else(|| self.source_of(from.root), Source::Reg);
-        let (dst, room) = match shift.to {
-            Target::Temporary(reg) => (Some(Place::Reg(reg)), reg.bits()),
-            Target::Home(home) => (to.within(home).map(Place::Reg), self.bits_of(to)),
-            Target::Slot | Target::Eviction => {
-                (Some(self.slot_of(to.root).into()), self.bits_of(to))
-            }
+        let (home, is_temporary) = match shift.to {
+            Target::Temporary(reg) => (Place::Reg(reg), true),
+            Target::Home(home) => (Place::Reg(home), false),
+            Target::Slot | Target::Eviction => (self.slot_of(to.root).into(), false),
         };
-        let dst = dst.ok_or_else(|| self.missing(to, inst))?;
-        let bits = self.bits_of(from).min(room);
-        let is_scalable = |it: Source<F>| match it {
-            Source::Reg(reg) => reg.is_scalable() && reg.bits() == bits,
-            _ => false,
-        };
-        let is_in_memory = |it: Source<F>| matches!(it, Source::Slot(_));
-        let sides = [dst.into(), origin];
-        if sides.into_iter().any(is_scalable) && sides.into_iter().any(is_in_memory) {
+        let [class, its_class] =
+            [from, to].map(|piece| self.program.values.infos[piece.root].class);
+        let scalable = from.within(self.sample(from.root));
+        let scalable = scalable.filter(|reg| reg.is_scalable() && reg.bits() == self.bits_of(from));
+        if scalable.is_some() && (home.reg().is_none() || origin.reg().is_none()) {
             return Err(ErrorKind::ScalableSpill.of(inst, from.root));
         }
+        if from.is_whole() && to.is_whole() && class == its_class {
+            self.batch.push(Transfer::new(home, origin).with_class(class), from.root);
+            return Ok(());
+        }
+        if is_spread(class) || is_spread(its_class) {
+            return self.add_by_field(shift.feed, origin, home, is_temporary, inst);
+        }
+        let (dst, room) = match home {
+            Place::Reg(reg) if is_temporary => (home, reg.bits()),
+            Place::Reg(reg) => {
+                (to.within(reg).ok_or_else(|| self.missing(to, inst))?.into(), self.bits_of(to))
+            }
+            Place::Slot(_) => (home, self.bits_of(to)),
+        };
+        let bits = self.bits_of(from).min(room);
         let src = match origin {
             Source::Reg(home) => from.within(home).ok_or_else(|| self.missing(from, inst))?.into(),
             _ if from.is_whole() => origin,
             _ => return self.push_part(dst, origin, from, bits, inst),
         };
-        self.push(dst, src, bits, from.root);
+        if scalable.is_some()
+            && let (Some(dst), Some(src)) =
+                (scalable_part(dst.into(), bits), scalable_part(src, bits))
+        {
+            self.batch.push(Transfer::new(dst, src), from.root);
+        } else if is_temporary && !self.is_extended(from) {
+            // The instruction asked for just those bits.
+            self.batch.push(Transfer::new(dst, src).with_bits(bits).unextended(), from.root);
+        } else {
+            self.push(
+                dst,
+                src,
+                bits,
+                self.is_extended(from) && self.bits_of(from) == room,
+                from.root,
+            );
+        }
         Ok(())
+    }
+
+    /// Extends what the copy `op` has built in `home` of parts whose own writes do not.
+    pub(super) fn extend_built(&mut self, op: OpId, value: Value, home: F::Reg) {
+        let feeds = self.program.feeds[op]
+            .iter()
+            .filter(|feed| feed.to.root == value && !feed.to.is_whole());
+        let parts = feeds.filter_map(|feed| feed.to.within(home));
+        for reg in fields(home, home.bits()).into_iter().map(|field| field.reg) {
+            let extends = |part: F::Reg| {
+                is_made_of_members(part, reg)
+                    || part.overlaps(reg) && behaviour::write(part) == behaviour::write(reg)
+            };
+            if must_be_extended(reg)
+                && parts.clone().any(|part| part.overlaps(reg))
+                && !parts.clone().any(extends)
+            {
+                self.push(reg.into(), reg.into(), reg.bits(), false, value);
+            }
+        }
     }
 
     /// Whether its destination has the value already, or nothing will read it there.
@@ -66,7 +113,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
             // An argument may share the parameter's slot, and have been stored there.
             Target::Slot if from.root != to.root || stored == Stored::OnEdges => {
+                let [class, its_class] =
+                    [from, to].map(|it| self.program.values.infos[it.root].class);
                 from.is_whole()
+                    && (class == its_class || !is_spread(class) && !is_spread(its_class))
                     && self.slots.of[from.root] == self.slots.of[to.root]
                     && (shift.from.is_none() || stored != Stored::AtEvictions)
             }
@@ -93,19 +143,39 @@ impl<F: RegisterFile> Emitter<'_, F> {
         piece.path.iter().flatten().fold(whole, |bits, idx| bits.min(idx.bits()))
     }
 
-    fn push(&mut self, dst: Place<F>, src: Source<F>, bits: u32, value: Value) {
-        let is_scalable = |reg: F::Reg| reg.is_scalable() && reg.bits() == bits;
-        let transfer = match (dst, src) {
-            (Place::Reg(a), Source::Reg(b)) if is_scalable(a) && is_scalable(b) => {
-                Transfer::new(dst, src)
-            }
-            (_, Source::Constant(all)) => {
-                let low = all & !u128::MAX.unbounded_shl(bits);
-                Transfer::new(dst, Source::Constant(low)).with_bits(bits)
-            }
-            _ => Transfer::new(dst, src).with_bits(bits),
-        };
-        self.batch.push(transfer, value);
+    /// A register that `value` can be in.
+    #[inline]
+    pub(super) fn sample(&self, value: Value) -> F::Reg {
+        self.pools[self.program.pool_of(value)].regs[0]
+    }
+
+    /// Whether the bits above `piece` are as a write of its register leaves them.
+    pub(super) fn is_extended(&self, piece: Piece<F>) -> bool {
+        let whole = self.sample(piece.root);
+        piece.within(whole).is_some_and(|part| is_made_of_members(whole, part))
+    }
+
+    /// Adds a transfer of `bits` bits of `value`. Unless they are `is_whole`, a value that is
+    /// extended and fills `dst`, they are extended there only if they must be.
+    pub(super) fn push(
+        &mut self,
+        dst: Place<F>,
+        src: Source<F>,
+        bits: u32,
+        is_whole: bool,
+        value: Value,
+    ) {
+        let src =
+            if let Source::Constant(all) = src { bits_of_constant(all, 0, bits) } else { src };
+        let transfer = Transfer::new(dst, src).with_bits(bits);
+        if is_whole {
+            self.batch.push(transfer, value);
+        } else if dst.reg().is_some_and(must_be_extended) {
+            self.batch.push(transfer.truncating(), value);
+            self.batch.has_work = true;
+        } else {
+            self.batch.push(transfer.unextended(), value);
+        }
     }
 
     /// Adds the transfers of `piece` of a value that is in a slot or a constant. The part may be
@@ -118,12 +188,13 @@ impl<F: RegisterFile> Emitter<'_, F> {
         bits: u32,
         inst: Inst,
     ) -> Result<(), Error<F>> {
-        let whole = self.pools[self.program.pool_of(piece.root)].regs[0];
+        let whole = self.sample(piece.root);
+        let is_whole = self.is_extended(piece) && dst.reg().is_some_and(|reg| reg.bits() == bits);
         let stretches = piece.within(whole).map(|part| stretches_in(whole, part));
         let sources = stretches.and_then(|stretches| fragments(origin, stretches, bits));
         let sources = sources.ok_or_else(|| self.missing(piece, inst))?;
         if let [Fragment { src, .. }] = sources[..] {
-            self.push(dst, src, bits, piece.root);
+            self.push(dst, src, bits, is_whole, piece.root);
             return Ok(());
         }
         let cut = |whole: Place<F>| {
@@ -133,7 +204,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
             };
             sources.iter().map(part).collect::<Option<Vec<_>>>()
         };
-        if let Some(parts) = cut(dst) {
+        // A register that is written in parts is extended only if they are its members.
+        let is_cut = dst.reg().is_none_or(|reg| behaviour::above(reg).is_none());
+        if let Some(parts) = cut(dst).filter(|_| is_cut) {
             parts.into_iter().for_each(|part| self.batch.push(part, piece.root));
             return Ok(());
         }
@@ -142,12 +215,12 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let stage = stage.ok_or(ErrorKind::FrameTooLarge.of(inst, piece.root))?;
         let parts = cut(stage.into()).ok_or_else(|| self.missing(piece, inst))?;
         parts.into_iter().for_each(|part| self.staged.push(part, piece.root));
-        self.push(dst, stage.into(), bits, piece.root);
+        self.push(dst, stage.into(), bits, is_whole, piece.root);
         Ok(())
     }
 
     /// A slot that is free until the next flush.
-    fn stage(&mut self, bytes: u32) -> Option<Slot> {
+    pub(super) fn stage(&mut self, bytes: u32) -> Option<Slot> {
         let offset = self.spare_stack.checked_next_multiple_of(bytes.next_power_of_two())?;
         self.spare_stack = offset.checked_add(bytes)?;
         Some(Slot::new(offset, bytes))
@@ -173,9 +246,7 @@ fn fragments<F: RegisterFile>(
         let len = (stretch.end - stretch.start).min(bits - done);
         let src = match origin {
             _ if len == 0 => break,
-            Source::Constant(all) => {
-                Source::Constant(all.unbounded_shr(stretch.start) & !u128::MAX.unbounded_shl(len))
-            }
+            Source::Constant(all) => bits_of_constant(all, stretch.start, len),
             Source::Slot(slot) if stretch.start.is_multiple_of(8) => {
                 let offset = stretch.start / 8;
                 Slot::new(slot.offset + offset, slot.bytes.checked_sub(offset)?).into()
@@ -188,8 +259,19 @@ fn fragments<F: RegisterFile>(
     Some(fragments)
 }
 
+pub(super) fn bits_of_constant<F: RegisterFile>(all: u128, start: u32, len: u32) -> Source<F> {
+    Source::Constant(all.unbounded_shr(start) & !u128::MAX.unbounded_shl(len))
+}
+
+/// The scalable register that is the low `bits` bits of `operand`.
+fn scalable_part<F: RegisterFile>(operand: Source<F>, bits: u32) -> Option<F::Reg> {
+    let whole = operand.reg()?;
+    let lowest = whole.sub_regs().filter(|(idx, _)| idx.offset() == Some(0)).map(|(_, sub)| sub);
+    [whole].into_iter().chain(lowest).find(|reg| reg.is_scalable() && reg.bits() == bits)
+}
+
 /// The positions in `whole` of the bits of `part`, in order and with neighbours joined.
-fn stretches_in<R: Register>(whole: R, part: R) -> Vec<Range<u32>> {
+pub(super) fn stretches_in<R: Register>(whole: R, part: R) -> Vec<Range<u32>> {
     let mut stretches = Vec::<Range<u32>>::new();
     for mut rest in part.storage() {
         while !rest.is_empty() {
