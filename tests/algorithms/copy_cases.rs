@@ -148,12 +148,20 @@ fn spaced_tuples_are_paired_without_their_gaps() {
 fn a_cycle_stays_as_wide_as_its_way_out() {
     use arm::{Class, Reg};
     let moves = [Move::within(Class::QPR), Move::within(Class::DPR), Move::within(Class::SPR)];
-    let copies = [(Reg::Q0, Reg::Q1), (Reg::Q1, Reg::Q0), (Reg::Q5, Reg::Q0)];
+    let copies = [(Reg::Q0, Reg::Q1), (Reg::Q1, Reg::Q0), (Reg::Q5, Reg::Q2)];
     let plan = |copier: Copier<arm::Arm>| text(copier.parallel_copy(&copies));
     let copier = Copier::new(&moves);
-    assert_eq!(plan(copier.with_scratch(&[Reg::Q8])), "q5 <- q0; q8 <- q1; q1 <- q0; q0 <- q8");
-    assert_eq!(plan(copier.with_swaps(&[Class::QPR])), "q5 <- q0; q0 <-> q1");
-    assert_eq!(plan(copier.with_swaps(&[Class::DPR])), "q5 <- q0; d2 <-> d0; d3 <-> d1");
+    assert_eq!(plan(copier.with_scratch(&[Reg::Q8])), "q5 <- q2; q8 <- q1; q1 <- q0; q0 <- q8");
+    assert_eq!(plan(copier.with_swaps(&[Class::QPR])), "q5 <- q2; q0 <-> q1");
+    assert_eq!(plan(copier.with_swaps(&[Class::DPR])), "q5 <- q2; d0 <-> d2; d1 <-> d3");
+}
+
+#[test]
+fn a_copy_out_of_a_cycle_spares_the_scratch_register() {
+    use arm::{Class, Reg};
+    let moves = [Move::within(Class::QPR)];
+    let copies = [(Reg::Q0, Reg::Q1), (Reg::Q1, Reg::Q0), (Reg::Q5, Reg::Q0)];
+    assert_eq!(text(Copier::new(&moves).parallel_copy(&copies)), "q5 <- q0; q0 <- q1; q1 <- q5");
 }
 
 #[test]
@@ -164,5 +172,5 @@ fn a_swap_may_be_wider_than_every_move() {
     let plan = copier
         .parallel_copy(&[(Reg::Q1, Reg::Q0), (Reg::D9, Reg::D1), (Reg::Q0, Reg::Q1)])
         .unwrap();
-    assert_eq!(plan.iter().map(ToString::to_string).collect::<Vec<_>>(), ["d9 <- d1", "q0 <-> q1"]);
+    assert_eq!(plan.iter().map(ToString::to_string).collect::<Vec<_>>(), ["d9 <- d1", "q1 <-> q0"]);
 }

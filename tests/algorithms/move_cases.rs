@@ -1,5 +1,7 @@
 //! Known hard cases for a `Mover`, with the targets' own instructions.
 
+mod effects;
+
 use regdef::moves::{Instruction, MoveError, Mover, Slot, Source, Spare, Transfer};
 use regdef::prelude::*;
 use regdef_targets::x86_64::moves::Vectors;

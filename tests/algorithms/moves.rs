@@ -5,9 +5,9 @@ use crate::dice::Dice;
 use crate::support::stack::{Stacked, side_effects};
 use crate::{declared_classes, support};
 use proptest::prelude::*;
+use regdef::UnitSet;
 use regdef::moves::{Instruction, MoveError, Mover, Place, Slot, Source, Spare, Step, Transfer};
 use regdef::prelude::*;
-use regdef::{UnitSet, existence};
 use regdef_compiler::runtime::Loaded;
 use regdef_targets::{aarch64, amdgpu, arm, riscv, riscv32, x86_64};
 use std::ops::Range;
@@ -21,17 +21,20 @@ struct Drawn<F: RegisterFile> {
     bits: u32,
 }
 
-/// Up to `most` transfers among the first `few` members of `classes`, so that they cross.
+/// Up to `most` transfers among the first `few` members of `classes`, so that they cross. They leave
+/// out what steps read implicitly, since to write that can make a copy impossible.
 fn draw<F: RegisterFile>(
     dice: &mut Dice,
     classes: &[F::Class],
-    mode: F::Mode,
+    mover: &Mover<F>,
     few: usize,
     most: usize,
 ) -> Vec<Drawn<F>> {
+    let mode = mover.mode();
+    let implicit = UnitSet::<F>::from_iter(mover.instructions().flat_map(|by| by.reads(mode)));
     let place = |dice: &mut Dice, class: F::Class, bits: u32| {
         let regs = class.order_in(mode).iter().copied().filter(|reg| !reg.is_constant());
-        let mut regs = Vec::from_iter(regs);
+        let mut regs = Vec::from_iter(regs.filter(|reg| !implicit.overlaps(*reg)));
         regs.sort();
         regs.truncate(few);
         if dice.chance(75) && !regs.is_empty() {
@@ -133,7 +136,7 @@ fn check_target<F: RegisterFile>(
     let borrowable = UnitSet::from(&watched[..]);
     let mut dice = Dice(rounds as u64);
     for _ in 0..rounds {
-        let drawn = draw::<F>(&mut dice, classes, mode, 4, 7);
+        let drawn = draw::<F>(&mut dice, classes, &mover, 4, 7);
         let transfers = Vec::from_iter(drawn.iter().map(|it| it.transfer));
         let scratch = dice.some(&watched, 3);
         let spare = Spare::NONE.with_scratch(&scratch[..]).with_stack(SPARE_STACK);
@@ -218,7 +221,7 @@ proptest! {
         let mover = Mover::<Loaded>::new(instructions, FileMode::DEFAULT);
         let watched = Vec::from_iter(classes.iter().filter(|it| it.is_allocatable()).flat_map(|it| it.members()).copied());
         for _ in 0..6 {
-            let drawn = draw::<Loaded>(&mut dice, &classes, FileMode::DEFAULT, 4, 3);
+            let drawn = draw::<Loaded>(&mut dice, &classes, &mover, 4, 3);
             let transfers = Vec::from_iter(drawn.iter().map(|it| it.transfer));
             let scratch = dice.some(&watched, 8);
             let spare = Spare::NONE.with_scratch(&scratch[..]).with_stack(SPARE_STACK);

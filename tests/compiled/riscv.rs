@@ -4,7 +4,7 @@ use crate::backend::ir::Ty::{self, *};
 use crate::backend::ir::{Binary::*, Op};
 use crate::backend::{Parts, Target};
 use regdef::moves::Mover;
-use regdef_targets::riscv::{Class, Mode, RiscV, abi, moves};
+use regdef_targets::riscv::{Class, Mode, RiscV, SubIdx, abi, moves};
 
 pub fn target() -> Target<RiscV> {
     Target {
@@ -12,11 +12,11 @@ pub fn target() -> Target<RiscV> {
         mover: Mover::new(moves::all(), Mode::DEFAULT),
         word: I64,
         classes: &[(I64, Class::GPR), (F32, Class::FPR32), (F64, Class::FPR64)],
-        // The low half of a double is no single, since that must have ones above it.
         parts: &[
             Parts { whole: I64, part: F32, at: &[] },
             Parts { whole: I64, part: F64, at: &[] },
             Parts { whole: F64, part: I64, at: &[] },
+            Parts { whole: F64, part: F32, at: &[SubIdx::sub_32] },
         ],
         select,
         is_two_address: false,
