@@ -10,7 +10,7 @@ const A32: Isa = Isa {
 };
 const THUMB: Isa = Isa {
     driver: include_str!("arm.s"),
-    clang_flags: &["--target=armv8a-linux-gnueabihf", "-mfpu=neon-fp-armv8", "-mthumb"],
+    clang_flags: &["--target=armv8a-linux-gnueabihf", "-mfpu=neon-fp-armv8", "-Wa,-mthumb"],
 };
 
 const WRITE_APSR: &str = "ldr r12, [r12]; msr apsr_nzcvqg, r12";

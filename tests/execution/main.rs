@@ -4,6 +4,8 @@
 //! A trial loads every register from a seeded state, runs one case and stores every register, so
 //! bits that should stay are checked too. The cases name registers by text, which lets one table
 //! serve a target and its extensions, and keeps the assembly apart from what it checks.
+//!
+//! `moves` runs the shipped moves, and plans that are made of them, on the same processors.
 
 // `suite` has the words in which the architectures' tables are written. `program` builds and runs
 // a suite, `model` does the same to a `Machine`, and `compare` holds one against the other.
@@ -17,6 +19,7 @@ mod suite;
 
 mod aarch64;
 mod arm;
+mod moves;
 mod riscv;
 #[cfg(target_arch = "x86_64")]
 mod x86_64;

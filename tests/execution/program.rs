@@ -7,7 +7,7 @@
 //! output                                                the state
 //! ```
 
-use crate::suite::Suite;
+use crate::suite::{Isa, Suite};
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::ops::Range;
@@ -56,8 +56,7 @@ pub fn run<'a>(
     folder: &Path,
 ) -> Output {
     fs::create_dir_all(folder).unwrap();
-    let program = folder.join("program");
-    build(suite, layout, &program);
+    assemble(suite.isa, &source(suite, layout), &[format!("-Ttext={FIRST_CASE:#x}")], folder);
 
     let path = folder.join("input");
     let mut file = BufWriter::new(File::create(&path).unwrap());
@@ -68,25 +67,31 @@ pub fn run<'a>(
         }
     }
     file.flush().unwrap();
+    execute(&suite.emulator, folder)
+}
 
-    let mut words = suite.emulator.split_whitespace().map(Path::new).chain([&*program]);
+/// Runs the program in `folder` on the file `input` there, which it then removes.
+pub fn execute(emulator: &str, folder: &Path) -> Output {
+    let [program, input] = ["program", "input"].map(|name| folder.join(name));
+    let mut words = emulator.split_whitespace().map(Path::new).chain([&*program]);
     let mut command = Command::new(words.next().unwrap());
     // Should it crash, its core belongs in the folder too.
-    command.args(words).current_dir(folder).stdin(File::open(&path).unwrap());
+    command.args(words).current_dir(folder).stdin(File::open(&input).unwrap());
     let output = output_of(&mut command);
-    fs::remove_file(path).unwrap();
+    fs::remove_file(input).unwrap();
     output
 }
 
-fn build(suite: &Suite, layout: &Layout, program: &Path) {
-    let path = program.with_extension("s");
-    fs::write(&path, source(suite, layout)).unwrap();
+/// Builds `source` into the program in `folder`.
+pub fn assemble(isa: &Isa, source: &str, linker_flags: &[String], folder: &Path) {
+    let [path, program] = ["program.s", "program"].map(|name| folder.join(name));
+    fs::write(&path, source).unwrap();
     let output = output_of(
         Command::new("clang-22")
-            .args(suite.isa.clang_flags)
+            .args(isa.clang_flags)
             .args(["-nostdlib", "-static", "-fuse-ld=lld", "-Werror"])
-            .arg(format!("-Wl,-Ttext={FIRST_CASE:#x}"))
-            .args([&path, Path::new("-o"), program]),
+            .args(linker_flags.iter().map(|flag| format!("-Wl,{flag}")))
+            .args([&path, Path::new("-o"), &program]),
     );
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
