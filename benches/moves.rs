@@ -2,10 +2,11 @@
 
 mod timing;
 
-use regdef::moves::{Instruction, Mover, Spare, Transfer};
+use regdef::moves::{Instruction, Mover, Slot, Spare, Transfer};
 use regdef::{Copier, Move, UnitSet};
 use regdef_targets::amdgpu::Class::{VGPR_32, VReg_64, VReg_64_Align2, VReg_128};
 use regdef_targets::amdgpu::{self, Amdgpu, Class, Reg, Subtarget};
+use regdef_targets::riscv;
 use std::hint::black_box;
 use timing::{CALLS, Random, settled};
 
@@ -67,6 +68,20 @@ fn parallel_copies(has_swaps: bool) {
     println!("{:<44}{by_copier:>11.1}{by_mover:>11.1}", "  ratio");
 }
 
+/// Each slot moves up by eight bytes, through one scratch register.
+fn overlapping_slots() {
+    let mover =
+        Mover::new(riscv::moves::all().map(Instruction::with_far_reach), riscv::Mode::DEFAULT);
+    let spare = Spare::NONE.with_scratch([riscv::Reg::X5]);
+    let times = [1600, 16_000].map(|bytes| {
+        let transfers = [Transfer::new(Slot::new(8, bytes), Slot::new(0, bytes))];
+        let time = settled(&[()], |()| mover.plan(&transfers, &spare).unwrap().len() as u64);
+        println!("{:<55}{time:>11.0}", format!("an overlapping slot of {bytes} bytes"));
+        time
+    });
+    println!("{:<55}{:>11.1}", "  ratio", times[1] / times[0]);
+}
+
 /// Only the last quad is free. `free_regs` looks at each member in turn.
 fn search(name: &str, free: impl Iterator<Item = Reg>) {
     let last = VReg_128.order()[VReg_128.order().len() - 1];
@@ -85,6 +100,7 @@ fn main() {
     one_copy(&mover, VReg_128);
     parallel_copies(false);
     parallel_copies(true);
+    overlapping_slots();
 
     println!(
         "\n{:<44}{:>11}{:>11}{:>8}",
