@@ -82,13 +82,33 @@ impl Known {
         }
     }
 
+    fn constant(&self, cell: Cell) -> Option<u32> {
+        self.0.get(&cell)?.iter().find_map(|bits| match bits {
+            Bits::Constant(constant) => Some(*constant),
+            _ => None,
+        })
+    }
+
+    /// Adds what follows from a constant in `cell`, so that it meets a path on which a write's rule
+    /// has left the same bits.
+    fn infer_fills<F: RegisterFile>(&mut self, cell: Cell, cutter: &Cutter<F>) {
+        let Some(constant) = self.constant(cell) else { return };
+        let ones = u32::MAX >> (32 - cutter.bits);
+        if constant == 0 {
+            self.add(cell, Bits::Zeros);
+        } else if constant == ones {
+            self.add(cell, Bits::Ones);
+        }
+        let sign = if constant > ones / 2 { ones } else { 0 };
+        if self.has(cutter.next(cell), Bits::Constant(sign)) {
+            self.add(cutter.next(cell), Bits::Sign);
+        }
+    }
+
     /// Whether the cells of `fill` are as its rule says.
     pub fn is_filled<F: RegisterFile>(&self, fill: &Fill, cutter: &Cutter<F>) -> bool {
         let ones = u32::MAX >> (32 - cutter.bits);
-        let sign = self.0.get(&fill.top).into_iter().flatten().find_map(|bits| match bits {
-            Bits::Constant(top) => Some(if *top > ones / 2 { ones } else { 0 }),
-            _ => None,
-        });
+        let sign = self.constant(fill.top).map(|top| if top > ones / 2 { ones } else { 0 });
         let constant = match fill.rule {
             Write::Zero => Some(0),
             Write::Ones => Some(ones),
@@ -122,6 +142,9 @@ impl Known {
         }
         if !place.reg().is_some_and(|reg| reg.is_constant()) {
             self.0.extend(cells.into_iter().filter(|(_, held)| !held.is_empty()));
+            for cell in cutter.of(place.into()) {
+                self.infer_fills(cell, cutter);
+            }
         }
     }
 
