@@ -66,8 +66,12 @@ pub fn trials<F: RegisterFile>(
     let borrowable = UnitSet::from_iter(drawer.classes.iter().flat_map(|(_, regs)| regs).copied());
     let mut census = Census::default();
     let trial = |_| {
-        let drawn = drawer.request();
-        let scratch = drawer.scratch(&drawn);
+        let (drawn, scratch) = loop {
+            let drawn = drawer.request();
+            if let Some(scratch) = drawer.scratch(&drawn) {
+                break (drawn, scratch);
+            }
+        };
         let transfers = Vec::from_iter(drawn.iter().map(|&Drawn { dst, src, class, is_exact }| {
             if is_exact {
                 Transfer::new(dst, src)
@@ -190,8 +194,8 @@ impl<F: RegisterFile> Drawer<'_, F> {
     }
 
     /// Often none. But nothing can be borrowed once the stack pointer is written, or for a scalable
-    /// register.
-    fn scratch(&mut self, drawn: &[Drawn<F>]) -> Vec<F::Reg> {
+    /// register. Such a request has no plan if its operands leave no register free.
+    fn scratch(&mut self, drawn: &[Drawn<F>]) -> Option<Vec<F::Reg>> {
         let operands = UnitSet::<F>::from_iter(
             drawn.iter().flat_map(|it| [it.dst.reg(), it.src.reg()]).flatten(),
         );
@@ -205,7 +209,11 @@ impl<F: RegisterFile> Drawer<'_, F> {
                 members(**reg).iter().all(|member| !operands.overlaps(self.holder(*member)))
             };
             let free = regs.iter().rev().find(is_free).copied();
-            scratch.extend(free.filter(|_| drawn.iter().any(needs_one) || self.dice.chance(12)));
+            if drawn.iter().any(needs_one) {
+                scratch.push(free?);
+            } else {
+                scratch.extend(free.filter(|_| self.dice.chance(12)));
+            }
         }
         // Any vector move needs its type set first.
         let limited = self
@@ -214,7 +222,7 @@ impl<F: RegisterFile> Drawer<'_, F> {
             .iter()
             .filter(|observed| observed.limits.is_some_and(|(random, _)| random == 0));
         scratch.extend(limited.map(|observed| observed.reg));
-        scratch
+        Some(scratch)
     }
 
     /// What the plan must make of `before`, with `lost` in each byte that it may change at will.
