@@ -64,6 +64,9 @@ pub fn trials<F: RegisterFile>(
     let holders = owners.flat_map(|reg| reg.units().map(move |unit| (unit, reg))).collect();
     let mut drawer = Drawer { dice: Dice(65), classes, holders, processor };
     let borrowable = UnitSet::from_iter(drawer.classes.iter().flat_map(|(_, regs)| regs).copied());
+    // In Thumb-1, only a tuple is wider than another register.
+    let mut samples = drawer.classes.iter().map(|(_, regs)| regs[0]);
+    let has_one_width = samples.all(|reg| is_tuple(reg) || reg.bits() == 32);
     let mut census = Census::default();
     let trial = |_| {
         let (drawn, scratch) = loop {
@@ -92,7 +95,8 @@ pub fn trials<F: RegisterFile>(
 
         let mut before = processor.random_state(&map, &mut drawer.dice);
         let srcs = Vec::from_iter(drawn.iter().filter_map(|it| it.src.reg()));
-        let mut has_two_widths = false;
+        let has_member_read = |whole: &F::Reg| srcs.iter().any(|src| whole.has_sub_reg(*src));
+        let mut has_two_widths = has_one_width && srcs.iter().any(has_member_read);
         for src in srcs.iter().flat_map(|src| members(*src)).filter(|src| !is_stack_pointer(*src)) {
             has_two_widths |= srcs.iter().any(|other| other.has_sub_reg(src) && !is_tuple(*other));
             if !srcs.iter().any(|other| lies_above(*other, src)) {
