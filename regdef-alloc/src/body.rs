@@ -9,6 +9,8 @@ use regdef::{RegisterFile, UnitSet};
 /// list beside it, by [`Inst`].
 ///
 /// Instructions go to the entry, until [`start`](Self::start) names another block.
+///
+/// It prints in the [text form](crate::Listing), and `str::parse` reads that.
 #[derive(Clone, Debug)]
 pub struct Body<F: RegisterFile> {
     classes: IdVec<Value, F::Class>,
@@ -82,12 +84,21 @@ impl<F: RegisterFile> Body<F> {
         operands: impl IntoIterator<Item = Operand<F>>,
         clobbers: &UnitSet<F>,
     ) -> Inst {
-        let known = self.clobbers.iter().position(|known| known == clobbers);
-        let at = known.unwrap_or(self.clobbers.len());
-        self.clobbers.extend(known.is_none().then_some(clobbers));
         let inst = self.push(operands);
-        self.insts[inst].clobbers = Some(at);
+        self.set_clobbers(inst, clobbers);
         inst
+    }
+
+    pub(crate) fn set_clobbers(&mut self, inst: Inst, clobbers: &UnitSet<F>) {
+        let known = self.clobbers.iter().position(|known| known == clobbers);
+        self.insts[inst].clobbers = Some(known.unwrap_or(self.clobbers.len()));
+        if known.is_none() {
+            self.clobbers.push(*clobbers);
+        }
+    }
+
+    pub(crate) fn set_params(&mut self, block: Block, params: Vec<Value>) {
+        self.blocks[block].params = params;
     }
 
     /// Adds an instruction of any kind.

@@ -34,8 +34,10 @@
 //! - A [`Function`] is the input, and a [`Body`] is one that is ready to fill.
 //! - A [`Machine`] has the moves, the reserved registers and the calling convention.
 //! - An [`Allocator`] gives an [`Allocation`] or an [`Error`], and [`check()`] proves the first.
+//! - A [`Listing`] prints a function with either. A [`Body`] parses from that text.
 //!
-//! This crate is `no_std`, and needs `alloc`.
+//! This crate is `no_std`, and needs `alloc`. With the feature `log` it traces its decisions, and
+//! with `regalloc2` it has a module of that name, which takes that crate's functions.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -55,9 +57,13 @@ mod machine;
 mod packing;
 mod pools;
 mod program;
+#[cfg(feature = "regalloc2")]
+pub mod regalloc2;
 mod scan;
 mod slots;
 mod spills;
+mod text;
+mod trace;
 mod values;
 mod wishes;
 
@@ -67,6 +73,7 @@ pub use check::{CheckError, CheckErrorKind, check};
 pub use error::{Error, ErrorKind};
 pub use function::{Access, Block, Constraint, Function, Inst, Insts, Kind, Operand, Value};
 pub use machine::Machine;
+pub use text::{Listing, TextError};
 
 use regdef::RegisterFile;
 

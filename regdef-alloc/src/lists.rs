@@ -64,6 +64,11 @@ impl<K: Id, T> IdVec<K, T> {
         self.0.len()
     }
 
+    #[cfg(feature = "regalloc2")]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// The id that the next to be pushed will have.
     #[inline]
     pub fn end(&self) -> K {
@@ -158,6 +163,12 @@ impl<K: Id, T> Lists<K, T> {
         self.starts.push(self.items.len() as u32);
     }
 
+    #[cfg(feature = "regalloc2")]
+    pub fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.items.clear();
+    }
+
     /// Keeps, in each list, the items that `is_kept`.
     pub fn retain(&mut self, is_kept: impl Fn(&T) -> bool) {
         let mut from = 0;
@@ -178,6 +189,12 @@ impl<K: Id, T> Lists<K, T> {
     #[inline]
     pub fn items(&self) -> &[T] {
         &self.items
+    }
+}
+
+impl<K: Id, T> Default for Lists<K, T> {
+    fn default() -> Self {
+        Self::with_capacity(0, 0)
     }
 }
 

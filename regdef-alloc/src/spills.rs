@@ -9,6 +9,7 @@ use crate::lists::{Id, IdVec, Lists, ids};
 use crate::liveness::Liveness;
 use crate::program::{Feed, Program};
 use crate::scan::{Arrival, ArrivalId, Departure, History, Scanned, Shift, Target};
+use crate::trace::{self, trace};
 use crate::values::Piece;
 use alloc::vec::Vec;
 use regdef::RegisterFile;
@@ -71,7 +72,27 @@ impl<F: RegisterFile> Spills<F> {
             spills.resolve(edge, program, liveness, &mut ends, &mut targets);
         }
         spills.choose_stores(program, liveness, scanned);
+        if trace::is_on() {
+            spills.trace(program);
+        }
         spills
+    }
+
+    fn trace(&self, program: &Program<'_, F>) {
+        for (id, edge) in program.flow.edges.iter() {
+            let [from, to] = [edge.from, edge.to].map(|node| program.flow.nodes[node].block);
+            for shift in &self.on_edges[id] {
+                trace!("from {from} to {to}: {shift}");
+            }
+        }
+        for (value, stored) in self.stored.iter() {
+            match stored {
+                Stored::Never => {}
+                Stored::AtDef => trace!("{value} is stored after its definition"),
+                Stored::AtEvictions => trace!("{value} is stored where it is evicted"),
+                Stored::OnEdges => trace!("{value} is stored on the edges that pass it"),
+            }
+        }
     }
 
     /// Whether a register with this history really has its value.

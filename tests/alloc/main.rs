@@ -16,6 +16,9 @@ mod machines;
 mod nonsense;
 mod quality;
 mod random;
+mod regalloc2;
 mod run;
+mod text;
+mod trace;
 
 use support::dice;

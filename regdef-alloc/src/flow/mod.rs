@@ -8,6 +8,7 @@ mod order;
 mod rules;
 
 use crate::lists::{IdVec, Lists, id};
+use crate::trace::trace;
 use crate::{Block, Error, Function, Inst, Insts};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -84,6 +85,7 @@ impl Flow {
             let within = nest.innermost[block];
             within.into_iter().for_each(|it| loops[it].last = loops[it].last.max(from));
             let weight = TRIPS.pow(nest.depth(block).min(6));
+            trace!("{block} is visited next, and is taken to run {weight} times");
             let insts = function.insts(block);
             let edges = first..edges.end();
             nodes.push(Node { block, insts, edges, within, weight, dominated: 0..0 });

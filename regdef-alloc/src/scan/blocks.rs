@@ -8,6 +8,7 @@ use crate::Value;
 use crate::flow::{EdgeId, LoopId, NodeId};
 use crate::lists::ids;
 use crate::program::Need;
+use crate::trace::trace;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use regdef::{Register, RegisterFile};
@@ -38,6 +39,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         self.board.commit();
         for &value in &self.board.residents {
             let Some(reg) = self.board.now(value) else { continue };
+            trace!("{} starts with {value} in {reg}", program.flow.nodes[node].block);
             self.out.arrivals.push(Arrival { value, reg });
             self.notes[value].history = History::Arrived(self.out.is_read.push(false));
         }

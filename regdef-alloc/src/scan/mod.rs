@@ -23,11 +23,13 @@ use crate::lists::{IdVec, Lists, id, ids};
 use crate::liveness::Liveness;
 use crate::pools::Pools;
 use crate::program::{Feed, OpId, Program};
+use crate::trace::{self, trace};
 use crate::values::Piece;
 use crate::wishes::Wishes;
 use crate::{Error, ErrorKind, Value, packing};
 use alloc::vec::Vec;
 use board::Board;
+use core::fmt;
 use promises::Promises;
 use regdef::{RegisterFile, UnitSet};
 use solve::{Claim, Homeless, Task};
@@ -66,6 +68,23 @@ pub(crate) struct Shift<F: RegisterFile> {
     pub to: Target<F::Reg>,
     /// If it only carries a value along, this says since when, and it may turn out to be needless.
     pub carries: Option<History>,
+}
+
+impl<F: RegisterFile> fmt::Display for Shift<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (value, new) = (self.feed.from.root, self.feed.to.root);
+        match self.from {
+            Some(reg) => write!(f, "{value} in {reg} ")?,
+            None => write!(f, "{value}, in no register, ")?,
+        }
+        match self.to {
+            Target::Home(reg) if new == value => write!(f, "goes to {reg}"),
+            Target::Home(reg) => write!(f, "goes to {new} in {reg}"),
+            Target::Temporary(reg) => write!(f, "is copied to {reg} for one instruction"),
+            Target::Slot => write!(f, "goes to the slot of {new}"),
+            Target::Eviction => f.write_str("is evicted"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -166,11 +185,17 @@ pub(crate) fn run<F: RegisterFile>(
         homeless: Vec::new(),
     };
     for (leader, reg) in packing::plan(program, liveness, &scan.wishes, pools) {
+        trace!("{leader} and the values that go with it are planned in {reg}");
         *scan.planned_mut(leader) = Some(reg);
     }
     for (node, ops) in program.ops_of.iter() {
         scan.enter(node);
-        ids(ops.clone()).try_for_each(|op| scan.visit(op))?;
+        for op in ids(ops.clone()) {
+            scan.visit(op)?;
+            if trace::is_on() {
+                scan.trace(op);
+            }
+        }
         scan.leave();
     }
     Ok(Scanned { log: scan.board.log, ..scan.out })
@@ -207,6 +232,23 @@ impl<F: RegisterFile> Scan<'_, F> {
         }
         self.board.commit();
         Ok(())
+    }
+
+    /// Tells what was decided for `op`.
+    fn trace(&self, op: OpId) {
+        let inst = self.program.ops[op].inst;
+        for shift in &self.out.shifts[op] {
+            trace!("before {inst}: {shift}");
+        }
+        let claims = &self.out.claims[self.program.needs.range(op)];
+        for (need, reg) in self.program.needs[op].iter().zip(claims) {
+            if let Some(piece) = need.reads {
+                trace!("{inst} reads {} in {reg}", piece.root);
+            }
+            if let Some(value) = need.writes {
+                trace!("{inst} defines {value} in {reg}");
+            }
+        }
     }
 
     /// Serves the usual op, whose uses are all in place, and whose one definition comes last and finds
