@@ -10,7 +10,7 @@ use regdef::moves::{Instruction, Mover};
 
 // regalloc2 does not say how wide a register is, and an `Edit` cannot leave its class. So the widths
 // here are made up. None is a sum of others, and slots lie apart. No value can then be cut up, merged
-// with its neighbour, or stored by an instruction of another class.
+// with its neighbour, or put in its own slot by an instruction of another class.
 regdef::register_file! {
     /// The registers of regalloc2.
     pub struct File;

@@ -1,11 +1,14 @@
-//! Turns an allocation into regalloc2's `Output`. Each step is one edit, before its instruction.
+//! Turns an allocation into regalloc2's `Output`. As a rule, each step is one edit.
+//!
+//! The mover may park a value in a free register of another class, by way of the stack. No edit can
+//! do that, so here such a register stands for a slot.
 
 use super::file::{self, File, SLOT_STRIDE};
 use super::input::{Input, Origin};
 use crate::{Allocation, Inst};
 use ::regalloc2::{self as ra2, Edit, MachineEnv, Output, PReg, ProgPoint, RegClass, SpillSlot};
 use alloc::vec::Vec;
-use regdef::moves::{Place, Slot, Source, Step};
+use regdef::moves::{Source, Step};
 
 pub(super) fn write(
     function: &impl ra2::Function,
@@ -14,10 +17,13 @@ pub(super) fn write(
     allocation: &Allocation<File>,
     output: &mut Output,
 ) {
-    let mut writer = Writer { function, env, output, slots: Vec::new(), lenders: [None; 3] };
+    let mut writer = Writer { function, env, output, slots: Vec::new(), stand_ins: Vec::new() };
+    let mut moves = Vec::new();
     for inst in (0..function.num_insts() as u32).map(Inst) {
-        for step in allocation.before(inst) {
-            writer.step(step, ProgPoint::before(ra2::Inst(inst.0)));
+        moves.extend(allocation.before(inst).iter().map(Move::of));
+        find_classes(&mut moves);
+        for next in moves.drain(..) {
+            writer.write(next, ProgPoint::before(ra2::Inst(inst.0)));
         }
         let regs = allocation.regs(inst);
         let allocs = input.origins[inst].iter().map(|origin| match *origin {
@@ -42,33 +48,68 @@ pub(super) fn clear(output: &mut Output) {
     output.debug_locations.clear();
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Reg(PReg),
+    /// Our slot, by its offset over the stride.
+    Slot(usize),
+}
+
+#[derive(Clone, Copy)]
+struct Move {
+    to: Place,
+    from: Place,
+    /// That of the value.
+    class: RegClass,
+}
+
+impl Move {
+    /// It takes the value to be of its register's class.
+    fn of(step: &Step<File>) -> Self {
+        let [to, from] = [step.dst.into(), step.src].map(|side| match side {
+            Source::Reg(reg) => Place::Reg(file::preg(reg)),
+            Source::Slot(slot) => Place::Slot((slot.offset / SLOT_STRIDE) as usize),
+            _ => unreachable!("the machine has no instruction like `{step}`"),
+        });
+        let ((Place::Reg(preg), _) | (_, Place::Reg(preg))) = (to, from) else {
+            unreachable!("the machine has no instruction like `{step}`")
+        };
+        Self { to, from, class: preg.class() }
+    }
+}
+
+/// Corrects the class of each move that parks a value or fetches it back. The last move on a value's
+/// way is of its own class, since no other can write exactly its bits.
+fn find_classes(moves: &mut [Move]) {
+    if moves.windows(2).all(|pair| pair[0].class == pair[1].class) {
+        return;
+    }
+    for at in (0..moves.len()).rev() {
+        let written = moves[at].to;
+        let next = moves[at + 1..].iter().find(|next| next.from == written || next.to == written);
+        if let Some(reader) = next.filter(|next| next.from == written) {
+            moves[at].class = reader.class;
+        }
+    }
+}
+
 struct Writer<'a, T> {
     function: &'a T,
     env: &'a MachineEnv,
     output: &'a mut Output,
-    /// By our slot's offset over the stride, and then by class.
+    /// By our slot, and then by class.
     slots: Vec<[Option<ra2::Allocation>; 3]>,
-    /// For each class, the slot that keeps a borrowed register.
-    lenders: [Option<ra2::Allocation>; 3],
+    /// The slot that stands for a register, when that is parked in or borrowed.
+    stand_ins: Vec<(PReg, RegClass, ra2::Allocation)>,
 }
 
 impl<T: ra2::Function> Writer<'_, T> {
-    fn step(&mut self, step: &Step<File>, at: ProgPoint) {
-        let reg = ra2::Allocation::reg;
-        let (to, from, class) = match (step.dst, step.src) {
-            (Place::Reg(dst), Source::Reg(src)) => {
-                (reg(file::preg(dst)), reg(file::preg(src)), file::preg(dst).class())
-            }
-            (Place::Reg(dst), Source::Slot(src)) => {
-                let dst = file::preg(dst);
-                (reg(dst), self.slot(src, dst.class()), dst.class())
-            }
-            (Place::Slot(dst), Source::Reg(src)) => {
-                let src = file::preg(src);
-                (self.slot(dst, src.class()), reg(src), src.class())
-            }
-            _ => unreachable!("the machine has only moves, loads and stores, and not `{step}`"),
-        };
+    fn write(&mut self, Move { to, from, class }: Move, at: ProgPoint) {
+        let [to, from] = [to, from].map(|place| match place {
+            Place::Reg(preg) if preg.class() == class => ra2::Allocation::reg(preg),
+            Place::Reg(preg) => self.stand_in(preg, class),
+            Place::Slot(nth) => self.slot(nth, class),
+        });
         if self.is_on_stack(to) && self.is_on_stack(from) {
             self.through_register(to, from, class, at);
         } else {
@@ -80,12 +121,12 @@ impl<T: ra2::Function> Writer<'_, T> {
         self.output.edits.push((at, Edit::Move { from, to }));
     }
 
+    /// The allocator takes a fixed stack slot for a reserved register.
     fn is_on_stack(&self, place: ra2::Allocation) -> bool {
         place.as_reg().is_none_or(|preg| self.env.fixed_stack_slots.contains(&preg))
     }
 
-    /// The allocator takes a fixed stack slot for a reserved register, so it may move between two
-    /// places on the stack. No edit may.
+    /// No edit may go from the stack to the stack.
     fn through_register(
         &mut self,
         to: ra2::Allocation,
@@ -98,19 +139,26 @@ impl<T: ra2::Function> Writer<'_, T> {
             self.edit(to, ra2::Allocation::reg(scratch), at);
             return;
         }
-        let is_of_class = |preg: &PReg| preg.class() == class;
-        let borrowed = file::allocatable(self.env).into_iter().find(is_of_class);
+        let borrowed = file::allocatable(self.env).into_iter().find(|preg| preg.class() == class);
         let borrowed = borrowed.expect("the allocator should refuse a class with no registers");
-        let borrowed = ra2::Allocation::reg(borrowed);
-        let keep = self.lenders[class as usize].unwrap_or_else(|| self.new_slot(class));
-        self.lenders[class as usize] = Some(keep);
+        let (borrowed, keep) = (ra2::Allocation::reg(borrowed), self.stand_in(borrowed, class));
         for (to, from) in [(keep, borrowed), (borrowed, from), (to, borrowed), (borrowed, keep)] {
             self.edit(to, from, at);
         }
     }
 
-    fn slot(&mut self, ours: Slot, class: RegClass) -> ra2::Allocation {
-        let nth = (ours.offset / SLOT_STRIDE) as usize;
+    fn stand_in(&mut self, preg: PReg, class: RegClass) -> ra2::Allocation {
+        if let Some((.., slot)) =
+            self.stand_ins.iter().find(|(reg, of, _)| (*reg, *of) == (preg, class))
+        {
+            return *slot;
+        }
+        let slot = self.new_slot(class);
+        self.stand_ins.push((preg, class, slot));
+        slot
+    }
+
+    fn slot(&mut self, nth: usize, class: RegClass) -> ra2::Allocation {
         if self.slots.len() <= nth {
             self.slots.resize(nth + 1, [None; 3]);
         }

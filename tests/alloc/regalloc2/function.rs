@@ -170,9 +170,12 @@ pub fn random(env: &MachineEnv, dice: &mut Dice) -> Sample {
 
     let mut generator = Generator { env, dice, sample: Sample::default() };
     let mut known = Vec::new();
+    // Where one class is crowded and another is not, the mover is tempted to park values there.
+    let crowded = generator.dice.pick(&[&CLASSES[..], &CLASSES[..1], &CLASSES[1..2]]);
     for at in (0..blocks.len()).step_by(3) {
         let count = if at == 0 { 0 } else { generator.dice.below(12) };
-        blocks[at].params = (0..count).map(|nth| generator.vreg(CLASSES[nth % 5 % 3])).collect();
+        blocks[at].params =
+            (0..count).map(|nth| generator.vreg(crowded[nth % crowded.len()])).collect();
     }
     for at in (0..blocks.len()).step_by(3) {
         known.extend(&blocks[at].params);
@@ -184,10 +187,19 @@ pub fn random(env: &MachineEnv, dice: &mut Dice) -> Sample {
         if at + 1 == blocks.len() {
             break;
         }
+        bodies[at].extend(
+            blocks[at]
+                .params
+                .iter()
+                .map(|param| (vec![Operand::reg_use(*param)], PRegSet::empty())),
+        );
         let back = 3 * generator.dice.below(at / 3 + 2);
         for (edge, to) in [(at + 1, at + 3), (at + 2, back)] {
             let pick = |param: &VReg| generator.known(&known, param.class());
             blocks[edge].arguments = blocks[to].params.iter().map(pick).collect();
+            if to <= at && generator.dice.chance(70) {
+                blocks[edge].arguments = generator.permuted(&blocks[to].params);
+            }
             bodies[edge].push((Vec::new(), PRegSet::empty()));
             for (from, to) in [(at, edge), (edge, to)] {
                 blocks[from].successors.push(Block::new(to));
@@ -212,6 +224,18 @@ impl Generator<'_> {
 
     fn known(&mut self, known: &[VReg], class: RegClass) -> VReg {
         self.dice.pick(&Vec::from_iter(known.iter().copied().filter(|vreg| vreg.class() == class)))
+    }
+
+    /// `vregs`, where some have changed places with another of their class.
+    fn permuted(&mut self, vregs: &[VReg]) -> Vec<VReg> {
+        let mut vregs = vregs.to_vec();
+        for at in 0..vregs.len() {
+            let other = self.dice.below(at + 1);
+            if vregs[at].class() == vregs[other].class() {
+                vregs.swap(at, other);
+            }
+        }
+        vregs
     }
 
     /// Each operand is made from a register of its own that would serve it, so all fit.

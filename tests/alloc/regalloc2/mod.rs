@@ -66,7 +66,8 @@ fn check_slots(sample: &Sample, output: &Output) {
 fn random_functions_pass_the_checker_in_random_environments() {
     let mut ctx = Ctx::default();
     let mut slots = 0;
-    for seed in 0..support::sample(40).into() {
+    // With seed 72, the mover parks a value in a register of another class.
+    for seed in (0..support::sample(40).into()).chain([72]) {
         let mut dice = Dice(seed);
         let env = function::random_env(&mut dice);
         for _ in 0..3 {
