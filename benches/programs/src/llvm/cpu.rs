@@ -148,7 +148,9 @@ fn lower<C: Cpu>(
     // keeps the offsets that came from it.
     let [selected, repaired, ssa] =
         ["selected.mir", "repaired.mir", "ssa.mir"].map(|name| folder.join(name));
-    tools::make(&selected, &[bitcode], llc(bitcode).arg("-stop-before=localstackalloc"))?;
+    // A computed `goto` is copied only after allocation, since the edges of several cannot be split.
+    let first = ["-stop-before=localstackalloc", "-tail-dup-indirect-size=0"];
+    tools::make(&selected, &[bitcode], llc(bitcode).args(first))?;
     let mut module = Module::parse(&tools::read(&selected)?)?;
     let mut preambles = HashMap::new();
     for function in &mut module.functions {

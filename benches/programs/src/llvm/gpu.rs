@@ -21,8 +21,10 @@ use std::process::Command;
 
 const LIBRARY: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 
-/// LLVM allocates scalars, then whole-wave registers, and then the other vectors.
-const PEER: [&str; 2] = ["-enable-misched=false", "-stop-after=virtregrewriter,2"];
+/// The peer neither reorders instructions nor forms clauses, which would give it another problem. It
+/// allocates scalars, then whole-wave registers, and then the other vectors.
+const PEER: [&str; 3] =
+    ["-enable-misched=false", "-amdgpu-max-memory-clause=1", "-stop-after=virtregrewriter,2"];
 
 /// What one function's code has.
 #[derive(Clone, Default)]
@@ -38,7 +40,8 @@ struct Tally {
 /// One source file, compiled.
 struct Unit {
     bitcode: PathBuf,
-    ssa_path: PathBuf,
+    /// The SSA machine IR without its instructions.
+    headers: PathBuf,
     ssa: Module,
     greedy: Module,
     reserved: HashMap<String, UnitSet<Amdgpu>>,
@@ -60,7 +63,7 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
         .iter()
         .find(|unit| !unit.ssa.functions.is_empty())
         .context("the files define no function")?;
-    let facts = Facts::<Amdgpu>::parse(&facts::ask(&helper, &first.ssa_path, true)?)?;
+    let facts = Facts::<Amdgpu>::parse(&facts::ask(&helper, &first.headers, true)?)?;
 
     let moves = amdgpu::moves::all(subtarget).map(moves::Instruction::with_far_reach);
     let mut batch =
@@ -74,7 +77,7 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
         }
     }
 
-    let (mut theirs, mut ours, mut refusals, mut insts) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    let (mut theirs, mut ours, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
     let results = batch.allocate(&Saver::new(&folder, options))?;
     for ((job, peer), result) in batch.jobs.iter().zip(peers).zip(results) {
         match result {
@@ -82,17 +85,18 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
                 let reserved = batch.machine(job).reserved();
                 theirs.push((&peer.name, Tally::of_mir(peer, &facts, reserved)));
                 ours.push((&peer.name, Tally::of_allocation(&allocation, reserved)));
-                insts += job.function.insts().count();
             }
-            Err(Failure::Refused(error)) => {
-                refusals.push(format!("Refused, and left out: {error}"))
-            }
+            Err(Failure::Refused(error)) => refusals.push(error),
             Err(Failure::Wrong(error)) => return Err(error),
         }
     }
-    let verdict =
-        format!("From {} of {} files. The checker passes each.", units.len(), files.len());
-    let mut report = Report::new(&sources.name, processor, ours.len(), insts, verdict);
+    let verdict = format!(
+        "From {} of {} files. The checker passes each allocation.",
+        units.len(),
+        files.len()
+    );
+    let insts = batch.jobs.iter().map(|job| job.function.insts().count()).sum();
+    let mut report = Report::new(&sources.name, processor, batch.jobs.len(), insts, verdict);
     report.rows = vec![row("greedy", &theirs, subtarget), row("regdef", &ours, subtarget)];
     let waves = |(_, tally): &(_, Tally)| tally.waves(subtarget);
     let pairs = || ours.iter().zip(&theirs);
@@ -102,7 +106,12 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
     report.notes.push(format!(
         "{fewer} have fewer waves than greedy's, and {spilling} spill where it does not."
     ));
-    report.notes.extend(refusals);
+    if let Some(first) = refusals.first() {
+        let count = refusals.len();
+        report
+            .notes
+            .push(format!("regdef refuses {count}, which are not counted. The first is {first}"));
+    }
     for _ in 0..options.rounds {
         let times = units.iter().map(|unit| timing::allocation_time(llc(&unit.bitcode).args(PEER)));
         report.rows[0].times.push(times.sum::<Result<_>>()?);
@@ -124,6 +133,8 @@ fn compile(file: &Path, sources: &Sources, processor: &str, bitcode: &Path) -> R
         &format!("-mcpu={processor}"),
     ]);
     clang.args(["-nogpulib", "-O2", "-w", "-mllvm", "-inline-threshold=100000"]);
+    // This drops all that no kernel calls, such as the copy that clang makes of each.
+    clang.args(["-mllvm", "-amdgpu-internalize-symbols"]);
     clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBRARY, "-emit-llvm", "-c"]);
     clang.args(&sources.flags).arg(file).arg("-o").arg(bitcode);
     if !sources.are_pinned {
@@ -140,16 +151,25 @@ fn compile(file: &Path, sources: &Sources, processor: &str, bitcode: &Path) -> R
 }
 
 fn lower(bitcode: PathBuf, helper: &Path) -> Result<Unit> {
-    let [ssa_path, greedy] =
-        ["ssa.mir", "greedy.mir"].map(|extension| bitcode.with_extension(extension));
-    tools::make(&ssa_path, &[&bitcode], llc(&bitcode).arg("-stop-before=phi-node-elimination"))?;
+    let [printed, headers, greedy] =
+        ["ssa.mir", "headers.mir", "greedy.mir"].map(|extension| bitcode.with_extension(extension));
+    tools::make(&printed, &[&bitcode], llc(&bitcode).arg("-stop-before=phi-node-elimination"))?;
     tools::make(&greedy, &[&bitcode], llc(&bitcode).args(PEER))?;
+    let ssa = Module::parse(&tools::read(&printed)?)?;
+    // LLVM cannot parse all that it prints here, such as `$vcc_lo` in a branch, or a fence's `mmra`.
+    // It needs no instructions to say what is reserved.
+    let emptied = |function: &mir::Function| mir::Function {
+        blocks: vec![mir::Block::new(mir::Label(0))],
+        ..function.clone()
+    };
+    let functions = ssa.functions.iter().map(emptied).collect();
+    tools::write(&headers, Module { ir: ssa.ir.clone(), functions }.to_string())?;
     Ok(Unit {
-        ssa: Module::parse(&tools::read(&ssa_path)?)?,
+        ssa,
         greedy: Module::parse(&tools::read(&greedy)?)?,
-        reserved: facts::reserved(&facts::ask(helper, &ssa_path, false)?),
+        reserved: facts::reserved(&facts::ask(helper, &headers, false)?),
         bitcode,
-        ssa_path,
+        headers,
     })
 }
 

@@ -111,7 +111,7 @@ impl Cpu for Arm {
     fn repair(function: &mut Function) -> Result<()> {
         // LLVM drops the definition of the flags from a sum with carry that sets none, and then its
         // parser misses it. The instruction reads them too, so to say that it writes them is safe.
-        for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+        for inst in function.insts_mut() {
             let has_carry =
                 ["ADCr", "SBCr", "RSCr"].iter().any(|start| inst.opcode.starts_with(start));
             let sets_flags =

@@ -59,6 +59,10 @@ impl Function {
     pub fn insts(&self) -> impl Iterator<Item = &Instruction> {
         self.blocks.iter().flat_map(|block| &block.insts)
     }
+
+    pub fn insts_mut(&mut self) -> impl Iterator<Item = &mut Instruction> {
+        self.blocks.iter_mut().flat_map(|block| &mut block.insts)
+    }
 }
 
 fn read_line(line: &str, blocks: &mut Vec<Block>) -> Result<()> {
