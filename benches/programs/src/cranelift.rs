@@ -83,8 +83,8 @@ pub fn judge(wasm: &Wasm, options: &Options) -> Result<Report> {
     report
         .notes
         .push("regalloc2's checker passes each function, for x86-64 and for AArch64.".into());
-    let rounds =
-        sides[1].times.iter().zip(&sides[0].times).filter(|(_, theirs)| !theirs.small.is_zero());
+    let has_small = functions.iter().any(|function| function.insts < SMALL);
+    let rounds = sides[1].times.iter().zip(&sides[0].times).filter(|_| has_small);
     if let Some(ratio) =
         report::median(rounds.map(|(ours, theirs)| ours.small.div_duration_f64(theirs.small)))
     {

@@ -83,6 +83,7 @@ fn run(options: &Options) -> Result<Vec<anyhow::Error>> {
     let (mut reports, mut failures) = (Vec::new(), Vec::new());
     for (input, target) in jobs(options)? {
         let job = format!("{} on {target}", input.name());
+        eprintln!("Judging {job}.");
         let outcome = judge(&input, &target, options).and_then(|report| {
             report.print(options.top);
             let executed = report.executed().filter(|_| matches!(input, Input::Pinned(_)));

@@ -1,4 +1,4 @@
-//! The allocator behind the interface of [regalloc2](::regalloc2), with the feature of that name.
+//! The allocator behind the interface of the crate `regalloc2`, with the feature of that name.
 //!
 //! [`run`], [`run_with_ctx`] and [`Ctx`] stand for their namesakes there, so a compiler switches by
 //! naming them instead. What the allocator cannot do yet is an [`Error`]. Nothing falls back to Ion.
