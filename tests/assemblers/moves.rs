@@ -30,8 +30,11 @@ fn operands<F: RegisterFile>(by: &Instruction<F>, side: Side<F>, mode: F::Mode) 
             [0, step, last].map(|offset| Slot::new(offset, bits / 8).into()).into()
         }
         _ => [0, 1, 0x9e37_79b9_7f4a_7c15, u128::MAX]
-            .map(|it| Source::Constant(it & u128::MAX >> (128 - bits)))
-            .into(),
+            .into_iter()
+            .map(|all| all & u128::MAX >> (128 - bits))
+            .filter(|constant| by.writes(*constant))
+            .map(Source::Constant)
+            .collect(),
     }
 }
 

@@ -74,6 +74,7 @@ pub struct Instruction<F: RegisterFile> {
     bits: Option<u32>,
     is_swap: bool,
     is_lossy: bool,
+    is_only_zero: bool,
     extension: Option<Write>,
     /// Without it, the registers say.
     needs_extension: Option<bool>,
@@ -111,6 +112,11 @@ impl<C: RegisterClass<File = F>, F: RegisterFile<Class = C>> Instruction<F> {
     pub const fn constant(dst: C, text: &'static str) -> Self {
         Self::new(Side::Reg(dst), Side::Constant, text)
     }
+
+    /// A write of the constant 0, and of no other, to a member of `dst`.
+    pub const fn zero(dst: C, text: &'static str) -> Self {
+        Self { is_only_zero: true, ..Self::constant(dst, text) }
+    }
 }
 
 impl<F: RegisterFile> Instruction<F> {
@@ -141,6 +147,7 @@ impl<F: RegisterFile> Instruction<F> {
             bits: None,
             is_swap: false,
             is_lossy: false,
+            is_only_zero: false,
             extension: None,
             needs_extension: None,
             implicit: [None; MOST_IMPLICIT],
@@ -276,6 +283,7 @@ impl<F: RegisterFile> Instruction<F> {
             bits: self.bits,
             is_swap: self.is_swap,
             is_lossy: self.is_lossy,
+            is_only_zero: self.is_only_zero,
             extension: self.extension,
             needs_extension: self.needs_extension,
             implicit: self.implicit.map(|old| reg(old?)),
@@ -403,6 +411,11 @@ impl<F: RegisterFile> Instruction<F> {
             Side::Implicit => self.implicit[0] == Some(reg),
             Side::Slot | Side::Constant => false,
         }
+    }
+
+    /// Whether it can write `constant`.
+    pub const fn writes(&self, constant: u128) -> bool {
+        matches!(self.src, Side::Constant) && (constant == 0 || !self.is_only_zero)
     }
 
     /// Whether it can address a slot at `offset`.

@@ -38,6 +38,7 @@ pub const BASE: &[I<AArch64>] = &[
     I::copy(GPR64, FPR64, "fmov {dst}, {src}"),
     I::copy(FPR32, GPR32, "fmov {dst}, {src}"),
     I::copy(GPR32, FPR32, "fmov {dst}, {src}"),
+    I::zero(FPR128, "movi v{dst.n}.2d, #0"),
     I::load(FPR128, "ldr {dst}, [sp, #{src}]").with_reach(4095 * 16, 16),
     I::store(FPR128, "str {src}, [sp, #{dst}]").with_reach(4095 * 16, 16),
     I::load(FPR64, "ldr {dst}, [sp, #{src}]").with_reach(4095 * 8, 8),

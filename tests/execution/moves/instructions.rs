@@ -70,7 +70,10 @@ fn choices<F: RegisterFile>(
             let offsets = (0..=STACK_BYTES as u32 - bytes).filter(|offset| by.reaches(*offset));
             offsets.map(|offset| Slot::new(offset, bytes).into()).collect()
         }
-        _ => (0..ROUNDS).map(|_| Source::Constant(constant(dice, by.bits()))).collect(),
+        _ => {
+            let constants = (0..ROUNDS).map(|_| constant(dice, by.bits())).chain([0]);
+            constants.filter(|bits| by.writes(*bits)).map(Source::Constant).collect()
+        }
     }
 }
 

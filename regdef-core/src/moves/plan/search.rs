@@ -159,7 +159,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                 let parts = (0..copy.bits)
                     .step_by(form.bits.min(8) as usize)
                     .map(|at| all.unbounded_shr(at));
-                operands.extend(parts.map(|part| Source::Constant(part & ones(form.bits))));
+                let parts = parts.map(|part| part & ones(form.bits));
+                operands.extend(parts.filter(|part| form.by.writes(*part)).map(Source::Constant));
             }
             operands
         })

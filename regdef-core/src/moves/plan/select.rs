@@ -75,7 +75,10 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let src = match piece.src {
             Source::Reg(reg) => Source::Reg(self.operand(form, form.by.src(), reg, piece)?),
             Source::Slot(whole) => Source::Slot(slot(whole)?),
-            Source::Constant(value) => Source::Constant(extended(value, piece, form.bits)),
+            Source::Constant(value) => {
+                let value = extended(value, piece, form.bits);
+                Source::Constant(Some(value).filter(|value| form.by.writes(*value))?)
+            }
         };
         Some(Action { dst, src, by: form.id })
     }
