@@ -10,6 +10,7 @@ mod heap;
 mod kernels;
 #[allow(dead_code, reason = "the tests use the rest")]
 mod scalar;
+mod shapes;
 #[allow(dead_code, reason = "the other benchmarks use the rest")]
 #[path = "../timing/mod.rs"]
 mod timing;
@@ -34,7 +35,7 @@ fn scale<F: RegisterFile>(name: &str, machine: &Machine<F>, make: impl Fn(u64, u
     });
     let ratios = (large.0 / small.0, large.1 / small.1);
     println!(
-        "{name:<8}{:>10.1}{:>8.1}{:>10.0}{:>8.1}",
+        "{name:<40}{:>10.1}{:>8.1}{:>10.0}{:>8.1}",
         large.0 / 1e6,
         ratios.0,
         large.1 / 1024.0,
@@ -44,9 +45,12 @@ fn scale<F: RegisterFile>(name: &str, machine: &Machine<F>, make: impl Fn(u64, u
 
 fn main() {
     println!(
-        "20,000 instructions, and that over 2,000\n{:>18}{:>8}{:>10}{:>8}",
+        "A size of 20,000, and that over 2,000\n{:>50}{:>8}{:>10}{:>8}",
         "ms", "ratio", "KiB", "ratio"
     );
     scale("RISC-V", &riscv(), |seed, insts| scalar::function(seed, insts, 32, 5).body);
     scale("gfx900", &Machine::new(kernels::mover()), kernels::random);
+    for (name, shape) in shapes::ALL {
+        scale(name, &riscv(), |_, size| shape(size));
+    }
 }

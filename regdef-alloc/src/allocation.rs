@@ -1,11 +1,11 @@
 //! What the allocator answers.
 
-use crate::Inst;
 use crate::lists::IdVec;
+use crate::{Inst, Insts, Value};
 use alloc::vec::Vec;
 use core::ops::Range;
 use regdef::calls::{Layout, Needs};
-use regdef::moves::Step;
+use regdef::moves::{Place, Slot, Source, Step};
 use regdef::{RegisterFile, UnitSet};
 
 /// A register for each operand, and the steps to emit between the instructions.
@@ -13,11 +13,19 @@ use regdef::{RegisterFile, UnitSet};
 /// For each instruction, emit [`before`](Self::before), and then the instruction with its
 /// [`regs`](Self::regs) if it is [plain](crate::Kind::Plain). A method that takes an instruction
 /// panics if the function has no such one.
+///
+/// A function with [rematerialisable](crate::Kind::Rematerialisable) instructions needs
+/// [`edits`](Self::edits) in place of the first, and one with operands in slots needs
+/// [`places`](Self::places) in place of the second.
 #[derive(Clone, Debug)]
 pub struct Allocation<F: RegisterFile> {
     pub(crate) spans: IdVec<Inst, Spans>,
     pub(crate) regs: Vec<F::Reg>,
+    /// The operands that are in slots, by their positions in `regs`, where they have a stand-in.
+    pub(crate) slots: Vec<(usize, Slot)>,
     pub(crate) steps: Vec<Step<F>>,
+    pub(crate) remats: Vec<Remade<F>>,
+    pub(crate) locations: Vec<Location<F>>,
     pub(crate) used: UnitSet<F>,
     pub(crate) stack: Range<u32>,
     pub(crate) align: u32,
@@ -25,25 +33,120 @@ pub struct Allocation<F: RegisterFile> {
     pub(crate) grows_up: bool,
 }
 
-/// An instruction's share of the two lists.
+/// An instruction's share of the lists.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Spans {
     pub regs: Range<usize>,
     pub steps: Range<usize>,
+    pub remats: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Remade<F: RegisterFile> {
+    /// How many of the steps before its instruction come after it.
+    pub steps_after: usize,
+    pub inst: Inst,
+    pub reg: F::Reg,
+}
+
+/// Something to emit before an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edit<F: RegisterFile> {
+    /// A move, a swap, a load or a store.
+    Step(Step<F>),
+    /// A [rematerialisable](crate::Kind::Rematerialisable) instruction.
+    Rematerialise {
+        /// The instruction.
+        inst: Inst,
+        /// The register that it is to define.
+        reg: F::Reg,
+    },
+}
+
+/// Where a [labelled](crate::Function::labelled) value is for some time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location<F: RegisterFile> {
+    /// The value.
+    pub value: Value,
+    /// It is there when each of these plain instructions starts, after the edits before it.
+    pub insts: Insts,
+    /// A register or a slot, or its bits if it is a constant.
+    pub place: Source<F>,
 }
 
 impl<F: RegisterFile> Allocation<F> {
     /// The register of each operand of `inst`, in order. For a part, it is that part.
+    ///
+    /// # Panics
+    ///
+    /// If one is in a slot.
     pub fn regs(&self, inst: Inst) -> &[F::Reg] {
+        assert!(
+            self.slots[self.slots_of(inst)].is_empty(),
+            "{inst} names a slot: ask for its `places`"
+        );
         &self.regs[self.spans[inst].regs.clone()]
     }
 
+    /// The register or the slot of each operand of `inst`, in order.
+    pub fn places(&self, inst: Inst) -> impl ExactSizeIterator<Item = Place<F>> + Clone {
+        let slots = &self.slots[self.slots_of(inst)];
+        self.spans[inst].regs.clone().map(move |position| {
+            match slots.binary_search_by_key(&position, |(its, _)| *its) {
+                Ok(at) => Place::Slot(slots[at].1),
+                Err(_) => Place::Reg(self.regs[position]),
+            }
+        })
+    }
+
+    /// Its share of `slots`.
+    #[inline]
+    fn slots_of(&self, inst: Inst) -> Range<usize> {
+        let before = |position| self.slots.partition_point(|(its, _)| *its < position);
+        before(self.spans[inst].regs.start)..before(self.spans[inst].regs.end)
+    }
+
     /// The moves, swaps, loads and stores that go just before `inst`.
+    ///
+    /// # Panics
+    ///
+    /// If something is rematerialised there too.
     pub fn before(&self, inst: Inst) -> &[Step<F>] {
+        assert!(
+            self.spans[inst].remats.is_empty(),
+            "{inst} needs more than steps: ask for its `edits`"
+        );
+        self.steps_before(inst)
+    }
+
+    pub(crate) fn steps_before(&self, inst: Inst) -> &[Step<F>] {
         &self.steps[self.spans[inst].steps.clone()]
     }
 
-    /// Those of all the instructions.
+    /// All that goes just before `inst`, in order.
+    pub fn edits(&self, inst: Inst) -> impl Iterator<Item = Edit<F>> + Clone {
+        let mut steps = self.steps_before(inst);
+        let mut remats = &self.remats[self.spans[inst].remats.clone()];
+        core::iter::from_fn(move || match remats.first() {
+            Some(&Remade { steps_after, inst, reg }) if steps_after >= steps.len() => {
+                remats = &remats[1..];
+                Some(Edit::Rematerialise { inst, reg })
+            }
+            _ => steps.split_off_first().copied().map(Edit::Step),
+        })
+    }
+
+    /// Where the [labelled](crate::Function::labelled) values are, in order of value and then of
+    /// first instruction.
+    ///
+    /// A value is listed from its definition to its last use, in every place that the allocator will
+    /// take it from: it can be in a register and a slot at once. A label changes no register.
+    pub fn locations(&self) -> &[Location<F>] {
+        &self.locations
+    }
+
+    /// The steps before all the instructions.
     pub fn steps(&self) -> &[Step<F>] {
         &self.steps
     }
@@ -56,6 +159,26 @@ impl<F: RegisterFile> Allocation<F> {
     /// [`before`](Self::before), to change.
     pub fn before_mut(&mut self, inst: Inst) -> &mut [Step<F>] {
         &mut self.steps[self.spans[inst].steps.clone()]
+    }
+
+    /// The slots among the [`places`](Self::places) of `inst`, to change.
+    pub fn slots_mut(&mut self, inst: Inst) -> impl Iterator<Item = &mut Slot> {
+        let range = self.slots_of(inst);
+        self.slots[range].iter_mut().map(|(_, slot)| slot)
+    }
+
+    /// The instructions and the registers that [`edits`](Self::edits) rematerialises, to change.
+    pub fn rematerialised_mut(
+        &mut self,
+        inst: Inst,
+    ) -> impl Iterator<Item = (&mut Inst, &mut F::Reg)> {
+        let remats = &mut self.remats[self.spans[inst].remats.clone()];
+        remats.iter_mut().map(|remat| (&mut remat.inst, &mut remat.reg))
+    }
+
+    /// [`locations`](Self::locations), to change.
+    pub fn locations_mut(&mut self) -> &mut [Location<F>] {
+        &mut self.locations
     }
 
     /// The storage that the code names, and what it clobbers that a callee must save.

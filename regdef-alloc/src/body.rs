@@ -21,6 +21,7 @@ pub struct Body<F: RegisterFile> {
     clobbers: Vec<UnitSet<F>>,
     current: Block,
     reserved_stack: u32,
+    labelled: Vec<Value>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,6 +30,7 @@ struct BlockData {
     params: Vec<Value>,
     successors: Vec<Block>,
     arguments: Vec<Vec<Value>>,
+    frequency: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +50,7 @@ impl<F: RegisterFile> Body<F> {
             clobbers: Vec::new(),
             current: Block(0),
             reserved_stack: 0,
+            labelled: Vec::new(),
         }
     }
 
@@ -71,6 +74,20 @@ impl<F: RegisterFile> Body<F> {
         assert!(insts.len() == 0, "{block} has been started before");
         *insts = Insts { start: self.insts.end(), end: self.insts.end() };
         self.current = block;
+    }
+
+    /// Says how often `block` runs, where the entry's is 1.0: see [`Function::frequency`].
+    ///
+    /// # Panics
+    ///
+    /// If `block` is not of this function.
+    pub fn set_frequency(&mut self, block: Block, frequency: f32) {
+        self.blocks[block].frequency = Some(frequency);
+    }
+
+    /// Asks for the [locations](crate::Allocation::locations) of `value`.
+    pub fn label(&mut self, value: Value) {
+        self.labelled.push(value);
     }
 
     /// Adds a plain instruction.
@@ -119,6 +136,16 @@ impl<F: RegisterFile> Body<F> {
         self.push_kind(Kind::Constant(bits), [Operand::def(dst)])
     }
 
+    /// Defines `dst` by an instruction that is [emitted where needed](Kind::Rematerialisable).
+    pub fn rematerialisable(&mut self, dst: Value) -> Inst {
+        self.push_kind(Kind::Rematerialisable, [Operand::def(dst)])
+    }
+
+    /// Defines `dst` as any bits at all. It is never moved or spilled.
+    pub fn undefined(&mut self, dst: Value) -> Inst {
+        self.push_kind(Kind::Copy, [Operand::def(dst)])
+    }
+
     /// Defines `dst` as `src`, which may be of another class.
     pub fn copy(&mut self, dst: Value, src: Value) -> Inst {
         self.push_kind(Kind::Copy, [Operand::def(dst), Operand::read(src)])
@@ -137,6 +164,12 @@ impl<F: RegisterFile> Body<F> {
     ) -> Inst {
         let parts = parts.into_iter().map(|(idx, value)| Operand::read(value).at(idx));
         self.push_kind(Kind::Copy, [Operand::def(dst)].into_iter().chain(parts))
+    }
+
+    /// Defines `dst` as `tuple`, but with `part` at `idx`.
+    pub fn insert(&mut self, dst: Value, tuple: Value, idx: F::SubIdx, part: Value) -> Inst {
+        let operands = [Operand::def(dst), Operand::read(tuple), Operand::read(part).at(idx)];
+        self.push_kind(Kind::Copy, operands)
     }
 
     /// Has the current block lead to `to`, and give it `arguments`. Its last instruction branches.
@@ -201,6 +234,14 @@ impl<F: RegisterFile> Function<F> for Body<F> {
 
     fn clobbers(&self, inst: Inst) -> Option<&UnitSet<F>> {
         Some(&self.clobbers[self.insts[inst].clobbers?])
+    }
+
+    fn frequency(&self, block: Block) -> Option<f32> {
+        self.blocks[block].frequency
+    }
+
+    fn labelled(&self) -> &[Value] {
+        &self.labelled
     }
 
     fn reserved_stack(&self) -> u32 {

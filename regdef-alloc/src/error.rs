@@ -27,6 +27,8 @@ pub enum ErrorKind<F: RegisterFile> {
     BadRange(Block),
     /// The entry does not lead to the block.
     Unreachable(Block),
+    /// The block's frequency is negative, infinite or not a number.
+    BadFrequency(Block),
     /// The entry has a predecessor or a parameter.
     BadEntry,
     /// The edge to this block has no place for moves.
@@ -50,7 +52,7 @@ pub enum ErrorKind<F: RegisterFile> {
     Unfit(F::Class, Constraint<F>),
     /// The operand was given more than one constraint.
     TwoConstraints,
-    /// The operand is not a definition that is tied to a use of its own.
+    /// The operand is not a definition that is tied to a use of its own, which is not a late one.
     BadTie,
     /// The operands do not make a [`Kind`](crate::Kind) of this sort.
     BadOperands,
@@ -58,7 +60,7 @@ pub enum ErrorKind<F: RegisterFile> {
     DoubleWrite,
     /// The constant has a 1 above the bits of its class, or the class is scalable.
     ConstantTooWide(F::Class),
-    /// The operands cannot all be in registers at once.
+    /// The operands cannot all be in registers at once, as far as a search of 200,000 tries can tell.
     Crowded,
     /// The value would have to be spilled, and it is scalable.
     ScalableSpill,
@@ -107,6 +109,9 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
                 write!(f, "{block} must have instructions, which exist and are in no other block")
             }
             Self::Unreachable(block) => write!(f, "the entry does not lead to {block}: remove it"),
+            Self::BadFrequency(block) => {
+                write!(f, "the frequency of {block} must be a finite number, and not negative")
+            }
             Self::BadEntry => f.write_str("the entry can have no predecessor and no parameter"),
             Self::CriticalEdge(block) => write!(
                 f,
@@ -133,13 +138,17 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
             Self::Unfit(class, Constraint::Class(other)) => {
                 write!(f, "no register that it can have in `{class:?}` suits `{other:?}` here")
             }
+            Self::Unfit(_, Constraint::Slot) => f.write_str(
+                "an operand that must be in a slot is a whole value whose bits lie together, and \
+                 nothing is tied to it",
+            ),
             Self::Unfit(class, _) => write!(
                 f,
                 "no register that it can have in `{class:?}` suits the definition that is tied to it"
             ),
             Self::TwoConstraints => f.write_str(
-                "an operand takes only one of `fixed`, `within` and `tied`: to narrow a tied \
-                 definition, constrain its use",
+                "an operand takes only one of `fixed`, `within`, `tied`, `in_slot` and `or_slot`: to \
+                 narrow a tied definition, constrain its use",
             ),
             Self::BadTie => f.write_str("only a definition can be tied, and to a use of its own"),
             Self::BadOperands => f.write_str(

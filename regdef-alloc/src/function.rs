@@ -71,7 +71,8 @@ impl core::iter::FusedIterator for Insts {}
 /// - Nothing leads to the entry, which has no parameters. The function's own arguments are
 ///   [fixed](Operand::fixed) definitions of its first instruction.
 /// - An edge's moves need a place. So a block with several predecessors is reached only from blocks
-///   that lead nowhere else, by branches with no operands or clobbers.
+///   that lead nowhere else, by branches that read nothing. Such a jump may have clobbers, and
+///   temporaries: definitions that nothing uses.
 pub trait Function<F: RegisterFile> {
     /// How many values there are.
     fn value_count(&self) -> usize;
@@ -110,6 +111,17 @@ pub trait Function<F: RegisterFile> {
         None
     }
 
+    /// How often `block` runs for each run of the entry. Without it, that is estimated from the
+    /// blocks before, from loops and from branches.
+    fn frequency(&self, _block: Block) -> Option<f32> {
+        None
+    }
+
+    /// The values whose [locations](crate::Allocation::locations) are wanted.
+    fn labelled(&self) -> &[Value] {
+        &[]
+    }
+
     /// How many bytes from the stack pointer on are the function's own, such as its outgoing
     /// arguments. Spill slots lie above them.
     fn reserved_stack(&self) -> u32 {
@@ -130,10 +142,15 @@ pub enum Kind {
     /// [at](Operand::at) a place of its own, or is the whole.
     ///
     /// So it copies a value, takes a part, or builds a tuple. Where the two sides differ in width,
-    /// the low bits go. Bits that nothing goes to are undefined.
+    /// the low bits go. Bits that nothing goes to are undefined. If the first use has no place and
+    /// the others have, they replace those parts of it.
     Copy,
     /// Its one operand defines a value with these bits. That is never spilled, but made again.
     Constant(u128),
+    /// Its one operand defines a value that the instruction would give anywhere in the function, such
+    /// as an address. That is never spilled: [`edits`](crate::Allocation::edits) says where to emit
+    /// the instruction, which must change nothing else.
+    Rematerialisable,
 }
 
 /// A register that an instruction names. Start from [`read`](Self::read) or [`def`](Self::def).
@@ -158,6 +175,8 @@ pub struct Operand<F: RegisterFile> {
 pub enum Access {
     /// It reads it.
     Use,
+    /// It may read it after it has written, so it overlaps no definition and no clobber.
+    LateUse,
     /// It writes it once it has read all its uses, so it may share a register with one.
     Def,
     /// It may write it before it has read its uses, so it overlaps none but one that it is tied to.
@@ -181,6 +200,10 @@ pub enum Constraint<F: RegisterFile> {
     /// If the definition names a part, the two values share their whole register. So an instruction
     /// can write that part, and leave the rest as the use had it.
     Tied(usize),
+    /// The value's spill slot, and no register. The operand names no part.
+    Slot,
+    /// Any of the value's class, or its spill slot if that saves a step or no register is left.
+    RegOrSlot,
     /// More than one was given, which is an [error](crate::ErrorKind::TwoConstraints).
     Several,
 }
@@ -189,6 +212,11 @@ impl<F: RegisterFile> Operand<F> {
     /// A use of `value`.
     pub const fn read(value: Value) -> Self {
         Self { value, access: Access::Use, constraint: Constraint::Any, part: None, at: None }
+    }
+
+    /// A use of `value`, as a [`Access::LateUse`].
+    pub const fn late_read(value: Value) -> Self {
+        Self { access: Access::LateUse, ..Self::read(value) }
     }
 
     /// The definition of `value`.
@@ -219,6 +247,19 @@ impl<F: RegisterFile> Operand<F> {
         self.constrained(Constraint::Tied(position))
     }
 
+    /// The same operand, in a spill slot. [`places`](crate::Allocation::places) says which.
+    #[must_use]
+    pub const fn in_slot(self) -> Self {
+        self.constrained(Constraint::Slot)
+    }
+
+    /// The same operand, in a register or a spill slot. [`places`](crate::Allocation::places) says
+    /// which.
+    #[must_use]
+    pub const fn or_slot(self) -> Self {
+        self.constrained(Constraint::RegOrSlot)
+    }
+
     /// To drop an earlier constraint would be to miscompile.
     const fn constrained(self, constraint: Constraint<F>) -> Self {
         let is_first = matches!(self.constraint, Constraint::Any);
@@ -241,7 +282,7 @@ impl<F: RegisterFile> Operand<F> {
     /// Whether the instruction writes it.
     #[inline]
     pub const fn is_def(&self) -> bool {
-        !matches!(self.access, Access::Use)
+        matches!(self.access, Access::Def | Access::EarlyDef)
     }
 }
 

@@ -47,27 +47,29 @@ extern crate alloc;
 mod allocation;
 mod body;
 mod check;
+mod coalesce;
 mod emit;
 mod error;
 mod flow;
 mod function;
+mod labelling;
 mod lists;
 mod liveness;
+mod locations;
 mod machine;
-mod packing;
+mod plan;
 mod pools;
 mod program;
 #[cfg(feature = "regalloc2")]
 pub mod regalloc2;
 mod scan;
 mod slots;
-mod spills;
+mod stores;
 mod text;
 mod trace;
 mod values;
-mod wishes;
 
-pub use allocation::Allocation;
+pub use allocation::{Allocation, Edit, Location};
 pub use body::Body;
 pub use check::{CheckError, CheckErrorKind, check};
 pub use error::{Error, ErrorKind};
@@ -98,11 +100,15 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
         let flow = flow::Flow::of(function)?;
         let values = values::Values::of(function, &flow, &mut self.pools)?;
         let program = program::Program::of(function, flow, values, &mut self.pools)?;
-        let liveness = liveness::Liveness::of(&program);
-        let scanned = scan::run(&program, &liveness, &self.pools)?;
-        let spills = spills::Spills::of(&program, &liveness, &scanned);
-        let machine = self.pools.machine;
-        let slots = slots::Slots::of(&program, &liveness, &spills, machine)?;
-        emit::run(&program, &scanned, &spills, &slots, &self.pools)
+        let liveness = liveness::Liveness::of(&program, &self.pools);
+        let groups = coalesce::Groups::of(&program, &liveness, &mut self.pools);
+        let plan = plan::run(&program, &liveness, &groups, &mut self.pools);
+        let mut scanned = scan::run(&program, &liveness, &groups, &plan, &self.pools)?;
+        let stores = stores::Stores::of(&program, &liveness, &groups, &mut scanned);
+        let slots = slots::Slots::of(&program, &liveness, &stores, self.pools.machine)?;
+        let mut allocation =
+            emit::run(&program, &liveness, &scanned, &stores, &slots, &self.pools)?;
+        allocation.locations = locations::of(&program, &liveness, &scanned, &stores, &slots);
+        Ok(allocation)
     }
 }

@@ -33,7 +33,9 @@ pub(crate) use id;
 
 /// The ids of `range`.
 #[inline]
-pub(crate) fn ids<K: Id>(range: Range<K>) -> impl DoubleEndedIterator<Item = K> + Clone {
+pub(crate) fn ids<K: Id>(
+    range: Range<K>,
+) -> impl DoubleEndedIterator<Item = K> + ExactSizeIterator + Clone {
     (range.start.position()..range.end.position()).map(K::at)
 }
 
@@ -64,9 +66,22 @@ impl<K: Id, T> IdVec<K, T> {
         self.0.len()
     }
 
-    #[cfg(feature = "regalloc2")]
     pub fn clear(&mut self) {
         self.0.clear();
+    }
+
+    /// Becomes [`filled`](Self::filled), and keeps its memory.
+    pub fn refill(&mut self, len: usize, value: T)
+    where
+        T: Clone,
+    {
+        self.0.clear();
+        self.0.resize(len, value);
+    }
+
+    #[inline]
+    pub fn slice(&self, range: Range<K>) -> &[T] {
+        &self.0[range.start.position()..range.end.position()]
     }
 
     /// The id that the next to be pushed will have.
@@ -84,7 +99,7 @@ impl<K: Id, T> IdVec<K, T> {
         self.0.get(id.position())
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (K, &T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (K, &T)> + Clone {
         self.0.iter().enumerate().map(|(at, value)| (K::at(at), value))
     }
 }
@@ -139,13 +154,26 @@ impl<K: Id, T> Lists<K, T> {
     where
         T: Copy,
     {
+        Self::group(len, pairs.iter().copied())
+    }
+
+    /// The same, from `pairs` that are quick to go through twice.
+    pub fn group(len: usize, pairs: impl Iterator<Item = (K, T)> + Clone) -> Self
+    where
+        T: Copy,
+    {
         let mut starts = vec![0u32; len + 2];
-        pairs.iter().for_each(|(key, _)| starts[key.position() + 2] += 1);
-        (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut items = Vec::from_iter(pairs.iter().map(|(_, item)| *item));
+        for (key, _) in pairs.clone() {
+            starts[key.position() + 2] += 1;
+        }
+        for at in 2..starts.len() {
+            starts[at] += starts[at - 1];
+        }
+        let filler = pairs.clone().next().map(|(_, item)| item);
+        let mut items = filler.map_or(Vec::new(), |item| vec![item; starts[len + 1] as usize]);
         for (key, item) in pairs {
             let next = &mut starts[key.position() + 1];
-            items[*next as usize] = *item;
+            items[*next as usize] = item;
             *next += 1;
         }
         starts.pop();

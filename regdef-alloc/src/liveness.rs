@@ -1,83 +1,196 @@
-//! Where each value is used, where it is live, and which clobbers it lives through.
+//! Finds each value's live range, as one [`Segment`] for each chunk that it is live in.
+//!
+//! A walk back from the uses ends at the definition, since that dominates them. With many values
+//! that live through many blocks, those walks would take quadratic time. So they have a budget, and
+//! if that runs out the long ranges are *demoted*: such a value is stored where it is defined, lives
+//! in its slot, and has segments only where it is named.
 
 use crate::Value;
-use crate::flow::{LoopId, NodeId};
-use crate::lists::{IdVec, Lists, ids};
-use crate::program::{OpId, Program};
+use crate::lists::{Id, IdVec, Lists, id, ids};
+use crate::pools::Pools;
+use crate::program::{ChunkId, OpId, Points, Program, Storage, below};
+use crate::trace::trace;
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
-use core::cmp::Reverse;
-use regdef::{RegisterFile, UnitSet};
+use core::ops::Range;
+use regdef::RegisterFile;
 
-/// How many of the sets of clobbers steer values away. The others only move them when they come.
-const STEERING: usize = 4;
+id!(pub(crate) SegmentId);
 
-const NEVER: OpId = OpId(u32::MAX);
+/// The budget of segments, for each op and for a start. Real functions need under a fifth of it.
+const SEGMENTS_AN_OP: usize = 64;
+const SEGMENTS_AT_LEAST: usize = 1 << 17;
 
-/// One of those sets. The lower it is, the larger the set.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Hazard(u8);
+/// Once the budget has run out, a value that is live in more chunks than this is demoted.
+const LONG: usize = 24;
 
-/// Where a value is defined.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Def {
-    pub node: NodeId,
-    /// For a parameter, the first of its block.
-    pub op: OpId,
-    pub is_param: bool,
+/// A value's live range within one chunk.
+#[derive(Clone, Copy)]
+pub(crate) struct Segment {
+    pub value: Value,
+    pub chunk: ChunkId,
+    /// The points at which an op needs it in a register, to read it.
+    pub uses: Points,
+    pub from: u8,
+    /// The point after its last.
+    pub to: u8,
+    pub start: Start,
+    /// Whether a successor has it as a live-in.
+    pub is_live_out: bool,
+    /// Whether it is an argument of an edge.
+    pub is_passed: bool,
 }
 
-pub(crate) struct Liveness<'f, F: RegisterFile> {
-    pub defs: IdVec<Value, Def>,
-    /// In order. An argument counts as a use by its branch.
-    pub uses: Lists<Value, OpId>,
-    /// In order, and without the block's own parameters.
-    pub live_in: Lists<NodeId, Value>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Start {
+    LiveIn,
+    Param,
+    Def,
+    /// It starts in no register, since it is demoted or is not made until it is needed.
+    Absent,
+}
+
+impl Segment {
+    #[inline]
+    pub fn points(&self) -> Points {
+        below(self.to.into()) & !below(self.from.into())
+    }
+
+    /// The points at which its definition needs a register.
+    #[inline]
+    pub fn defs(&self) -> Points {
+        if self.start == Start::Def {
+            self.points() & below(u32::from(self.from | 1) + 1)
+        } else {
+            0
+        }
+    }
+
+    /// Whether it lasts beyond the chunk's last op.
+    #[inline]
+    pub fn outlasts(&self) -> bool {
+        self.is_live_out || self.is_passed
+    }
+}
+
+pub(crate) struct Liveness {
+    /// In order of value, and then of chunk.
+    pub segments: IdVec<SegmentId, Segment>,
+    ranges: IdVec<Value, Range<SegmentId>>,
+    /// In order of value.
+    pub in_chunk: Lists<ChunkId, SegmentId>,
+    /// In order.
+    pub uses: Lists<Value, Use>,
     /// The values that each op is the last to read.
     pub kills: Lists<OpId, Value>,
-    /// The worst that each value lives through.
-    pub crosses: IdVec<Value, Option<Hazard>>,
-    /// The worst that is in each loop.
-    pub in_loop: IdVec<LoopId, Option<Hazard>>,
-    hazards: Vec<&'f UnitSet<F>>,
+    pub is_demoted: IdVec<Value, bool>,
 }
 
-impl<'f, F: RegisterFile> Liveness<'f, F> {
-    pub fn of(program: &Program<'f, F>) -> Self {
+#[derive(Clone, Copy)]
+pub(crate) struct Use {
+    pub op: OpId,
+    chunk: ChunkId,
+    kind: UseKind,
+    is_late: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum UseKind {
+    Reg,
+    MayBeSlot,
+    Argument,
+}
+
+#[derive(Clone, Copy)]
+struct Def {
+    chunk: ChunkId,
+    point: u8,
+    start: Start,
+}
+
+/// The last value whose walk found it to be live into a chunk, and out of it.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    live_in: Option<Value>,
+    live_out: Option<Value>,
+}
+
+struct Builder<'a, F: RegisterFile> {
+    program: &'a Program<'a, F>,
+    pools: &'a Pools<'a, F>,
+    defs: IdVec<Value, Option<Def>>,
+    marks: IdVec<ChunkId, Marks>,
+    /// A stack map must list these wherever they are live, so they are never demoted.
+    labelled: BTreeSet<Value>,
+    /// The chunks of the value at hand.
+    chunks: Vec<ChunkId>,
+    out: Liveness,
+}
+
+impl Liveness {
+    pub fn of<F: RegisterFile>(program: &Program<'_, F>, pools: &Pools<'_, F>) -> Self {
         let values = program.value_count();
-        let mut defs = IdVec::filled(values, Def::default());
-        let mut uses =
-            Vec::with_capacity(program.needs.items().len() + program.passed.items().len());
-        // Each is a value that is live into a block, which is not yet known of the blocks before.
-        let mut seeds = Vec::with_capacity(uses.capacity());
-        for (node, ops) in program.ops_of.iter() {
-            let def = Def { node, op: ops.start, is_param: true };
-            program.params(node).iter().for_each(|param| defs[*param] = def);
-            let mut note = |value, op, defs: &IdVec<Value, Def>| {
-                uses.push((value, op));
-                seeds.extend((defs[value].node != node).then_some((value, node)));
-            };
-            for op in ids(ops.clone()) {
-                program.reads(op).for_each(|value| note(value, op, &defs));
-                program.writes(op).for_each(|it| defs[it] = Def { node, op, is_param: false });
-            }
-            passed_by(program, node).for_each(|value| note(value, program.last_op(node), &defs));
-        }
-        let mut liveness = Self {
-            live_in: live_in(program, &defs, &Lists::grouping(values, &seeds)),
-            uses: Lists::grouping(values, &uses),
-            defs,
-            kills: Lists::with_capacity(0, 0),
-            crosses: IdVec::filled(values, None),
-            in_loop: IdVec::filled(program.flow.loops.len(), None),
-            hazards: hazards(program),
+        let (defs, uses) = defs_and_uses(program);
+        let out = Self {
+            segments: IdVec::with_capacity(values + 8 * program.chunks.len()),
+            ranges: IdVec::with_capacity(values),
+            in_chunk: Lists::default(),
+            uses,
+            kills: Lists::default(),
+            is_demoted: IdVec::filled(values, false),
         };
-        liveness.walk_backwards(program);
+        let marks = IdVec::default();
+        let mut builder = Builder {
+            program,
+            pools,
+            defs,
+            marks,
+            labelled: BTreeSet::new(),
+            chunks: Vec::new(),
+            out,
+        };
+        if !builder.add_all(usize::MAX, SEGMENTS_AT_LEAST + SEGMENTS_AN_OP * program.ops.len()) {
+            trace!("too much is live, so the values with long ranges stay in their slots");
+            let pieces =
+                program.function.labelled().iter().flat_map(|value| program.values.pieces(*value));
+            builder.labelled = pieces.map(|piece| piece.root).collect();
+            builder.add_all(LONG, usize::MAX);
+        }
+        let mut liveness = builder.out;
+        liveness.index(program);
         liveness
     }
 
     #[inline]
-    pub fn units(&self, hazard: Hazard) -> &'f UnitSet<F> {
-        self.hazards[usize::from(hazard.0)]
+    pub fn range(&self, value: Value) -> Range<SegmentId> {
+        self.ranges[value].clone()
+    }
+
+    #[inline]
+    pub fn find(&self, value: Value, chunk: ChunkId) -> Option<SegmentId> {
+        let range = self.range(value);
+        let at = self.segments.slice(range.clone()).binary_search_by_key(&chunk, |it| it.chunk);
+        Some(SegmentId::at(range.start.position() + at.ok()?))
+    }
+
+    /// The segment in `chunk` of the value of `id`, which must be live there. It is quicker than
+    /// [`segment`](Self::segment) if the value is live in all the chunks between.
+    #[inline]
+    pub fn sibling(&self, id: SegmentId, chunk: ChunkId) -> SegmentId {
+        let own = &self.segments[id];
+        let guess = SegmentId(id.0.wrapping_add(chunk.0).wrapping_sub(own.chunk.0));
+        let is_right = |other: &Segment| other.value == own.value && other.chunk == chunk;
+        if self.segments.get(guess).is_some_and(is_right) {
+            guess
+        } else {
+            self.segment(own.value, chunk)
+        }
+    }
+
+    /// The segment of a value that `chunk` names, or passes on.
+    #[inline]
+    pub fn segment(&self, value: Value, chunk: ChunkId) -> SegmentId {
+        self.find(value, chunk).expect("a value should be live where it is named")
     }
 
     #[inline]
@@ -85,109 +198,171 @@ impl<'f, F: RegisterFile> Liveness<'f, F> {
         !self.uses[value].is_empty()
     }
 
-    /// The values that are live after the branch of `node`, some perhaps twice.
-    pub fn live_out(&self, program: &Program<'_, F>, node: NodeId) -> impl Iterator<Item = Value> {
-        let edges = ids(program.flow.nodes[node].edges.clone());
-        let onward = edges.flat_map(|edge| &self.live_in[program.flow.edges[edge].to]);
-        onward.copied().chain(passed_by(program, node))
-    }
+    fn index<F: RegisterFile>(&mut self, program: &Program<'_, F>) {
+        let by_chunk = self.segments.iter().map(|(id, segment)| (segment.chunk, id));
+        self.in_chunk = Lists::group(program.chunks.len(), by_chunk);
+        let dying = self.segments.iter().filter_map(|(_, segment)| {
+            let op = program.chunks[segment.chunk].op_at(u32::from(segment.to) - 1);
+            (!segment.outlasts() && self.is_used(segment.value)).then_some((op, segment.value))
+        });
+        self.kills = Lists::group(program.ops.len(), dying);
 
-    fn walk_backwards(&mut self, program: &Program<'f, F>) {
-        let mut kills = Vec::with_capacity(program.value_count());
-        // For each value, the last block in which it was seen to be live, and up to which op.
-        let mut ends = IdVec::filled(program.value_count(), (NodeId(u32::MAX), OpId(0)));
-        let mut crosses = core::mem::take(&mut self.crosses);
-        for (node, ops) in program.ops_of.iter() {
-            self.live_out(program, node).for_each(|value| ends[value] = (node, ops.end));
-            // For each hazard, the next op that has it.
-            let mut next = [NEVER; STEERING];
-            let mut start = |value, (live_in, end): (NodeId, OpId), next: &[OpId; STEERING]| {
-                let worst = next.iter().position(|op| live_in == node && *op < end);
-                crosses[value] = worse(crosses[value], worst.map(|at| Hazard(at as u8)));
-            };
-            for op in ids(ops.clone()).rev() {
-                if next != [NEVER; STEERING] {
-                    program.writes(op).for_each(|value| start(value, ends[value], &next));
-                }
-                if let Some(at) = program.ops[op].clobbers.and_then(|it| find(&self.hazards, it)) {
-                    next[at] = op;
-                }
-                for value in program.reads(op) {
-                    if ends[value].0 != node {
-                        ends[value] = (node, op);
-                        kills.push((op, value));
+        // A tied use that lives on is copied first, so its definition's register is taken early.
+        for (id, chunk) in program.chunks.iter() {
+            for op in ids(chunk.ops.clone()) {
+                for need in &program.needs[op] {
+                    if let (Some(read), Some(def)) = (need.reads, need.writes)
+                        && !self.kills[op].contains(&read.root)
+                    {
+                        let segment = self.segment(def, id);
+                        self.segments[segment].from &= !1;
                     }
                 }
             }
-            let Some(worst) = next.iter().position(|op| *op < ops.end) else { continue };
-            let arriving = self.live_in[node].iter().chain(program.params(node));
-            arriving.for_each(|value| start(*value, ends[*value], &next));
-            if let Some(within) = program.flow.nodes[node].within {
-                self.in_loop[within] = worse(self.in_loop[within], Some(Hazard(worst as u8)));
+        }
+    }
+}
+
+fn defs_and_uses<F: RegisterFile>(
+    program: &Program<'_, F>,
+) -> (IdVec<Value, Option<Def>>, Lists<Value, Use>) {
+    let mut defs = IdVec::filled(program.value_count(), None);
+    let mut uses = Vec::with_capacity(program.needs.items().len() + program.passed.items().len());
+    for (chunk, here) in program.chunks.iter() {
+        for &param in program.params(chunk) {
+            defs[param] = Some(Def { chunk, point: 0, start: Start::Param });
+        }
+        for op in ids(here.ops.clone()) {
+            let point = here.point(op) as u8;
+            for need in &program.needs[op] {
+                if let Some(piece) = need.reads {
+                    let kind = if need.storage == Storage::Reg {
+                        UseKind::Reg
+                    } else {
+                        UseKind::MayBeSlot
+                    };
+                    uses.push((piece.root, Use { op, chunk, kind, is_late: need.is_late_use }));
+                }
+                if let Some(value) = need.writes {
+                    let is_early = need.is_early_def && need.reads.is_none();
+                    defs[value] =
+                        Some(Def { chunk, point: point + u8::from(!is_early), start: Start::Def });
+                }
+            }
+            let fed = Use { op, chunk, kind: UseKind::Reg, is_late: false };
+            uses.extend(program.feeds[op].iter().map(|feed| (feed.from.root, fed)));
+            if let Some(value) = program.ops[op].announces {
+                defs[value] = Some(Def { chunk, point, start: Start::Absent });
             }
         }
-        for (inner, parent) in
-            program.flow.loops.iter().filter_map(|(id, it)| Some((id, it.parent?)))
-        {
-            self.in_loop[parent] = worse(self.in_loop[parent], self.in_loop[inner]);
-        }
-        self.crosses = crosses;
-        self.kills = Lists::grouping(program.ops.len(), &kills);
+        let passed = Use { op: here.last_op(), chunk, kind: UseKind::Argument, is_late: true };
+        let feeds = ids(here.links.clone()).flat_map(|link| &program.passed[link]);
+        uses.extend(feeds.map(|feed| (feed.from.root, passed)));
     }
+    (defs, Lists::grouping(program.value_count(), &uses))
 }
 
-#[inline]
-pub(crate) fn worse(one: Option<Hazard>, other: Option<Hazard>) -> Option<Hazard> {
-    match (one, other) {
-        (Some(one), Some(other)) => Some(one.min(other)),
-        _ => one.or(other),
-    }
-}
-
-fn passed_by<F: RegisterFile>(
-    program: &Program<'_, F>,
-    node: NodeId,
-) -> impl Iterator<Item = Value> {
-    let edges = ids(program.flow.nodes[node].edges.clone());
-    edges.flat_map(|edge| &program.passed[edge]).map(|feed| feed.from.root)
-}
-
-/// Walks back from each use to the definition.
-fn live_in<F: RegisterFile>(
-    program: &Program<'_, F>,
-    defs: &IdVec<Value, Def>,
-    seeds: &Lists<Value, NodeId>,
-) -> Lists<NodeId, Value> {
-    let flow = &program.flow;
-    let mut pairs = Vec::with_capacity(16 * flow.nodes.len());
-    let mut last_seen = IdVec::filled(flow.nodes.len(), None);
-    let mut open = Vec::<NodeId>::new();
-    for (value, def) in defs.iter() {
-        open.extend(&seeds[value]);
-        while let Some(node) = open.pop() {
-            if node != def.node && last_seen[node].replace(value) != Some(value) {
-                pairs.push((node, value));
-                open.extend(flow.edges_into[node].iter().map(|edge| flow.edges[*edge].from));
+impl<F: RegisterFile> Builder<'_, F> {
+    /// Starts anew, and demotes what is live in more than `longest` chunks. Tells whether there are
+    /// at most `budget` segments.
+    fn add_all(&mut self, longest: usize, budget: usize) -> bool {
+        self.marks = IdVec::filled(self.program.chunks.len(), Marks::default());
+        self.out.segments.clear();
+        self.out.ranges.clear();
+        for value in self.defs.ids() {
+            let first = self.out.segments.end();
+            if let Some(def) =
+                self.defs[value].filter(|def| def.start == Start::Def || self.out.is_used(value))
+            {
+                let longest = if longest < usize::MAX && self.can_demote(value, def) {
+                    longest
+                } else {
+                    usize::MAX
+                };
+                self.out.is_demoted[value] = !self.walk(value, def, longest);
+                self.add_segments(value, def);
+            }
+            self.out.ranges.push(first..self.out.segments.end());
+            if self.out.segments.len() > budget {
+                return false;
             }
         }
+        true
     }
-    Lists::grouping(flow.nodes.len(), &pairs)
-}
 
-/// The largest sets of clobbers, the largest first.
-fn hazards<'f, F: RegisterFile>(program: &Program<'f, F>) -> Vec<&'f UnitSet<F>> {
-    let mut hazards = Vec::new();
-    for clobbers in program.ops.iter().filter_map(|(_, op)| op.clobbers) {
-        if find(&hazards, clobbers).is_none() {
-            hazards.push(clobbers);
-            hazards.sort_by_key(|it| Reverse(it.count()));
-            hazards.truncate(STEERING);
+    fn can_demote(&self, value: Value, def: Def) -> bool {
+        let is_by_branch =
+            def.start == Start::Def && self.program.is_branch(def.chunk, def.point.into());
+        !is_by_branch
+            && !self.labelled.contains(&value)
+            && !self.pools[self.program.pool_of(value)].is_scalable
+    }
+
+    /// Fills `chunks` with those that `value` is live in. If they are more than `longest`, it keeps
+    /// those that name it, and says no.
+    fn walk(&mut self, value: Value, def: Def, longest: usize) -> bool {
+        let program = self.program;
+        self.chunks.clear();
+        self.chunks.push(def.chunk);
+        let mut reach = |chunk: ChunkId, chunks: &mut Vec<ChunkId>, is_live_out: bool| {
+            let marks = &mut self.marks[chunk];
+            if is_live_out {
+                marks.live_out = Some(value);
+            }
+            if chunk != def.chunk && marks.live_in.replace(value) != Some(value) {
+                chunks.push(chunk);
+            }
+        };
+        for used in &self.out.uses[value] {
+            reach(used.chunk, &mut self.chunks, false);
+        }
+        let naming = self.chunks.len();
+        let mut done = 1;
+        while let Some(&chunk) = self.chunks.get(done) {
+            let links = &program.links_into[chunk];
+            if self.chunks.len().saturating_add(links.len()) > longest {
+                self.chunks.truncate(naming);
+                return false;
+            }
+            for &link in links {
+                reach(program.links[link].from, &mut self.chunks, true);
+            }
+            done += 1;
+        }
+        self.chunks.sort_unstable();
+        true
+    }
+
+    fn add_segments(&mut self, value: Value, def: Def) {
+        let is_demoted = self.out.is_demoted[value];
+        let mut uses = &self.out.uses[value];
+        for &chunk in &self.chunks {
+            let here = &self.program.chunks[chunk];
+            let (start, from) = match chunk == def.chunk {
+                true => (def.start, def.point),
+                false => (if is_demoted { Start::Absent } else { Start::LiveIn }, 0),
+            };
+            let is_live_out = !is_demoted && self.marks[chunk].live_out == Some(value);
+            let to = if start == Start::Def { (from | 1) + 1 } else { from + 1 };
+            let mut segment =
+                Segment { value, chunk, uses: 0, from, to, start, is_live_out, is_passed: false };
+            while let [used, rest @ ..] = uses
+                && used.chunk == chunk
+            {
+                let point = here.point(used.op);
+                let end = point + 1 + u32::from(used.is_late);
+                segment.to = segment.to.max(end as u8);
+                match used.kind {
+                    UseKind::Reg => segment.uses |= below(end) & !below(point),
+                    UseKind::Argument => segment.is_passed = true,
+                    UseKind::MayBeSlot => {}
+                }
+                uses = rest;
+            }
+            if is_live_out {
+                segment.to = here.len() as u8;
+            }
+            self.out.segments.push(segment);
         }
     }
-    hazards
-}
-
-#[inline]
-fn find<F: RegisterFile>(hazards: &[&UnitSet<F>], clobbers: &UnitSet<F>) -> Option<usize> {
-    hazards.iter().position(|it| core::ptr::eq(*it, clobbers) || *it == clobbers)
 }

@@ -18,6 +18,7 @@ pub struct Machine<F: RegisterFile> {
     /// What a function must save if it changes it.
     pub(crate) saved: UnitSet<F>,
     pub(crate) frame_pointer: Option<F::Reg>,
+    pub(crate) zero: Option<F::Reg>,
     /// No slot is aligned more than it is.
     pub(crate) stack: Stack,
     /// What only the loads and stores read implicitly: they find the slots through it.
@@ -51,6 +52,7 @@ impl<F: RegisterFile> Machine<F> {
             reserved,
             saved: UnitSet::EMPTY,
             frame_pointer: None,
+            zero: None,
             stack: Stack::new(1, 16),
         }
     }
@@ -69,6 +71,12 @@ impl<F: RegisterFile> Machine<F> {
     /// the frame saves it if the convention asks.
     pub fn with_frame_pointer(self, reg: F::Reg) -> Self {
         Self { frame_pointer: Some(reg), ..self.with_reserved([reg]) }
+    }
+
+    /// The same machine, on which `reg` always reads as zero. A use of the constant 0 gets it, or a
+    /// part of it, if its class and its constraint allow.
+    pub fn with_zero(self, reg: F::Reg) -> Self {
+        Self { zero: Some(reg), ..self.with_reserved([reg]) }
     }
 
     /// The same machine, on which `regs` are reserved too.

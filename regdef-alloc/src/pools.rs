@@ -5,7 +5,7 @@ use crate::lists::{IdVec, Lists, id};
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::ops::Index;
+use core::ops::{Index, Range};
 use regdef::prelude::*;
 use regdef::{RegSet, UnitSet, behaviour, existence};
 
@@ -15,10 +15,16 @@ id! {
     pub(crate) Nth
 }
 
+/// A unit that is the first of some register that can be allocated, by its position among those.
+/// Registers that overlap share one, and have far fewer of them than of units.
+pub(crate) type Column = u16;
+
 #[derive(Debug)]
 pub(crate) struct Pool<F: RegisterFile> {
     /// In the order in which they are taken.
     pub regs: Vec<F::Reg>,
+    /// How much more each one's `cost` is than the least.
+    pub extra_costs: Vec<u16>,
     /// The ids of each one's units.
     pub units_of: Lists<Nth, u32>,
     pub units: UnitSet<F>,
@@ -28,6 +34,11 @@ pub(crate) struct Pool<F: RegisterFile> {
     pub bits: u32,
     /// Whether it is the one register of a fixed operand.
     pub is_fixed: bool,
+    pub is_scalable: bool,
+    /// How many of them can be in use at once.
+    pub fits: u32,
+    /// From the first that any has to the last.
+    pub columns: Range<Column>,
     members: RegSet<F>,
     origin: Origin<F>,
 }
@@ -62,12 +73,29 @@ pub(crate) struct Pools<'a, F: RegisterFile> {
     of_class: Vec<Option<PoolId>>,
     /// The members of all the classes that can be allocated.
     rivals: RegSet<F>,
+    /// By unit id.
+    column_of: Vec<Option<Column>>,
+    /// By register id, a range of `columns`. Only those in a pool have theirs.
+    columns_of: Vec<Range<u32>>,
+    columns: Vec<Column>,
+    displaced: BTreeMap<(PoolId, PoolId), [u32; 2]>,
+    classes_of_parts: BTreeMap<(PoolId, F::SubIdx), Option<F::Class>>,
 }
 
 impl<F: RegisterFile> Pool<F> {
     #[inline]
     pub fn contains(&self, reg: F::Reg) -> bool {
         self.members.contains(reg)
+    }
+
+    #[inline]
+    pub fn has_all(&self, other: &Self) -> bool {
+        other.members.is_subset(&self.members)
+    }
+
+    /// How many columns it spans.
+    pub fn width(&self) -> usize {
+        self.columns.len()
     }
 }
 
@@ -77,8 +105,20 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         let orders = declared.flat_map(|class| class.order_in(machine.mode()));
         let rivals = RegSet::from_iter(orders.copied());
         let free = rivals.iter().filter(|reg| !machine.reserved().overlaps(*reg));
+        let mut column_of = vec![None; UnitSet::<F>::all().count()];
+        for unit in rivals.iter().filter_map(|reg| reg.units().next()) {
+            column_of[unit.id() as usize] = Some(0);
+        }
+        for (column, number) in column_of.iter_mut().flatten().zip(0..=Column::MAX) {
+            *column = number;
+        }
         Self {
             machine,
+            column_of,
+            columns_of: vec![0..0; F::Reg::count()],
+            columns: Vec::new(),
+            displaced: BTreeMap::new(),
+            classes_of_parts: BTreeMap::new(),
             allocatable: free.collect(),
             list: IdVec::default(),
             known: BTreeMap::new(),
@@ -97,6 +137,46 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
     /// It is empty if the mode lacks `reg`.
     pub fn fixed(&mut self, reg: F::Reg) -> PoolId {
         self.find(Origin::Fixed(reg))
+    }
+
+    /// How many pools there are so far.
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// The columns of a register that is in some pool.
+    #[inline]
+    pub fn columns(&self, reg: F::Reg) -> &[Column] {
+        let range = &self.columns_of[usize::from(reg.id())];
+        &self.columns[range.start as usize..range.end as usize]
+    }
+
+    /// How many registers of `measure` cannot be in use while all of `pool` is, and while its first is.
+    pub fn displaced(&mut self, measure: PoolId, pool: PoolId) -> [u32; 2] {
+        let (regs, theirs) = (&self.list[measure].regs, &self.list[pool]);
+        let count =
+            |units: UnitSet<F>| fits::<F>(regs.iter().copied().filter(|reg| units.overlaps(*reg)));
+        let counts = || [theirs.units, theirs.regs.iter().take(1).copied().collect()].map(count);
+        *self.displaced.entry((measure, pool)).or_insert_with(counts)
+    }
+
+    /// The smallest class from which the part at `idx` of each register of `pool` can be allocated.
+    pub fn class_of_parts(&mut self, pool: PoolId, idx: F::SubIdx) -> Option<F::Class> {
+        if let Some(known) = self.classes_of_parts.get(&(pool, idx)) {
+            return *known;
+        }
+        let part = self[pool].regs[0].sub_reg(idx)?;
+        let suits = |class: &F::Class| {
+            class.is_allocatable() && class.bits() == part.bits() && class.contains(part)
+        };
+        let mut classes = Vec::from_iter(F::Class::all().iter().copied().filter(suits));
+        classes.sort_by_key(|class| (class.is_inferred(), class.members().len()));
+        let class = classes.into_iter().find(|class| {
+            let parts = self.of_class(*class);
+            self.narrowed(pool, Filter::PartInPool(idx, parts)) == pool
+        });
+        self.classes_of_parts.insert((pool, idx), class);
+        class
     }
 
     /// Those of `pool` that pass `filter`. If all do, it is `pool` itself.
@@ -147,10 +227,28 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         let regs = self.regs_of(origin);
         let pool = match origin {
             Origin::Narrowed(wider, _) if self[wider].regs.len() == regs.len() => wider,
-            _ => self.list.push(Pool::new(regs, origin)),
+            _ => {
+                let columns = self.add_columns(&regs);
+                self.list.push(Pool::new(regs, columns, origin, self.machine.mode()))
+            }
         };
         self.known.insert(origin, pool);
         pool
+    }
+
+    /// Finds the columns of each of `regs`, and gives the range of them all.
+    fn add_columns(&mut self, regs: &[F::Reg]) -> Range<Column> {
+        for &reg in regs {
+            let known = &mut self.columns_of[usize::from(reg.id())];
+            if known.start == known.end {
+                let first = self.columns.len() as u32;
+                self.columns
+                    .extend(reg.units().filter_map(|unit| self.column_of[unit.id() as usize]));
+                *known = first..self.columns.len() as u32;
+            }
+        }
+        let all = || regs.iter().flat_map(|reg| self.columns(*reg)).copied();
+        all().min().unwrap_or(0)..all().max().map_or(0, |last| last.saturating_add(1))
     }
 
     fn regs_of(&self, origin: Origin<F>) -> Vec<F::Reg> {
@@ -161,7 +259,7 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
                 let order = class.order_in(mode).iter().copied().filter(|_| class.is_allocatable());
                 let free = order.filter(|reg| !self.machine.reserved().overlaps(*reg));
                 let mut regs = Vec::from_iter(free.filter(|reg| self.can_hold_a_value(*reg)));
-                regs.sort_by_key(|reg| self.machine.saved.overlaps(*reg));
+                regs.sort_by_key(|reg| (self.machine.saved.overlaps(*reg), reg.cost_in(mode)));
                 regs
             }
             Origin::Fixed(reg) => Vec::from_iter(existence::exists_in(reg, mode).then_some(reg)),
@@ -190,7 +288,7 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
 }
 
 impl<F: RegisterFile> Pool<F> {
-    fn new(regs: Vec<F::Reg>, origin: Origin<F>) -> Self {
+    fn new(regs: Vec<F::Reg>, columns: Range<Column>, origin: Origin<F>, mode: F::Mode) -> Self {
         let mut units_of = Lists::with_capacity(regs.len(), 0);
         let mut grains = Vec::new();
         for &reg in &regs {
@@ -202,7 +300,15 @@ impl<F: RegisterFile> Pool<F> {
         }
         grains.sort_unstable();
         grains.dedup();
+        let costs = || regs.iter().map(|reg| reg.cost_in(mode));
+        let least = costs().min().unwrap_or(0);
         Self {
+            extra_costs: costs()
+                .map(|cost| u16::try_from(cost - least).unwrap_or(u16::MAX))
+                .collect(),
+            is_scalable: regs.iter().any(|reg| reg.is_scalable()),
+            fits: fits::<F>(regs.iter().copied()),
+            columns,
             units_of,
             units: regs.iter().copied().collect(),
             grains,
@@ -213,6 +319,20 @@ impl<F: RegisterFile> Pool<F> {
             origin,
         }
     }
+}
+
+/// How many of `regs` can be in use at once, if the lowest are taken first.
+fn fits<F: RegisterFile>(regs: impl Iterator<Item = F::Reg>) -> u32 {
+    let mut regs = Vec::from_iter(regs);
+    regs.sort_by_key(|reg| reg.units().last());
+    let (mut taken, mut count) = (UnitSet::<F>::EMPTY, 0);
+    for reg in regs {
+        if !taken.overlaps(reg) {
+            taken.insert(reg);
+            count += 1;
+        }
+    }
+    count
 }
 
 fn add_grains<R: Register>(reg: R, grains: &mut Vec<R>) {

@@ -9,23 +9,23 @@ use regdef_alloc::{Allocation, Allocator, Body, Function, Machine, Operand, Valu
 use regdef_targets::{amdgpu, arm, riscv};
 
 #[track_caller]
-fn allocate<F: RegisterFile>(machine: &Machine<F>, body: &Body<F>) -> Allocation<F> {
+pub fn allocate<F: RegisterFile>(machine: &Machine<F>, body: &Body<F>) -> Allocation<F> {
     let allocation = Allocator::new(machine).run(body).unwrap();
     assert_eq!(check(machine, body, &allocation), Ok(()));
     allocation
 }
 
-fn code<F: RegisterFile>(allocation: &Allocation<F>) -> Vec<String> {
+pub fn code<F: RegisterFile>(allocation: &Allocation<F>) -> Vec<String> {
     allocation.steps().iter().map(ToString::to_string).collect()
 }
 
-fn defined<F: RegisterFile>(body: &mut Body<F>, class: F::Class) -> Value {
+pub fn defined<F: RegisterFile>(body: &mut Body<F>, class: F::Class) -> Value {
     let value = body.value(class);
     body.push([Operand::def(value)]);
     value
 }
 
-fn gfx900(vgprs: usize) -> Machine<amdgpu::Amdgpu> {
+pub fn gfx900(vgprs: usize) -> Machine<amdgpu::Amdgpu> {
     let subtarget: amdgpu::Subtarget = "gfx900".parse().unwrap();
     let mover = Mover::new(amdgpu::moves::all(subtarget), subtarget.mode());
     Machine::new(mover).with_budget(amdgpu::Class::VGPR_32, vgprs)

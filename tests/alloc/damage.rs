@@ -109,3 +109,55 @@ fn each_rule_can_fail() {
     damaged.before_mut(Inst(1))[0].src = Reg::HL.into();
     assert_eq!(check(&target.machine, &body, &damaged).unwrap_err().kind, CheckErrorKind::Step);
 }
+
+#[test]
+fn damage_to_slots_late_uses_rematerialisations_and_locations_is_rejected() {
+    use z80::{Class, Reg};
+    let target = z80::target(false);
+    let mut body = Body::new();
+    let [stored, other, address, decoy, result] = [Class::Byte; 5].map(|class| body.value(class));
+    let first = body.push([Operand::def(stored).in_slot(), Operand::def(other).in_slot()]);
+    body.rematerialisable(address);
+    let wrong = body.rematerialisable(decoy);
+    let late = [Operand::late_read(address), Operand::def(result), Operand::read(stored).in_slot()];
+    let second = body.push_clobbering(late, &[Reg::A].into());
+    body.push([Operand::read(other).in_slot(), Operand::read(result)]);
+    body.label(result);
+    let intact = Allocator::new(&target.machine).run(&body).unwrap();
+    assert_eq!(check(&target.machine, &body, &intact), Ok(()));
+
+    let fault = |damage: &dyn Fn(&mut Allocation<z80::Z80>)| {
+        let mut damaged = intact.clone();
+        damage(&mut damaged);
+        check(&target.machine, &body, &damaged).unwrap_err().kind
+    };
+    let [Place::Slot(_), Place::Slot(others)] = Vec::from_iter(intact.places(first))[..] else {
+        panic!()
+    };
+    let read = intact.places(second).next().unwrap().reg().unwrap();
+    let set_slot = |inst, slot| fault(&|damaged| *damaged.slots_mut(inst).next().unwrap() = slot);
+    assert_eq!(set_slot(second, others), CheckErrorKind::WrongValue);
+    assert_eq!(set_slot(first, others), CheckErrorKind::Overlap);
+    assert_eq!(set_slot(second, Slot::new(100, 1)), CheckErrorKind::Constraint);
+
+    assert_eq!(fault(&|damaged| damaged.regs_mut(second)[1] = read), CheckErrorKind::Overlap);
+    let into_clobber = |damaged: &mut Allocation<_>| {
+        damaged.regs_mut(second)[..2].swap(0, 1);
+        *damaged.rematerialised_mut(second).next().unwrap().1 = damaged.regs_mut(second)[0];
+    };
+    assert_eq!(intact.places(second).nth(1), Some(Reg::A.into()));
+    assert_eq!(fault(&into_clobber), CheckErrorKind::Overlap);
+
+    let remake =
+        |inst| fault(&|damaged| *damaged.rematerialised_mut(second).next().unwrap().0 = inst);
+    assert_eq!(remake(wrong), CheckErrorKind::WrongValue);
+    assert_eq!(remake(first), CheckErrorKind::Step);
+    assert_eq!(
+        fault(&|damaged| damaged.locations_mut()[0].place = read.into()),
+        CheckErrorKind::Location
+    );
+    assert_eq!(
+        fault(&|damaged| damaged.locations_mut()[0].insts.start = second),
+        CheckErrorKind::Location
+    );
+}

@@ -5,7 +5,7 @@
 use crate::dice::Dice;
 use regdef::UnitSet;
 use regdef::prelude::*;
-use regdef_alloc::{Block, Body, Function, Machine, Operand, Value};
+use regdef_alloc::{Access, Block, Body, Function, Machine, Operand, Value};
 
 /// A machine, and what functions for it are made of.
 pub struct Target<F: RegisterFile> {
@@ -73,10 +73,20 @@ pub fn function<F: RegisterFile>(
         let own = it.branch(&targets);
         defined.push(it.known[inherited..own].to_vec());
     }
+    if it.dice.chance(40) {
+        for block in (0..it.body.block_count() as u32).map(Block) {
+            it.body.set_frequency(block, it.dice.pick(&[0.0, 0.01, 0.5, 1.0, 30.0, 1e9]));
+        }
+    }
+    for &value in defined.iter().flatten() {
+        if it.dice.chance(15) {
+            it.body.label(value);
+        }
+    }
     it.body
 }
 
-/// Each block is reached from an earlier one, and may lead anywhere but to the entry.
+/// Each block is reached from an earlier one, and may lead anywhere but to the entry. A few switch.
 fn flow_graph(dice: &mut Dice, most_blocks: usize) -> Vec<Vec<usize>> {
     let len = 1 + dice.below(most_blocks);
     let mut successors = vec![Vec::new(); len];
@@ -84,6 +94,9 @@ fn flow_graph(dice: &mut Dice, most_blocks: usize) -> Vec<Vec<usize>> {
         successors[if dice.chance(70) { block - 1 } else { dice.below(block) }].push(block);
         if dice.chance(50) {
             successors[block].push(1 + dice.below(len - 1));
+        }
+        if dice.chance(6) {
+            successors[block].extend((0..3 + dice.below(10)).map(|_| 1 + dice.below(len - 1)));
         }
     }
     successors
@@ -149,11 +162,13 @@ impl<F: RegisterFile> Generator<'_, F> {
     }
 
     fn instruction(&mut self) {
-        let known = match self.dice.below(20) {
+        let known = match self.dice.below(22) {
             0 | 1 => self.extract(),
             2 | 3 => self.build(),
             4 => self.copy(),
             5 => self.constant(),
+            6 => self.rematerialisable(),
+            7 => self.insert(),
             _ => None,
         };
         match known {
@@ -167,6 +182,12 @@ impl<F: RegisterFile> Generator<'_, F> {
         let value = self.new_value(Some(class));
         let bits = u128::MAX / 3 / (1 + self.dice.below(9) as u128);
         self.body.constant(value, bits >> 128u32.saturating_sub(class.bits()));
+        Some(value)
+    }
+
+    fn rematerialisable(&mut self) -> Option<Value> {
+        let value = self.new_value(None);
+        self.body.rematerialisable(value);
         Some(value)
     }
 
@@ -187,13 +208,30 @@ impl<F: RegisterFile> Generator<'_, F> {
         Some(dst)
     }
 
-    fn build(&mut self) -> Option<Value> {
-        let class = self.any_class();
+    /// The indices that all the registers of `class` are made of.
+    fn parts_of(&self, class: F::Class) -> Option<Vec<F::SubIdx>> {
         let regs = self.regs(class);
         let indices = Vec::from_iter(regs[0].parts().map(|(idx, _)| idx));
         let is_whole = indices.iter().map(|idx| idx.bits()).sum::<u32>() == class.bits();
         let is_shared = regs.iter().all(|it| indices.iter().all(|idx| it.sub_reg(*idx).is_some()));
-        (is_whole && is_shared).then_some(())?;
+        (is_whole && is_shared).then_some(indices)
+    }
+
+    fn insert(&mut self) -> Option<Value> {
+        let tuple = self.old_value(None);
+        let class = self.body.class(tuple);
+        let indices =
+            self.parts_of(class).filter(|_| self.regs(class)[0].bits() == class.bits())?;
+        let idx = self.dice.pick(&indices);
+        let of_part = self.class_of_width(idx.bits())?;
+        let (part, dst) = (self.old_value(Some(of_part)), self.new_value(Some(class)));
+        self.body.insert(dst, tuple, idx, part);
+        Some(dst)
+    }
+
+    fn build(&mut self) -> Option<Value> {
+        let class = self.any_class();
+        let indices = self.parts_of(class)?;
         let mut parts = Vec::new();
         for idx in indices {
             let class = self.class_of_width(idx.bits())?;
@@ -230,6 +268,7 @@ impl<F: RegisterFile> Generator<'_, F> {
             _ if holders.is_empty() || !is_clear => operand,
             roll if roll < fixed => operand.fixed(named),
             roll if roll < fixed + 15 => operand.within(self.dice.pick(&holders)),
+            roll if roll < fixed + 22 => operand.or_slot(),
             _ => operand,
         };
         Some((operand, whole))
@@ -239,33 +278,69 @@ impl<F: RegisterFile> Generator<'_, F> {
         let is_call = self.dice.chance(12);
         let fixed = if is_call { 90 } else { 8 };
         let mut operands = Vec::new();
-        let mut early = Vec::new();
-        for _ in 0..self.dice.below(if is_call { 6 } else { 4 }) {
-            let operand = Operand::read(self.old_value(None));
-            if let Some((operand, reg)) = self.constrain(operand, &early, fixed) {
-                operands.push(operand);
-                early.push(reg);
+        let (mut early, mut late) = (Vec::new(), Vec::<F::Reg>::new());
+        let clobbers = match (is_call, self.dice.chance(8)) {
+            (true, _) => Some(self.target.clobbers),
+            (_, true) => {
+                let class = self.any_class();
+                Some([self.regs(class)[0]].into())
             }
+            _ => None,
+        };
+        for _ in 0..self.dice.below(if is_call { 6 } else { 4 }) {
+            let value = if self.dice.chance(4) { self.undefined() } else { self.old_value(None) };
+            let Some((mut operand, reg)) = self.constrain(Operand::read(value), &early, fixed)
+            else {
+                continue;
+            };
+            if self.dice.chance(10) && !clobbers.is_some_and(|units| units.overlaps(reg)) {
+                operand.access = Access::LateUse;
+                late.push(reg);
+            }
+            operands.push(operand);
+            early.push(reg);
         }
-        let mut late = Vec::<F::Reg>::new();
         for _ in 0..self.dice.pick(&[0, 1, 1, 1, 1, 2, 3]) {
             let Some((def, reg)) = self.def(&operands, &early, &late, fixed) else { continue };
             operands.push(def);
             late.push(reg);
             self.known.push(def.value);
         }
-        match (is_call, self.dice.chance(8)) {
-            (true, _) => self.body.push_clobbering(operands, &self.target.clobbers),
-            (_, true) => {
-                let class = self.any_class();
-                let clobbered = self.regs(class)[0];
-                self.body.push_clobbering(operands, &[clobbered].into())
+        for _ in 0..self.dice.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, 3]) {
+            let new = self.dice.pick(&[
+                Operand::read,
+                Operand::late_read,
+                Operand::def,
+                Operand::early_def,
+            ]);
+            let is_def = new(Value(0)).is_def();
+            // What this instruction defines is known already, and it cannot read that.
+            let is_own =
+                |value: &Value| operands.iter().any(|own| own.is_def() && own.value == *value);
+            let old = self.known.iter().copied().rfind(|value| !is_own(value));
+            let Some(value) = (if is_def { Some(self.new_value(None)) } else { old }) else {
+                continue;
+            };
+            let class = self.body.class(value);
+            if self.regs(class)[0].bits() == class.bits() {
+                operands.push(new(value).in_slot());
+                self.known.extend(is_def.then_some(value));
             }
-            _ => self.body.push(operands),
+        }
+        match clobbers {
+            Some(clobbers) => self.body.push_clobbering(operands, &clobbers),
+            None => self.body.push(operands),
         };
     }
 
-    /// `early` has the registers of the uses, and `late` those of the definitions so far.
+    /// It is for one use, since a run cannot say what a copy of it should hold.
+    fn undefined(&mut self) -> Value {
+        let value = self.new_value(None);
+        self.body.undefined(value);
+        value
+    }
+
+    /// `early` has the registers of the uses, and `late` those of the late ones and the definitions so far.
     fn def(
         &mut self,
         operands: &[Operand<F>],
@@ -334,7 +409,8 @@ impl<F: RegisterFile> Generator<'_, F> {
                 if self.dice.chance(90) { Some(class) } else { self.class_of_width(class.bits()) };
             self.old_value(class)
         }));
-        self.body.push([]);
+        let temporary = self.dice.chance(15).then(|| Operand::def(self.new_value(None)));
+        self.body.push(temporary);
         self.body.edge(to, arguments);
     }
 }

@@ -5,6 +5,8 @@
 mod kernels;
 #[path = "../../benches/alloc/scalar.rs"]
 mod scalar;
+#[path = "../../benches/alloc/shapes.rs"]
+mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -16,6 +18,7 @@ mod machines;
 mod nonsense;
 mod quality;
 mod random;
+mod real;
 mod regalloc2;
 mod run;
 mod text;

@@ -5,9 +5,12 @@
 
 use crate::support::stack::Stacked;
 use regdef::State;
+use regdef::moves::Place;
 use regdef::prelude::*;
-use regdef_alloc::{Allocation, Block, Constraint, Function, Inst, Kind, Operand, Value};
-use std::collections::BTreeMap;
+use regdef_alloc::{
+    Allocation, Block, Constraint, Edit, Function, Inst, Kind, Listing, Operand, Value,
+};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A function may loop for ever.
 const MOST_BLOCKS: usize = 24;
@@ -34,10 +37,14 @@ fn trace<F: RegisterFile>(
     };
     let mut trace = Vec::new();
     let mut hash = seed;
+    let mut undefined = BTreeSet::new();
     let mut block = Block(0);
     for _ in 0..MOST_BLOCKS {
         for inst in function.insts(block) {
             memory.prepare(inst);
+            if let (Kind::Copy, [def]) = (function.kind(inst), function.operands(inst)) {
+                undefined.insert(def.value);
+            }
             if function.kind(inst) != Kind::Plain {
                 continue;
             }
@@ -45,8 +52,12 @@ fn trace<F: RegisterFile>(
             for at in (0..operands.len()).filter(|at| !operands[*at].is_def()) {
                 let keeps =
                     |def: &Operand<F>| def.constraint == Constraint::Tied(at) && def.part.is_some();
-                hash =
-                    memory.read(inst, at, operands.iter().any(keeps)).into_iter().fold(hash, mix);
+                if !undefined.contains(&operands[at].value) {
+                    hash = memory
+                        .read(inst, at, operands.iter().any(keeps))
+                        .into_iter()
+                        .fold(hash, mix);
+                }
             }
             memory.clobber(inst);
             for (at, def) in operands.iter().enumerate().filter(|(_, it)| it.is_def()) {
@@ -69,6 +80,12 @@ fn trace<F: RegisterFile>(
         block = successors[nth];
     }
     trace
+}
+
+/// What a rematerialisable instruction gives.
+fn made_by<F: RegisterFile>(function: &dyn Function<F>, inst: Inst) -> Vec<u8> {
+    let bytes = function.class(function.operands(inst)[0].value).bits() / 8;
+    (0..bytes).map(|at| (inst.0 * 37 + at * 11 + 1) as u8).collect()
 }
 
 struct Interpreter<'a, F: RegisterFile> {
@@ -104,13 +121,17 @@ impl<F: RegisterFile> Memory<F> for Interpreter<'_, F> {
         else {
             return;
         };
-        let mut bytes =
-            if let Kind::Constant(bits) = kind { bits.to_le_bytes().to_vec() } else { Vec::new() };
+        let mut bytes = match kind {
+            Kind::Constant(bits) => bits.to_le_bytes().to_vec(),
+            Kind::Rematerialisable => made_by(self.function, inst),
+            _ => Vec::new(),
+        };
         bytes.resize(self.function.class(def.value).bits() as usize / 8, 0);
         for source in uses {
             let read = self.part(source.value, source.part);
             match source.at.map(|idx| self.sample(def.value, idx)) {
                 Some((whole, part)) => {
+                    self.bench.write(whole, &bytes).unwrap();
                     self.bench.write(part, &read).unwrap();
                     self.bench.read(whole, &mut bytes).unwrap();
                 }
@@ -146,23 +167,36 @@ struct Processor<'a, F: RegisterFile> {
 }
 
 impl<F: RegisterFile> Processor<'_, F> {
-    fn whole(&self, inst: Inst, position: usize) -> F::Reg {
+    fn place(&self, inst: Inst, position: usize) -> Place<F> {
+        self.allocation.places(inst).nth(position).unwrap()
+    }
+
+    fn whole(&self, inst: Inst, position: usize) -> Place<F> {
         let operand = self.function.operands(inst)[position];
-        let reg = self.allocation.regs(inst)[position];
         let class = self.function.class(operand.value);
-        operand.part.map_or(reg, |idx| reg.matching_super_reg(idx, class).unwrap())
+        match (self.place(inst, position), operand.part) {
+            (Place::Reg(reg), Some(idx)) => reg.matching_super_reg(idx, class).unwrap().into(),
+            (place, _) => place,
+        }
     }
 }
 
 impl<F: RegisterFile> Memory<F> for Processor<'_, F> {
     fn prepare(&mut self, inst: Inst) {
-        self.allocation.before(inst).iter().for_each(|step| self.machine.run(step));
+        for edit in self.allocation.edits(inst) {
+            match edit {
+                Edit::Step(step) => self.machine.run(&step),
+                Edit::Rematerialise { inst, reg } => {
+                    self.machine.write(reg.into(), &made_by(self.function, inst));
+                }
+            }
+        }
     }
 
     fn read(&self, inst: Inst, position: usize, is_whole: bool) -> Vec<u8> {
         let operand = self.function.operands(inst)[position];
         match operand.part.filter(|_| !is_whole) {
-            Some(idx) => self.machine.read(self.allocation.regs(inst)[position].into(), idx.bits()),
+            Some(idx) => self.machine.read(self.place(inst, position).into(), idx.bits()),
             None => self
                 .machine
                 .read(self.whole(inst, position).into(), self.function.class(operand.value).bits()),
@@ -181,7 +215,7 @@ impl<F: RegisterFile> Memory<F> for Processor<'_, F> {
     }
 
     fn write(&mut self, inst: Inst, position: usize, bytes: &[u8]) {
-        self.machine.write(self.whole(inst, position).into(), bytes);
+        self.machine.write(self.whole(inst, position), bytes);
     }
 
     fn pass(&mut self, _: &[Value], _: &[Value]) {}
@@ -208,30 +242,6 @@ pub fn listing<F: RegisterFile>(
     function: &dyn Function<F>,
     allocation: Option<&Allocation<F>>,
 ) -> String {
-    let mut lines = Vec::new();
-    for block in (0..function.block_count() as u32).map(Block) {
-        lines.push(format!("{block}{:?}:", function.params(block)));
-        for inst in function.insts(block) {
-            let steps = allocation.map_or(&[][..], |it| it.before(inst));
-            lines.extend(steps.iter().map(|step| format!("        {step}")));
-            let operands = function.operands(inst).iter().map(|it| {
-                let Operand { value, access, constraint, part, at, .. } = it;
-                let class = function.class(*value);
-                format!("{access:?} {value}:{class:?} {constraint:?} {part:?} {at:?}")
-                    .replace(" None", "")
-                    .replace(" Any", "")
-            });
-            let regs = allocation.map_or(&[][..], |it| it.regs(inst));
-            let clobbers = function.clobbers(inst).map_or(0, |it| it.count());
-            let operands = Vec::from_iter(operands).join(", ");
-            lines.push(format!(
-                "    {inst} {:?} {operands} {regs:?} !{clobbers}",
-                function.kind(inst)
-            ));
-        }
-        for (nth, to) in function.successors(block).iter().enumerate() {
-            lines.push(format!("    -> {to}{:?}", function.arguments(block, nth)));
-        }
-    }
-    lines.join("\n")
+    let listing = Listing::new(function);
+    allocation.map_or(listing.clone(), |allocation| listing.with_allocation(allocation)).to_string()
 }

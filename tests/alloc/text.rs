@@ -203,7 +203,7 @@ fn bad_text_is_told_its_line_and_its_fault() {
         ("op def v0:Word part=", 3, "an index, but found the end of the line"),
         ("op def v0:Word part=half0 part=half1", 3, "`part` is given twice"),
         ("op def v0:Byte use v0", 3, "expected `,`, `fixed`"),
-        ("op v0", 3, "expected `use`, `def`"),
+        ("op v0", 3, "expected `use`, `late_use`, `def`"),
         ("op\nop use v3\nop use v1", 4, "v3 has no class"),
         ("op def v0:Byte\nop use v0:Word", 4, "v0 is of `Byte` on line 3"),
         ("op def v16777216:Byte", 3, "v16777216 is past the last"),
@@ -222,7 +222,7 @@ fn bad_text_is_told_its_line_and_its_fault() {
         ("op\nblock0:", 4, "block0 is started twice"),
         ("op\nblock2:", 4, "block1 is missing"),
         ("op\nblock1: op", 4, "expected the end of the line, but found `op`"),
-        ("inst0: add", 3, "expected `op`, `copy` or `constant`, but found `add`"),
+        ("inst0: add", 3, "expected `op`, `copy`, `constant` or `remat`, but found `add`"),
     ] {
         let error = error(&format!("version 1\nblock0:\n{lines}"));
         assert!(error.starts_with(&format!("line {line}: ")) && error.contains(fault), "{error}");

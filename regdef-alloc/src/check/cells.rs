@@ -1,14 +1,14 @@
 //! Cuts the registers and the stack into cells, so finely that nothing is ever a part of one.
 
 use super::rules::insts;
-use crate::{Allocation, Function, Value};
+use crate::{Allocation, Edit, Function, Value};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::rc::Rc;
 use alloc::vec;
 use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::behaviour::{self, Write, is_tuple};
-use regdef::moves::Source;
+use regdef::moves::{Place, Source};
 use regdef::prelude::*;
 
 /// The address of a cell's lowest bit. The stack's follow those of all registers.
@@ -82,6 +82,7 @@ impl<F: RegisterFile> Cutter<F> {
     ) -> Self {
         let mut edges = 32;
         let mut regs = implicit.clone();
+        let mut slots = BTreeSet::new();
         let mut classes = BTreeSet::from_iter(
             (0..function.value_count() as u32).map(|value| function.class(Value(value))),
         );
@@ -92,17 +93,34 @@ impl<F: RegisterFile> Cutter<F> {
             for operand in [step.dst.into(), step.src] {
                 match operand {
                     Source::Reg(reg) => _ = regs.insert(reg),
-                    Source::Slot(slot) => edges |= (slot.offset | slot.bytes) << 3,
+                    Source::Slot(slot) => _ = slots.insert(slot),
                     Source::Constant(_) => {}
                 }
             }
         }
         for inst in insts(function) {
-            regs.extend(allocation.regs(inst));
+            let remade = allocation.edits(inst).filter_map(|edit| match edit {
+                Edit::Rematerialise { reg, .. } => Some(Place::Reg(reg)),
+                Edit::Step(_) => None,
+            });
+            for place in allocation.places(inst).chain(remade) {
+                match place {
+                    Place::Reg(reg) => _ = regs.insert(reg),
+                    Place::Slot(slot) => _ = slots.insert(slot),
+                }
+            }
             let parts = function.operands(inst).iter().flat_map(|it| [it.part, it.at]).flatten();
             edges =
                 parts.flat_map(|idx| idx.ranges()).fold(edges, |all, it| all | it.start | it.end);
         }
+        for location in allocation.locations() {
+            match location.place {
+                Source::Reg(reg) => _ = regs.insert(reg),
+                Source::Slot(slot) => _ = slots.insert(slot),
+                Source::Constant(_) => {}
+            }
+        }
+        edges = slots.iter().fold(edges, |all, slot| all | (slot.offset | slot.bytes) << 3);
         for class in classes {
             edges |= class.bits();
             for &whole in class.members().iter().take(1) {
@@ -125,9 +143,8 @@ impl<F: RegisterFile> Cutter<F> {
             effects: BTreeMap::new(),
             layouts: BTreeMap::new(),
         };
-        let written = allocation.steps().iter().map(|step| step.dst.into());
-        cutter.all =
-            written.chain(regs.into_iter().map(Source::Reg)).flat_map(|it| cutter.of(it)).collect();
+        let named = slots.into_iter().map(Source::Slot).chain(regs.into_iter().map(Source::Reg));
+        cutter.all = named.flat_map(|place| cutter.of(place)).collect();
         cutter
     }
 

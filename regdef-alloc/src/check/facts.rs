@@ -1,25 +1,21 @@
 //! Follows every path, and knows of each cell what it is sure to hold.
 //!
-//! A copy defines no new bits: its value is spelled in those of its sources. So a value is a row of
-//! [`Bits`], and a use is right if each cell of its register is known to hold its own. Where paths
-//! meet, a cell keeps what it holds along all of them.
+//! A use is right if each cell of its register is known to hold its own [`Bits`]. Where paths meet, a
+//! cell keeps what it holds along all of them.
 
-use super::cells::{Cell, Cutter, members};
+use super::cells::{Cell, Cutter};
 use super::extension::Promises;
-use super::rules::whole;
+use super::rows::Row;
+use super::rules::{is_zero, whole};
 use super::steps::{Bits, Known, constant_cells};
 use super::{CheckError, CheckErrorKind};
-use crate::{Allocation, Block, Constraint, Function, Inst, Kind, Machine, Operand, Value};
+use crate::{Allocation, Block, Constraint, Edit, Function, Inst, Kind, Machine, Operand, Value};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
-use regdef::UnitSet;
-use regdef::behaviour::is_tuple;
-use regdef::moves::{Instruction, Side};
+use regdef::moves::{Instruction, Place, Side, Source};
 use regdef::prelude::*;
-
-/// `None` stands for bits that nothing defines, which any will do for.
-type Row = Vec<Option<Bits>>;
+use regdef::{UnitSet, behaviour};
 
 /// A register that steps read implicitly.
 struct Implicit<F: RegisterFile> {
@@ -31,12 +27,15 @@ struct Implicit<F: RegisterFile> {
     is_base: bool,
 }
 
-struct Prover<'a, F: RegisterFile> {
-    function: &'a dyn Function<F>,
+pub(super) struct Prover<'a, F: RegisterFile> {
+    pub machine: &'a Machine<F>,
+    pub function: &'a dyn Function<F>,
     allocation: &'a Allocation<F>,
-    cutter: Cutter<F>,
-    promises: Promises,
-    rows: BTreeMap<Value, Row>,
+    /// Where each instruction is said to find the labelled values.
+    locations: BTreeMap<Inst, Vec<(Value, Source<F>)>>,
+    pub cutter: Cutter<F>,
+    pub promises: Promises,
+    pub rows: BTreeMap<Value, Row>,
     implicit: Vec<Implicit<F>>,
     /// Each instruction that a step has, and the cells that it reads implicitly.
     reads: Vec<(Instruction<F>, Vec<Cell>)>,
@@ -90,7 +89,7 @@ pub(super) fn check<F: RegisterFile>(
 
 impl<'a, F: RegisterFile> Prover<'a, F> {
     fn new(
-        machine: &Machine<F>,
+        machine: &'a Machine<F>,
         function: &'a dyn Function<F>,
         allocation: &'a Allocation<F>,
     ) -> Self {
@@ -121,54 +120,71 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
             |by: Instruction<F>| by.reads(mode).flat_map(|reg| cutter.of_reg(reg)).collect();
         let reads = used.into_iter().map(|by| (by, cells(by))).collect();
         let (promises, rows) = (Promises::of(function), BTreeMap::new());
-        Self { function, allocation, cutter, promises, rows, implicit, reads }
+        let mut locations = BTreeMap::<Inst, Vec<_>>::new();
+        for location in allocation.locations() {
+            for inst in location.insts.clone() {
+                locations.entry(inst).or_default().push((location.value, location.place));
+            }
+        }
+        Self { machine, function, allocation, locations, cutter, promises, rows, implicit, reads }
     }
 
     fn run(&mut self, inst: Inst, known: &mut Known) -> Result<(), CheckError> {
-        for step in self.allocation.before(inst) {
-            let reads = self
-                .reads
-                .iter()
-                .find(|(by, _)| *by == step.by)
-                .map_or(&[][..], |(_, cells)| cells);
-            known.step(step, reads, &mut self.cutter).map_err(|kind| CheckError {
-                kind,
-                inst,
-                value: None,
-            })?;
+        for edit in self.allocation.edits(inst) {
+            self.edit(edit, known).map_err(|kind| CheckError { kind, inst, value: None })?;
+        }
+        for (value, place) in self.locations.get(&inst).cloned().unwrap_or_default() {
+            if !self.holds(known, place, value) {
+                return Err(CheckError {
+                    kind: CheckErrorKind::Location,
+                    inst,
+                    value: Some(value),
+                });
+            }
         }
         let operands = self.function.operands(inst);
-        if self.function.kind(inst) != Kind::Plain {
-            self.spell(inst, operands);
-            return Ok(());
+        match self.function.kind(inst) {
+            Kind::Plain => {}
+            Kind::Rematerialisable => return Ok(()),
+            Kind::Copy | Kind::Constant(_) => {
+                self.spell(inst, operands);
+                return Ok(());
+            }
         }
-        let regs = self.allocation.regs(inst);
-        for (at, (operand, &reg)) in
-            operands.iter().zip(regs).enumerate().filter(|it| !it.1.0.is_def())
-        {
-            // A definition of a part keeps the rest of what it is tied to.
-            let is_kept =
-                |def: &Operand<F>| def.constraint == Constraint::Tied(at) && def.part.is_some();
-            let all = whole(self.function, operand, reg).filter(|_| operands.iter().any(is_kept));
-            let (reg, part) = all.map_or((reg, operand.part), |all| (all, None));
-            let value = Some(operand.value);
-            self.read(known, reg, operand.value, part).map_err(|kind| CheckError {
-                kind,
-                inst,
-                value,
-            })?;
+        let places = self.allocation.places(inst);
+        for (at, (operand, place)) in operands.iter().zip(places.clone()).enumerate() {
+            let verdict = match place {
+                _ if operand.is_def() => Ok(()),
+                Place::Reg(reg) if !reg.is_constant() && !is_zero(self.machine, reg) => {
+                    // A definition of a part keeps the rest of what it is tied to.
+                    let is_kept = |def: &Operand<F>| {
+                        def.constraint == Constraint::Tied(at) && def.part.is_some()
+                    };
+                    let all =
+                        whole(self.function, operand, reg).filter(|_| operands.iter().any(is_kept));
+                    let (reg, part) = all.map_or((reg, operand.part), |all| (all, None));
+                    self.read(known, reg, operand.value, part)
+                }
+                _ if operand.part.is_none() && self.holds(known, place.into(), operand.value) => {
+                    Ok(())
+                }
+                _ => Err(CheckErrorKind::WrongValue),
+            };
+            verdict.map_err(|kind| CheckError { kind, inst, value: Some(operand.value) })?;
         }
         let clobbers = self.function.clobbers(inst);
         if let Some(clobbers) = clobbers {
             known.suffer(&self.cutter.damage(clobbers, self.allocation.used()));
         }
         let mut defined = UnitSet::<F>::EMPTY;
-        for (operand, &reg) in operands.iter().zip(regs).filter(|(operand, _)| operand.is_def()) {
-            let reg = whole(self.function, operand, reg).unwrap_or(reg);
-            let cells =
-                self.placed(operand.value, reg).into_iter().map(|(cell, bits)| (cell, vec![bits]));
-            known.write(reg.into(), cells, &mut self.cutter);
-            defined.insert(reg);
+        for (operand, mut place) in
+            operands.iter().zip(places).filter(|(operand, _)| operand.is_def())
+        {
+            if let Place::Reg(reg) = &mut place {
+                *reg = whole(self.function, operand, *reg).unwrap_or(*reg);
+                defined.insert(*reg);
+            }
+            self.define(operand.value, place, known);
         }
         for Implicit { reg, cells, setup, is_base } in &self.implicit {
             let clobbers = clobbers.filter(|units| units.overlaps(*reg));
@@ -190,136 +206,39 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
         Ok(())
     }
 
-    /// Checks that `reg` has `value`, or its `part`.
-    fn read(
-        &mut self,
-        known: &Known,
-        reg: F::Reg,
-        value: Value,
-        part: Option<F::SubIdx>,
-    ) -> Result<(), CheckErrorKind> {
-        let wanted = match part {
-            None => self.placed(value, reg),
-            Some(_) => {
-                let (whole, sub) = self.sample(value, part).ok_or(CheckErrorKind::Constraint)?;
-                let in_whole = BTreeMap::from_iter(self.placed(value, whole));
-                let pairs = self.cutter.of_reg(reg).into_iter().zip(self.cutter.of_reg(sub));
-                pairs.filter_map(|(cell, its)| Some((cell, *in_whole.get(&its)?))).collect()
+    fn edit(&mut self, edit: Edit<F>, known: &mut Known) -> Result<(), CheckErrorKind> {
+        match edit {
+            Edit::Step(step) => {
+                let reads = self.reads.iter().find(|(by, _)| *by == step.by);
+                known.step(&step, reads.map_or(&[][..], |(_, cells)| cells), &mut self.cutter)
             }
+            Edit::Rematerialise { inst, reg } => {
+                self.define(self.function.operands(inst)[0].value, reg.into(), known);
+                Ok(())
+            }
+        }
+    }
+
+    fn define(&mut self, value: Value, place: Place<F>, known: &mut Known) {
+        if let Some(reg) = place.reg().filter(|reg| reg.is_constant()) {
+            // What is written there is lost, so the value is the register's own.
+            let bits =
+                constant_cells(behaviour::reset(reg).to_u128().unwrap_or(0), self.cutter.bits);
+            let len = self.cutter.layout(reg, self.function.class(value).bits()).len();
+            self.rows.insert(value, bits.clone().take(len).map(Some).collect());
+            for (cell, bits) in self.cutter.of_reg(reg).into_iter().zip(bits) {
+                known.add(cell, bits);
+            }
+            return;
+        }
+        let cells = match place {
+            Place::Reg(reg) => self.placed(value, reg),
+            Place::Slot(slot) => self.stored(value, slot).unwrap_or_default(),
         };
-        if !wanted.iter().all(|(cell, bits)| known.has(*cell, *bits)) {
-            return Err(CheckErrorKind::WrongValue);
-        }
-        let effects = self.cutter.effects(reg);
-        let mut promised = effects
-            .fills
-            .iter()
-            .filter(|fill| part.is_none() && self.promises.has(value, fill.rule));
-        if promised.all(|fill| known.is_filled(fill, &self.cutter)) {
-            Ok(())
-        } else {
-            Err(CheckErrorKind::NotExtended)
-        }
-    }
-
-    /// The cells of `reg` in which `value` has bits that something defines, with those bits.
-    fn placed(&mut self, value: Value, reg: F::Reg) -> Vec<(Cell, Bits)> {
-        let cells = self.cutter.layout(reg, self.function.class(value).bits());
-        let bits = |position: usize| match self.rows.get(&value) {
-            Some(row) => row.get(position).copied().flatten(),
-            None => Some(Bits::Of { value, position }),
-        };
-        cells
-            .iter()
-            .enumerate()
-            .filter_map(|(position, cell)| Some((*cell, bits(position)?)))
-            .collect()
-    }
-
-    /// A member of the class of `value` that has `part`, and that part or else itself.
-    fn sample(&self, value: Value, part: Option<F::SubIdx>) -> Option<(F::Reg, F::Reg)> {
-        let mut members = self.function.class(value).members().iter();
-        members.find_map(|&reg| Some((reg, part.map_or(Some(reg), |idx| reg.sub_reg(idx))?)))
-    }
-
-    /// Spells the value of a copy or a constant. Its sources have been spelled on the way here.
-    fn spell(&mut self, inst: Inst, operands: &[Operand<F>]) {
-        for def in operands.iter().filter(|operand| operand.is_def()) {
-            let mut row = self.copied(def.value, operands);
-            if let Kind::Constant(constant) = self.function.kind(inst) {
-                row =
-                    constant_cells(constant, self.cutter.bits).take(row.len()).map(Some).collect();
-            }
-            self.rows.insert(def.value, row);
-        }
-    }
-
-    /// The row of `value`, if it is made of the uses among `operands`.
-    fn copied(&mut self, value: Value, operands: &[Operand<F>]) -> Row {
-        let bits = self.function.class(value).bits();
-        let len =
-            self.sample(value, None).map_or(0, |(reg, _)| self.cutter.layout(reg, bits).len());
-        let mut row = vec![None; len];
-        for source in operands.iter().filter(|operand| !operand.is_def()) {
-            let sides = [(value, source.at), (source.value, source.part)];
-            let [Some(dst), Some(src)] = sides.map(|(value, part)| self.sample(value, part)) else {
-                continue;
-            };
-            let is_spread = |(value, (whole, _)): (Value, (F::Reg, F::Reg))| {
-                is_tuple(whole) && whole.bits() > self.function.class(value).bits()
-            };
-            // Members go to members if either side has bits in each. Otherwise the low bits go.
-            let mut pairs = vec![(dst.1, src.1)];
-            if [(value, dst), (source.value, src)].into_iter().any(is_spread)
-                && members(dst.1).len() == members(src.1).len()
-            {
-                pairs = members(dst.1).into_iter().zip(members(src.1)).collect();
-            }
-            let dst_cells = self.cutter.layout(dst.0, bits);
-            let src_cells = self.cutter.layout(src.0, self.function.class(source.value).bits());
-            let given = BTreeMap::from_iter(self.placed(source.value, src.0));
-            for ((to, from), is_hidden) in
-                pairs.into_iter().flat_map(|pair| [(pair, false), (pair, true)])
-            {
-                let [to, from] = [to, from].map(|reg| {
-                    self.cutter
-                        .of_reg(reg)
-                        .into_iter()
-                        .filter(move |cell| cell.is_hidden() == is_hidden)
-                });
-                let positions = to.filter_map(|cell| dst_cells.iter().position(|its| *its == cell));
-                for (position, cell) in positions.zip(from.filter(|cell| src_cells.contains(cell)))
-                {
-                    if let Some(place) = row.get_mut(position) {
-                        *place = given.get(&cell).copied();
-                    }
-                }
-            }
-        }
-        row
-    }
-
-    /// What is known once each parameter has become its row, all at once.
-    fn pass(&self, known: &Known, passed: &[(Value, Row)]) -> Known {
-        let mut heirs = BTreeMap::<Bits, Vec<Bits>>::new();
-        let mut undefined = Vec::new();
-        for &(value, ref row) in passed {
-            for (position, bits) in row.iter().enumerate() {
-                let list = bits.map_or(&mut undefined, |bits| heirs.entry(bits).or_default());
-                list.push(Bits::Of { value, position });
-            }
-        }
-        let params = BTreeSet::from_iter(passed.iter().map(|(param, _)| *param));
-        let is_stale = |it: &Bits| matches!(it, Bits::Of { value, .. } if params.contains(value));
-        let renamed = |held: &Vec<Bits>| {
-            let inherited = held.iter().filter_map(|bits| heirs.get(bits)).flatten();
-            held.iter().filter(|bits| !is_stale(bits)).chain(inherited).copied().collect()
-        };
-        let mut after = Known(known.0.iter().map(|(cell, held)| (*cell, renamed(held))).collect());
-        // Any cell will do for bits that nothing defines.
-        for &cell in self.cutter.all.iter().filter(|_| !undefined.is_empty()) {
-            after.0.entry(cell).or_default().extend(&undefined);
-        }
-        after
+        known.write(
+            place,
+            cells.into_iter().map(|(cell, bits)| (cell, vec![bits])),
+            &mut self.cutter,
+        );
     }
 }

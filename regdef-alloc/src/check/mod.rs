@@ -1,12 +1,13 @@
 //! Proves that an allocation is right. It shares nothing with the allocator but the public types.
 //!
 //! `rules` looks at each instruction by itself. `facts` then follows every path: it knows of each
-//! cell of storage which bits of which values it holds, whichever way led there. `steps` says what
+//! cell of storage which bits of which values it holds, whichever way led there. `rows` says what a value's bits are, `steps` what
 //! each move does to those cells, and `extension` what must lie above each value.
 
 mod cells;
 mod extension;
 mod facts;
+mod rows;
 mod rules;
 mod steps;
 
@@ -55,16 +56,20 @@ pub enum CheckErrorKind {
     Shape,
     /// The operand's register is not of its class, or breaks its constraint.
     Constraint,
-    /// The definition overlaps another, or is early and overlaps a use.
+    /// The definition overlaps another or a late use, or is early and overlaps any use. Or the late
+    /// use is clobbered.
     Overlap,
     /// A register is reserved or missing from the mode, or is not among those said to be used.
     Forbidden,
-    /// A step has an operand that its instruction cannot take, or a slot outside the frame.
+    /// A step has an operand that its instruction cannot take, or a slot outside the frame. Or
+    /// what is rematerialised cannot be, or not in that register.
     Step,
     /// On some path, the use's register does not hold its value.
     WrongValue,
     /// On some path, the bits above the use's register are not as a write of it leaves them.
     NotExtended,
+    /// On some path, a labelled value is not where its location says.
+    Location,
     /// On some path, what a step reads implicitly has been overwritten, or has not been set up. Or
     /// the step is a setup, and the function may need what it overwrites.
     Implicit,
@@ -83,6 +88,7 @@ impl fmt::Display for CheckError {
             CheckErrorKind::Forbidden => "a register is reserved, missing, or not listed as used",
             CheckErrorKind::Step => "a step has an operand that it cannot have",
             CheckErrorKind::WrongValue => "its register does not hold it on every path",
+            CheckErrorKind::Location => "it is not where its location says on every path",
             CheckErrorKind::NotExtended => "it is not boxed or extended on every path",
             CheckErrorKind::Implicit => "a register that steps read implicitly has the wrong value",
         })

@@ -1,11 +1,11 @@
 //! What must hold of each instruction by itself.
 
 use super::{CheckError, CheckErrorKind};
-use crate::{Access, Allocation, Block, Constraint, Function, Inst, Kind, Machine, Operand};
+use crate::{Access, Allocation, Block, Constraint, Edit, Function, Inst, Kind, Machine, Operand};
 use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::existence::exists_in;
-use regdef::moves::{Side, Source, Step};
+use regdef::moves::{Place, Side, Slot, Source, Step};
 use regdef::prelude::*;
 
 pub(super) fn check<F: RegisterFile>(
@@ -18,29 +18,38 @@ pub(super) fn check<F: RegisterFile>(
     }
     // A step may fill the register of a fixed operand, and leave it, though it is reserved.
     let mut off_limits = *machine.reserved();
-    for (operand, reg) in
-        insts(function).flat_map(|it| function.operands(it).iter().zip(allocation.regs(it)))
-    {
-        if let Constraint::Fixed(_) = operand.constraint {
-            off_limits.remove(whole(function, operand, *reg).unwrap_or(*reg));
+    for inst in insts(function) {
+        for (operand, place) in function.operands(inst).iter().zip(allocation.places(inst)) {
+            if let (Constraint::Fixed(_), Place::Reg(reg)) = (operand.constraint, place) {
+                off_limits.remove(whole(function, operand, reg).unwrap_or(reg));
+            }
         }
     }
     let may_call = insts(function).any(|inst| function.clobbers(inst).is_some());
     let first_slot = function.reserved_stack().max(if may_call { machine.stack.shadow } else { 0 });
     let rules = Rules { machine, function, allocation, off_limits, first_slot };
     for inst in insts(function) {
-        for step in allocation.before(inst) {
-            rules.step(step).map_err(|kind| CheckError { kind, inst, value: None })?;
+        for edit in allocation.edits(inst) {
+            let verdict = match edit {
+                Edit::Step(step) => rules.step(&step),
+                Edit::Rematerialise { inst, reg } => rules.rematerialisation(inst, reg),
+            };
+            verdict.map_err(|kind| CheckError { kind, inst, value: None })?;
         }
         let operands =
             if function.kind(inst) == Kind::Plain { function.operands(inst) } else { &[] };
-        let regs = allocation.regs(inst);
-        if regs.len() != operands.len() {
+        let places = Vec::from_iter(allocation.places(inst));
+        if places.len() != operands.len() {
             return Err(CheckError { kind: CheckErrorKind::Shape, inst, value: None });
         }
         for (at, operand) in operands.iter().enumerate() {
             let value = Some(operand.value);
-            rules.operand(operands, regs, at).map_err(|kind| CheckError { kind, inst, value })?;
+            let verdict = match places[at] {
+                Place::Reg(reg) => rules.in_register(operands, &places, at, reg),
+                Place::Slot(slot) => rules.in_slot(operand, slot),
+            };
+            let verdict = verdict.and_then(|()| rules.apart(inst, &places, at));
+            verdict.map_err(|kind| CheckError { kind, inst, value })?;
         }
     }
     Ok(())
@@ -93,7 +102,7 @@ impl<F: RegisterFile> Rules<'_, F> {
                         && slot.offset >= stack.start.max(self.first_slot)
                         && slot.end() <= stack.end.into()
                 }
-                Source::Constant(_) => side == Side::Constant,
+                Source::Constant(bits) => by.writes(bits),
             };
             require(is_right, CheckErrorKind::Step)?;
             if let (Source::Reg(reg), true) = (given, is_written) {
@@ -106,54 +115,110 @@ impl<F: RegisterFile> Rules<'_, F> {
         Ok(())
     }
 
-    fn operand(
+    fn rematerialisation(&self, inst: Inst, reg: F::Reg) -> Result<(), CheckErrorKind> {
+        let function = self.function;
+        let is_marked = (inst.0 as usize) < function.inst_count()
+            && function.kind(inst) == Kind::Rematerialisable;
+        require(
+            is_marked && function.class(function.operands(inst)[0].value).contains(reg),
+            CheckErrorKind::Step,
+        )?;
+        let is_allowed = exists_in(reg, self.machine.mode())
+            && !self.off_limits.overlaps(reg)
+            && self.allocation.used().covers(reg);
+        require(is_allowed, CheckErrorKind::Forbidden)
+    }
+
+    fn in_slot(&self, operand: &Operand<F>, slot: Slot) -> Result<(), CheckErrorKind> {
+        let (class, stack) = (self.function.class(operand.value), self.allocation.stack());
+        let align = (class.align() / 8).min(self.machine.stack.align).max(1);
+        let is_right = matches!(operand.constraint, Constraint::Slot | Constraint::RegOrSlot)
+            && operand.part.is_none()
+            && slot.bytes >= class.bits().div_ceil(8)
+            && slot.offset.is_multiple_of(align)
+            && slot.offset >= stack.start.max(self.first_slot)
+            && slot.end() <= stack.end.into();
+        require(is_right, CheckErrorKind::Constraint)
+    }
+
+    fn in_register(
         &self,
         operands: &[Operand<F>],
-        regs: &[F::Reg],
+        places: &[Place<F>],
         at: usize,
+        reg: F::Reg,
     ) -> Result<(), CheckErrorKind> {
         let operand = &operands[at];
-        let reg = regs[at];
-        let wholes =
-            Vec::from_iter((0..regs.len()).map(|it| whole(self.function, &operands[it], regs[it])));
-        let is_tied_to = |def: &Operand<F>, used| def.constraint == Constraint::Tied(used);
-        let partner = operands.iter().find(|def| is_tied_to(def, at));
+        let whole_at = |at: usize| whole(self.function, &operands[at], places[at].reg()?);
+        let partner = operands.iter().find(|def| def.constraint == Constraint::Tied(at));
         // A part that has a constraint of its own may be a copy of just that part.
+        let is_constrained =
+            matches!(operand.constraint, Constraint::Class(_) | Constraint::Fixed(_));
         let stands_alone = !operand.is_def()
             && operand.part.is_some_and(|idx| idx.bits() == reg.bits())
-            && partner.map_or(operand.constraint != Constraint::Any, |def| def.part.is_none());
+            && partner.map_or(is_constrained, |def| def.part.is_none());
         let meets_constraint = match operand.constraint {
-            Constraint::Any => true,
+            Constraint::Any | Constraint::RegOrSlot => true,
             Constraint::Class(class) => class.contains(reg),
             Constraint::Fixed(fixed) => fixed == reg,
-            Constraint::Tied(used) if operand.part.is_none() => regs[used] == reg,
-            Constraint::Tied(used) => wholes[used] == wholes[at],
-            Constraint::Several => false,
+            Constraint::Tied(used) if operand.part.is_none() => places[used] == places[at],
+            Constraint::Tied(used) => whole_at(used) == whole_at(at),
+            Constraint::Several | Constraint::Slot => false,
         };
         require(
-            meets_constraint && (stands_alone || wholes[at].is_some()),
+            meets_constraint && (stands_alone || whole_at(at).is_some()),
             CheckErrorKind::Constraint,
         )?;
 
-        let is_fixed = |it: &Operand<F>| matches!(it.constraint, Constraint::Fixed(_));
+        let is_fixed = |operand: &Operand<F>| matches!(operand.constraint, Constraint::Fixed(_));
         let is_named = is_fixed(operand)
-            || matches!(operand.constraint, Constraint::Tied(used) if is_fixed(&operands[used]));
+            || matches!(operand.constraint, Constraint::Tied(used) if is_fixed(&operands[used]))
+            || !operand.is_def() && is_zero(self.machine, reg);
         let is_allowed = exists_in(reg, self.machine.mode())
             && self.allocation.used().covers(reg)
             && (is_named || !self.machine.reserved().overlaps(reg));
-        require(is_allowed, CheckErrorKind::Forbidden)?;
-
-        let Some(written) = wholes[at].filter(|_| operand.is_def()) else { return Ok(()) };
-        let clashes = operands.iter().enumerate().any(|(its_at, other)| match other.is_def() {
-            true => its_at != at && wholes[its_at].is_some_and(|it| it.overlaps(written)),
-            false => {
-                operand.access == Access::EarlyDef
-                    && !is_tied_to(operand, its_at)
-                    && regs[its_at].overlaps(written)
-            }
-        });
-        require(!clashes, CheckErrorKind::Overlap)
+        require(is_allowed, CheckErrorKind::Forbidden)
     }
+
+    /// Checks that the operand `at` keeps clear of what is written while it is in use.
+    fn apart(&self, inst: Inst, places: &[Place<F>], at: usize) -> Result<(), CheckErrorKind> {
+        let operands = self.function.operands(inst);
+        let operand = &operands[at];
+        if let (Access::LateUse, Place::Reg(reg)) = (operand.access, places[at]) {
+            let is_clobbered =
+                self.function.clobbers(inst).is_some_and(|units| units.overlaps(reg));
+            return require(!is_clobbered || reg.is_constant(), CheckErrorKind::Overlap);
+        }
+        // A definition takes the whole of its register.
+        let taken = |at: usize| match places[at] {
+            Place::Reg(reg) if operands[at].is_def() => {
+                Place::Reg(whole(self.function, &operands[at], reg).unwrap_or(reg))
+            }
+            place => place,
+        };
+        let overlaps = |other: usize| match (taken(at), taken(other)) {
+            (Place::Reg(ours), Place::Reg(theirs)) => ours.overlaps(theirs) && !ours.is_constant(),
+            (Place::Slot(ours), Place::Slot(theirs)) => {
+                u64::from(ours.offset) < theirs.end() && u64::from(theirs.offset) < ours.end()
+            }
+            _ => false,
+        };
+        let is_in_use = |other: &usize| match operands[*other].access {
+            Access::Use => {
+                operand.access == Access::EarlyDef && operand.constraint != Constraint::Tied(*other)
+            }
+            _ => *other != at,
+        };
+        require(
+            !operand.is_def() || !(0..places.len()).filter(is_in_use).any(overlaps),
+            CheckErrorKind::Overlap,
+        )
+    }
+}
+
+/// Whether `reg` is the machine's zero register, or a part of it.
+pub(super) fn is_zero<F: RegisterFile>(machine: &Machine<F>, reg: F::Reg) -> bool {
+    machine.zero.is_some_and(|zero| zero == reg || zero.sub_reg_index(reg).is_some())
 }
 
 fn require(holds: bool, otherwise: CheckErrorKind) -> Result<(), CheckErrorKind> {

@@ -230,7 +230,7 @@ impl Known {
 }
 
 /// `constant` in cells of `width` bits, without end.
-pub(super) fn constant_cells(constant: u128, width: u32) -> impl Iterator<Item = Bits> {
+pub(super) fn constant_cells(constant: u128, width: u32) -> impl Iterator<Item = Bits> + Clone {
     let mask = u32::MAX >> (32 - width);
     (0..).map(move |at| Bits::Constant(constant.unbounded_shr(at * width) as u32 & mask))
 }

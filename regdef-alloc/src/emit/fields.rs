@@ -5,7 +5,7 @@
 
 use super::Emitter;
 use super::transfers::{bits_of_constant, stretches_in};
-use crate::program::Feed;
+use crate::values::Feed;
 use crate::values::Piece;
 use crate::{Error, ErrorKind, Inst};
 use alloc::vec::Vec;

@@ -54,7 +54,7 @@ impl<F: RegisterFile> Code<'_, F> {
                 for inst in block.insts.clone() {
                     let start = steps.len();
                     steps.extend((is_unset && live[inst]).then_some(*setup));
-                    steps.extend_from_slice(out.before(inst));
+                    steps.extend_from_slice(out.steps_before(inst));
                     starts.push((inst, start..steps.len()));
                     is_unset = unsets(inst);
                 }
@@ -85,9 +85,8 @@ impl<F: RegisterFile> Code<'_, F> {
                 {
                     homes.extend([(one.value, home), (other.value, home)]);
                 }
-                for (operand, &reg) in
-                    operands.iter().zip(out.regs(inst)).filter(|(it, _)| is_base(it))
-                {
+                for (operand, place) in operands.iter().zip(out.places(inst)) {
+                    let Some(reg) = place.reg().filter(|_| is_base(operand)) else { continue };
                     if operand.is_def() {
                         homes.insert(operand.value, reg);
                     }
@@ -118,7 +117,8 @@ impl<F: RegisterFile> Code<'_, F> {
         let mut live = IdVec::filled(self.function.inst_count(), false);
         let mut open = Vec::new();
         for (node, block) in self.flow.nodes.iter() {
-            let readers = block.insts.clone().filter(|inst| out.before(*inst).iter().any(&reads));
+            let readers =
+                block.insts.clone().filter(|inst| out.steps_before(*inst).iter().any(&reads));
             open.extend(readers.map(|inst| (node, inst)));
         }
         while let Some((node, inst)) = open.pop() {
@@ -155,7 +155,9 @@ impl<F: RegisterFile> Code<'_, F> {
     }
 
     fn defines(&self, inst: Inst, reg: F::Reg, out: &Allocation<F>) -> bool {
-        let mut operands = self.function.operands(inst).iter().zip(out.regs(inst));
-        operands.any(|(operand, its)| operand.is_def() && its.overlaps(reg))
+        let mut operands = self.function.operands(inst).iter().zip(out.places(inst));
+        operands.any(|(operand, its)| {
+            operand.is_def() && its.reg().is_some_and(|its| its.overlaps(reg))
+        })
     }
 }

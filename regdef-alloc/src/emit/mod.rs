@@ -1,18 +1,18 @@
-//! Has the machine's mover turn shifts into steps, and gathers the answer.
+//! Has the machine's mover turn moves into steps, and gathers the answer.
 
 mod fields;
 mod implicit;
 pub(crate) mod layout;
 mod transfers;
 
-use crate::allocation::{Allocation, Spans};
-use crate::flow::{EdgeId, NodeId};
+use crate::allocation::{Allocation, Remade, Spans};
 use crate::lists::{IdVec, ids};
+use crate::liveness::{Liveness, Start};
 use crate::pools::Pools;
-use crate::program::{OpId, Program};
+use crate::program::{ChunkId, LinkId, OpId, OpKind, Program, Report};
 use crate::scan::{Change, Scanned};
 use crate::slots::Slots;
-use crate::spills::{Spills, Stored};
+use crate::stores::{Stored, Stores};
 use crate::values::Piece;
 use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
@@ -23,17 +23,22 @@ use regdef::prelude::*;
 struct Emitter<'a, F: RegisterFile> {
     program: &'a Program<'a, F>,
     scanned: &'a Scanned<F>,
-    spills: &'a Spills<F>,
+    liveness: &'a Liveness,
+    stores: &'a Stores<F>,
     slots: &'a Slots,
     pools: &'a Pools<'a, F>,
     out: Allocation<F>,
-    /// What the board had taken, once this much of its log had happened.
+    /// What the scan had taken, once this much of its log had happened.
     taken: UnitSet<F>,
     replayed: usize,
     /// The parallel copy that is being gathered.
     batch: Batch<F>,
     /// One that goes before it, and fills slots for it to read.
     staged: Batch<F>,
+    /// What is to be rematerialised after it.
+    remats: Vec<(Inst, F::Reg)>,
+    /// Where the edits of the next instruction start among the steps, and among the `remats`.
+    first_edits: (usize, usize),
     /// The first offset after the values' slots and those.
     spare_stack: u32,
 }
@@ -80,16 +85,20 @@ impl<F: RegisterFile> Batch<F> {
 
 pub(crate) fn run<F: RegisterFile>(
     program: &Program<'_, F>,
+    liveness: &Liveness,
     scanned: &Scanned<F>,
-    spills: &Spills<F>,
+    stores: &Stores<F>,
     slots: &Slots,
     pools: &Pools<'_, F>,
 ) -> Result<Allocation<F>, Error<F>> {
     let out = Allocation {
         spans: IdVec::filled(program.function.inst_count(), Spans::default()),
         regs: Vec::with_capacity(program.reports.items().len()),
-        steps: Vec::with_capacity(scanned.shifts.items().len() + spills.on_edges.items().len()),
-        used: scanned.claims.iter().copied().chain(pools.machine.frame_pointer).collect(),
+        steps: Vec::with_capacity(scanned.moves.items().len()),
+        slots: Vec::new(),
+        remats: Vec::new(),
+        locations: Vec::new(),
+        used: scanned.claims.iter().flatten().copied().chain(pools.machine.frame_pointer).collect(),
         stack: slots.offsets.clone(),
         align: slots.align,
         has_clobbers: program.has_clobbers,
@@ -98,7 +107,10 @@ pub(crate) fn run<F: RegisterFile>(
     let mut emitter = Emitter {
         program,
         scanned,
-        spills,
+        liveness,
+        stores,
+        remats: Vec::new(),
+        first_edits: (0, 0),
         slots,
         pools,
         out,
@@ -108,7 +120,10 @@ pub(crate) fn run<F: RegisterFile>(
         staged: Batch::default(),
         spare_stack: slots.offsets.end,
     };
-    program.flow.nodes.ids().try_for_each(|node| emitter.block(node))?;
+    // An error names the function's own value, and not one that stands in for it.
+    let named = |value: Value| program.values.infos[value].named;
+    let emitted = program.chunks.ids().try_for_each(|chunk| emitter.chunk(chunk));
+    emitted.map_err(|error| Error { value: error.value.map(named), ..error })?;
     let code =
         implicit::Code { function: program.function, flow: &program.flow, machine: pools.machine };
     code.check_bases(&emitter.out)?;
@@ -117,82 +132,108 @@ pub(crate) fn run<F: RegisterFile>(
 }
 
 impl<F: RegisterFile> Emitter<'_, F> {
-    fn block(&mut self, node: NodeId) -> Result<(), Error<F>> {
-        let Self { program, scanned, spills, .. } = *self;
-        let flow = &program.flow;
-        let mut first_step = self.out.steps.len();
-        if let &[edge] = &flow.edges_into[node] {
-            self.edge(edge)?;
-        }
-        for arrival in spills.arrivals(scanned, node).filter(|_| !program.params(node).is_empty()) {
-            if spills.stored[arrival.value] == Stored::AtDef
-                && program.params(node).contains(&arrival.value)
+    fn chunk(&mut self, id: ChunkId) -> Result<(), Error<F>> {
+        let Self { program, liveness, scanned, stores, .. } = *self;
+        let chunk = &program.chunks[id];
+        if let [link] = program.links_into[id] {
+            self.link(link)?;
+        } else if !self.slots.offsets.is_empty() {
+            for &segment in
+                liveness.in_chunk[id].iter().filter(|id| stores.stored[**id] == Stored::Here)
             {
-                self.add_store(arrival.value, arrival.reg, flow.nodes[node].insts.start)?;
+                let value = liveness.segments[segment].value;
+                if let Some(reg) = scanned.outcomes[segment].entry {
+                    debug_assert!(liveness.segments[segment].start != Start::Def);
+                    self.add_store(value, reg, program.ops[chunk.ops.start].inst)?;
+                }
             }
         }
-        for op in ids(program.ops_of[node].clone()) {
+        for op in ids(chunk.ops.clone()) {
             let inst = program.ops[op].inst;
             // What is gathered by now are the stores of the last definitions.
             self.flush_before(op)?;
-            scanned.shifts[op].iter().try_for_each(|shift| self.add(shift, inst))?;
+            scanned.moves[op].iter().try_for_each(|step| self.add(step, inst))?;
             self.flush_before(op)?;
             let claims = &scanned.claims[program.needs.range(op)];
-            for (need, &reg) in program.needs[op].iter().zip(claims) {
-                let Some(value) = need.writes else { continue };
-                if program.ops[op].is_ours && layout::must_be_extended(reg) {
+            for (need, claim) in program.needs[op].iter().zip(claims) {
+                let (Some(value), Some(reg)) = (need.writes, *claim) else { continue };
+                if program.ops[op].kind == OpKind::Copy && layout::must_be_extended(reg) {
                     self.extend_built(op, value, reg);
                 }
-                if spills.stored[value] == Stored::AtDef {
+                if stores.owners[value].is_some()
+                    && stores.stored[liveness.segment(value, id)] == Stored::Here
+                {
                     self.add_store(value, reg, inst)?;
                 }
             }
-            if op == program.last_op(node) {
-                let mut edges = ids(flow.nodes[node].edges.clone());
-                edges.try_for_each(|it| {
-                    if flow.is_resolved_at_target(it) { Ok(()) } else { self.edge(it) }
-                })?;
+            if op == chunk.last_op() {
+                let mut to_joins = ids(chunk.links.clone())
+                    .filter(|link| program.is_join(program.links[*link].to));
+                to_joins.try_for_each(|link| self.link(link))?;
             }
             if program.ops.get(OpId(op.0 + 1)).is_none_or(|next| next.inst != inst) {
-                self.finish(op, first_step)?;
-                first_step = self.out.steps.len();
+                self.finish(op)?;
             }
         }
         Ok(())
     }
 
-    /// Gives the instruction of `op` its registers, and the steps from `first_step` on.
-    fn finish(&mut self, op: OpId, first_step: usize) -> Result<(), Error<F>> {
+    /// Gives the instruction of `op` its places, and the edits since the last.
+    fn finish(&mut self, op: OpId) -> Result<(), Error<F>> {
         let program = self.program;
         let inst = program.ops[op].inst;
         let first_reg = self.out.regs.len();
         let claims = &self.scanned.claims[program.needs.range(op)];
         for report in &program.reports[op] {
-            let whole = claims[report.need as usize];
-            let reg = report.part.map_or(Some(whole), |idx| whole.sub_reg(idx));
-            let named = program.needs[op][report.need as usize].named;
-            let missing = || self.missing(Piece::whole(named).then(report.part), inst);
-            self.out.regs.push(reg.ok_or_else(missing)?);
+            let reg = match *report {
+                Report::Always(reg) => {
+                    self.out.used.insert(reg);
+                    reg
+                }
+                Report::Need { position, part } => {
+                    let need = &program.needs[op][position as usize];
+                    let missing = || self.missing(Piece::whole(need.named).then(part), inst);
+                    match (claims[position as usize], part) {
+                        (Some(whole), None) => whole,
+                        (Some(whole), Some(idx)) => whole.sub_reg(idx).ok_or_else(missing)?,
+                        (None, _) => {
+                            self.out.slots.push((self.out.regs.len(), self.slot_of(need.value())));
+                            self.sample(need.value())
+                        }
+                    }
+                }
+            };
+            self.out.regs.push(reg);
         }
         if let Some(clobbers) = program.ops[op].clobbers {
             self.out.used |= *clobbers & self.pools.machine.saved;
         }
+        let next = (self.out.steps.len(), self.out.remats.len());
+        let (first_step, first_remat) = core::mem::replace(&mut self.first_edits, next);
+        for remat in &mut self.out.remats[first_remat..] {
+            // Until now it has counted the steps before it.
+            remat.steps_after = next.0 - remat.steps_after;
+        }
         let regs = first_reg..self.out.regs.len();
-        self.out.spans[inst] = Spans { regs, steps: first_step..self.out.steps.len() };
+        self.out.spans[inst] =
+            Spans { regs, steps: first_step..next.0, remats: first_remat..next.1 };
         Ok(())
     }
 
-    fn edge(&mut self, edge: EdgeId) -> Result<(), Error<F>> {
-        let from = self.program.flow.edges[edge].from;
-        let branch = self.program.flow.nodes[from].branch();
-        self.spills.on_edges[edge].iter().try_for_each(|shift| self.add(shift, branch))?;
+    fn link(&mut self, link: LinkId) -> Result<(), Error<F>> {
+        let Self { program, liveness, scanned, .. } = *self;
+        let moves = &self.stores.on_links[link];
+        if moves.is_empty() {
+            return Ok(());
+        }
+        let from = program.links[link].from;
+        let branch = program.ops[program.chunks[from].last_op()].inst;
+        moves.iter().try_for_each(|step| self.add(step, branch))?;
         if self.is_idle() {
             return Ok(());
         }
-        let departures = self.scanned.departures[from].iter().flatten();
-        let taken =
-            departures.filter(|it| self.spills.is_real(it.history)).map(|it| it.reg).collect();
-        self.flush(taken, branch)
+        let taken = liveness.in_chunk[from].iter().filter_map(|id| scanned.outcomes[*id].exit);
+        self.flush(taken.collect(), branch)
     }
 
     #[inline]
@@ -211,7 +252,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
     /// Whether all that has been gathered is in place, in which case it is dropped.
     #[inline]
     fn is_idle(&mut self) -> bool {
-        let is_idle = !self.batch.has_work;
+        let is_idle = !self.batch.has_work && self.remats.is_empty();
         if is_idle {
             self.batch.clear();
         }
@@ -241,6 +282,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
         }
         self.spare_stack = self.slots.offsets.end;
+        for (inst, reg) in self.remats.drain(..) {
+            self.out.used.insert(reg);
+            self.out.remats.push(Remade { steps_after: self.out.steps.len(), inst, reg });
+        }
         for step in &self.out.steps[first..] {
             for (operand, is_written) in [(step.dst.into(), true), (step.src, step.by.is_swap())] {
                 match operand {

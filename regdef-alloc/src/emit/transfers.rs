@@ -1,11 +1,10 @@
-//! Turns a shift, which is about values, into transfers, which are about places.
+//! Turns a move, which is about values, into transfers, which are about places.
 
 use super::Emitter;
 use super::layout::{is_made_of_members, is_spread, must_be_extended};
-use crate::program::{Feed, OpId};
-use crate::scan::{Shift, Target};
-use crate::spills::Stored;
-use crate::values::Piece;
+use crate::program::OpId;
+use crate::scan::{Move, Target};
+use crate::values::{Feed, Piece, Remat};
 use crate::{Error, ErrorKind, Inst, Kind, Value};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -20,18 +19,22 @@ impl<F: RegisterFile> Emitter<'_, F> {
         reg: F::Reg,
         inst: Inst,
     ) -> Result<(), Error<F>> {
-        let feed = Feed { from: Piece::whole(value), to: Piece::whole(value) };
-        self.add(&Shift { feed, from: Some(reg), to: Target::Slot, carries: None }, inst)
+        self.add(&Move { feed: Feed::of(value), from: Some(reg), to: Target::Slot }, inst)
     }
 
-    /// Adds the transfers that `shift` comes to, if any.
-    pub(super) fn add(&mut self, shift: &Shift<F>, inst: Inst) -> Result<(), Error<F>> {
-        if self.is_needless(shift) {
-            return Ok(());
+    /// Adds the transfers that `step` comes to, if any.
+    pub(super) fn add(&mut self, step: &Move<F>, inst: Inst) -> Result<(), Error<F>> {
+        let Feed { from, to } = step.feed;
+        match (self.program.values.infos[from.root].remat, step.from, step.to) {
+            (_, _, Target::Eviction) | (Some(Remat::Undefined), ..) => return Ok(()),
+            (Some(Remat::Marked(made_by)), None, Target::Home(reg) | Target::Temporary(reg)) => {
+                self.remats.push((made_by, reg));
+                return Ok(());
+            }
+            _ => {}
         }
-        let Feed { from, to } = shift.feed;
-        let origin = shift.from.map_or_else(|| self.source_of(from.root), Source::Reg);
-        let (home, is_temporary) = match shift.to {
+        let origin = step.from.map_or_else(|| self.source_of(from.root), Source::Reg);
+        let (home, is_temporary) = match step.to {
             Target::Temporary(reg) => (Place::Reg(reg), true),
             Target::Home(home) => (Place::Reg(home), false),
             Target::Slot | Target::Eviction => (self.slot_of(to.root).into(), false),
@@ -48,7 +51,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
             return Ok(());
         }
         if is_spread(class) || is_spread(its_class) {
-            return self.add_by_field(shift.feed, origin, home, is_temporary, inst);
+            return self.add_by_field(step.feed, origin, home, is_temporary, inst);
         }
         let (dst, room) = match home {
             Place::Reg(reg) if is_temporary => (home, reg.bits()),
@@ -103,38 +106,18 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
     }
 
-    /// Whether its destination has the value already, or nothing will read it there.
-    fn is_needless(&self, shift: &Shift<F>) -> bool {
-        let Feed { from, to } = shift.feed;
-        let stored = self.spills.stored[from.root];
-        match shift.to {
-            Target::Eviction => {
-                stored != Stored::AtEvictions || !self.spills.is_dirty_eviction(shift)
-            }
-            // An argument may share the parameter's slot, and have been stored there.
-            Target::Slot if from.root != to.root || stored == Stored::OnEdges => {
-                let [class, its_class] =
-                    [from, to].map(|it| self.program.values.infos[it.root].class);
-                from.is_whole()
-                    && (class == its_class || !is_spread(class) && !is_spread(its_class))
-                    && self.slots.of[from.root] == self.slots.of[to.root]
-                    && (shift.from.is_none() || stored != Stored::AtEvictions)
-            }
-            _ => shift.carries.is_some_and(|history| !self.spills.is_real(history)),
-        }
-    }
-
     /// Where a value that is in no register comes from.
     fn source_of(&self, value: Value) -> Source<F> {
-        let made_by = self.program.values.infos[value].constant;
-        match made_by.map(|inst| self.program.function.kind(inst)) {
-            Some(Kind::Constant(bits)) => Source::Constant(bits),
-            _ => self.slot_of(value).into(),
+        if let Some(Remat::Constant(inst)) = self.program.values.infos[value].remat
+            && let Kind::Constant(bits) = self.program.function.kind(inst)
+        {
+            return Source::Constant(bits);
         }
+        self.slot_of(value).into()
     }
 
-    fn slot_of(&self, value: Value) -> Slot {
-        self.slots.of[value].expect("a value that is stored or loaded should have a slot")
+    pub(super) fn slot_of(&self, value: Value) -> Slot {
+        self.slots.slot(self.stores, value)
     }
 
     #[inline]

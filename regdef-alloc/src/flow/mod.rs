@@ -1,14 +1,14 @@
-//! Checks the control flow, and puts the blocks in the order that the later passes walk.
+//! Checks the control flow, orders the blocks, and finds their dominators and frequencies.
 //!
 //! A block comes after all that lead to it, but for those that do by going round a loop. A loop's
 //! blocks come together. A block in that order is a *node*.
 
 mod dominators;
+mod frequency;
 mod order;
 mod rules;
 
 use crate::lists::{IdVec, Lists, id};
-use crate::trace::trace;
 use crate::{Block, Error, Function, Inst, Insts};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -17,16 +17,10 @@ use regdef::RegisterFile;
 
 id!(pub(crate) NodeId);
 id!(pub(crate) EdgeId);
-id!(pub(crate) LoopId);
-
-/// A loop is taken to go round this often.
-const TRIPS: u64 = 10;
 
 pub(crate) struct Flow {
     pub nodes: IdVec<NodeId, Node>,
     pub edges: IdVec<EdgeId, Edge>,
-    /// An inner loop comes before those around it.
-    pub loops: IdVec<LoopId, Loop>,
     pub edges_into: Lists<NodeId, EdgeId>,
 }
 
@@ -34,10 +28,8 @@ pub(crate) struct Node {
     pub block: Block,
     pub insts: Insts,
     pub edges: Range<EdgeId>,
-    /// The innermost loop that has it.
-    pub within: Option<LoopId>,
-    /// How often it is taken to run.
-    pub weight: u64,
+    /// How often it runs for each run of the entry.
+    pub frequency: f32,
     /// The nodes that it dominates, as positions in a walk of the dominator tree.
     dominated: Range<u32>,
 }
@@ -46,13 +38,6 @@ pub(crate) struct Node {
 pub(crate) struct Edge {
     pub from: NodeId,
     pub to: NodeId,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Loop {
-    pub header: NodeId,
-    pub last: NodeId,
-    pub parent: Option<LoopId>,
 }
 
 impl Node {
@@ -72,33 +57,20 @@ impl Flow {
 
         let mut edges = IdVec::with_capacity(2 * order.len());
         let mut nodes = IdVec::with_capacity(order.len());
-        let mut loops = IdVec::<LoopId, _>::from_iter(nest.loops.iter().map(|(_, it)| Loop {
-            header: node_of[it.header],
-            last: node_of[it.header],
-            parent: it.parent,
-        }));
         for (from, &block) in order.iter() {
             let first = edges.end();
             for to in function.successors(block) {
                 edges.push(Edge { from, to: node_of[*to] });
             }
-            let within = nest.innermost[block];
-            within.into_iter().for_each(|it| loops[it].last = loops[it].last.max(from));
-            let weight = TRIPS.pow(nest.depth(block).min(6));
-            trace!("{block} is visited next, and is taken to run {weight} times");
-            let insts = function.insts(block);
-            let edges = first..edges.end();
-            nodes.push(Node { block, insts, edges, within, weight, dominated: 0..0 });
-        }
-        for inner in loops.ids() {
-            let Loop { last, parent, .. } = loops[inner];
-            parent.into_iter().for_each(|it| loops[it].last = loops[it].last.max(last));
+            let (insts, edges) = (function.insts(block), first..edges.end());
+            nodes.push(Node { block, insts, edges, frequency: 0.0, dominated: 0..0 });
         }
         let pairs = Vec::from_iter(edges.iter().map(|(id, edge): (EdgeId, &Edge)| (edge.to, id)));
         let edges_into = Lists::grouping(nodes.len(), &pairs);
-        let mut flow = Self { nodes, edges, loops, edges_into };
+        let mut flow = Self { nodes, edges, edges_into };
         flow.check_edges(function)?;
         flow.find_dominators();
+        flow.find_frequencies(function, &nest)?;
         Ok(flow)
     }
 
@@ -110,10 +82,5 @@ impl Flow {
     /// Whether the moves of `edge` go at the start of its target, and not before its branch.
     pub fn is_resolved_at_target(&self, edge: EdgeId) -> bool {
         self.edges_into[self.edges[edge].to].len() == 1
-    }
-
-    /// The loop whose header `node` is.
-    pub fn loop_at(&self, node: NodeId) -> Option<LoopId> {
-        self.nodes[node].within.filter(|it| self.loops[*it].header == node)
     }
 }

@@ -1,13 +1,15 @@
 //! Finds the loops, and orders the blocks so that each loop's come together.
 
-use super::{LoopId, NodeId};
-use crate::lists::{IdVec, Lists};
+use super::NodeId;
+use crate::lists::{IdVec, Lists, id};
 use crate::{Block, Error, ErrorKind, Function};
 use alloc::collections::BinaryHeap;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use regdef::RegisterFile;
+
+id!(pub(super) LoopId);
 
 /// The blocks in reverse postorder. An edge that does not go up in rank goes round a loop.
 pub(super) struct Graph {
@@ -81,7 +83,7 @@ pub(super) struct Nest {
 pub(super) struct Found {
     pub header: Block,
     pub parent: Option<LoopId>,
-    depth: u32,
+    pub depth: u32,
 }
 
 impl Nest {

@@ -2,7 +2,7 @@
 
 use super::Flow;
 use crate::lists::{Id, ids};
-use crate::{Block, Error, ErrorKind, Function, Inst};
+use crate::{Block, Error, ErrorKind, Function, Inst, Kind};
 use alloc::vec::Vec;
 use regdef::RegisterFile;
 
@@ -40,8 +40,8 @@ impl Flow {
         for (_, node) in self.nodes.iter() {
             let branch = node.branch();
             let is_bare = function.successors(node.block).len() == 1
-                && function.operands(branch).is_empty()
-                && function.clobbers(branch).is_none();
+                && function.operands(branch).iter().all(|operand| operand.is_def())
+                && function.kind(branch) == Kind::Plain;
             for (nth, edge) in ids(node.edges.clone()).enumerate() {
                 let to = self.nodes[self.edges[edge].to].block;
                 if !is_bare && !self.is_resolved_at_target(edge) {

@@ -4,19 +4,23 @@
 //!
 //! | In regalloc2 | Here |
 //! |---|---|
-//! | A late use | A use with a dead definition tied to it, so that nothing else writes its register |
-//! | Clobbers, which no definition or late use may be in | Dead fixed definitions, if one could be |
+//! | A late use that a definition reuses | A plain use |
+//! | A cold block | A frequency |
+//! | Clobbers, which no definition may be in | Dead fixed definitions, if one could be |
 //! | A fixed register that is not allocatable, with no value | Left out |
 //! | An entry that is not block 0, or that has predecessors | A new block 0, which jumps to it |
 
 use super::Error;
 use super::file::{self, Class, File};
 use crate::lists::{Id, IdVec, Lists};
-use crate::{Block, Constraint, Function, Inst, Insts, Operand, Value};
+use crate::{Access, Block, Constraint, Function, Inst, Insts, Operand, Value};
 use ::regalloc2::{self as ra2, OperandConstraint, OperandKind, OperandPos, PReg, PRegSet, VReg};
 use alloc::vec::Vec;
 use core::ops::Range;
 use regdef::UnitSet;
+
+/// How often a cold block is taken to run.
+const COLD: f32 = 0.001;
 
 /// Where an operand of regalloc2's finds its register.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +40,7 @@ pub(super) struct Input {
     /// For each of the successors, a range of `values`.
     arguments: Vec<Range<usize>>,
     values: Vec<Value>,
+    labelled: Vec<Value>,
     operands: Lists<Inst, Operand<File>>,
     pub origins: Lists<Inst, Origin>,
     /// Positions in `clobber_sets`.
@@ -50,6 +55,7 @@ struct BlockData {
     insts: Insts,
     params: Range<usize>,
     successors: Range<usize>,
+    is_cold: bool,
 }
 
 impl Input {
@@ -59,9 +65,6 @@ impl Input {
         function: &impl ra2::Function,
         allocatable: PRegSet,
     ) -> Result<(), Error> {
-        if !function.debug_value_labels().is_empty() {
-            return Err(Error::DebugLabels);
-        }
         self.clear();
         self.vreg_count = function.num_vregs();
         for _ in 0..self.vreg_count {
@@ -70,7 +73,15 @@ impl Input {
         for inst in (0..function.num_insts()).map(ra2::Inst::new) {
             self.read_inst(function, inst, allocatable)?;
         }
+        for &(vreg, ..) in function.debug_value_labels() {
+            let value = self.value(vreg)?;
+            self.labelled.push(value);
+        }
         self.read_blocks(function)
+    }
+
+    pub fn reg_class(&self, value: Value) -> ra2::RegClass {
+        file::preg(self.class(value).members()[0]).class()
     }
 
     fn clear(&mut self) {
@@ -79,6 +90,7 @@ impl Input {
         self.successors.clear();
         self.arguments.clear();
         self.values.clear();
+        self.labelled.clear();
         self.operands.clear();
         self.origins.clear();
         self.clobbers.clear();
@@ -111,7 +123,9 @@ impl Input {
                 self.arguments.push(arguments);
             }
             let params = self.read_values(function.block_params(block))?;
-            self.blocks.push(BlockData { insts, params, successors: first..self.successors.len() });
+            let (successors, is_cold) =
+                (first..self.successors.len(), function.is_block_cold(block));
+            self.blocks.push(BlockData { insts, params, successors, is_cold });
         }
         if needs_entry {
             self.add_entry(renamed(entry));
@@ -126,7 +140,7 @@ impl Input {
         self.successors.push(old_entry);
         self.arguments.push(0..0);
         let insts = Insts::from(jump.0..jump.0 + 1);
-        let entry = BlockData { insts, params: 0..0, successors: first..first + 1 };
+        let entry = BlockData { insts, params: 0..0, successors: first..first + 1, is_cold: false };
         let displaced = core::mem::replace(&mut self.blocks[Block(0)], entry);
         self.blocks.push(displaced);
     }
@@ -165,7 +179,6 @@ impl Input {
         self.origins.close();
 
         // The uses go first, so that a reuse knows where its use is.
-        let mut has_late_uses = false;
         for kind in [OperandKind::Use, OperandKind::Def] {
             for (nth, &operand) in theirs.iter().enumerate() {
                 if operand.kind() != kind || operand.as_fixed_nonallocatable().is_some() {
@@ -179,11 +192,7 @@ impl Input {
                     self.pending.push(ours);
                 }
                 self.origins[Inst(inst.0)][nth] = Origin::Operand(position as u32);
-                has_late_uses |= is_late_use(operand);
             }
-        }
-        if has_late_uses {
-            self.protect_late_uses(theirs, Inst(inst.0));
         }
         self.read_clobbers(function.inst_clobbers(inst), allocatable);
         self.operands.extend(self.pending.drain(..));
@@ -195,36 +204,28 @@ impl Input {
     fn operand(&mut self, theirs: ra2::Operand, inst: ra2::Inst) -> Result<Operand<File>, Error> {
         let value = self.value(theirs.vreg())?;
         let ours = match (theirs.kind(), theirs.pos()) {
-            (OperandKind::Use, _) => Operand::read(value),
+            (OperandKind::Use, OperandPos::Early) => Operand::read(value),
+            (OperandKind::Use, OperandPos::Late) => Operand::late_read(value),
             (OperandKind::Def, OperandPos::Early) => Operand::early_def(value),
             (OperandKind::Def, OperandPos::Late) => Operand::def(value),
         };
         Ok(match theirs.constraint() {
-            OperandConstraint::Any | OperandConstraint::Reg => ours,
-            OperandConstraint::Stack => return Err(Error::StackOperand(inst)),
+            OperandConstraint::Reg => ours,
+            OperandConstraint::Any => ours.or_slot(),
+            OperandConstraint::Stack => ours.in_slot(),
             OperandConstraint::FixedReg(preg) => ours.fixed(file::reg(preg)),
             OperandConstraint::Limit(limit) => ours.within(file::limited(theirs.class(), limit)),
             OperandConstraint::Reuse(nth) => match self.origins[Inst(inst.0)].get(nth) {
-                Some(Origin::Operand(position)) => ours.tied(*position as usize),
+                Some(&Origin::Operand(position)) => {
+                    let reused = self.pending.get_mut(position as usize);
+                    if let Some(reused) = reused.filter(|reused| reused.access == Access::LateUse) {
+                        reused.access = Access::Use;
+                    }
+                    ours.tied(position as usize)
+                }
                 _ => ours.tied(usize::MAX),
             },
         })
-    }
-
-    fn protect_late_uses(&mut self, theirs: &[ra2::Operand], inst: Inst) {
-        for (nth, operand) in theirs.iter().enumerate().filter(|(_, used)| is_late_use(**used)) {
-            let Origin::Operand(position) = self.origins[inst][nth] else { continue };
-            // Two ties would need two registers, even where both uses are fixed in one.
-            if let Some(twin) = theirs[..nth].iter().position(|earlier| earlier == operand) {
-                self.origins[inst][nth] = self.origins[inst][twin];
-                continue;
-            }
-            let tie = Constraint::Tied(position as usize);
-            if self.pending.iter().all(|other| other.constraint != tie) {
-                let dead = self.classes.push(Some(file::class(operand.class())));
-                self.pending.push(Operand::def(dead).tied(position as usize));
-            }
-        }
     }
 
     #[inline]
@@ -248,6 +249,7 @@ impl Input {
             };
             match placed.constraint {
                 Constraint::Fixed(reg) => unclaimed.remove(file::preg(reg)),
+                Constraint::Slot => {}
                 _ => has_choice = true,
             }
         }
@@ -258,10 +260,6 @@ impl Input {
             }
         }
     }
-}
-
-fn is_late_use(operand: ra2::Operand) -> bool {
-    (operand.kind(), operand.pos()) == (OperandKind::Use, OperandPos::Late)
 }
 
 impl Function<File> for Input {
@@ -299,6 +297,14 @@ impl Function<File> for Input {
 
     fn operands(&self, inst: Inst) -> &[Operand<File>] {
         &self.operands[inst]
+    }
+
+    fn frequency(&self, block: Block) -> Option<f32> {
+        self.blocks[block].is_cold.then_some(COLD)
+    }
+
+    fn labelled(&self) -> &[Value] {
+        &self.labelled
     }
 
     fn clobbers(&self, inst: Inst) -> Option<&UnitSet<File>> {

@@ -1,7 +1,7 @@
 //! The allocator behind the interface of the crate `regalloc2`, with the feature of that name.
 //!
 //! [`run`], [`run_with_ctx`] and [`Ctx`] stand for their namesakes there, so a compiler switches by
-//! naming them instead. What the allocator cannot do yet is an [`Error`]. Nothing falls back to Ion.
+//! naming them instead. Nothing falls back to Ion.
 
 mod error;
 pub mod file;
@@ -10,10 +10,8 @@ mod output;
 
 pub use error::Error;
 
-use crate::{Allocation, Allocator, ErrorKind, Listing, Machine};
-use ::regalloc2::{
-    Function, Inst, MachineEnv, OperandConstraint, Output, PRegSet, RegallocOptions,
-};
+use crate::{Allocation, Allocator, Listing, Machine};
+use ::regalloc2::{Function, MachineEnv, Output, PRegSet, RegallocOptions};
 use file::File;
 use input::Input;
 
@@ -23,7 +21,7 @@ use input::Input;
 ///
 /// # Errors
 ///
-/// If the function breaks regalloc2's rules, or needs what the allocator cannot do yet.
+/// If the function breaks regalloc2's rules.
 pub fn run<F: Function>(
     function: &F,
     env: &MachineEnv,
@@ -56,21 +54,9 @@ pub fn run_with_ctx<'a, F: Function>(
     let (_, session) = ctx.session.get_or_insert_with(new);
     let result = session.with_dependent_mut(|_, allocator| allocator.run(&ctx.input));
 
-    let allocation =
-        ctx.result.insert(result).as_ref().map_err(|error| explain(error, function))?;
+    let allocation = ctx.result.insert(result).as_ref().map_err(|error| Error::Refused(*error))?;
     output::write(function, env, &ctx.input, allocation, &mut ctx.output);
     Ok(&ctx.output)
-}
-
-/// Tells the function's own faults from what Ion could have done.
-fn explain(error: &crate::Error<File>, function: &impl Function) -> Error {
-    if let (ErrorKind::Crowded, Some(crate::Inst(number))) = (error.kind, error.inst) {
-        let operands = function.inst_operands(Inst(number));
-        if operands.iter().any(|operand| operand.constraint() == OperandConstraint::Any) {
-            return Error::TooManyOperands(Inst(number));
-        }
-    }
-    Error::Refused(*error)
 }
 
 /// What [`run_with_ctx`] keeps from one function to the next. The environment may change between them.

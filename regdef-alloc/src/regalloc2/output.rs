@@ -5,7 +5,7 @@
 
 use super::file::{self, File, SLOT_STRIDE};
 use super::input::{Input, Origin};
-use crate::{Allocation, Inst};
+use crate::{Allocation, Function, Inst, Value};
 use ::regalloc2::{self as ra2, Edit, MachineEnv, Output, PReg, ProgPoint, RegClass, SpillSlot};
 use alloc::vec::Vec;
 use regdef::moves::{Source, Step};
@@ -18,25 +18,32 @@ pub(super) fn write(
     output: &mut Output,
 ) {
     let mut writer = Writer { function, env, output, slots: Vec::new(), stand_ins: Vec::new() };
-    let mut moves = Vec::new();
+    let (mut moves, mut places) = (Vec::new(), Vec::new());
     for inst in (0..function.num_insts() as u32).map(Inst) {
         moves.extend(allocation.before(inst).iter().map(Move::of));
         find_classes(&mut moves);
         for next in moves.drain(..) {
             writer.write(next, ProgPoint::before(ra2::Inst(inst.0)));
         }
-        let regs = allocation.regs(inst);
-        let allocs = input.origins[inst].iter().map(|origin| match *origin {
-            Origin::Fixed(preg) => ra2::Allocation::reg(preg),
-            Origin::Operand(position) => match regs.get(position as usize) {
-                Some(reg) => ra2::Allocation::reg(file::preg(*reg)),
-                // The instruction is in no block.
-                None => ra2::Allocation::none(),
-            },
-        });
+        places.clear();
+        places.extend(allocation.places(inst));
         writer.output.inst_alloc_offsets.push(writer.output.allocs.len() as u32);
-        writer.output.allocs.extend(allocs);
+        for origin in &input.origins[inst] {
+            let alloc = match *origin {
+                Origin::Fixed(preg) => ra2::Allocation::reg(preg),
+                // An instruction that is in no block has no places.
+                Origin::Operand(position) => places
+                    .get(position as usize)
+                    .and_then(|place| {
+                        let value = input.operands(inst)[position as usize].value;
+                        writer.place((*place).into(), input.reg_class(value))
+                    })
+                    .unwrap_or(ra2::Allocation::none()),
+            };
+            writer.output.allocs.push(alloc);
+        }
     }
+    writer.add_debug_locations(input, allocation);
 }
 
 /// Empties `output`, and keeps its memory.
@@ -115,6 +122,36 @@ impl<T: ra2::Function> Writer<'_, T> {
         } else {
             self.edit(to, from, at);
         }
+    }
+
+    fn place(&mut self, place: Source<File>, class: RegClass) -> Option<ra2::Allocation> {
+        match place {
+            Source::Reg(reg) => Some(ra2::Allocation::reg(file::preg(reg))),
+            Source::Slot(slot) => Some(self.slot((slot.offset / SLOT_STRIDE) as usize, class)),
+            _ => None,
+        }
+    }
+
+    /// Gives each label one place at a time, as Ion does.
+    fn add_debug_locations(&mut self, input: &Input, allocation: &Allocation<File>) {
+        let locations = allocation.locations();
+        for &(vreg, start, end, label) in self.function.debug_value_labels() {
+            let value = Value(vreg.vreg() as u32);
+            let own = &locations[locations.partition_point(|location| location.value < value)..];
+            let mut next = start.0;
+            for location in own.iter().take_while(|location| location.value == value) {
+                let (from, to) =
+                    (location.insts.start.0.max(next), location.insts.end.0.min(end.0));
+                if from < to
+                    && let Some(place) = self.place(location.place, input.reg_class(value))
+                {
+                    let points = [from, to].map(|inst| ProgPoint::before(ra2::Inst(inst)));
+                    self.output.debug_locations.push((label, points[0], points[1], place));
+                    next = to;
+                }
+            }
+        }
+        self.output.debug_locations.sort_unstable();
     }
 
     fn edit(&mut self, to: ra2::Allocation, from: ra2::Allocation, at: ProgPoint) {

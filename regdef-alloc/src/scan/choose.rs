@@ -1,16 +1,22 @@
-//! Chooses one register: the best that is free, or the cheapest to clear.
+//! Chooses one register: the planned one, the best that is free, or the cheapest to clear.
 
-use super::{History, Scan};
+use super::Scan;
 use crate::Value;
 use crate::lists::Id;
+use crate::liveness::Segment;
+use crate::plan::Placement;
 use crate::pools::{Nth, Pool};
-use crate::program::OpId;
-use crate::wishes::Wish;
-use core::cmp::Reverse;
-use regdef::{Register, RegisterFile, UnitSet};
+use crate::program::{Points, below};
+use regdef::{Register, RegisterFile};
 
-/// How far a chain of wishes is followed.
-const LONGEST_CHAIN: u32 = 6;
+/// Costs of eviction are fractions of this.
+const SCALE: u64 = 1 << 40;
+
+/// How many ops away a use is taken to be if it is in no later op, but round a loop.
+const FAR: u64 = 1 << 10;
+
+/// A value that the plan has in memory is this many times cheaper to evict.
+const UNPLANNED: u64 = 1 << 12;
 
 /// What is to become of the values in a register that is cleared.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,170 +28,148 @@ pub(super) enum Clearing {
 }
 
 impl<'a, F: RegisterFile> Scan<'a, F> {
-    /// What `value` should not overlap, since it would have to leave.
     #[inline]
-    pub(super) fn shunned_by(&self, value: Value) -> Option<&'a UnitSet<F>> {
-        self.wishes.shuns[value].map(|hazard| self.liveness.units(hazard))
+    pub(super) fn segment(&self, value: Value) -> &'a Segment {
+        &self.liveness.segments[self.notes[value].segment]
+    }
+
+    #[inline]
+    pub(super) fn placement(&self, value: Value) -> &'a Placement<F::Reg> {
+        &self.plan.placements[self.notes[value].segment]
+    }
+
+    #[inline]
+    pub(super) fn is_firm(&self, value: Value) -> bool {
+        self.plan.is_firm(self.program.pool_of(value))
+    }
+
+    /// Where `value` should be when the op at hand reads, or one point `later`.
+    #[inline]
+    pub(super) fn planned(&self, value: Value, later: u32) -> Option<F::Reg> {
+        let planned = self.placement(value).at(self.point + later);
+        if self.is_firm(value) {
+            return planned;
+        }
+        let expected = self.notes[self.groups.leader(value)].expected;
+        expected.and_then(|reg| self.groups.within(value, reg)).or(planned)
+    }
+
+    /// Notes that `value` is in `reg`, so that the rest of its group follows if no firm plan leads.
+    #[inline]
+    pub(super) fn note_home(&mut self, value: Value, reg: F::Reg) {
+        if !self.is_firm(value) {
+            let leader = self.groups.leader(value);
+            let class = self.program.values.infos[leader].class;
+            let lane = self.groups.lane(value);
+            let whole = lane.map_or(Some(reg), |idx| reg.matching_super_reg(idx, class));
+            let expected = &mut self.notes[leader].expected;
+            // Only the start of a block leads a group to another register.
+            *expected = if self.point == 0 { whole.or(*expected) } else { expected.or(whole) };
+        }
+    }
+
+    /// The points after the op at hand for which `value` would like to keep a register: up to its last
+    /// use, or until the plan gives it one.
+    pub(super) fn wanted_points(&self, value: Value) -> Points {
+        let (segment, placement) = (self.segment(value), self.placement(value));
+        let end = match placement.tail {
+            _ if !self.is_firm(value) => segment.to.into(),
+            Some(_) if u32::from(placement.tail_start) > self.point => placement.tail_start.into(),
+            Some(_) => segment.to.into(),
+            None => Points::BITS - segment.uses.leading_zeros(),
+        };
+        segment.points() & below(end) & !below(self.point + 1)
+    }
+
+    /// Those of `points` at which `reg` is planned for another, or is clobbered.
+    #[inline]
+    pub(super) fn conflicts(&self, reg: F::Reg, points: Points) -> Points {
+        let occupancy = &self.plan.occupancy;
+        let mut conflicts = occupancy.taken(self.chunk, self.pools.columns(reg));
+        // What the op at hand clobbers is for the caller to heed.
+        if occupancy.calls(self.chunk) & points & !below(self.point + 2) != 0 {
+            conflicts |= occupancy.clobbered(self.chunk, reg) & !below(self.point + 2);
+        }
+        conflicts & points
     }
 
     /// The best register of `pool` for `value` that is free and `is_allowed`. A `hint` goes before
-    /// the value's own wish.
-    #[inline]
+    /// the plan.
     pub(super) fn best_free(
-        &mut self,
+        &self,
         value: Value,
         pool: &Pool<F>,
         hint: Option<F::Reg>,
         is_allowed: impl Fn(&Self, F::Reg) -> bool,
     ) -> Option<F::Reg> {
-        let shunned = self.shunned_by(value);
-        let is_clobbered = |reg: F::Reg| shunned.is_some_and(|units| units.overlaps(reg));
-        let mut best = None;
-        for is_hint in [true, false] {
-            let wished = if is_hint { hint } else { self.wished(value, LONGEST_CHAIN) };
-            let is_free = |reg: &F::Reg| !self.board.taken.overlaps(*reg) && is_allowed(self, *reg);
-            match wished.filter(|reg| pool.contains(*reg)).filter(is_free) {
-                Some(reg) if !is_clobbered(reg) => return Some(reg),
-                wished => best = best.or(wished),
-            }
-        }
-        let suits = |it: &Self, reg| pool.contains(reg) && is_allowed(it, reg);
-        if let Wish::Within(narrower) = self.wishes.of[value]
-            && let Some(reg) = self.first_clear(&self.pools[narrower], shunned, suits)
-        {
+        let is_open = |reg: F::Reg| !self.residents.taken.overlaps(reg) && is_allowed(self, reg);
+        let suits = |reg: &F::Reg| pool.contains(*reg) && is_open(*reg);
+        if let Some(reg) = hint.filter(suits).or_else(|| self.planned(value, 1).filter(suits)) {
             return Some(reg);
         }
-        let clear = self.first_clear(pool, shunned, &is_allowed).or(best);
-        clear.or_else(|| shunned.and_then(|_| self.first_clear(pool, None, is_allowed)))
-    }
-
-    /// The first register of `pool` that is free, is not `shunned` and `is_allowed`. It is, in falling
-    /// order of concern, not promised, no new one to save, and not that of a fixed operand.
-    #[inline]
-    fn first_clear(
-        &self,
-        pool: &Pool<F>,
-        shunned: Option<&UnitSet<F>>,
-        is_allowed: impl Fn(&Self, F::Reg) -> bool,
-    ) -> Option<F::Reg> {
-        let mut closed = self.board.taken;
-        shunned.into_iter().for_each(|units| closed |= *units);
-        let is_open =
-            |reg: F::Reg, closed: &UnitSet<F>| !closed.overlaps(reg) && is_allowed(self, reg);
-        let first_outside = |from: usize, closed: &UnitSet<F>| {
-            let rest = if pool.units.is_subset(closed) { &[] } else { &pool.regs[from..] };
-            Some(from + rest.iter().position(|reg| is_open(*reg, closed))?)
-        };
-        let unpromised = closed | self.promises.units;
-        let Some(mut nth) = first_outside(0, &unpromised) else {
-            // The one that is wanted last is the likeliest to be free again by then.
-            let rest = &pool.regs[first_outside(0, &closed)?..];
-            let open = rest.iter().copied().filter(|reg| is_open(*reg, &closed));
-            return open.min_by_key(|reg| Reverse(self.due(*reg)));
-        };
-        closed = unpromised;
-        // Each concern is heeded if that leaves a register, given those before it.
-        for concern in [&self.unspent, &self.wishes.fixed] {
-            let narrower = closed | *concern;
-            let found = if concern.overlaps(pool.regs[nth]) {
-                first_outside(nth, &narrower)
-            } else {
-                Some(nth)
-            };
-            if let Some(found) = found {
-                (nth, closed) = (found, narrower);
+        let points = self.wanted_points(value);
+        let upcoming = self
+            .upcoming(value)
+            .filter(|(reg, from)| suits(reg) && self.conflicts(*reg, points & below(*from)) == 0);
+        if let Some((reg, _)) = upcoming {
+            return Some(reg);
+        }
+        if let Some(reg) = self.start_tuple(value).filter(suits) {
+            return Some(reg);
+        }
+        // Take one that costs no save, and of those the one that is left alone the longest.
+        let mut best = None;
+        for reg in pool.regs.iter().copied().filter(|reg| is_open(*reg)) {
+            let rank = (!self.unspent.overlaps(reg), self.conflicts(reg, points).trailing_zeros());
+            if best.is_none_or(|(_, its)| rank > its) {
+                best = Some((reg, rank));
+            }
+            if rank == (true, Points::BITS) {
+                break;
             }
         }
-        Some(pool.regs[nth])
+        best.map(|(reg, _)| reg)
     }
 
-    /// The next op that has been promised some of `reg`.
-    fn due(&self, reg: F::Reg) -> Option<OpId> {
-        let next_def = |web: Value| {
-            let defs = &self.wishes.web_defs[web];
-            let next = defs.get(defs.partition_point(|op| *op < self.next_op));
-            // A tuple that is being built may be in no web.
-            next.copied().unwrap_or(self.liveness.defs[web].op)
-        };
-        self.promises.webs_at(reg).map(next_def).min()
-    }
-
-    /// Where the web of `value` is expected to be.
-    #[inline]
-    pub(super) fn planned(&self, value: Value) -> Option<F::Reg> {
-        self.notes[self.wishes.web[value]].planned
-    }
-
-    #[inline]
-    pub(super) fn planned_mut(&mut self, value: Value) -> &mut Option<F::Reg> {
-        &mut self.notes[self.wishes.web[value]].planned
-    }
-
-    /// Has the web of `value` expected in `reg`, and keeps that for it while more of it is to come.
-    #[inline]
-    pub(super) fn expect(&mut self, value: Value, reg: F::Reg) {
-        let web = self.wishes.web[value];
-        let was_planned = self.planned_mut(value).replace(reg).is_some();
-        if self.wishes.web_defs[web].last() >= Some(&self.next_op) {
-            self.promises.make(web, reg);
-        } else if was_planned {
-            self.promises.withdraw(web);
+    /// The register that `value` is next to be in, by a fixed use or by the plan, and from which point.
+    pub(super) fn upcoming(&self, value: Value) -> Option<(F::Reg, u32)> {
+        let placement = self.placement(value);
+        let planned = placement.tail.map(|reg| (reg, placement.tail_start.into()));
+        let next = (self.segment(value).uses & !below(self.point + 2)).trailing_zeros();
+        if next >= planned.map_or(Points::BITS, |(_, from)| from) {
+            return planned;
         }
+        let needs = &self.program.needs[self.program.chunks[self.chunk].op_at(next)];
+        let reads = needs.iter().filter(|need| need.reads.is_some_and(|piece| piece.root == value));
+        let fixed = reads.map(|need| &self.pools[need.pool]).find(|pool| pool.is_fixed);
+        fixed.map(|pool| (pool.regs[0], next)).or(planned)
     }
 
-    /// The register that `value` wishes for. The first part of a tuple chooses for all of it.
-    fn wished(&mut self, value: Value, chain: u32) -> Option<F::Reg> {
-        if let Some(planned) = self.planned(value) {
-            return Some(planned);
-        }
-        match self.wishes.of[value] {
-            Wish::Reg(reg) => Some(reg),
-            Wish::Like(other) => self.wished(other, chain.checked_sub(1)?),
-            Wish::PartOf(tuple, idx) => self.plan(tuple, chain.checked_sub(1)?)?.sub_reg(idx),
-            Wish::Within(_) | Wish::None => None,
-        }
+    /// For the first part of a tuple that has no plan: its lane of a register that is all free.
+    fn start_tuple(&self, value: Value) -> Option<F::Reg> {
+        let idx = self.groups.lane(value).filter(|_| !self.is_firm(value))?;
+        let wholes = self.pools[self.groups.pool(value)].regs.iter().copied();
+        let free = wholes.filter(|reg| !self.residents.taken.overlaps(*reg));
+        let points = !below(self.point + 1);
+        free.min_by_key(|reg| core::cmp::Reverse(self.conflicts(*reg, points).trailing_zeros()))?
+            .sub_reg(idx)
     }
 
-    fn plan(&mut self, tuple: Value, chain: u32) -> Option<F::Reg> {
-        if self.planned(tuple).is_none() {
-            let pool = &self.pools[self.program.pool_of(tuple)];
-            // What it wishes for may well be free by the time that it is built.
-            let wished = self.wished(tuple, chain).filter(|reg| pool.contains(*reg));
-            let shunned = self.shunned_by(tuple);
-            let rank = |reg: &&F::Reg| {
-                (shunned.is_some_and(|it| it.overlaps(**reg)), self.promises.units.overlaps(**reg))
-            };
-            let free = pool.regs.iter().filter(|reg| !self.board.taken.overlaps(**reg));
-            let reg = wished.or_else(|| free.min_by_key(rank).copied())?;
-            if self.liveness.is_used(tuple) {
-                self.promises.make(self.wishes.web[tuple], reg);
-            }
-            *self.planned_mut(tuple) = Some(reg);
-        }
-        self.planned(tuple)
-    }
-
-    /// Notes that `value` is defined in `reg`, for the values that wish to be with it.
-    #[inline]
-    pub(super) fn note_home(&mut self, value: Value, reg: F::Reg) {
-        self.notes[value].history = History::Defined;
-        // Only a parameter leads its web to another register.
-        let is_followed = self.liveness.defs[value].is_param || !self.wishes.is_in_web[value];
-        self.expect(value, self.planned(value).filter(|_| !is_followed).unwrap_or(reg));
-        self.unspent.remove(reg);
-        match self.wishes.of[value] {
-            Wish::Like(other) => _ = self.planned_mut(other).get_or_insert(reg),
-            Wish::PartOf(tuple, idx) if self.planned(tuple).is_none() => {
-                let class = self.program.values.infos[tuple].class;
-                *self.planned_mut(tuple) = reg.matching_super_reg(idx, class);
-            }
-            _ => {}
-        }
+    /// The nearer its next use and the wider it is, the more. One that needs no store costs less.
+    pub(super) fn eviction_cost(&self, value: Value) -> u64 {
+        let op = self.program.chunks[self.chunk].op_at(self.point);
+        let uses = &self.liveness.uses[value];
+        let next = uses.get(uses.partition_point(|used| used.op <= op));
+        let distance = next.map_or(FAR, |used| u64::from(used.op.0 - op.0).min(FAR));
+        let is_stored = self.notes[value].is_spilled || self.program.is_rematerialised(value);
+        let bits = self.pools[self.program.pool_of(value)].bits.min(1 << 16);
+        let cost = SCALE / distance * u64::from(bits) * if is_stored { 1 } else { 2 };
+        if self.wanted_points(value) == 0 { cost / UNPLANNED } else { cost }
     }
 
     /// The register of `pool` that `is_allowed`, and is the cheapest to clear in this way.
     pub(super) fn cheapest(
-        &mut self,
+        &self,
         pool: &Pool<F>,
         clearing: Clearing,
         is_allowed: impl Fn(&Self, F::Reg) -> bool,
@@ -199,7 +183,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             let mut cost = 0u64;
             let mut last = None;
             for &unit in &pool.units_of[Nth::at(nth)] {
-                let owner = self.board.owner(unit);
+                let owner = self.residents.owner(unit);
                 if let Some(value) = owner.filter(|_| owner != last) {
                     cost = cost.saturating_add(self.clearing_cost(value, clearing));
                     last = owner;
@@ -216,9 +200,10 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     }
 
     #[inline]
-    fn clearing_cost(&mut self, value: Value, clearing: Clearing) -> u64 {
+    fn clearing_cost(&self, value: Value, clearing: Clearing) -> u64 {
         match clearing {
             Clearing::Evict { .. } => self.eviction_cost(value),
+            Clearing::Move { .. } if self.wanted_points(value) == 0 => 1,
             Clearing::Move { under } => {
                 let bits = self.pools[self.program.pool_of(value)].bits;
                 // A wide value is likely to push others aside in its turn.
@@ -227,11 +212,14 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         }
     }
 
-    /// How many bits of `pool` no value has, or has been promised by the op at hand.
+    /// How many bits of `pool` no value has, or is waiting for.
     pub(super) fn room_in(&self, pool: &Pool<F>, is_open: impl Fn(F::Reg) -> bool) -> i64 {
-        let free =
-            pool.grains.iter().filter(|it| !self.board.taken.overlaps(**it) && is_open(**it));
-        let waiting = self.homeless.iter().map(|it| &self.pools[self.program.pool_of(it.value)]);
+        let free = pool
+            .grains
+            .iter()
+            .filter(|grain| !self.residents.taken.overlaps(**grain) && is_open(**grain));
+        let waiting =
+            self.displaced.iter().map(|other| &self.pools[self.program.pool_of(other.value)]);
         let rivals = waiting.filter(|other| other.units.intersects(&pool.units));
         free.map(|grain| i64::from(grain.bits())).sum::<i64>()
             - rivals.map(|other| i64::from(other.bits)).sum::<i64>()

@@ -1,76 +1,46 @@
 //! Walks the ops in order, and gives each the registers that it needs.
 //!
-//! A value that is in the way is moved aside if there is room, and is otherwise *evicted*: the one
-//! that is needed last goes. Nothing is emitted here. The walk only notes [`Shift`]s, and which
-//! values each block has in registers at its two ends.
+//! It follows the plan lazily. A value stays where it is until it is in the way, and only then goes
+//! to its planned register, or is *evicted* if it has none. So an argument can be read where it came
+//! in, and a value that is planned in memory is loaded once for several uses. Before a fork and at a
+//! join, each value that a firm plan has in a register is put there.
 //!
-//! A block starts with all that a predecessor ended with, though it may evict a value before it reads
-//! it. So each value in a register remembers the [`Arrival`] that it stems from, and the next pass
-//! drops those arrivals that nothing reads.
+//! Nothing is emitted here. The walk only notes [`Move`]s, and where each segment starts and ends.
 
-mod blocks;
-mod board;
+mod boundaries;
 mod choose;
-mod distance;
-mod promises;
 mod repack;
+mod residents;
 mod solve;
 
-pub(crate) use board::Change;
+pub(crate) use residents::Change;
 
-use crate::flow::NodeId;
-use crate::lists::{IdVec, Lists, id, ids};
-use crate::liveness::Liveness;
+use crate::coalesce::Groups;
+use crate::lists::{IdVec, Lists, ids};
+use crate::liveness::{Liveness, SegmentId};
+use crate::plan::Plan;
 use crate::pools::Pools;
-use crate::program::{Feed, OpId, Program};
+use crate::program::{ChunkId, LinkId, Need, OpId, OpKind, Program, Storage};
 use crate::trace::{self, trace};
-use crate::values::Piece;
-use crate::wishes::Wishes;
-use crate::{Error, ErrorKind, Value, packing};
+use crate::values::{Feed, Piece};
+use crate::{Error, ErrorKind, Value};
+use alloc::vec;
 use alloc::vec::Vec;
-use board::Board;
 use core::fmt;
-use promises::Promises;
 use regdef::{RegisterFile, UnitSet};
-use solve::{Claim, Homeless, Task};
+use residents::Residents;
+use solve::{Claim, Displaced, Task};
 
-id!(pub(crate) ArrivalId);
-
-/// A value that is in a register when a block starts.
+/// One part of the parallel copy before an op, or on a link.
 #[derive(Clone, Copy)]
-pub(crate) struct Arrival<R> {
-    pub value: Value,
-    pub reg: R,
-}
-
-/// A value that is in a register when a block ends.
-#[derive(Clone, Copy)]
-pub(crate) struct Departure<R> {
-    pub value: Value,
-    pub reg: R,
-    pub history: History,
-}
-
-/// How a value came to be in its register.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum History {
-    Arrived(ArrivalId),
-    Defined,
-    Reloaded,
-}
-
-/// One part of the parallel copy before an op, or on an edge.
-#[derive(Clone, Copy)]
-pub(crate) struct Shift<F: RegisterFile> {
+pub(crate) struct Move<F: RegisterFile> {
     pub feed: Feed<F>,
-    /// The register of the source's root. With none, that is in its slot or a constant.
+    /// The register of the source's root. With none, that is in its slot or is rematerialised.
     pub from: Option<F::Reg>,
     pub to: Target<F::Reg>,
-    /// If it only carries a value along, this says since when, and it may turn out to be needless.
-    pub carries: Option<History>,
 }
 
-impl<F: RegisterFile> fmt::Display for Shift<F> {
+impl<F: RegisterFile> fmt::Display for Move<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (value, new) = (self.feed.from.root, self.feed.to.root);
         match self.from {
@@ -93,21 +63,29 @@ pub(crate) enum Target<R> {
     Home(R),
     /// A register for just the source's piece, and for one op.
     Temporary(R),
-    /// The destination's slot, which is a parameter's.
+    /// The destination's slot.
     Slot,
-    /// The source's slot, if it does not have the value yet.
+    /// Nowhere. Its slot will have been written by then.
     Eviction,
 }
 
+/// What became of a segment.
+#[derive(Clone, Copy)]
+pub(crate) struct Outcome<R> {
+    /// Its register when its chunk starts, and when that ends.
+    pub entry: Option<R>,
+    pub exit: Option<R>,
+    /// Whether it is out of the registers anywhere, or an op names its slot.
+    pub needs_slot: bool,
+}
+
 pub(crate) struct Scanned<F: RegisterFile> {
-    /// The register of each of the program's needs.
-    pub claims: Vec<F::Reg>,
-    pub shifts: Lists<OpId, Shift<F>>,
-    pub arrivals: Lists<NodeId, Arrival<F::Reg>>,
-    /// Whether an op reads each arrival.
-    pub is_read: IdVec<ArrivalId, bool>,
-    /// One that has been withdrawn is `None`.
-    pub departures: Lists<NodeId, Option<Departure<F::Reg>>>,
+    /// The register of each of the program's needs. With none, it has its value's slot.
+    pub claims: Vec<Option<F::Reg>>,
+    pub moves: Lists<OpId, Move<F>>,
+    /// What each link must put in registers.
+    pub on_links: Vec<(LinkId, Move<F>)>,
+    pub outcomes: IdVec<SegmentId, Outcome<F::Reg>>,
     pub log: Vec<Change<F::Reg>>,
     /// How long the log was when each op began.
     pub marks: IdVec<OpId, u32>,
@@ -115,93 +93,88 @@ pub(crate) struct Scanned<F: RegisterFile> {
 
 struct Scan<'a, F: RegisterFile> {
     program: &'a Program<'a, F>,
-    liveness: &'a Liveness<'a, F>,
+    liveness: &'a Liveness,
+    groups: &'a Groups<F>,
+    plan: &'a Plan<'a, F>,
     pools: &'a Pools<'a, F>,
-    wishes: Wishes<F>,
     out: Scanned<F>,
-    board: Board<F>,
+    residents: Residents<F>,
     notes: IdVec<Value, Notes<F::Reg>>,
-    promises: Promises<F>,
     /// Registers that a callee must save, and that nothing has used yet.
     unspent: UnitSet<F>,
-    node: NodeId,
-    /// The first op whose uses are still to come.
-    next_op: OpId,
+    chunk: ChunkId,
+    /// Where the op at hand reads.
+    point: u32,
     /// For each need of the op at hand.
     claims: Vec<Option<Claim<F::Reg>>>,
-    homeless: Vec<Homeless>,
+    displaced: Vec<Displaced>,
+    /// Empty, and kept for its memory.
+    moved: Vec<(Value, F::Reg)>,
 }
 
 #[derive(Clone, Copy)]
 struct Notes<R> {
-    history: History,
-    /// Where its web is expected to be: by a plan, or because it was there before.
-    planned: Option<R>,
-    /// How many of its uses are past.
-    past_uses: u32,
-    /// Whether it has been evicted anywhere, so that to evict it again is likely to need no store.
+    /// The one in the chunk at hand, if it is live there.
+    segment: SegmentId,
+    /// Whether it has been out of the registers, so that to evict it is likely to need no store.
     is_spilled: bool,
-    /// The last block that it was seen to be live into.
-    live_into: Option<NodeId>,
-    /// For the use of one loop over values, which clears it again.
-    is_marked: bool,
+    /// For the leader of a group whose plan is not firm: where the group was last.
+    expected: Option<R>,
 }
 
 pub(crate) fn run<F: RegisterFile>(
     program: &Program<'_, F>,
-    liveness: &Liveness<'_, F>,
+    liveness: &Liveness,
+    groups: &Groups<F>,
+    plan: &Plan<'_, F>,
     pools: &Pools<'_, F>,
 ) -> Result<Scanned<F>, Error<F>> {
-    let nodes = program.flow.nodes.len();
-    let notes = Notes {
-        history: History::Defined,
-        planned: None,
-        past_uses: 0,
-        is_spilled: false,
-        live_into: None,
-        is_marked: false,
-    };
+    let notes = Notes { segment: SegmentId(0), is_spilled: false, expected: None };
+    let outcome = Outcome { entry: None, exit: None, needs_slot: false };
     let mut scan = Scan {
         program,
         liveness,
+        groups,
+        plan,
         pools,
-        wishes: Wishes::of(program, liveness, pools),
         out: Scanned {
-            claims: Vec::with_capacity(program.needs.items().len()),
-            shifts: Lists::with_capacity(program.ops.len(), program.ops.len() / 2),
-            arrivals: Lists::with_capacity(nodes, 16 * nodes),
-            is_read: IdVec::with_capacity(16 * nodes),
-            departures: Lists::with_capacity(nodes, 16 * nodes),
+            claims: vec![None; program.needs.items().len()],
+            moves: Lists::with_capacity(program.ops.len(), program.ops.len() / 2),
+            on_links: Vec::new(),
+            outcomes: IdVec::filled(liveness.segments.len(), outcome),
             log: Vec::new(),
             marks: IdVec::with_capacity(program.ops.len()),
         },
-        board: Board::new(program.value_count()),
+        residents: Residents::new(program.value_count()),
         notes: IdVec::filled(program.value_count(), notes),
-        promises: Promises::NONE,
-        unspent: pools.machine.saved,
-        node: NodeId(0),
-        next_op: OpId(0),
+        unspent: plan.unspent,
+        chunk: ChunkId(0),
+        point: 0,
         claims: Vec::new(),
-        homeless: Vec::new(),
+        displaced: Vec::new(),
+        moved: Vec::new(),
     };
-    for (leader, reg) in packing::plan(program, liveness, &scan.wishes, pools) {
-        trace!("{leader} and the values that go with it are planned in {reg}");
-        *scan.planned_mut(leader) = Some(reg);
-    }
-    for (node, ops) in program.ops_of.iter() {
-        scan.enter(node);
-        for op in ids(ops.clone()) {
+    scan.serve_jumps()?;
+    for (id, chunk) in program.chunks.iter() {
+        scan.enter(id);
+        for op in ids(chunk.ops.clone()) {
+            scan.point = chunk.point(op);
+            scan.out.marks.push(scan.residents.log.len() as u32);
             scan.visit(op)?;
+            scan.out.moves.close();
+            scan.residents.commit();
             if trace::is_on() {
                 scan.trace(op);
             }
         }
         scan.leave();
     }
-    Ok(Scanned { log: scan.board.log, ..scan.out })
+    scan.resolve_joins();
+    Ok(Scanned { log: scan.residents.log, ..scan.out })
 }
 
 impl<F: RegisterFile> Scan<'_, F> {
+    #[inline]
     fn visit(&mut self, op: OpId) -> Result<(), Error<F>> {
         let program = self.program;
         let task = Task {
@@ -210,106 +183,156 @@ impl<F: RegisterFile> Scan<'_, F> {
             kills: &self.liveness.kills[op],
             clobbers: program.ops[op].clobbers,
         };
-        self.out.marks.push(self.board.log.len() as u32);
-        self.next_op = OpId(op.0 + 1);
-        task.kills.iter().for_each(|value| self.board.unseat(*value));
-        if !program.ops[op].is_ours && self.visit_quickly(&task) {
-            return Ok(());
+        for &value in task.kills {
+            self.residents.release(value);
         }
-        self.solve(&task).map_err(|value| ErrorKind::Crowded.of(program.ops[op].inst, value))?;
+        let first = program.needs.range(op).start;
+        match program.ops[op].kind {
+            OpKind::Fork => self.settle(),
+            OpKind::Jump => {}
+            OpKind::Copy if task.needs.is_empty() => {}
+            OpKind::Plain if self.visit_quickly(&task, first) => {}
+            _ if task.needs.iter().any(|need| need.storage != Storage::Reg) => {
+                self.visit_with_slots(&task, op)?;
+            }
+            _ => self.serve(&task, op, first..)?,
+        }
+        Ok(())
+    }
 
-        debug_assert!(self.board.residents.iter().all(|value| {
-            self.board.now(*value).is_some_and(|home| self.can_live_in(&task, *value, home))
+    /// Solves `task`, whose needs are those at `positions` among the program's.
+    fn serve(
+        &mut self,
+        task: &Task<'_, F>,
+        op: OpId,
+        positions: impl Iterator<Item = usize>,
+    ) -> Result<(), Error<F>> {
+        self.solve(task)
+            .map_err(|value| ErrorKind::Crowded.of(self.program.ops[op].inst, value))?;
+        debug_assert!(self.residents.values.iter().all(|value| {
+            self.residents.now(*value).is_some_and(|home| self.can_live_in(task, *value, home))
         }));
-        self.note_temporaries(&task);
-        self.note_feeds(&task, program.ops[op].is_ours);
-        self.note_moves(&task);
-        self.out.shifts.close();
-        for (at, need) in task.needs.iter().enumerate() {
+        self.note_temporaries(task);
+        self.note_feeds(task);
+        self.note_moves(task);
+        for ((at, need), position) in task.needs.iter().enumerate().zip(positions) {
             let reg = self.claimed(at);
-            self.out.claims.push(reg);
-            need.writes.into_iter().for_each(|value| self.define(value, reg));
+            self.out.claims[position] = Some(reg);
+            if let Some(value) = need.writes {
+                self.define(value, reg);
+            }
         }
-        self.board.commit();
+        Ok(())
+    }
+
+    /// Serves an op that can name slots. An operand that has the choice takes a register if its value
+    /// is in one or is planned in one, unless the op then cannot be served.
+    fn visit_with_slots(&mut self, task: &Task<'_, F>, op: OpId) -> Result<(), Error<F>> {
+        let positions = self.program.needs.range(op);
+        for may_choose in [true, false] {
+            let takes_reg = |need: &Need<F>| match (need.storage, need.reads) {
+                (Storage::Either, Some(piece)) if may_choose => {
+                    self.residents.was(piece.root).is_some()
+                }
+                (Storage::Either, None) if may_choose => self.planned(need.value(), 1).is_some(),
+                (storage, _) => storage == Storage::Reg,
+            };
+            let all = task.needs.iter().copied().zip(positions.clone());
+            let (needs, in_regs): (Vec<_>, Vec<_>) =
+                all.filter(|(need, _)| takes_reg(need)).unzip();
+            let task = Task { needs: &needs, ..*task };
+            match self.serve(&task, op, in_regs.into_iter()) {
+                Ok(()) => break,
+                Err(_) if may_choose => self.start_again(&task),
+                error => return error,
+            }
+        }
+        for (need, position) in task.needs.iter().zip(positions) {
+            if self.out.claims[position].is_none() {
+                self.note_slot(need.value());
+            }
+        }
         Ok(())
     }
 
     /// Tells what was decided for `op`.
     fn trace(&self, op: OpId) {
         let inst = self.program.ops[op].inst;
-        for shift in &self.out.shifts[op] {
-            trace!("before {inst}: {shift}");
+        for step in &self.out.moves[op] {
+            trace!("before {inst}: {step}");
         }
         let claims = &self.out.claims[self.program.needs.range(op)];
-        for (need, reg) in self.program.needs[op].iter().zip(claims) {
+        for (need, claim) in self.program.needs[op].iter().zip(claims) {
+            let place: &dyn fmt::Display = claim.as_ref().map_or(&"its slot", |reg| reg);
             if let Some(piece) = need.reads {
-                trace!("{inst} reads {} in {reg}", piece.root);
+                trace!("{inst} reads {} in {place}", piece.root);
             }
             if let Some(value) = need.writes {
-                trace!("{inst} defines {value} in {reg}");
+                trace!("{inst} defines {value} in {place}");
             }
         }
     }
 
-    /// Serves the usual op, whose uses are all in place, and whose one definition comes last and finds
-    /// a free register. Tells whether it was one.
+    /// Serves the usual op, whose uses are all in place, and whose one definition finds its planned
+    /// register free. Tells whether it was one.
     #[inline]
-    fn visit_quickly(&mut self, task: &Task<'_, F>) -> bool {
+    fn visit_quickly(&mut self, task: &Task<'_, F>, first: usize) -> bool {
         if task.clobbers.is_some() {
             return false;
         }
-        let start = self.out.claims.len();
         let mut def = None;
-        for (at, need) in task.needs.iter().enumerate() {
-            let pool = &self.pools[need.pool];
-            let reg = match (need.reads, need.writes) {
-                (Some(piece), None) => self.board.was(piece.root).and_then(|it| piece.within(it)),
-                (None, Some(value)) if at + 1 == task.needs.len() && !need.is_early_def => {
-                    def = self.best_free(value, pool, None, |_, _| true).map(|reg| (value, reg));
-                    def.map(|(_, reg)| reg)
+        let mut is_usual = true;
+        for (position, need) in (first..).zip(task.needs) {
+            let read = need
+                .reads
+                .map(|piece| self.residents.was(piece.root).and_then(|home| piece.within(home)));
+            let reg = match (read, need.writes) {
+                _ if need.is_early_def || need.is_late_use || need.storage == Storage::Slot => None,
+                (Some(reg), None) => reg,
+                (_, Some(value)) if def.is_none() => {
+                    let planned = || self.planned(value, 1);
+                    let reg = read
+                        .unwrap_or_else(planned)
+                        .filter(|reg| !self.residents.taken.overlaps(*reg));
+                    def = reg.map(|reg| (value, reg));
+                    reg
                 }
                 _ => None,
             };
-            let Some(reg) = reg.filter(|reg| pool.contains(*reg)) else {
-                self.out.claims.truncate(start);
-                return false;
-            };
-            self.out.claims.push(reg);
+            self.out.claims[position] = reg.filter(|reg| self.pools[need.pool].contains(*reg));
+            is_usual &= self.out.claims[position].is_some();
         }
-        task.needs
-            .iter()
-            .filter_map(|need| need.reads)
-            .for_each(|piece| self.note_read(piece.root));
-        def.into_iter().for_each(|(value, reg)| self.define(value, reg));
-        self.out.shifts.close();
-        self.board.commit();
-        true
+        if !is_usual {
+            self.out.claims[first..][..task.needs.len()].fill(None);
+        } else if let Some((value, reg)) = def {
+            self.define(value, reg);
+        }
+        is_usual
     }
 
     #[inline]
     fn define(&mut self, value: Value, reg: F::Reg) {
+        self.unspent.remove(reg);
         if self.liveness.is_used(value) {
-            self.board.seat(value, reg);
+            self.residents.assign(value, reg);
             self.note_home(value, reg);
         }
     }
 
     #[inline]
-    fn note_read(&mut self, value: Value) {
-        if let (Some(_), History::Arrived(at)) = (self.board.was(value), self.notes[value].history)
-        {
-            self.out.is_read[at] = true;
-        }
+    fn note_slot(&mut self, value: Value) {
+        let notes = &mut self.notes[value];
+        notes.is_spilled = true;
+        self.out.outcomes[notes.segment].needs_slot = true;
     }
 
     /// Notes how each register that is read gets its value, unless it is that value's home.
     fn note_temporaries(&mut self, task: &Task<'_, F>) {
         for (at, need) in task.needs.iter().enumerate() {
             let (Some(piece), Some(claim)) = (need.reads, self.claims[at]) else { continue };
-            self.note_read(piece.root);
-            let from = self.board.was(piece.root);
+            let from = self.residents.was(piece.root);
             let is_home = |home| claim.anchor.is_some() && claim.anchor == home;
-            if is_home(from) || is_home(self.board.now(piece.root)) {
+            if is_home(from) || is_home(self.residents.now(piece.root)) {
                 continue;
             }
             let mut others = self.claims.iter().zip(task.needs).enumerate();
@@ -320,50 +343,35 @@ impl<F: RegisterFile> Scan<'_, F> {
             });
             if !is_filled_by_another {
                 let feed = Feed { from: piece, to: piece };
-                self.out.shifts.push(Shift {
-                    feed,
-                    from,
-                    to: Target::Temporary(claim.reg),
-                    carries: None,
-                });
+                self.out.moves.push(Move { feed, from, to: Target::Temporary(claim.reg) });
+                self.unspent.remove(claim.reg);
             }
         }
     }
 
-    /// Notes what an op that the allocator carries out comes to.
-    fn note_feeds(&mut self, task: &Task<'_, F>, is_ours: bool) {
-        for (at, need) in task.needs.iter().enumerate().filter(|_| is_ours) {
-            let Some(value) = need.writes else { continue };
-            let to = Target::Home(self.claimed(at));
-            if self.program.is_constant(value) {
-                let feed = Feed { from: Piece::whole(value), to: Piece::whole(value) };
-                self.out.shifts.push(Shift { feed, from: None, to, carries: None });
-            }
-            for &feed in task.feeds.iter().filter(|feed| feed.to.root == value) {
-                self.note_read(feed.from.root);
-                let from = self.board.was(feed.from.root);
-                self.out.shifts.push(Shift { feed, from, to, carries: None });
-            }
+    /// Notes what a copy comes to.
+    fn note_feeds(&mut self, task: &Task<'_, F>) {
+        for &feed in task.feeds {
+            let at = task.needs.iter().position(|need| need.writes == Some(feed.to.root));
+            let to = Target::Home(self.claimed(at.expect("a feed should go to a definition")));
+            self.out.moves.push(Move { feed, from: self.residents.was(feed.from.root), to });
         }
     }
 
     /// Notes each value that lives on, and is not where it was.
     fn note_moves(&mut self, task: &Task<'_, F>) {
-        for at in 0..self.board.touched.len() {
-            let value = self.board.touched[at];
-            let from = self.board.was(value);
-            let now = self.board.now(value);
+        for at in 0..self.residents.touched.len() {
+            let value = self.residents.touched[at];
+            let (from, now) = (self.residents.was(value), self.residents.now(value));
             if from == now || task.kills.contains(&value) {
                 continue;
             }
-            let notes = &mut self.notes[value];
-            let carries = from.map(|_| notes.history);
-            notes.is_spilled |= now.is_none();
-            notes.history = carries.unwrap_or(History::Reloaded);
-            let feed = Feed { from: Piece::whole(value), to: Piece::whole(value) };
+            match now {
+                Some(reg) => self.unspent.remove(reg),
+                None => self.note_slot(value),
+            }
             let to = now.map_or(Target::Eviction, Target::Home);
-            self.out.shifts.push(Shift { feed, from, to, carries });
-            now.into_iter().for_each(|reg| self.unspent.remove(reg));
+            self.out.moves.push(Move { feed: Feed::of(value), from, to });
         }
     }
 }

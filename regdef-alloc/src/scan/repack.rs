@@ -15,11 +15,11 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     /// The pools of the values that the op has evicted, and that are dear to lose.
     fn evicted(&self, task: &Task<'_, F>) -> impl Iterator<Item = (Value, &'a Pool<F>)> {
         let is_evicted = |value: &Value| {
-            self.board.was(*value).is_some()
-                && self.board.now(*value).is_none()
+            self.residents.was(*value).is_some()
+                && self.residents.now(*value).is_none()
                 && !task.kills.contains(value)
         };
-        let values = self.board.touched.iter().copied().filter(is_evicted);
+        let values = self.residents.touched.iter().copied().filter(is_evicted);
         values.map(|value| (value, &self.pools[self.program.pool_of(value)]))
     }
 
@@ -27,7 +27,9 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     /// apart.
     pub(super) fn would_fit_if_packed(&self, task: &Task<'_, F>) -> bool {
         let is_dear = |(value, _): &(Value, _)| {
-            !self.notes[*value].is_spilled && !self.program.is_constant(*value)
+            !self.notes[*value].is_spilled
+                && !self.program.is_rematerialised(*value)
+                && !self.is_firm(*value)
         };
         let Some((_, of_value)) = self.evicted(task).find(is_dear) else { return false };
         let of_needs = task.needs.iter().map(|need| &self.pools[need.pool]);
@@ -59,23 +61,25 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     }
 
     fn pack(&mut self, task: &Task<'_, F>, bank: &UnitSet<F>, is_by_width: bool) -> Option<()> {
-        let mut homes = Vec::from_iter(self.board.residents.iter().filter_map(|value| {
-            Some((*value, self.board.now(*value).filter(|home| bank.overlaps(*home))?))
+        let mut homes = Vec::from_iter(self.residents.values.iter().filter_map(|value| {
+            Some((*value, self.residents.now(*value).filter(|home| bank.overlaps(*home))?))
         }));
-        homes.iter().for_each(|(value, _)| self.board.unseat(*value));
+        homes.iter().for_each(|(value, _)| self.residents.release(*value));
         homes.sort_by_key(|(_, it)| (Reverse(is_by_width.then(|| it.bits())), lowest_unit(*it)));
         self.claim_fixed(task).ok()?;
         for (value, _) in homes {
             let pool = &self.pools[self.program.pool_of(value)];
             let home = self.lowest_free(pool, |reg| self.can_live_in(task, value, reg))?;
-            self.board.seat(value, home);
+            self.residents.assign(value, home);
         }
         self.leave_clobbers(task);
         for at in 0..task.needs.len() {
-            // One that dies is off the board, and another may have been packed over it.
+            // One that dies has been released, and another may have been packed over it.
             let home = |value| {
-                let was = self.board.was(value)?;
-                self.board.now(value).or(Some(was).filter(|was| !self.board.taken.overlaps(*was)))
+                let was = self.residents.was(value)?;
+                self.residents
+                    .now(value)
+                    .or(Some(was).filter(|was| !self.residents.taken.overlaps(*was)))
             };
             self.claims[at] = self.claims[at].or_else(|| self.in_place(task, at, home));
         }
@@ -87,17 +91,22 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             self.claims[at] = Some(self.beside_another(task, need).or_else(anew)?);
         }
         // A claim may be anchored in a value's new home, so none must move again.
-        self.homeless.is_empty().then_some(())
+        self.displaced.is_empty().then_some(())
     }
 
     fn lowest_free(&self, pool: &Pool<F>, is_allowed: impl Fn(F::Reg) -> bool) -> Option<F::Reg> {
-        let free = pool.regs.iter().copied().filter(|reg| !self.board.taken.overlaps(*reg));
+        let free = pool.regs.iter().copied().filter(|reg| !self.residents.taken.overlaps(*reg));
         free.filter(|reg| is_allowed(*reg)).min_by_key(|reg| lowest_unit(*reg))
     }
 
     /// Finds claims that suit one another, whatever is in their way, or gives the value
     /// that it could never get past.
     pub(super) fn solve_exhaustively(&mut self, task: &Task<'_, F>) -> Result<(), Value> {
+        // The widest needs are as a rule the hardest to serve, but so are those with little choice.
+        self.search(task, false).or_else(|value| self.search(task, true).map_err(|_| value))
+    }
+
+    fn search(&mut self, task: &Task<'_, F>, is_by_choice: bool) -> Result<(), Value> {
         self.start_again(task);
         let mut order = Vec::from_iter(0..task.needs.len());
         order.sort_by_key(|at| {
@@ -105,6 +114,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             let pool = &self.pools[need.pool];
             (
                 !pool.is_fixed,
+                is_by_choice.then_some(pool.fits),
                 Reverse(pool.bits),
                 !(need.is_early() && need.is_late()),
                 pool.regs.len(),

@@ -1,23 +1,24 @@
 //! Finds the registers of one op, and new ones for the values that are in their way.
 //!
 //! Each need *claims* a register for the start of the op, for its end, or for both. The values that
-//! die are off the board by then. Those that live on stay clear of every claim, but one that reads
-//! them where they are. One that must leave its register is *homeless* until it finds another, and
+//! die have been released by then. Those that live on stay clear of every claim, but one that reads
+//! them where they are. One that must leave its register is *displaced* until it finds another, and
 //! is evicted if it does not.
 
 use super::Scan;
 use super::choose::Clearing;
 use crate::Value;
-use crate::program::{Feed, Need};
-use crate::values::Piece;
+use crate::program::{Need, below};
+use crate::values::{Feed, Piece};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use regdef::{Register, RegisterFile, UnitSet};
 
-/// A homeless value takes the register of another only if that is this many times cheaper to evict,
+/// A displaced value takes the register of another only if that is this many times cheaper to evict,
 /// since it also costs a move.
 const WORTH_A_MOVE: u64 = 8;
 
+#[derive(Clone, Copy)]
 pub(super) struct Task<'a, F: RegisterFile> {
     pub needs: &'a [Need<F>],
     pub feeds: &'a [Feed<F>],
@@ -40,7 +41,7 @@ pub(super) struct Claim<R> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Homeless {
+pub(super) struct Displaced {
     pub value: Value,
     pub cause: Cause,
 }
@@ -69,8 +70,8 @@ impl<F: RegisterFile> Scan<'_, F> {
     }
 
     pub(super) fn start_again(&mut self, task: &Task<'_, F>) {
-        self.board.roll_back(|value| task.kills.contains(&value));
-        self.homeless.clear();
+        self.residents.roll_back(|value| task.kills.contains(&value));
+        self.displaced.clear();
         self.claims.fill(None);
     }
 
@@ -87,14 +88,14 @@ impl<F: RegisterFile> Scan<'_, F> {
         self.claim_fixed(task)?;
         for at in 0..task.needs.len() {
             if self.claims[at].is_none() {
-                self.claims[at] = self.in_place(task, at, |value| self.board.was(value));
+                self.claims[at] = self.in_place(task, at, |value| self.residents.was(value));
             }
         }
         self.leave_clobbers(task);
         while let Some(at) = self.next_need(task) {
             self.claim_any(task, at).ok_or(task.needs[at].named)?;
         }
-        Ok(!self.homeless.is_empty() && self.rehouse(task))
+        Ok(!self.displaced.is_empty() && self.rehouse(task))
     }
 
     #[inline]
@@ -124,7 +125,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         let piece = need.reads?;
         let anchor = home(piece.root)?;
         let claim = Claim { reg: piece.within(anchor)?, anchor: Some(anchor) };
-        let would_overwrite = need.is_late() && !task.kills.contains(&piece.root);
+        let would_overwrite = need.writes.is_some() && !task.kills.contains(&piece.root);
         let can_stay = !would_overwrite
             && self.pools[need.pool].contains(claim.reg)
             && self.suits_claims(task, need, claim);
@@ -146,7 +147,7 @@ impl<F: RegisterFile> Scan<'_, F> {
     pub(super) fn claim_of(&self, need: &Need<F>, reg: F::Reg) -> Claim<F::Reg> {
         let anchor = need.reads.and_then(|piece| match piece.is_whole() {
             true => Some(reg),
-            false => self.board.was(piece.root).filter(|home| piece.within(*home) == Some(reg)),
+            false => self.residents.was(piece.root).filter(|home| piece.within(*home) == Some(reg)),
         });
         Claim { reg, anchor }
     }
@@ -159,6 +160,9 @@ impl<F: RegisterFile> Scan<'_, F> {
         need: &Need<F>,
         claim: Claim<F::Reg>,
     ) -> bool {
+        if need.is_late_use && task.is_clobbered(claim.reg) {
+            return false;
+        }
         self.claims.iter().zip(task.needs).all(|(other, its)| {
             let Some(other) = other.filter(|other| other.reg.overlaps(claim.reg)) else {
                 return true;
@@ -169,7 +173,8 @@ impl<F: RegisterFile> Scan<'_, F> {
                     && (is_anchored || ours == theirs && claim.reg == other.reg)
             });
             let can_share = hold_the_same && !need.is_early_def && !its.is_early_def;
-            !(need.is_late() && its.is_late())
+            let are_late_uses = need.is_late_use && its.is_late_use;
+            (!(need.is_late() && its.is_late()) || are_late_uses)
                 && (!(need.is_early() && its.is_early()) || can_share)
         })
     }
@@ -191,9 +196,19 @@ impl<F: RegisterFile> Scan<'_, F> {
             return Some(());
         }
         let suits = |it: &Self, reg| it.suits_claims(task, need, it.claim_of(need, reg));
-        let value = need.writes.or(need.reads.map(|piece| piece.root))?;
+        let value = need.value();
         let hint = self.hint(task, need);
-        if let Some(reg) = self.best_free(value, pool, hint, suits) {
+        // What the plan has given to this value is taken from any that only lingers there.
+        let is_own = need.writes.is_some()
+            || need.reads == Some(Piece::whole(value)) && self.residents.was(value).is_none();
+        let planned = self.planned(value, need.writes.is_some().into()).filter(|reg| {
+            is_own
+                && hint.is_none()
+                && self.is_firm(value)
+                && pool.contains(*reg)
+                && suits(self, *reg)
+        });
+        if let Some(reg) = planned.or_else(|| self.best_free(value, pool, hint, suits)) {
             self.take(task, at, self.claim_of(need, reg), Cause::InTheWay);
             return Some(());
         }
@@ -215,7 +230,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         task: &Task<'_, F>,
         need: &Need<F>,
     ) -> Option<Claim<F::Reg>> {
-        let piece = need.reads.filter(|_| !need.is_late())?;
+        let piece = need.reads.filter(|_| need.writes.is_none())?;
         self.claims.iter().zip(task.needs).find_map(|(other, its)| {
             let claim = match (*other)? {
                 same if its.reads == Some(piece) => same,
@@ -229,21 +244,26 @@ impl<F: RegisterFile> Scan<'_, F> {
         })
     }
 
-    /// The register in which a copy would have the most in place.
+    /// The register in which a copy would have the most in place. Unless that is all of it, a plan
+    /// knows better.
     fn hint(&self, task: &Task<'_, F>, need: &Need<F>) -> Option<F::Reg> {
         let value = need.writes.filter(|_| !task.feeds.is_empty())?;
         let class = self.program.values.infos[value].class;
         let feeds = || task.feeds.iter().filter(|feed| feed.to.root == value);
-        let source = |feed: &Feed<F>| feed.from.within(self.board.was(feed.from.root)?);
+        let source = |feed: &Feed<F>| feed.from.within(self.residents.was(feed.from.root)?);
         let homes = feeds().filter_map(|feed| match feed.to.path[0] {
             Some(idx) => source(feed)?.matching_super_reg(idx, class),
             None => source(feed),
         });
-        let free = homes.filter(|home| !self.board.taken.overlaps(*home));
-        free.max_by_key(|home| feeds().filter(|it| it.to.within(*home) == source(it)).count())
+        let free = homes.filter(|home| !self.residents.taken.overlaps(*home));
+        let in_place =
+            |home: &F::Reg| feeds().filter(|feed| feed.to.within(*home) == source(feed)).count();
+        let best =
+            free.filter(|home| self.pools[need.pool].contains(*home)).max_by_key(in_place)?;
+        (in_place(&best) == feeds().count() || self.planned(value, 1).is_none()).then_some(best)
     }
 
-    /// Gives need `at` its `claim`, and makes homeless whoever is in the way.
+    /// Gives need `at` its `claim`, and makes displaced whoever is in the way.
     #[inline]
     pub(super) fn take(
         &mut self,
@@ -254,10 +274,10 @@ impl<F: RegisterFile> Scan<'_, F> {
     ) {
         let need = &task.needs[at];
         self.claims[at] = Some(claim);
-        if self.board.taken.overlaps(claim.reg) {
+        if self.residents.taken.overlaps(claim.reg) {
             for unit in claim.reg.units() {
-                if let Some(value) = self.board.owner(unit.id())
-                    && let Some(home) = self.board.now(value)
+                if let Some(value) = self.residents.owner(unit.id())
+                    && let Some(home) = self.residents.now(value)
                     && !leaves_alone(need, claim, value, home)
                 {
                     self.displace(value, cause);
@@ -266,88 +286,105 @@ impl<F: RegisterFile> Scan<'_, F> {
         }
         // What is loaded for this op stays for the next ones.
         if let Some(Piece { root, path: [None, _] }) = need.reads
-            && self.board.was(root).or(self.board.now(root)).is_none()
+            && self.residents.was(root).or(self.residents.now(root)).is_none()
             && !task.kills.contains(&root)
             && self.pools[self.program.pool_of(root)].contains(claim.reg)
             && self.can_live_in(task, root, claim.reg)
         {
-            self.board.seat(root, claim.reg);
+            self.residents.assign(root, claim.reg);
         }
     }
 
-    pub(super) fn displace(&mut self, value: Value, cause: Cause) {
-        self.board.unseat(value);
+    /// Displaces whatever is in `reg`.
+    pub(super) fn clear(&mut self, reg: F::Reg, cause: Cause) {
+        for unit in reg.units() {
+            if let Some(value) = self.residents.owner(unit.id()) {
+                self.displace(value, cause);
+            }
+        }
+    }
+
+    fn displace(&mut self, value: Value, cause: Cause) {
+        self.residents.release(value);
         // One that was only just loaded loses nothing.
-        if self.board.was(value).is_some() {
-            self.homeless.push(Homeless { value, cause });
+        if self.residents.was(value).is_some() {
+            self.displaced.push(Displaced { value, cause });
         }
     }
 
     #[inline]
     pub(super) fn leave_clobbers(&mut self, task: &Task<'_, F>) {
-        if task.clobbers.is_some_and(|units| units.intersects(&self.board.taken)) {
-            for at in (0..self.board.residents.len()).rev() {
-                let value = self.board.residents[at];
-                if self.board.now(value).is_some_and(|home| task.is_clobbered(home)) {
+        if task.clobbers.is_some_and(|units| units.intersects(&self.residents.taken)) {
+            for at in (0..self.residents.values.len()).rev() {
+                let value = self.residents.values[at];
+                if self.residents.now(value).is_some_and(|home| task.is_clobbered(home)) {
                     self.displace(value, Cause::InTheWay);
                 }
             }
         }
     }
 
-    /// Seats the homeless, the widest and then the dearest first. Tells whether any is left.
+    /// Finds registers for the displaced, the widest and then the dearest first. Tells whether any is left.
     pub(super) fn rehouse(&mut self, task: &Task<'_, F>) -> bool {
         let mut has_evicted = false;
         let mut settled = Vec::new();
         let mut sorted = 0;
         loop {
-            if self.homeless.len() > sorted.max(1) {
-                let mut homeless = core::mem::take(&mut self.homeless);
-                homeless.sort_by_cached_key(|it| {
+            if self.displaced.len() > sorted.max(1) {
+                let mut displaced = core::mem::take(&mut self.displaced);
+                displaced.sort_by_cached_key(|it| {
                     (self.pools[self.program.pool_of(it.value)].bits, self.eviction_cost(it.value))
                 });
-                self.homeless = homeless;
+                self.displaced = displaced;
             }
-            let Some(next) = self.homeless.pop() else { return has_evicted };
-            sorted = self.homeless.len();
+            let Some(next) = self.displaced.pop() else { return has_evicted };
+            sorted = self.displaced.len();
             let Some((reg, cause)) = self.find_home(task, next, &settled) else {
                 has_evicted = true;
                 continue;
             };
-            for unit in reg.units() {
-                if let Some(value) = self.board.owner(unit.id()) {
-                    self.displace(value, cause);
-                }
-            }
-            self.board.seat(next.value, reg);
+            self.clear(reg, cause);
+            self.residents.assign(next.value, reg);
             settled.push(reg);
         }
     }
 
-    /// A register for one of the homeless, and why those that are in it must leave. None of
+    /// A register for one of the displaced, and why those that are in it must leave. None of
     /// `settled` is cleared again, so that this comes to an end.
     fn find_home(
         &mut self,
         task: &Task<'_, F>,
-        homeless: Homeless,
+        displaced: Displaced,
         settled: &[F::Reg],
     ) -> Option<(F::Reg, Cause)> {
-        let Homeless { value, cause } = homeless;
+        let Displaced { value, cause } = displaced;
         let pool = &self.pools[self.program.pool_of(value)];
-        let is_clobbered = self.board.was(value).is_some_and(|home| task.is_clobbered(home));
-        if is_clobbered && self.is_cheaper_in_memory(value) {
+        let can_live = |scan: &Self, reg| scan.can_live_in(task, value, reg);
+        let can_clear = |scan: &Self, reg: F::Reg| {
+            can_live(scan, reg) && !settled.iter().any(|other| other.overlaps(reg))
+        };
+        let is_clobbered = self.residents.was(value).is_some_and(|home| task.is_clobbered(home));
+        let planned = self.planned(value, 1);
+        if self.is_firm(value) {
+            if let Some(reg) =
+                planned.filter(|reg| can_clear(self, *reg) && cause == Cause::InTheWay)
+            {
+                return Some((reg, Cause::InTheWay));
+            }
+            if planned.is_none() && (is_clobbered || pool.grains.is_empty())
+                || self.wanted_points(value) == 0
+            {
+                return Some((self.refuge(task, value)?, Cause::InTheWay));
+            }
+        } else if is_clobbered && planned.is_none() {
             return None;
         }
-        let can_live = |it: &Self, reg| it.can_live_in(task, value, reg);
         if let Some(reg) = self.best_free(value, pool, None, can_live) {
             return Some((reg, Cause::InTheWay));
         }
         if cause == Cause::Victim {
             return None;
         }
-        let can_clear = |it: &Self, reg: F::Reg| {
-            can_live(it, reg) && !settled.iter().any(|it| it.overlaps(reg))
-        };
         if !pool.grains.is_empty()
             && self.room_in(pool, |grain| can_live(self, grain)) >= pool.bits.into()
             && let Some(reg) = self.cheapest(pool, Clearing::Move { under: pool.bits }, can_clear)
@@ -358,15 +395,25 @@ impl<F: RegisterFile> Scan<'_, F> {
         Some((self.cheapest(pool, Clearing::Evict { under }, can_clear)?, Cause::Victim))
     }
 
-    /// Whether a move out of a clobber's way would cost as much as the load that it saves, or would
-    /// be made in a loop that has no use for `value`.
-    fn is_cheaper_in_memory(&mut self, value: Value) -> bool {
-        self.program.is_constant(value)
-            || self.notes[value].history == super::History::Reloaded
-            || self.distance(value) >= super::distance::LOOP_EXIT
-                && self.program.flow.nodes[self.node]
-                    .within
-                    .is_some_and(|it| self.liveness.defs[value].op < self.ops_in(it).start)
+    /// A free register for a value that the plan has in memory by now, if a move there saves a step.
+    fn refuge(&self, task: &Task<'_, F>, value: Value) -> Option<F::Reg> {
+        let points = self.wanted_points(value);
+        if points == 0 || self.program.is_rematerialised(value) {
+            return None;
+        }
+        let pool = &self.pools[self.program.pool_of(value)];
+        let is_open = |reg: F::Reg, points| {
+            pool.contains(reg)
+                && !self.residents.taken.overlaps(reg)
+                && !self.unspent.overlaps(reg)
+                && self.conflicts(reg, points) == 0
+                && self.can_live_in(task, value, reg)
+        };
+        let upcoming =
+            self.upcoming(value).filter(|(reg, from)| is_open(*reg, points & below(*from)));
+        // If it is in its slot, one load is no worse than one move.
+        let any = || pool.regs.iter().copied().find(|reg| is_open(*reg, points));
+        upcoming.map(|(reg, _)| reg).or_else(|| any().filter(|_| !self.notes[value].is_spilled))
     }
 }
 
@@ -379,5 +426,5 @@ fn leaves_alone<F: RegisterFile>(
     home: F::Reg,
 ) -> bool {
     let reads_it = || need.reads.is_some_and(|it| it.root == value) && claim.anchor == Some(home);
-    !claim.reg.overlaps(home) || !need.is_late() && reads_it()
+    !claim.reg.overlaps(home) || need.writes.is_none() && reads_it()
 }

@@ -65,8 +65,7 @@ impl<'a> Line<'a> {
     /// Takes the name of a register, a class or an index, as `what` says.
     pub fn name<T: Enumerated>(&mut self, what: &str) -> Result<T, TextError> {
         let word = self.peek();
-        let what = format_args!("the name of {what}");
-        self.word(what, T::from_name).map_err(|mut error| {
+        self.word(format_args!("the name of {what}"), T::from_name).map_err(|mut error| {
             let mut names = T::all().iter().map(|named| format!("{named:?}"));
             if let Some(name) = names.find(|name| name.eq_ignore_ascii_case(word)) {
                 error.message += &format!(": write `{name}`");

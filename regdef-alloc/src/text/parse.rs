@@ -61,6 +61,7 @@ fn expect_end(line: &Line<'_>) -> Result<(), TextError> {
 #[derive(Default)]
 struct Parser<'a, F: RegisterFile> {
     stack: Option<u32>,
+    labelled: Vec<Value>,
     clobbers: BTreeMap<&'a str, UnitSet<F>>,
     values: BTreeMap<Value, ValueText<F>>,
     /// In the order of the text.
@@ -78,6 +79,7 @@ struct BlockText<F: RegisterFile> {
     block: Block,
     line: usize,
     params: Vec<Value>,
+    frequency: Option<f32>,
     insts: Vec<InstText<F>>,
     edges: Vec<EdgeText>,
 }
@@ -99,6 +101,15 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
         if line.eat("stack") {
             if self.stack.replace(line.number("a number of bytes below 2^32")?).is_some() {
                 return Err(line.error("`stack` is given twice"));
+            }
+        } else if line.eat("labelled") {
+            let values = self.values(line)?;
+            self.labelled.extend(values);
+        } else if line.eat("frequency") {
+            let sign = if line.eat("-") { -1.0 } else { 1.0 };
+            let number = line.word("a number such as `0.25`", |word| word.parse::<f32>().ok())?;
+            if self.current(line)?.frequency.replace(sign * number).is_some() {
+                return Err(line.error("`frequency` is given twice"));
             }
         } else if line.eat("clobbers") {
             self.clobber_set(line)?;
@@ -143,7 +154,14 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
             return Err(line.error(format_args!("{block} is started twice")));
         }
         let (insts, edges) = (Vec::new(), Vec::new());
-        self.blocks.push(BlockText { block, line: line.number, params, insts, edges });
+        self.blocks.push(BlockText {
+            block,
+            line: line.number,
+            params,
+            frequency: None,
+            insts,
+            edges,
+        });
         Ok(())
     }
 
@@ -157,14 +175,16 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
             Kind::Plain
         } else if line.eat("copy") {
             Kind::Copy
+        } else if line.eat("remat") {
+            Kind::Rematerialisable
         } else if line.eat("constant") {
             Kind::Constant(line.number("the constant's bits, as a number from 0 to 2^128 - 1")?)
         } else if has_label {
-            return Err(line.expected("`op`, `copy` or `constant`"));
+            return Err(line.expected("`op`, `copy`, `constant` or `remat`"));
         } else {
-            return Err(
-                line.expected("`op`, `copy`, `constant`, `edge`, `stack`, `clobbers` or a block")
-            );
+            return Err(line.expected(
+                "an instruction, `edge`, `frequency`, `stack`, `labelled`, `clobbers` or a block",
+            ));
         };
         let mut inst = InstText { kind, operands: Vec::new(), clobbers: None };
         line.list("", |line| {
@@ -181,22 +201,32 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
     }
 
     fn operand(&mut self, line: &mut Line<'_>) -> Result<Operand<F>, TextError> {
-        let new = line.word("`use`, `def`, `early_def` or `clobbers`", |word| match word {
-            "use" => Some(Operand::read as fn(Value) -> Operand<F>),
-            "def" => Some(Operand::def),
-            "early_def" => Some(Operand::early_def),
-            _ => None,
-        })?;
+        let new =
+            line.word("`use`, `late_use`, `def`, `early_def` or `clobbers`", |word| match word {
+                "use" => Some(Operand::read as fn(Value) -> Operand<F>),
+                "late_use" => Some(Operand::late_read),
+                "def" => Some(Operand::def),
+                "early_def" => Some(Operand::early_def),
+                _ => None,
+            })?;
         let mut operand = new(self.value(line)?);
         while !line.is_done() && line.peek() != "," {
-            let key = line.word("`,`, `fixed`, `within`, `tied`, `part` or `at`", |word| {
-                ["fixed", "within", "tied", "part", "at"].into_iter().find(|key| *key == word)
-            })?;
+            let key =
+                line.word("`,`, `fixed`, `within`, `tied`, `slot`, `part` or `at`", |word| {
+                    ["fixed", "within", "tied", "slot", "part", "at"]
+                        .into_iter()
+                        .find(|key| *key == word)
+                })?;
             line.expect("=")?;
             operand = match key {
                 "fixed" => operand.fixed(line.name("a register")?),
                 "within" => operand.within(line.name("a class")?),
                 "tied" => operand.tied(line.number("the position of an operand")?),
+                "slot" => line.word("`must` or `may`", |word| match word {
+                    "must" => Some(operand.in_slot()),
+                    "may" => Some(operand.or_slot()),
+                    _ => None,
+                })?,
                 "part" if operand.part.is_none() => operand.part(line.name("an index")?),
                 "at" if operand.at.is_none() => operand.at(line.name("an index")?),
                 _ => return Err(line.error(format_args!("`{key}` is given twice"))),
@@ -259,12 +289,18 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
             // Nothing names the values in a gap, so any class will do for them.
             while body.value(class) < value {}
         }
+        for value in self.labelled {
+            body.label(value);
+        }
         for _ in 1..self.blocks.len() {
             body.block([]);
         }
         for text in self.blocks {
             body.start(text.block);
             body.set_params(text.block, text.params);
+            if let Some(frequency) = text.frequency {
+                body.set_frequency(text.block, frequency);
+            }
             for InstText { kind, operands, clobbers } in text.insts {
                 let inst = body.push_kind(kind, operands);
                 if let Some(clobbers) = clobbers {

@@ -2,7 +2,7 @@
 
 use super::{VERSION, storage};
 use crate::lists::{Id, IdVec, ids};
-use crate::{Access, Allocation, Block, Body, CheckError, Constraint, Error, Function};
+use crate::{Access, Allocation, Block, Body, CheckError, Constraint, Edit, Error, Function};
 use crate::{Inst, Kind, Operand, Value};
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -116,6 +116,9 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
         if self.function.reserved_stack() > 0 {
             writeln!(f, "stack {}", self.function.reserved_stack())?;
         }
+        if !self.function.labelled().is_empty() {
+            writeln!(f, "labelled{}", self.values(self.function.labelled(), false))?;
+        }
         for (nth, set) in self.clobbers.iter().enumerate() {
             let line = format!("clobbers c{nth} = {}", storage::terms(set).join(", "));
             writeln!(f, "{}", line.trim_end())?;
@@ -130,6 +133,9 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
 
     fn block(&self, block: Block, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "\n{block}{}:", self.values(self.function.params(block), true))?;
+        if let Some(frequency) = self.function.frequency(block) {
+            writeln!(f, "    frequency {frequency}")?;
+        }
         for inst in existing_insts(self.function, block) {
             self.inst(inst, f)?;
         }
@@ -148,10 +154,14 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
         let allocation = self.listing.allocation.filter(|made| made.spans.get(inst).is_some());
         let mut comments = Vec::new();
         if let Some(allocation) = allocation {
-            for step in allocation.before(inst) {
-                writeln!(f, "{:COLUMN$} ; + {}", "", one_line(&step.to_string()))?;
+            for edit in allocation.edits(inst) {
+                let text = match edit {
+                    Edit::Step(step) => step.to_string(),
+                    Edit::Rematerialise { inst, reg } => format!("{inst} again, in {reg}"),
+                };
+                writeln!(f, "{:COLUMN$} ; + {}", "", one_line(&text))?;
             }
-            let regs = allocation.regs(inst).iter().map(ToString::to_string);
+            let regs = allocation.places(inst).map(|place| place.to_string());
             comments.push(Vec::from_iter(regs).join(", "));
         }
         comments.extend(self.listing.comments.map(|comment| comment(inst)));
@@ -174,6 +184,7 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
         match self.function.kind(inst) {
             Kind::Plain => code += "op",
             Kind::Copy => code += "copy",
+            Kind::Rematerialisable => code += "remat",
             Kind::Constant(bits) => write!(code, "constant {bits:#x}")?,
         }
         let mut separator = " ";
@@ -191,6 +202,7 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
     fn operand(&self, operand: &Operand<F>, code: &mut String) -> fmt::Result {
         let access = match operand.access {
             Access::Use => "use",
+            Access::LateUse => "late_use",
             Access::Def => "def",
             Access::EarlyDef => "early_def",
         };
@@ -206,6 +218,8 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
             Constraint::Class(class) => write!(code, " within={class:?}"),
             Constraint::Fixed(reg) => write!(code, " fixed={reg:?}"),
             Constraint::Tied(position) => write!(code, " tied={position}"),
+            Constraint::Slot => write!(code, " slot=must"),
+            Constraint::RegOrSlot => write!(code, " slot=may"),
             // Which they were is lost, and any two are the same error.
             Constraint::Several => write!(code, " tied=0 tied=0"),
         }

@@ -89,8 +89,8 @@ fn a_half_is_boxed_as_a_constant_and_after_a_spill() {
     let machine = rv64();
     let mut body = Body::new();
     let one = body.value(Class::FPR16);
-    let made = body.constant(one, 0x3c00);
-    body.push([Operand::read(one).fixed(Reg::F10_H)]);
+    body.constant(one, 0x3c00);
+    let made = body.push([Operand::read(one).fixed(Reg::F10_H)]);
     assert_eq!(code(&allocate(&machine, &body)), ["li a0, 0xffff3c00", "fmv.w.x fa0, a0"]);
     let unboxed = verdict(&machine, &body, made, |steps| steps[0].src = Source::Constant(0x3c00));
     assert_eq!(unboxed, CheckErrorKind::NotExtended);
@@ -110,8 +110,8 @@ fn a_half_is_boxed_as_a_constant_and_after_a_spill() {
 fn a_constant_word_is_sign_extended() {
     let mut body = Body::new();
     let word = body.value(riscv::Class::GPRF32);
-    let made = body.constant(word, 0xffff_ffff);
-    body.push([Operand::read(word).fixed(riscv::Reg::X10_W)]);
+    body.constant(word, 0xffff_ffff);
+    let made = body.push([Operand::read(word).fixed(riscv::Reg::X10_W)]);
     assert_eq!(code(&allocate(&rv64(), &body)), ["li a0, 0xffffffffffffffff"]);
     let zeros = verdict(&rv64(), &body, made, |steps| steps[0].src = Source::Constant(0xffff_ffff));
     assert_eq!(zeros, CheckErrorKind::NotExtended);

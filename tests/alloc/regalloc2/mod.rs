@@ -7,7 +7,9 @@ use crate::support;
 use function::{Sample, env_of};
 use regalloc2::checker::Checker;
 use regalloc2::{Allocation, Edit, Function, Inst, MachineEnv, Operand, OperandConstraint, Output};
-use regalloc2::{OperandKind, OperandPos, PReg, PRegSet, RegClass, RegallocOptions, VReg};
+use regalloc2::{
+    OperandKind, OperandPos, PReg, PRegSet, ProgPoint, RegClass, RegallocOptions, VReg,
+};
 use regdef_alloc::regalloc2::{Ctx, Error, file, run, run_with_ctx};
 use regdef_alloc::{Allocator, Body, ErrorKind};
 use std::collections::BTreeMap;
@@ -26,7 +28,13 @@ fn check_operands(sample: &Sample, env: &MachineEnv, output: &Output) {
         let placed = Vec::from_iter(operands.iter().zip(output.inst_allocs(Inst::new(at))));
         assert_eq!(placed.len(), operands.len());
         for &(operand, alloc) in &placed {
-            let preg = alloc.as_reg().unwrap();
+            let Some(preg) = alloc.as_reg() else {
+                assert!(matches!(
+                    operand.constraint(),
+                    OperandConstraint::Any | OperandConstraint::Stack
+                ));
+                continue;
+            };
             let is_fixed = operand.constraint() == OperandConstraint::FixedReg(preg);
             assert!(is_fixed || PRegSet::from(env).contains(preg), "inst{at}: {operand}");
             assert_eq!(preg.class(), operand.class());
@@ -114,17 +122,10 @@ fn preferred_registers_go_first() {
 }
 
 #[test]
-fn what_cannot_be_done_is_an_error() {
+fn a_function_that_breaks_the_rules_is_an_error() {
     let env = env_of(0..2);
-    let on_stack =
-        Operand::new(int(0), OperandConstraint::Stack, OperandKind::Use, OperandPos::Late);
     let define = [Operand::reg_def(int(0))];
     let error = |insts: &[&[Operand]]| allocate(&Sample::straight(insts), &env).unwrap_err();
-    assert_eq!(error(&[&define, &[on_stack]]), Error::StackOperand(Inst::new(1)));
-
-    let results = [0, 1, 2].map(|number| Operand::any_def(int(number)));
-    assert_eq!(error(&[&results, &[]]), Error::TooManyOperands(Inst::new(0)));
-
     let float = VReg::new(0, RegClass::Float);
     assert_eq!(error(&[&define, &[Operand::reg_use(float)]]), Error::BadVReg(float));
     assert_eq!(error(&[&[Operand::reg_def(int(64))]]), Error::BadVReg(int(64)));
@@ -135,10 +136,40 @@ fn what_cannot_be_done_is_an_error() {
     let untied = error(&[&[Operand::reg_reuse_def(int(0), 5)]]);
     assert!(matches!(untied, Error::Refused(error) if error.kind == ErrorKind::BadTie));
     assert!(matches!(allocate(&Sample::default(), &env), Err(Error::Refused(_))));
+}
 
-    let labels = vec![(int(0), Inst::new(0), Inst::new(1), 0)];
-    let labelled = Sample { labels, ..Sample::straight(&[&define, &[]]) };
-    assert_eq!(allocate(&labelled, &env).unwrap_err(), Error::DebugLabels);
+#[test]
+fn operands_go_on_the_stack_where_they_must_or_may() {
+    let env = env_of(0..2);
+    let on_stack =
+        Operand::new(int(0), OperandConstraint::Stack, OperandKind::Use, OperandPos::Late);
+    let results = [0, 1, 2].map(|number| Operand::any_def(int(number)));
+    let reads = [1, 2].map(|number| Operand::reg_use(int(number)));
+    let sample = Sample::straight(&[&results, &[on_stack], &reads]);
+    let output = allocate(&sample, &env).unwrap();
+    let mut checker = Checker::new(&sample, &env);
+    checker.prepare(&output);
+    checker.run().unwrap();
+    assert!(output.inst_allocs(Inst::new(0)).iter().any(|alloc| alloc.is_stack()));
+    assert!(output.inst_allocs(Inst::new(1))[0].is_stack());
+}
+
+#[test]
+fn a_label_follows_its_value_to_the_stack_and_back() {
+    let env = env_of(0..1);
+    let [labelled, other] = [int(0), int(1)];
+    let insts: [&[Operand]; 5] = [
+        &[Operand::reg_def(labelled)],
+        &[Operand::reg_def(other)],
+        &[Operand::reg_use(other)],
+        &[Operand::reg_use(labelled)],
+        &[],
+    ];
+    let labels = vec![(labelled, Inst::new(2), Inst::new(5), 7)];
+    let output = allocate(&Sample { labels, ..Sample::straight(&insts) }, &env).unwrap();
+    let Edit::Move { to: slot, .. } = output.edits[0].1;
+    let [from, to] = [2, 4].map(|inst| ProgPoint::before(Inst::new(inst)));
+    assert_eq!(output.debug_locations, [(7, from, to, slot)]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub(crate) struct Change<R> {
 }
 
 #[derive(Clone, Copy)]
-struct Seat<R> {
+struct Residence<R> {
     now: Option<R>,
     /// Where it was when the op began.
     was: Option<R>,
@@ -23,40 +23,40 @@ struct Seat<R> {
     is_touched: bool,
 }
 
-pub(super) struct Board<F: RegisterFile> {
+pub(super) struct Residents<F: RegisterFile> {
     pub taken: UnitSet<F>,
     /// The values that are in registers.
-    pub residents: Vec<Value>,
-    /// The values that have been seated or unseated since the op began.
+    pub values: Vec<Value>,
+    /// The values that have been assigned or released since the op began.
     pub touched: Vec<Value>,
     /// All that has happened to `taken`, for the last pass to find scratch registers by.
     pub log: Vec<Change<F::Reg>>,
-    seats: IdVec<Value, Seat<F::Reg>>,
+    homes: IdVec<Value, Residence<F::Reg>>,
     /// By unit id.
     owners: Vec<Option<Value>>,
 }
 
-impl<F: RegisterFile> Board<F> {
+impl<F: RegisterFile> Residents<F> {
     pub fn new(values: usize) -> Self {
-        let seat = Seat { now: None, was: None, position: 0, is_touched: false };
+        let home = Residence { now: None, was: None, position: 0, is_touched: false };
         Self {
             taken: UnitSet::EMPTY,
-            residents: Vec::new(),
+            values: Vec::new(),
             touched: Vec::new(),
             log: Vec::with_capacity(3 * values),
-            seats: IdVec::filled(values, seat),
+            homes: IdVec::filled(values, home),
             owners: vec![None; UnitSet::<F>::all().count()],
         }
     }
 
     #[inline]
     pub fn now(&self, value: Value) -> Option<F::Reg> {
-        self.seats[value].now
+        self.homes[value].now
     }
 
     #[inline]
     pub fn was(&self, value: Value) -> Option<F::Reg> {
-        self.seats[value].was
+        self.homes[value].was
     }
 
     #[inline]
@@ -66,24 +66,24 @@ impl<F: RegisterFile> Board<F> {
 
     /// Puts `value`, which is in no register, in `reg`, which is free.
     #[inline]
-    pub fn seat(&mut self, value: Value, reg: F::Reg) {
+    pub fn assign(&mut self, value: Value, reg: F::Reg) {
         debug_assert!(self.now(value).is_none() && !self.taken.overlaps(reg));
         self.touch(value);
-        self.seats[value].now = Some(reg);
-        self.seats[value].position = self.residents.len() as u32;
-        self.residents.push(value);
+        self.homes[value].now = Some(reg);
+        self.homes[value].position = self.values.len() as u32;
+        self.values.push(value);
         self.taken.insert(reg);
         self.set_owner(reg, Some(value));
     }
 
     #[inline]
-    pub fn unseat(&mut self, value: Value) {
-        let Some(reg) = self.seats[value].now.take() else { return };
+    pub fn release(&mut self, value: Value) {
+        let Some(reg) = self.homes[value].now.take() else { return };
         self.touch(value);
-        let position = self.seats[value].position;
-        self.residents.swap_remove(position as usize);
-        if let Some(&moved) = self.residents.get(position as usize) {
-            self.seats[moved].position = position;
+        let position = self.homes[value].position;
+        self.values.swap_remove(position as usize);
+        if let Some(&moved) = self.values.get(position as usize) {
+            self.homes[moved].position = position;
         }
         self.taken.remove(reg);
         self.set_owner(reg, None);
@@ -97,7 +97,7 @@ impl<F: RegisterFile> Board<F> {
 
     #[inline]
     fn touch(&mut self, value: Value) {
-        if !core::mem::replace(&mut self.seats[value].is_touched, true) {
+        if !core::mem::replace(&mut self.homes[value].is_touched, true) {
             self.touched.push(value);
         }
     }
@@ -106,19 +106,19 @@ impl<F: RegisterFile> Board<F> {
     #[inline]
     pub fn commit(&mut self) {
         for value in self.touched.drain(..) {
-            let seat = &mut self.seats[value];
-            seat.was = seat.now;
-            seat.is_touched = false;
+            let home = &mut self.homes[value];
+            home.was = home.now;
+            home.is_touched = false;
         }
     }
 
     /// Puts each value back where it was, but for those that `is_gone`.
     pub fn roll_back(&mut self, is_gone: impl Fn(Value) -> bool) {
         let touched = self.touched.clone();
-        touched.iter().for_each(|value| self.unseat(*value));
+        touched.iter().for_each(|value| self.release(*value));
         for value in touched.into_iter().filter(|value| !is_gone(*value)) {
             if let Some(reg) = self.was(value) {
-                self.seat(value, reg);
+                self.assign(value, reg);
             }
         }
     }

@@ -1,0 +1,264 @@
+//! Puts values that should share a register in one *group*, so that no move is needed between them.
+//!
+//! Each argument, copy and tie is an [`Affinity`]. The heaviest go first, and each merges two groups
+//! unless their live ranges interfere. A group is planned as one, in registers as wide as its widest
+//! member. A narrower member has a *lane* there, and only members whose lanes overlap can interfere.
+//!
+//! ```text
+//! v2 = build v0 at sub0, v1 at sub1; jump block1(v2)      block1(v3):
+//! one group: v2 and v3 are all of it, v0 has the lane sub0, and v1 the lane sub1
+//! ```
+
+use crate::Value;
+use crate::lists::{IdVec, ids};
+use crate::liveness::{Liveness, SegmentId};
+use crate::pools::{Filter, PoolId, Pools};
+use crate::program::{OpId, Program};
+use crate::trace::trace;
+use crate::values::{Feed, Piece};
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+use regdef::prelude::*;
+
+/// Two places that cost a move unless they are one.
+#[derive(Clone, Copy)]
+pub(crate) struct Affinity<F: RegisterFile> {
+    pub feed: Feed<F>,
+    pub from: SegmentId,
+    pub to: SegmentId,
+    /// The copy or the tied instruction. An edge has none.
+    pub op: Option<OpId>,
+    pub weight: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Member<F: RegisterFile> {
+    /// The member that names the group, and has its `pool` and `size`.
+    leader: Value,
+    /// The members form a ring.
+    next: Value,
+    lane: Option<F::SubIdx>,
+    pool: PoolId,
+    /// How many members and segments it has.
+    size: (u32, u32),
+}
+
+pub(crate) struct Groups<F: RegisterFile> {
+    members: IdVec<Value, Member<F>>,
+    pub affinities: Vec<Affinity<F>>,
+}
+
+struct Coalescer<'a, 'm, F: RegisterFile> {
+    liveness: &'a Liveness,
+    pools: &'a mut Pools<'m, F>,
+    groups: Groups<F>,
+    /// Large groups that interfere, so that they are compared only once.
+    rivals: BTreeSet<(Value, Value)>,
+}
+
+/// How one group would lie in another.
+#[derive(Clone, Copy)]
+struct Nesting<R> {
+    outer: Value,
+    inner: Value,
+    /// One register of the outer group, and where the inner would be in it.
+    sample: R,
+    place: R,
+}
+
+/// A group with more segments than this is a large one.
+const LARGE: u32 = 64;
+
+impl<F: RegisterFile> Groups<F> {
+    pub fn of(program: &Program<'_, F>, liveness: &Liveness, pools: &mut Pools<'_, F>) -> Self {
+        let alone = |value| {
+            let size = (1, ids(liveness.range(value)).len() as u32);
+            Member { leader: value, next: value, lane: None, pool: program.pool_of(value), size }
+        };
+        let members = program.values.infos.ids().map(alone).collect();
+        let groups = Self { members, affinities: Vec::new() };
+        let mut affinities = affinities(program, liveness);
+        affinities.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let mut coalescer = Coalescer { liveness, pools, groups, rivals: BTreeSet::new() };
+        for affinity in &affinities {
+            let Feed { from, to } = affinity.feed;
+            let can_merge =
+                |value| !liveness.is_demoted[value] && !program.is_rematerialised(value);
+            if can_merge(from.root) && can_merge(to.root) && coalescer.merge(from, to).is_some() {
+                trace!("{} and {} are coalesced", from.root, to.root);
+            }
+        }
+        Self { affinities, ..coalescer.groups }
+    }
+
+    #[inline]
+    pub fn leader(&self, value: Value) -> Value {
+        self.members[value].leader
+    }
+
+    /// The registers that suit every member of the group of `value`.
+    #[inline]
+    pub fn pool(&self, value: Value) -> PoolId {
+        self.members[self.leader(value)].pool
+    }
+
+    #[inline]
+    pub fn lane(&self, value: Value) -> Option<F::SubIdx> {
+        self.members[value].lane
+    }
+
+    /// Where `value` is, if its group is in `reg`.
+    #[inline]
+    pub fn within(&self, value: Value, reg: F::Reg) -> Option<F::Reg> {
+        self.lane(value).map_or(Some(reg), |idx| reg.sub_reg(idx))
+    }
+
+    /// The members of the group of `value`, starting with it.
+    #[inline]
+    pub fn members(&self, value: Value) -> impl Iterator<Item = Value> + Clone {
+        let next =
+            move |member: &Value| Some(self.members[*member].next).filter(|next| *next != value);
+        core::iter::successors(Some(value), next)
+    }
+}
+
+fn affinities<F: RegisterFile>(program: &Program<'_, F>, liveness: &Liveness) -> Vec<Affinity<F>> {
+    let mut all = Vec::with_capacity(program.passed.items().len() + program.feeds.items().len());
+    let mut add = |feed: Feed<F>, chunks: [_; 2], op, weight: f32| {
+        let [from, to] = [(feed.from, chunks[0]), (feed.to, chunks[1])]
+            .map(|(piece, chunk)| liveness.segment(piece.root, chunk));
+        let weight = weight * move_cost(program.values.infos[feed.to.root].class);
+        all.push(Affinity { feed, from, to, op, weight });
+    };
+    for (id, chunk) in program.chunks.iter() {
+        for op in ids(chunk.ops.clone()) {
+            let tied = program.needs[op].iter().filter_map(|need| {
+                Some(Feed { from: need.reads?, to: Piece::whole(need.writes?) })
+            });
+            for feed in program.feeds[op].iter().copied().chain(tied) {
+                add(feed, [id, id], Some(op), chunk.weight);
+            }
+        }
+        for link in ids(chunk.links.clone()) {
+            for &feed in &program.passed[link] {
+                add(feed, [id, program.links[link].to], None, program.weight_of(link));
+            }
+        }
+    }
+    all
+}
+
+/// What a move within `class` costs, beside one that is a single instruction.
+#[inline]
+pub(crate) fn move_cost<C: RegisterClass>(class: C) -> f32 {
+    /// With no copy, a move is a store and a load at best.
+    const WITHOUT_COPY: f32 = 4.0;
+    class.copy_cost().map_or(WITHOUT_COPY, |cost| cost.max(1) as f32)
+}
+
+impl<F: RegisterFile> Coalescer<'_, '_, F> {
+    /// Merges the groups of two pieces so that those are in one place, if it can.
+    fn merge(&mut self, one: Piece<F>, other: Piece<F>) -> Option<()> {
+        let groups = &self.groups;
+        let [a, b] = [one, other].map(|piece| groups.leader(piece.root));
+        let pair = (a.min(b), a.max(b));
+        if a == b || self.rivals.contains(&pair) {
+            return None;
+        }
+        let rank = |leader| (self.pools[groups.pool(leader)].bits, groups.members[leader].size);
+        let (outer, inner) = if rank(a) >= rank(b) { (one, other) } else { (other, one) };
+        let nesting = self.nest(outer, inner)?;
+        let pool = self.common_pool(nesting)?;
+        let Nesting { outer, inner, sample, place } = nesting;
+        if self.interfere(nesting) {
+            if self.groups.members[inner].size.1.min(self.groups.members[outer].size.1) > LARGE {
+                self.rivals.insert(pair);
+            }
+            return None;
+        }
+
+        let groups = &mut self.groups;
+        let lane = |groups: &Groups<F>, member| match groups.within(member, place)? {
+            whole if whole == sample => Some(None),
+            part => sample.sub_reg_index(part).map(Some),
+        };
+        if place != sample && groups.members(inner).any(|member| lane(groups, member).is_none()) {
+            return None;
+        }
+        let mut member = inner;
+        for _ in 0..groups.members[inner].size.0 {
+            if place != sample {
+                groups.members[member].lane = lane(groups, member)?;
+            }
+            groups.members[member].leader = outer;
+            member = groups.members[member].next;
+        }
+        let (kept, lost) = (groups.members[outer], groups.members[inner]);
+        let size = (kept.size.0 + lost.size.0, kept.size.1 + lost.size.1);
+        groups.members[outer] = Member { next: lost.next, pool, size, ..kept };
+        groups.members[inner].next = kept.next;
+        Some(())
+    }
+
+    fn nest(&self, outer: Piece<F>, inner: Piece<F>) -> Option<Nesting<F::Reg>> {
+        let groups = &self.groups;
+        let locate = |piece: Piece<F>, reg| piece.within(groups.within(piece.root, reg)?);
+        let [wide, narrow] = [outer, inner].map(|piece| &self.pools[groups.pool(piece.root)]);
+        if wide.is_fixed || narrow.is_fixed {
+            return None;
+        }
+        let sample = wide.regs[0];
+        let target = locate(outer, sample)?;
+        let parts = sample.sub_regs().map(|(_, part)| part);
+        let mut places = [target, sample].into_iter().chain(parts);
+        let place = places
+            .find(|place| place.bits() == narrow.bits && locate(inner, *place) == Some(target))?;
+        let [outer, inner] = [outer, inner].map(|piece| groups.leader(piece.root));
+        Some(Nesting { outer, inner, sample, place })
+    }
+
+    /// The registers that suit both groups, unless that would leave one of them too few.
+    fn common_pool(&mut self, nesting: Nesting<F::Reg>) -> Option<PoolId> {
+        let [wide, narrow] = [nesting.outer, nesting.inner].map(|leader| self.groups.pool(leader));
+        let (filter, had) = match nesting.place == nesting.sample {
+            true if wide == narrow => return Some(wide),
+            true => (Filter::InPool(narrow), self.pools[narrow].regs.len()),
+            false => (Filter::PartInPool(nesting.sample.sub_reg_index(nesting.place)?, narrow), 0),
+        };
+        let common = self.pools.narrowed(wide, filter);
+        let [left, wide] = [common, wide].map(|pool| self.pools[pool].regs.len());
+        (2 * left >= wide.max(had)).then_some(common)
+    }
+
+    fn interfere(&self, Nesting { outer, inner, sample, place }: Nesting<F::Reg>) -> bool {
+        let (groups, liveness) = (&self.groups, self.liveness);
+        let lane = |value| {
+            groups.within(value, if groups.leader(value) == outer { sample } else { place })
+        };
+        let [small, large] = match groups.members[inner].size.1 <= groups.members[outer].size.1 {
+            true => [inner, outer],
+            false => [outer, inner],
+        };
+        let mut segments = groups.members(small).flat_map(|member| ids(liveness.range(member)));
+        segments.any(|id| {
+            let ours = &liveness.segments[id];
+            let clashes = |id: SegmentId| {
+                let theirs = &liveness.segments[id];
+                theirs.from < ours.to
+                    && ours.from < theirs.to
+                    && groups.leader(theirs.value) == large
+                    && lane(ours.value).zip(lane(theirs.value)).is_none_or(|(a, b)| a.overlaps(b))
+            };
+            // Look through the chunk's segments or the group's members, whichever are fewer.
+            let neighbours = &liveness.in_chunk[ours.chunk];
+            if neighbours.len() <= 4 * groups.members[large].size.0 as usize {
+                neighbours.iter().copied().any(clashes)
+            } else {
+                groups
+                    .members(large)
+                    .filter_map(|member| liveness.find(member, ours.chunk))
+                    .any(clashes)
+            }
+        })
+    }
+}
