@@ -138,7 +138,6 @@ impl<'a> Assembler<'a> {
         let opcode = match (mnemonic, src) {
             ("imul", _) => return self.encode(bits, &[0x0f, 0xaf], dst, src),
             ("movzx", _) => return self.encode(bits, &[0x0f, 0xb6 | wide], dst, src),
-            ("mov", Operand::Stack { .. }) => return self.encode(bits, &[0x8a | wide], dst, src),
             ("add", _) => 0x00,
             ("and", _) => 0x20,
             ("sub", _) => 0x28,
@@ -148,7 +147,11 @@ impl<'a> Assembler<'a> {
             ("mov", _) => 0x88,
             _ => return Err("no such instruction".into()),
         };
-        self.encode(bits, &[opcode | wide], src, dst)
+        match src {
+            // This bit turns the direction round.
+            Operand::Stack { .. } => self.encode(bits, &[opcode | 2 | wide], dst, src),
+            _ => self.encode(bits, &[opcode | wide], src, dst),
+        }
     }
 
     fn sse(&mut self, mnemonic: &str, dst: Operand, src: Operand) -> Result<()> {

@@ -31,12 +31,20 @@ pub fn target() -> Target<X86_64> {
         ],
         select,
         is_two_address: true,
+        in_slot: Some(in_slot),
+        zero: None,
+        far_jump: None,
         jump: "jmp $",
         jump_if_nonzero: "test {0}, {0}\njne $",
         call: "call $",
         open_frame: "sub rsp, $",
         close_frame_and_return: "add rsp, $\nret",
     }
+}
+
+fn in_slot(bits: u32, offset: u32) -> String {
+    let size = ["byte", "word", "dword", "qword"][(bits / 8).ilog2() as usize];
+    format!("{size} ptr [rsp + {offset}]")
 }
 
 fn select(op: Op, to: Ty, from: Ty) -> Option<String> {

@@ -31,7 +31,11 @@ pub fn target() -> Target<AArch64> {
             Parts { whole: I64, part: F64, at: &[] },
         ],
         select,
-        is_two_address: false,
+        // It need not be, but so a machine with tuples has tied operands too.
+        is_two_address: true,
+        in_slot: None,
+        zero: None,
+        far_jump: None,
         jump: "b $",
         jump_if_nonzero: "cbnz {0}, $",
         call: "bl $",

@@ -34,6 +34,9 @@ pub fn target() -> Target<Arm> {
         ],
         select,
         is_two_address: false,
+        in_slot: None,
+        zero: None,
+        far_jump: None,
         // Nothing runs into what follows a jump, so the constants can lie there.
         jump: "b $\n.ltorg",
         jump_if_nonzero: "cmp {0}, #0\nbne $",

@@ -1,7 +1,7 @@
 //! Seeded functions: structured code over many variables, all of which go into the result.
 
 use crate::backend::Target;
-use crate::backend::ir::{Binary, Exit, Function, Op, Ty, Var};
+use crate::backend::ir::{Binary, Exit, Function, Label, Op, Ty, Var};
 use crate::dice::Dice;
 use regdef::RegisterFile;
 
@@ -106,16 +106,21 @@ impl Writer<'_> {
 
     fn statements(&mut self, f: &mut Function, depth: usize) {
         for _ in 0..=self.dice.below(6) {
-            match self.dice.below(12) {
-                0 | 1 if depth > 0 => self.repeat(f, depth - 1),
-                2 if depth > 0 => self.branch(f, depth - 1),
-                3 => self.call(f),
-                4 | 5 => self.exchange(f),
-                _ => {
-                    let ty = self.dice.pick(&self.menu.types);
-                    let value = self.expression(f, ty);
-                    self.assign(f, value);
-                }
+            self.statement(f, depth);
+        }
+    }
+
+    fn statement(&mut self, f: &mut Function, depth: usize) {
+        match self.dice.below(12) {
+            0 | 1 if depth > 0 => self.repeat(f, depth - 1),
+            2 if depth > 0 => self.branch(f, depth - 1),
+            6 if depth == 1 && self.dice.chance(40) => self.switch(f),
+            3 => self.call(f),
+            4 | 5 => self.exchange(f),
+            _ => {
+                let ty = self.dice.pick(&self.menu.types);
+                let value = self.expression(f, ty);
+                self.assign(f, value);
             }
         }
     }
@@ -138,17 +143,31 @@ impl Writer<'_> {
         let [nonzero, zero] = [f.block(&[]), f.block(&[])];
         f.exit(Exit::Branch { on, nonzero, zero });
 
+        self.arms(f, &[nonzero, zero], |writer, f| writer.statements(f, depth));
+    }
+
+    fn switch(&mut self, f: &mut Function) {
+        let tested = self.var(f, self.menu.word);
+        let mask = f.constant(self.menu.word, 15);
+        let on = f.binary(Binary::And, tested, mask);
+        let arms = Vec::from_iter((0..8 + self.dice.below(9)).map(|_| f.block(&[])));
+        f.exit(Exit::Switch { on, arms: arms.clone() });
+        self.arms(f, &arms, |writer, f| writer.statement(f, 0));
+    }
+
+    /// Fills each of `arms`, and joins them.
+    fn arms(&mut self, f: &mut Function, arms: &[Label], fill: impl Fn(&mut Self, &mut Function)) {
         let before = self.vars.clone();
-        let ends = [nonzero, zero].map(|arm| {
-            f.enter(arm);
+        let ends = Vec::from_iter(arms.iter().map(|arm| {
+            f.enter(*arm);
             self.vars.clone_from(&before);
-            self.statements(f, depth);
+            fill(self, f);
             let end = f.block(&[]);
             f.exit(Exit::Jump(end, vec![]));
             (end, self.vars.clone())
-        });
-        let differ =
-            Vec::from_iter((0..before.len()).filter(|at| ends[0].1[*at] != ends[1].1[*at]));
+        }));
+        let differs = |at: &usize| ends.iter().any(|(_, vars)| vars[*at] != self.vars[*at]);
+        let differ = Vec::from_iter((0..before.len()).filter(differs));
         let join = f.block(&f.types_of(&self.get(&differ)));
         for (end, vars) in ends {
             f.enter(end);

@@ -1,11 +1,12 @@
 //! Writes an allocated function as assembly.
 
+use super::ir::{Binary, Op};
 use super::lower::{Lowered, Opcode, label};
 use super::{Result, Target};
-use regdef::moves::{Slot, Spare, Transfer};
+use regdef::moves::{Place, Slot, Source, Spare, Transfer};
 use regdef::operands::Syntax;
 use regdef::prelude::*;
-use regdef_alloc::{Allocation, Function, Inst};
+use regdef_alloc::{Allocation, Edit, Function, Inst};
 
 pub fn emit<F: RegisterFile>(
     target: &Target<F>,
@@ -24,10 +25,11 @@ pub fn emit<F: RegisterFile>(
         out.text += &format!("{}:\n", label(name, nth));
         let insts = lowered.body.insts(*block);
         for inst in insts {
-            allocation.before(inst).iter().for_each(|step| out.lines(&step.to_string()));
+            allocation.edits(inst).try_for_each(|edit| out.edit(edit))?;
             let reg = || allocation.regs(inst)[0];
             match lowered.opcodes.get(&inst) {
-                None => {}
+                None | Some(Opcode::Literal(_)) => {}
+                Some(Opcode::Switch(arms)) => out.switch(inst, arms)?,
                 Some(Opcode::Text(text)) => out.lines(&out.fill(inst, text)?),
                 Some(Opcode::Outgoing(slot)) => {
                     out.transfer([Transfer::new(*slot, reg()).with_bits(8 * slot.bytes)])?
@@ -58,6 +60,38 @@ impl<F: RegisterFile> Writer<'_, F> {
         self.text.extend(lines.lines().flat_map(|line| ["    ", line, "\n"]));
     }
 
+    fn edit(&mut self, edit: Edit<F>) -> Result<()> {
+        match edit {
+            Edit::Step(step) => self.lines(&step.to_string()),
+            Edit::Rematerialise { inst, reg } => {
+                let Opcode::Literal(bits) = self.lowered.opcodes[&inst] else {
+                    return Err("only a literal is rematerialisable".into());
+                };
+                self.transfer([Transfer::new(reg, Source::Constant(bits))])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tests for each arm in turn.
+    fn switch(&mut self, inst: Inst, arms: &[String]) -> Result<()> {
+        let Target { select, word, jump, jump_if_nonzero, .. } = *self.target;
+        let subtract = select(Op::Binary(Binary::Sub), word, word).ok_or("nothing subtracts")?;
+        let test =
+            [&subtract.replace("{1}", "{0}").replace("{2}", "{1}"), jump_if_nonzero].join("\n");
+        let (last, others) = arms.split_last().ok_or("a switch has no arms")?;
+        for (number, arm) in (0..).zip(others) {
+            self.transfer([Transfer::new(
+                self.allocation.regs(inst)[0],
+                Source::Constant(number),
+            )])?;
+            self.lines(&self.fill(inst, &test)?.replace('$', &format!("{arm}_not")));
+            self.lines(&format!("{}\n{arm}_not:", jump.replace('$', arm)));
+        }
+        self.lines(&jump.replace('$', last));
+        Ok(())
+    }
+
     /// The mover knows the loads and stores, so a target need not list them again.
     fn transfer(&mut self, transfers: impl IntoIterator<Item = Transfer<F>>) -> Result<()> {
         for step in self.target.mover.plan(&Vec::from_iter(transfers), &Spare::NONE)? {
@@ -81,9 +115,12 @@ impl<F: RegisterFile> Writer<'_, F> {
     fn operand(&self, inst: Inst, hole: &str) -> Option<String> {
         let (position, detail) = hole.split_at_checked(1)?;
         let position: usize = position.parse().ok()?;
-        let reg = *self.allocation.regs(inst).get(position)?;
         let body = &self.lowered.body;
-        let class = body.class(body.operands(inst)[position].value);
+        let class = body.class(body.operands(inst).get(position)?.value);
+        let reg = match self.allocation.places(inst).nth(position)? {
+            Place::Reg(reg) => reg,
+            Place::Slot(slot) => return Some(self.target.in_slot?(class.bits(), slot.offset)),
+        };
         let syntax = Syntax::new(class, self.target.mover.mode());
         Some(match detail.split_at_checked(1) {
             None => syntax.display(reg).to_string(),

@@ -32,6 +32,9 @@ pub fn interpret(
             Exit::Jump(to, vars) => (*to, read(&values, vars)),
             Exit::Branch { on, zero, .. } if number(&values[on.0]) == 0 => (*zero, vec![]),
             Exit::Branch { nonzero, .. } => (*nonzero, vec![]),
+            Exit::Switch { on, arms } => {
+                (arms[number(&values[on.0]).min(arms.len() as u64 - 1) as usize], vec![])
+            }
             Exit::Return(var) => return values[var.0].clone(),
         };
     }

@@ -82,6 +82,11 @@ pub enum Exit {
         nonzero: Label,
         zero: Label,
     },
+    /// Goes to the arm with the number of a word, or else to the last. Nothing else may lead to them.
+    Switch {
+        on: Var,
+        arms: Vec<Label>,
+    },
     Return(Var),
 }
 

@@ -24,6 +24,10 @@ pub enum Opcode {
     Incoming(Slot),
     /// Stores an argument for a call.
     Outgoing(Slot),
+    /// Makes a word that is too large to be an immediate.
+    Literal(u128),
+    /// Goes to one of these labels. Its operands are a temporary, and the number of the arm.
+    Switch(Vec<String>),
     Return,
 }
 
@@ -101,22 +105,36 @@ impl<F: RegisterFile> Lowering<'_, F> {
         let indices = |whole, part| self.target.indices(whole, part).unwrap_or_default();
         match inst.op {
             Op::Call(name) => self.call(name, inst)?,
+            Op::Constant(bits) if to == self.target.word && bits > 0xffff => {
+                let made = self.out.body.rematerialisable(result);
+                self.out.opcodes.insert(made, Opcode::Literal(bits));
+            }
             Op::Constant(bits) => _ = self.out.body.constant(result, bits),
             Op::Part(nth) if is_copy => {
                 self.take(result, args[0], indices(from, to).get(nth).copied())
             }
             Op::Build if is_copy => {
-                self.out.body.build(result, indices(to, from).iter().copied().zip(args));
+                let (body, class) = (&mut self.out.body, self.target.class(to)?);
+                let mut tuple = body.value(class);
+                body.undefined(tuple);
+                for (&idx, part) in indices(to, from).iter().zip(args) {
+                    let next = body.value(class);
+                    body.insert(next, tuple, idx, part);
+                    tuple = next;
+                }
+                body.copy(result, tuple);
             }
             op => {
                 let text = (self.target.select)(op, to, from)
                     .ok_or_else(|| format!("no instruction does {op:?} from {from:?} to {to:?}"))?;
                 let is_tied = self.target.is_two_address && matches!(op, Op::Binary(_));
                 let def = if is_tied { Operand::def(result).tied(1) } else { Operand::def(result) };
-                self.push(
-                    Opcode::Text(text),
-                    [def].into_iter().chain(args.into_iter().map(Operand::read)),
-                );
+                let mut operands =
+                    Vec::from_iter([def].into_iter().chain(args.into_iter().map(Operand::read)));
+                if let (Op::Binary(_), Some(_)) = (op, self.target.in_slot) {
+                    operands[2] = operands[2].or_slot();
+                }
+                self.push(Opcode::Text(text), operands);
             }
         }
         Ok(())
@@ -133,7 +151,11 @@ impl<F: RegisterFile> Lowering<'_, F> {
         let aimed = |text: &str, to: &Label| text.replace('$', &label(&self.function.name, to.0));
         match exit {
             Exit::Jump(to, vars) => {
-                self.push(Opcode::Text(aimed(self.target.jump, to)), []);
+                let word = self.target.class(self.target.word)?;
+                let temporary =
+                    self.target.far_jump.map(|_| Operand::def(self.out.body.value(word)));
+                let text = self.target.far_jump.unwrap_or(self.target.jump);
+                self.push(Opcode::Text(aimed(text, to)), temporary);
                 self.out
                     .body
                     .edge(self.out.blocks[to.0], vars.iter().map(|var| self.values[var.0]));
@@ -144,6 +166,17 @@ impl<F: RegisterFile> Lowering<'_, F> {
                 self.push(Opcode::Text(jumps.join("\n")), [Operand::read(self.values[on.0])]);
                 self.out.body.edge(self.out.blocks[nonzero.0], []);
                 self.out.body.edge(self.out.blocks[zero.0], []);
+            }
+            Exit::Switch { on, arms } => {
+                let temporary = self.out.body.value(self.target.class(self.target.word)?);
+                let labels = arms.iter().map(|arm| aimed("$", arm)).collect();
+                self.push(
+                    Opcode::Switch(labels),
+                    [Operand::def(temporary), Operand::late_read(self.values[on.0])],
+                );
+                for arm in arms {
+                    self.out.body.edge(self.out.blocks[arm.0], []);
+                }
             }
             Exit::Return(var) => {
                 let carriers = self.place(&[], Some(*var))?;

@@ -26,7 +26,13 @@ pub struct Target<F: RegisterFile> {
     pub select: fn(Op, Ty, Ty) -> Option<String>,
     /// Whether an [`Op::Binary`] overwrites its first argument.
     pub is_two_address: bool,
+    /// How a binary operation names a slot as its last operand, given its bits and its offset.
+    pub in_slot: Option<fn(u32, u32) -> String>,
+    /// The register that reads as zero.
+    pub zero: Option<F::Reg>,
     pub jump: &'static str,
+    /// One that goes further, and changes `{0}` on the way.
+    pub far_jump: Option<&'static str>,
     pub jump_if_nonzero: &'static str,
     pub call: &'static str,
     pub open_frame: &'static str,
@@ -44,7 +50,8 @@ pub struct Parts<F: RegisterFile> {
 impl<F: RegisterFile> Target<F> {
     /// With every register that the convention allows.
     pub fn machine(&self) -> Machine<F> {
-        Machine::new(self.mover.clone()).with_convention(&self.convention)
+        let machine = Machine::new(self.mover.clone()).with_convention(&self.convention);
+        self.zero.into_iter().fold(machine, Machine::with_zero)
     }
 
     pub fn class(&self, ty: Ty) -> Result<F::Class, String> {
