@@ -1,12 +1,11 @@
 //! Converts, allocates and checks the functions of machine IR.
 
 use super::convert::{ConstantOf, Converted, convert};
-use super::facts::Facts;
+use super::facts::{Facts, FunctionFacts};
 use super::mir;
 use crate::save::Saver;
 use anyhow::{Context, Result, anyhow};
 use cpu_time::ThreadTime;
-use regdef::UnitSet;
 use regdef::prelude::*;
 use regdef_alloc::{Allocation, Allocator, Inst, Listing, Machine, check};
 use std::collections::HashMap;
@@ -38,18 +37,18 @@ impl<'a, F: RegisterFile> Batch<'a, F> {
         Self { facts, base, constant_of, machines: Vec::new(), jobs: Vec::new() }
     }
 
-    /// Converts `function`, given what LLVM has `reserved` in each.
+    /// Converts `function`, given what LLVM says of each.
     pub fn add(
         &mut self,
         function: &'a mir::Function,
-        reserved: &HashMap<String, UnitSet<F>>,
+        all: &HashMap<String, FunctionFacts<F>>,
     ) -> Result<()> {
         let name = &function.name;
-        let reserved =
-            *reserved.get(name).with_context(|| format!("LLVM knows no function {name}"))?;
-        let reserved = reserved | *self.base.reserved();
-        let converted = convert(function, self.facts, &reserved, self.constant_of)
+        let own = all.get(name).with_context(|| format!("LLVM knows no function {name}"))?;
+        let reserved = own.reserved | *self.base.reserved();
+        let mut converted = convert(function, self.facts, &reserved, self.constant_of)
             .with_context(|| format!("cannot convert {name}"))?;
+        converted.set_frequencies(function, &own.frequencies)?;
         let known = self.machines.iter().position(|machine| *machine.reserved() == reserved);
         let machine = known.unwrap_or(self.machines.len());
         if known.is_none() {

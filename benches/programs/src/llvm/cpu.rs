@@ -52,10 +52,10 @@ pub fn judge<C: Cpu>(sources: &Sources, options: &Options) -> Result<Report> {
     ensure!(!module.functions.is_empty(), "the files define no function");
 
     let answer = facts::ask(&facts::build_helper()?, &ssa, true)?;
-    let (facts, reserved) = (Facts::<C>::parse(&answer)?, facts::reserved(&answer));
+    let (facts, functions) = (Facts::<C>::parse(&answer)?, facts::functions(&answer)?);
     let mut batch = Batch::new(&facts, cpus::machine(), C::constant_of);
     for function in &module.functions {
-        batch.add(function, &reserved)?;
+        batch.add(function, &functions)?;
     }
     let allocated = folder.join("allocated.mir");
     let functions = allocate(&batch, &facts, &Saver::new(&folder, options))?;

@@ -2,13 +2,18 @@
 // usage: facts FILE.mir [--target]
 //
 //   function NAME RESERVED...           for each function
+//   frequencies NAME FREQUENCY...       of its blocks, in order
 // and with --target:
 //   opcode NAME FLAG... USE=DEF...      the positions of its tied operands
 //   mask NAME PRESERVED...
 //   class NAME MEMBER...
 //   parts CLASS INDEX=REGISTER...       the sub-registers of the class's first member
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
+#include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -29,6 +34,7 @@ static void printOpcodes(const TargetInstrInfo &opcodes) {
     outs() << "opcode " << opcodes.getName(opcode);
     if (desc.isTerminator()) outs() << " terminator";
     if (desc.isBarrier()) outs() << " barrier";
+    if (desc.isRematerializable() && !desc.mayLoad()) outs() << " rematerialisable";
     for (unsigned use = 0; use < desc.getNumOperands(); ++use)
       if (int def = desc.getOperandConstraint(use, MCOI::TIED_TO); def >= 0)
         outs() << " " << use << "=" << def;
@@ -53,6 +59,19 @@ static void printRegisters(const TargetRegisterInfo &regs) {
              << regs.getName(part.getSubReg());
     outs() << "\n";
   }
+}
+
+// They are the ones that the greedy allocator goes by.
+static void printFrequencies(MachineFunction &function) {
+  if (function.empty()) return;
+  MachineDominatorTree dominators(function);
+  MachineLoopInfo loops(dominators);
+  MachineBranchProbabilityInfo odds;
+  MachineBlockFrequencyInfo frequencies(function, odds, loops);
+  outs() << "frequencies " << function.getName();
+  for (const MachineBasicBlock &block : function)
+    outs() << " " << frequencies.getBlockFreqRelativeToEntryBlock(&block);
+  outs() << "\n";
 }
 
 static int fail(const Twine &message) {
@@ -83,7 +102,7 @@ int main(int argc, char **argv) {
 
   bool wantsTarget = argc > 2;
   for (const Function &declared : *module) {
-    const MachineFunction *function = functions.getMachineFunction(declared);
+    MachineFunction *function = functions.getMachineFunction(declared);
     if (!function) continue;
     const TargetRegisterInfo &regs = *function->getSubtarget().getRegisterInfo();
     if (std::exchange(wantsTarget, false)) {
@@ -98,5 +117,6 @@ int main(int argc, char **argv) {
       if (isReserved(reg) && none_of(regs.subregs(reg), isReserved))
         outs() << " " << regs.getName(reg);
     outs() << "\n";
+    printFrequencies(*function);
   }
 }

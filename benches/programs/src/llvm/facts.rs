@@ -26,6 +26,8 @@ pub struct Opcode {
     pub is_terminator: bool,
     /// Whether control never reaches what follows it.
     pub is_barrier: bool,
+    /// Whether it gives the same wherever it stands, if it reads no register.
+    pub is_rematerialisable: bool,
     /// Positions of a use, and of the definition that is tied to it.
     ties: Vec<(usize, usize)>,
 }
@@ -73,12 +75,25 @@ fn lines<'a>(
     })
 }
 
-/// The registers that LLVM reserves in each function. Those that regdef lacks need no reserving.
-pub fn reserved<F: RegisterFile>(answer: &str) -> HashMap<String, UnitSet<F>> {
-    let functions = lines(answer, "function ");
-    functions
-        .map(|(name, regs)| (name.into(), regs.filter_map(F::Reg::from_name).collect()))
-        .collect()
+/// What LLVM says of one function.
+pub struct FunctionFacts<F: RegisterFile> {
+    /// Those that regdef lacks need no reserving.
+    pub reserved: UnitSet<F>,
+    /// Of its blocks, in order.
+    pub frequencies: Vec<f32>,
+}
+
+pub fn functions<F: RegisterFile>(answer: &str) -> Result<HashMap<String, FunctionFacts<F>>> {
+    let mut all = HashMap::new();
+    for (name, regs) in lines(answer, "function ") {
+        let reserved = regs.filter_map(F::Reg::from_name).collect();
+        all.insert(name.to_string(), FunctionFacts { reserved, frequencies: Vec::new() });
+    }
+    for (name, numbers) in lines(answer, "frequencies ") {
+        let facts = all.get_mut(name).with_context(|| format!("LLVM knows no function {name}"))?;
+        facts.frequencies = numbers.map(str::parse).collect::<Result<_, _>>()?;
+    }
+    Ok(all)
 }
 
 impl<F: RegisterFile> Facts<F> {
@@ -89,6 +104,7 @@ impl<F: RegisterFile> Facts<F> {
             for word in words {
                 opcode.is_terminator |= word == "terminator";
                 opcode.is_barrier |= word == "barrier";
+                opcode.is_rematerialisable |= word == "rematerialisable";
                 if let Some((used, def)) = word.split_once('=') {
                     opcode.ties.push((used.parse()?, def.parse()?));
                 }

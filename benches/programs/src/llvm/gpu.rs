@@ -44,7 +44,7 @@ struct Unit {
     headers: PathBuf,
     ssa: Module,
     greedy: Module,
-    reserved: HashMap<String, UnitSet<Amdgpu>>,
+    functions: HashMap<String, facts::FunctionFacts<Amdgpu>>,
 }
 
 pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Report> {
@@ -72,7 +72,7 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
     for unit in &units {
         for (function, peer) in unit.ssa.functions.iter().zip(&unit.greedy.functions) {
             ensure!(function.name == peer.name, "llc has reordered the functions");
-            batch.add(function, &unit.reserved)?;
+            batch.add(function, &unit.functions)?;
             peers.push(peer);
         }
     }
@@ -167,7 +167,7 @@ fn lower(bitcode: PathBuf, helper: &Path) -> Result<Unit> {
     Ok(Unit {
         ssa,
         greedy: Module::parse(&tools::read(&greedy)?)?,
-        reserved: facts::reserved(&facts::ask(helper, &headers, false)?),
+        functions: facts::functions(&facts::ask(helper, &headers, false)?)?,
         bitcode,
         headers,
     })

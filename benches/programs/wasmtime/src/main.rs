@@ -18,6 +18,7 @@ const AARCH64: &str = "aarch64-unknown-linux-gnu";
 fn engine(triple: &str) -> Result<Engine> {
     let mut config = Config::new();
     config.target(triple)?;
+    config.debug_info(std::env::var_os("DEBUG_INFO").is_some());
     if triple == X86_64 {
         // SAFETY: Wasmtime checks that the processor has these features before it loads such code.
         unsafe { config.cranelift_flag_enable("x86-64-v3") };

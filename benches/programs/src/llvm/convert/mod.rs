@@ -5,6 +5,7 @@
 //! | `%7`, and the block that comes seventh | `v7`, `block7` |
 //! | `PHI` | A parameter. Each edge that has no place for moves gets a block. |
 //! | `COPY`, `REG_SEQUENCE` and their kin, and moves of an immediate | Copies and constants: see `pseudos` |
+//! | An instruction that LLVM would rematerialise, and that reads no register | A rematerialisable one |
 //! | A register that could be allocated, such as `$x0` at a call | A value, with fixed operands |
 //! | Any other register, such as the flags | Nothing |
 //! | A block's terminators | One instruction |
@@ -36,6 +37,26 @@ pub struct Converted<F: RegisterFile> {
 impl<F: RegisterFile> Converted<F> {
     pub fn splits_an_edge(&self, block: Block) -> bool {
         block.0 as usize >= self.own_blocks
+    }
+
+    /// Gives the blocks of `function` their `frequencies`, and those that split its edges their shares.
+    pub fn set_frequencies(&mut self, function: &mir::Function, frequencies: &[f32]) -> Result<()> {
+        for ((block, own), &frequency) in (0..).map(Block).zip(&function.blocks).zip(frequencies) {
+            self.body.set_frequency(block, frequency);
+            for (to, (_, odds)) in
+                self.body.successors(block).to_vec().into_iter().zip(&own.successors)
+            {
+                // LLVM writes them as fractions of 2^31, unless it has none.
+                let share = match odds.strip_prefix("(0x").and_then(|odds| odds.strip_suffix(')')) {
+                    Some(hex) => u32::from_str_radix(hex, 16)? as f32 / (1u32 << 31) as f32,
+                    None => 1.0 / own.successors.len() as f32,
+                };
+                if self.splits_an_edge(to) {
+                    self.body.set_frequency(to, frequency * share);
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Converts the instructions that the allocator carries out: copies, tuples and constants.
 
 use super::{Converter, Source, value_of};
-use crate::llvm::mir::{Instruction, Name, RegOperand};
+use crate::llvm::mir::{Instruction, Name, RegOperand, VReg};
 use anyhow::{Context, Result, ensure};
 use regdef::UnitSet;
 use regdef::prelude::*;
@@ -13,6 +13,16 @@ impl<F: RegisterFile> Converter<'_, F> {
         if let Some(number) = self.constant(inst) {
             let dst = self.destination(inst)?;
             self.define_constant(dst, number as u64, inst);
+            return Ok(());
+        }
+        if self.is_rematerialisable(inst)? {
+            let (dst, mut template) = (self.destination(inst)?, inst.clone());
+            template.regs_mut().for_each(|def| def.name = Name::Virtual(VReg(0)));
+            let made = self.out.body.rematerialisable(dst);
+            self.note(
+                made,
+                Source { insts: vec![template], comment: inst.to_string(), ..Source::default() },
+            );
             return Ok(());
         }
         let uses = match inst.opcode.as_str() {
@@ -33,6 +43,12 @@ impl<F: RegisterFile> Converter<'_, F> {
         };
         let dst = self.destination(inst)?;
         self.assemble(dst, uses, inst)
+    }
+
+    fn is_rematerialisable(&self, inst: &Instruction) -> Result<bool> {
+        let [(0, def)] = Vec::from_iter(inst.regs())[..] else { return Ok(false) };
+        let is_plain = |vreg| def.is_def && def.part.is_none() && !self.widened.contains_key(&vreg);
+        Ok(def.vreg().is_some_and(is_plain) && self.facts.opcode(inst)?.is_rematerialisable)
     }
 
     /// Whether `inst` is a copy that the allocator can carry out. One of `$sp` is not.

@@ -12,6 +12,7 @@ impl Cpu for AArch64 {
     const COMMENT: &str = "//";
     const LIVE_IN_CLASSES: &[Class] = &[GPR64, FPR128];
     const CONVENTION: Convention<Self> = aarch64::abi::AAPCS64;
+    const ZERO: Option<aarch64::Reg> = Some(aarch64::Reg::XZR);
 
     fn moves() -> impl Iterator<Item = moves::Instruction<Self>> {
         aarch64::moves::all()

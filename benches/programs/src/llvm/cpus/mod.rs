@@ -24,6 +24,9 @@ pub trait Cpu: RegisterFile {
     /// Its registers must be saved as this says. What is reserved, LLVM says for each function.
     const CONVENTION: Convention<Self>;
 
+    /// The register that reads as zero.
+    const ZERO: Option<Self::Reg> = None;
+
     fn moves() -> impl Iterator<Item = moves::Instruction<Self>>;
 
     /// See [`ConstantOf`](super::convert::ConstantOf).
@@ -74,7 +77,9 @@ pub fn machine<C: Cpu>() -> Machine<C> {
     let moves =
         C::moves().filter(|by| C::spelling(by).is_some()).map(moves::Instruction::with_far_reach);
     let mover = Mover::new(moves, regdef::FileMode::DEFAULT);
-    Machine::new(mover).with_convention(&Convention { reserved: &[], ..C::CONVENTION })
+    let machine =
+        Machine::new(mover).with_convention(&Convention { reserved: &[], ..C::CONVENTION });
+    C::ZERO.into_iter().fold(machine, Machine::with_zero)
 }
 
 /// Whether `operand` is a register whose name is one of `letters` and a number.

@@ -12,7 +12,7 @@ use super::mir::{self, Instruction, Label, Name, Operand, RegOperand, field};
 use anyhow::{Context, Result};
 use regdef::UnitSet;
 use regdef::prelude::*;
-use regdef_alloc::{Allocation, Block, Function};
+use regdef_alloc::{Allocation, Block, Edit, Function, Inst, Kind};
 use steps::Frame;
 
 pub fn rewrite<C: Cpu>(
@@ -28,13 +28,18 @@ pub fn rewrite<C: Cpu>(
     let code = |block: Block| -> Result<Vec<Instruction>> {
         let mut code = Vec::new();
         for inst in body.insts(block) {
-            for step in allocation.before(inst) {
-                code.push(frame.write(step)?);
+            let source = |inst: Inst| &job.converted.sources[inst.0 as usize];
+            for edit in allocation.edits(inst) {
+                match edit {
+                    Edit::Step(step) => code.push(frame.write(&step)?),
+                    Edit::Rematerialise { inst, reg } => {
+                        code.extend(with_registers(source(inst), &[reg])?)
+                    }
+                }
             }
-            code.extend(with_registers(
-                &job.converted.sources[inst.0 as usize],
-                allocation.regs(inst),
-            )?);
+            if body.kind(inst) == Kind::Plain {
+                code.extend(with_registers(source(inst), allocation.regs(inst))?);
+            }
         }
         Ok(code)
     };
@@ -43,7 +48,7 @@ pub fn rewrite<C: Cpu>(
     for (block, old_block) in (0..).map(Block).zip(&old.blocks) {
         new.blocks.push(mir::Block { insts: code(block)?, ..old_block.clone() });
         for (&to, (label, _)) in body.successors(block).iter().zip(&old_block.successors) {
-            let has_steps = body.insts(to).any(|inst| !allocation.before(inst).is_empty());
+            let has_steps = body.insts(to).any(|inst| allocation.edits(inst).next().is_some());
             if has_steps && job.converted.splits_an_edge(to) {
                 splits.push(edges::Split { from: old_block.label, to: *label, code: code(to)? });
             }
@@ -64,8 +69,9 @@ fn with_registers<F: RegisterFile>(
     for inst in &mut insts {
         for operand in inst.regs_mut() {
             if let Some(position) = operand.vreg() {
-                operand.name = Name::Physical(name_of(regs[position.0 as usize]));
-                operand.is_renamable = true;
+                let reg = regs[position.0 as usize];
+                operand.name = Name::Physical(name_of(reg));
+                operand.is_renamable = !reg.is_constant();
             }
         }
         // Without it, a later pass would take `mov w0, w0` for a copy that does nothing.
