@@ -196,7 +196,7 @@ fn the_units_that_a_kernel_reserves_leave_its_whole_budget() {
     let mover = Mover::new(amdgpu::moves::all(gfx900), gfx900.mode());
     let machine = Machine::new(mover).with_reserved(reserved.units());
     assert_eq!(amdgpu::Class::VGPR_32.free_regs_in(machine.reserved(), gfx900.mode()).count(), 32);
-    assert_eq!(machine.reserved().overlapping_regs() - *reserved, regdef::RegSet::EMPTY);
+    assert_eq!(reserved.units().overlapping_regs() - *reserved, regdef::RegSet::EMPTY);
     assert_eq!(UnitSet::from(reserved), reserved.units());
 }
 
