@@ -43,7 +43,7 @@ fn mutation() -> impl Strategy<Value = Mutation> {
         1 => any::<Index>().prop_map(Mutation::SwapWithNext),
         1 => any::<(Index, Index)>().prop_map(|(at, other)| Mutation::Replace(at, other)),
         2 => any::<(Index, Index)>().prop_map(|(at, other)| Mutation::Rename(at, other)),
-        2 => (any::<Index>(), numbers).prop_map(|(at, number)| Mutation::Renumber(at, number)),
+        4 => (any::<Index>(), numbers).prop_map(|(at, number)| Mutation::Renumber(at, number)),
     ]
 }
 
