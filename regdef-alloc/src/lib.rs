@@ -108,7 +108,8 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
         let slots = slots::Slots::of(&program, &liveness, &stores, self.pools.machine)?;
         let mut allocation =
             emit::run(&program, &liveness, &scanned, &stores, &slots, &self.pools)?;
-        allocation.locations = locations::of(&program, &liveness, &scanned, &stores, &slots);
+        allocation.locations =
+            locations::of(&program, &liveness, &scanned, &stores, &slots, &self.pools);
         Ok(allocation)
     }
 }

@@ -1,9 +1,10 @@
 //! Says where each labelled value is, by going over its segments once more.
 
 use crate::allocation::Location;
-use crate::emit::layout::is_spread;
+use crate::emit::layout::{is_spread, stretches_in};
 use crate::lists::ids;
 use crate::liveness::{Liveness, SegmentId, Start};
+use crate::pools::Pools;
 use crate::program::{OpId, Program};
 use crate::scan::{Scanned, Target};
 use crate::slots::Slots;
@@ -20,6 +21,7 @@ struct Finder<'a, F: RegisterFile> {
     scanned: &'a Scanned<F>,
     stores: &'a Stores<F>,
     slots: &'a Slots,
+    pools: &'a Pools<'a, F>,
     /// Those of the value at hand, one instruction at a time.
     found: Vec<(Inst, Source<F>)>,
 }
@@ -31,11 +33,12 @@ pub(crate) fn of<F: RegisterFile>(
     scanned: &Scanned<F>,
     stores: &Stores<F>,
     slots: &Slots,
+    pools: &Pools<'_, F>,
 ) -> Vec<Location<F>> {
     let mut labelled = program.function.labelled().to_vec();
     labelled.sort_unstable();
     labelled.dedup();
-    let mut finder = Finder { program, liveness, scanned, stores, slots, found: Vec::new() };
+    let mut finder = Finder { program, liveness, scanned, stores, slots, pools, found: Vec::new() };
     let mut locations = Vec::new();
     for value in labelled {
         for piece in program.values.pieces(value) {
@@ -122,12 +125,12 @@ impl<F: RegisterFile> Finder<'_, F> {
     /// Where `piece` is all through a segment, besides any register.
     fn away(&self, piece: Piece<F>, id: SegmentId) -> Option<Source<F>> {
         let class = self.program.values.infos[piece.root].class;
-        let (offset, bits) = match piece.path {
-            [None, _] => (0, class.bits()),
-            [Some(idx), None] if !is_spread(class) && idx.ranges().count() == 1 => {
-                (idx.offset()?, idx.bits())
-            }
-            // Its bits do not lie together.
+        let whole = self.pools[self.program.pool_of(piece.root)].regs[0];
+        let stretches = stretches_in(whole, piece.within(whole)?);
+        let (offset, bits) = match &stretches[..] {
+            _ if piece.is_whole() => (0, class.bits()),
+            // A spaced tuple has no gaps in a slot, so its index does not say where a part is.
+            [only] if !is_spread(class) => (only.start, only.end - only.start),
             _ => return None,
         };
         if let Some(Remat::Constant(inst)) = self.program.values.infos[piece.root].remat

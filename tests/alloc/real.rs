@@ -381,6 +381,20 @@ fn a_labelled_value_is_found_at_each_call() {
 }
 
 #[test]
+fn a_labelled_part_of_a_spaced_tuple_is_found_in_its_slot() {
+    use regdef_targets::arm::{Class, SubIdx};
+    let mut body = Body::new();
+    let (pair, second) = (defined(&mut body, Class::DPairSpc), body.value(Class::DPR));
+    body.extract(second, pair, SubIdx::dsub_2);
+    let call = body.push_clobbering([], &Class::DPR.members().into());
+    body.push([pair, second].map(Operand::read));
+    body.label(second);
+    let allocation = allocate(&machines::arm(false).machine, &body);
+    let at_call = allocation.locations().iter().find(|location| location.insts.start == call);
+    assert_eq!(at_call.unwrap().place, regdef::moves::Slot::new(8, 8).into());
+}
+
+#[test]
 fn the_busiest_value_gets_the_register_that_costs_least() {
     regdef::register_file! {
         struct Cpu;

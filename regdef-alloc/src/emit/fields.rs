@@ -4,9 +4,9 @@
 //! from anything else, the members' bits lie end to end.
 
 use super::Emitter;
-use super::transfers::{bits_of_constant, stretches_in};
-use crate::values::Feed;
-use crate::values::Piece;
+use super::layout::stretches_in;
+use super::transfers::bits_of_constant;
+use crate::values::{Feed, Piece};
 use crate::{Error, ErrorKind, Inst};
 use alloc::vec::Vec;
 use regdef::moves::{Place, Slot, Source, Transfer, fields};

@@ -1,5 +1,7 @@
 //! Where a register keeps a value, and what lies above it.
 
+use alloc::vec::Vec;
+use core::ops::Range;
 use regdef::behaviour::{self, Write, is_tuple};
 use regdef::moves::fields;
 use regdef::prelude::*;
@@ -38,4 +40,28 @@ pub(crate) fn is_made_of_members<R: Register>(whole: R, part: R) -> bool {
     whole == part
         || is_tuple(part) && part.parts().all(|(_, member)| is_made_of_members(whole, member))
         || is_tuple(whole) && whole.parts().any(|(_, member)| is_made_of_members(member, part))
+}
+
+/// The positions in `whole` of the bits of `part`, in order and with neighbours joined.
+pub(crate) fn stretches_in<R: Register>(whole: R, part: R) -> Vec<Range<u32>> {
+    let mut stretches = Vec::<Range<u32>>::new();
+    for mut rest in part.storage() {
+        while !rest.is_empty() {
+            let mut position = 0;
+            let Some(outer) = whole.storage().find(|outer| {
+                position += if outer.contains(&rest.start) { 0 } else { outer.end - outer.start };
+                outer.contains(&rest.start)
+            }) else {
+                return stretches;
+            };
+            let start = position + rest.start - outer.start;
+            let len = rest.end.min(outer.end) - rest.start;
+            match stretches.last_mut() {
+                Some(last) if last.end == start => last.end += len,
+                _ => stretches.push(start..start + len),
+            }
+            rest.start += len;
+        }
+    }
+    stretches
 }

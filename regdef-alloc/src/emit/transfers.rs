@@ -1,7 +1,7 @@
 //! Turns a move, which is about values, into transfers, which are about places.
 
 use super::Emitter;
-use super::layout::{is_made_of_members, is_spread, must_be_extended};
+use super::layout::{is_made_of_members, is_spread, must_be_extended, stretches_in};
 use crate::program::OpId;
 use crate::scan::{Move, Target};
 use crate::values::{Feed, Piece, Remat};
@@ -251,28 +251,4 @@ fn scalable_part<F: RegisterFile>(operand: Source<F>, bits: u32) -> Option<F::Re
     let whole = operand.reg()?;
     let lowest = whole.sub_regs().filter(|(idx, _)| idx.offset() == Some(0)).map(|(_, sub)| sub);
     [whole].into_iter().chain(lowest).find(|reg| reg.is_scalable() && reg.bits() == bits)
-}
-
-/// The positions in `whole` of the bits of `part`, in order and with neighbours joined.
-pub(super) fn stretches_in<R: Register>(whole: R, part: R) -> Vec<Range<u32>> {
-    let mut stretches = Vec::<Range<u32>>::new();
-    for mut rest in part.storage() {
-        while !rest.is_empty() {
-            let mut position = 0;
-            let Some(outer) = whole.storage().find(|outer| {
-                position += if outer.contains(&rest.start) { 0 } else { outer.end - outer.start };
-                outer.contains(&rest.start)
-            }) else {
-                return stretches;
-            };
-            let start = position + rest.start - outer.start;
-            let len = rest.end.min(outer.end) - rest.start;
-            match stretches.last_mut() {
-                Some(last) if last.end == start => last.end += len,
-                _ => stretches.push(start..start + len),
-            }
-            rest.start += len;
-        }
-    }
-    stretches
 }

@@ -51,7 +51,7 @@ pub(super) fn read_term<F: RegisterFile>(line: &mut Line<'_>) -> Result<UnitSet<
     let reg: F::Reg = line.name("a register")?;
     if line.eat("#") {
         let count = reg.units().count();
-        let what = alloc::format!("one of the {count} units of `{reg:?}`, counted from 0");
+        let what = format!("one of the {count} units of `{reg:?}`, counted from 0");
         let unit = line.word(what, |word| reg.units().nth(word.parse().ok()?))?;
         return Ok(UnitSet::from_iter([unit]));
     }
