@@ -307,12 +307,9 @@ impl<F: RegisterFile> Generator<'_, F> {
             self.known.push(def.value);
         }
         for _ in 0..self.dice.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, 3]) {
-            let new = self.dice.pick(&[
-                Operand::read,
-                Operand::late_read,
-                Operand::def,
-                Operand::early_def,
-            ]);
+            let kinds: [fn(Value) -> Operand<F>; 4] =
+                [Operand::read, Operand::late_read, Operand::def, Operand::early_def];
+            let new = self.dice.pick(&kinds);
             let is_def = new(Value(0)).is_def();
             // What this instruction defines is known already, and it cannot read that.
             let is_own =
