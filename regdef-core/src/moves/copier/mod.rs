@@ -11,8 +11,8 @@ use crate::queries::internals::{PieceSpace, StepSpace};
 use crate::queries::nesting;
 use crate::{Register, RegisterClass, RegisterFile};
 use core::borrow::Borrow;
-use core::fmt;
 use core::marker::PhantomData;
+use core::{fmt, iter};
 
 /// A move that a target has: one instruction that copies all of any member of `src` to any member
 /// of `dst` of the same width.
@@ -143,6 +143,11 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
     #[inline]
     pub fn copy(&self, dst: F::Reg, src: F::Reg) -> Result<Steps<F>, CopyError<F>> {
         let mut client = self.direct::<PieceSpace<F>, StepSpace<F>>();
+        if client.make_plainly(&[piece(dst, src)?]) {
+            return Ok(Steps { queue: Queue::of(&client.steps) });
+        }
+        // A client of its own lets the first stay in registers.
+        let mut client = self.direct::<PieceSpace<F>, StepSpace<F>>();
         Planner::new(&mut client, &[piece(dst, src)?]).run().map_err(blame)?;
         Ok(Steps { queue: Queue::of(&client.steps) })
     }
@@ -211,8 +216,9 @@ impl<'a, F: RegisterFile, P: Space, S: Space> Client<F> for Direct<'a, F, P, S> 
     #[inline(always)]
     fn moves(&self, dst: Place<F>, src: Source<F>) -> impl Iterator<Item = impl Borrow<Form<F>>> {
         let has = |class: F::Class, reg: Option<F::Reg>| reg.is_some_and(|reg| class.contains(reg));
-        let fits = move |by: &Move<F>| has(by.dst, dst.reg()) & has(by.src, src.reg());
-        (0..).zip(self.copier.moves).filter(move |(_, by)| fits(by)).map(|(id, by)| form(id, *by))
+        let fits = move |by: &Move<F>| has(by.dst, dst.reg()) && has(by.src, src.reg());
+        let mut all = self.copier.moves.iter().enumerate();
+        iter::from_fn(move || all.find(|(_, by)| fits(by)).map(|(id, by)| form(id, *by)))
     }
 
     fn swaps(&self, a: F::Reg, b: F::Reg) -> impl Iterator<Item = Form<F>> + use<'a, F, P, S> {

@@ -12,6 +12,7 @@ use crate::{Enumerated, Register, RegisterClass, RegisterFile, UnitSet};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
+use core::iter;
 use core::ops::Range;
 
 type Regs<F> = Vec<<F as RegisterFile>::Reg>;
@@ -164,8 +165,8 @@ impl<'a, F: RegisterFile> Client<F> for Session<'a, F> {
         let users =
             |reg: Option<_>, side| reg.map_or(!0, |reg| self.catalogue.entry(reg).users[side]);
         let users: u64 = users(dst.reg(), 0usize) & users(src.reg(), 1);
-        let forms = self.catalogue.moves[sort_of(dst.into())][sort_of(src)].iter();
-        forms.filter(move |form| users & bit(form) != 0 && self.serves(form))
+        let mut forms = self.catalogue.moves[sort_of(dst.into())][sort_of(src)].iter();
+        iter::from_fn(move || forms.find(|form| users & bit(form) != 0 && self.serves(form)))
     }
 
     fn swaps(&self, a: F::Reg, b: F::Reg) -> impl Iterator<Item = Form<F>> + use<'a, F> {

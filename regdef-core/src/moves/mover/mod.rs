@@ -9,7 +9,7 @@ pub use error::MoveError;
 pub use fields::{Field, fields};
 pub use transfer::Transfer;
 
-use super::plan::{Piece, Planner, Stuck, review};
+use super::plan::{Client, Piece, Planner, Stuck, review};
 use super::{Instruction, Side, Source, Spare, Step};
 use crate::RegisterFile;
 use crate::collections::space::{Heap, SmallList};
@@ -116,8 +116,8 @@ impl<F: RegisterFile> Session<'_, F> {
 
     #[inline(always)]
     fn plan(&mut self, request: &[Piece<F>]) -> Result<(), MoveError<F>> {
-        let result = Planner::new(self, request).run();
-        result.or_else(|stuck| self.search(request, stuck))
+        let result = (!self.make_plainly(request)).then(|| Planner::new(self, request).run());
+        result.unwrap_or(Ok(())).or_else(|stuck| self.search(request, stuck))
     }
 
     /// Tries everything for a request on which the planner is `stuck`, and else says why it is.

@@ -31,7 +31,7 @@ pub(super) use {piece::Role, review::review};
 use super::effects::footprint;
 use super::{Instruction, Place, Source, Spare};
 use crate::collections::space::{SmallList, Space};
-use crate::{RegisterFile, UnitSet};
+use crate::{Register, RegisterFile, UnitSet};
 use core::borrow::Borrow;
 use core::cell::OnceCell;
 use core::ops::Range;
@@ -88,6 +88,36 @@ pub(super) trait Client<F: RegisterFile> {
     /// What `form` reads implicitly.
     fn reads(&self, _form: &Form<F>) -> &[F::Reg] {
         &[]
+    }
+
+    /// Makes the usual request, which needs no planner, and tells whether it was one.
+    #[inline(always)]
+    fn make_plainly(&mut self, request: &[Piece<F>]) -> bool {
+        let &[ref only @ Piece { dst, src, .. }] = request else { return false };
+        self.plain_move(only).map(|by| self.emit(Action { dst, src, by })).is_some()
+    }
+
+    /// The move for the usual `piece`, which is a write of just its own destination from a register.
+    #[inline(always)]
+    fn plain_move(&self, piece: &Piece<F>) -> Option<FormId> {
+        let (dst, src) = piece.regs().filter(|_| piece.layout != Layout::Spread)?;
+        self.exact_move(dst, src, piece.bits).filter(|_| !dst.overlaps(src))
+    }
+
+    /// The first move of `bits` bits from `src` to `dst`, if it needs nothing and does no more.
+    #[inline(always)]
+    fn exact_move(&self, dst: F::Reg, src: F::Reg, bits: u32) -> Option<FormId> {
+        for form in self.moves(dst.into(), src.into()) {
+            let Form { id, by, bits: carried, is_spread } = form.borrow();
+            let takes = |side, reg| by.takes(side, reg) && self.facts(reg).is_named;
+            if *carried >= bits && (Self::IS_DIRECT || takes(by.dst(), dst) && takes(by.src(), src))
+            {
+                let is_exact = *carried == bits && !is_spread && !dst.is_constant();
+                let is_plain = by.spoils().is_none() && !by.needs_extension(src);
+                return (is_plain && (Self::IS_DIRECT || is_exact)).then_some(*id);
+            }
+        }
+        None
     }
 
     fn emit(&mut self, action: Action<F>);
@@ -161,33 +191,25 @@ impl<'a, F: RegisterFile, C: Client<F>> Planner<'a, F, C> {
         Self { client, request, room: OnceCell::new(), has_late: false, holds_late: false }
     }
 
-    /// Gives the client the steps of the request. After an error, it has none.
-    #[inline(always)]
-    pub fn run(&mut self) -> Outcome<F> {
-        let [only] = self.request else { return self.run_in_pieces() };
-        match self.plain_move(only) {
-            Some(by) => self.client.emit(Action { dst: only.dst, src: only.src, by }),
-            None if self.make_alone(only) => {}
-            None => self.run_in_pieces()?,
-        }
-        Ok(())
-    }
-
     /// Makes the one copy that was asked for, if it takes one step, or tiles that need no order.
     fn make_alone(&mut self, copy: &Piece<F>) -> bool {
-        let is_disjoint = !copy.is_changed_by(copy.dst) && !self.is_late(copy.dst);
+        let is_apart = !copy.is_changed_by(copy.dst) && !self.is_late(copy.dst);
         let emit = |client: &mut C, tile: Tile<F::Reg>| {
             if let Tile { regs: [Some(dst), Some(src)], by: Some(by), .. } = tile {
                 client.emit(Action { dst: dst.into(), src: src.into(), by });
             }
         };
         self.client.widths().any(|bits| bits >= copy.bits) && self.step(copy)
-            || is_disjoint && self.tile_by_position(copy, emit).is_some()
+            || is_apart && self.or_undo(|planner| planner.tile_by_position(copy, emit).is_some())
     }
 
-    fn run_in_pieces(&mut self) -> Outcome<F> {
+    /// Gives the client the steps of the request. After an error, it has none.
+    pub fn run(&mut self) -> Outcome<F> {
+        if self.request.len() == 1 && self.make_alone(&self.request[0]) {
+            return Ok(());
+        }
         let (start, mut pieces) = (self.client.mark(), Pieces::<F, C>::new(Piece::blank()));
-        self.has_late = !C::IS_DIRECT && self.request.iter().any(|piece| self.is_late(piece.dst));
+        self.has_late = self.request.iter().any(|piece| self.is_late(piece.dst));
         for copy in self.request {
             self.cut_up(copy, &mut pieces)?;
         }
@@ -210,7 +232,7 @@ impl<'a, F: RegisterFile, C: Client<F>> Planner<'a, F, C> {
     }
 
     fn is_late(&self, place: Place<F>) -> bool {
-        place.reg().is_some_and(|reg| self.client.facts(reg).is_late)
+        !C::IS_DIRECT && place.reg().is_some_and(|reg| self.client.facts(reg).is_late)
     }
 
     fn room(&self) -> &Room<F> {

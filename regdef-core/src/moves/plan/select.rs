@@ -2,7 +2,7 @@
 //! and harms nothing else.
 
 use super::piece::{Layout, Piece, Role, ones};
-use super::{Action, Client, Facts, Form, FormId, Planner};
+use super::{Action, Client, Facts, Form, Planner};
 use crate::behaviour::{self, Write, is_tuple};
 use crate::moves::effects::{any_above, footprint, has_above};
 use crate::moves::{Place, Side, Slot, Source};
@@ -20,28 +20,6 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let is_legal = !overlaps || !C::IS_DIRECT && piece.is_in_place();
         let action = if is_legal { self.find(piece) } else { None };
         action.map(|action| self.client.emit(action)).is_some()
-    }
-
-    /// The move for the usual `piece`, which is a write of just its own destination from a register.
-    #[inline(always)]
-    pub(super) fn plain_move(&self, piece: &Piece<F>) -> Option<FormId> {
-        let (dst, src) = piece.regs().filter(|_| piece.layout != Layout::Spread)?;
-        self.exact_move(dst, src, piece.bits).filter(|_| !dst.overlaps(src))
-    }
-
-    /// The first move of `bits` bits from `src` to `dst`, if it needs nothing and does no more.
-    #[inline(always)]
-    pub(super) fn exact_move(&self, dst: F::Reg, src: F::Reg, bits: u32) -> Option<FormId> {
-        for form in self.client.moves(dst.into(), src.into()) {
-            let Form { id, by, bits: carried, is_spread } = form.borrow();
-            let takes = |side, reg| by.takes(side, reg) && self.client.facts(reg).is_named;
-            if *carried >= bits && (C::IS_DIRECT || takes(by.dst(), dst) && takes(by.src(), src)) {
-                let is_exact = *carried == bits && !is_spread && !dst.is_constant();
-                let is_plain = by.spoils().is_none() && !by.needs_extension(src);
-                return (is_plain && (C::IS_DIRECT || is_exact)).then_some(*id);
-            }
-        }
-        None
     }
 
     /// The first move that makes `piece`, or that would if its two sides did not overlap.

@@ -12,10 +12,9 @@ use crate::collections::space::{FEW, SmallList};
 use crate::moves::effects::{any_above, has_above};
 use crate::queries::internals::{PartSpace, Tables};
 use crate::queries::nesting::{self, has_declared_alias, holds, offset_in, share_a_place};
-use crate::tables::{HasTables, Row};
+use crate::tables::HasTables;
 use crate::{Enumerated, Register, RegisterFile, SubRegIndex};
 use core::borrow::Borrow;
-use core::mem;
 
 /// What a move costs that overlaps its own source, and so needs a temporary: more than any number
 /// of others, since a register has at most 4,096 sub-registers.
@@ -43,7 +42,8 @@ type Spans<F> = SmallList<PartSpace<F>, Span<Tile<<F as RegisterFile>::Reg>>>;
 pub(super) struct Tile<R> {
     /// Its destination and its source, where those are registers.
     pub regs: [Option<R>; 2],
-    /// Where it ends in the value.
+    /// Where it starts and ends in the value.
+    start: u32,
     end: u32,
     /// The move that takes it as it stands, if any, and how many bits the value has there.
     pub by: Option<FormId>,
@@ -54,13 +54,12 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
     /// Adds the pieces of a copy that was asked for. It stays whole if no moves add up to it.
     #[inline]
     pub(super) fn cut_up(&mut self, copy: &Piece<F>, out: &mut Pieces<F, C>) -> Outcome<F> {
-        let whole = match self.plain_move(copy) {
-            Some(by) => Some((1, Some(by))),
-            None if self.is_needless(copy) => return Ok(()),
-            None => self.cost_by_move(copy),
-        };
-        if let Some((1, by)) = whole {
-            out.push(Piece { by, ..*copy });
+        let plain = self.client.plain_move(copy).map(|by| (1, Some(by), copy.bits));
+        if let Some((cost @ (0 | 1), by, _)) = plain.or_else(|| self.cost(copy, Parts::Any, false))
+        {
+            if cost == 1 {
+                out.push(Piece { by, ..*copy });
+            }
             return Ok(());
         }
         let swapped = self.bits_exchanged(copy);
@@ -82,18 +81,13 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         (is_exchange && !dst.overlaps(src) && is_writable(dst) && is_writable(src)).then_some(bits)
     }
 
-    #[inline]
-    fn is_needless(&self, piece: &Piece<F>) -> bool {
-        piece.bits == 0 || if C::IS_DIRECT { piece.is_in_place() } else { piece.is_done() }
-    }
-
     /// Adds the cheapest `parts` that make up `piece`, lowest first, and tells whether there are any.
     /// Those that are in place are left out.
     pub(super) fn tile(&mut self, piece: &Piece<F>, parts: Parts, out: &mut Pieces<F, C>) -> bool {
         let aliased = piece.aliased.or(piece.src.reg().filter(|src| has_declared_alias(*src)));
-        let (piece, mut start) = (&Piece { aliased, ..*piece }, 0);
-        let mut add = |Tile { regs, end, by, bits }| {
-            let part = piece.part(mem::replace(&mut start, end), end, regs).filter(|_| bits > 0);
+        let (piece, first) = (&Piece { aliased, ..*piece }, out.len());
+        let add = |out: &mut Pieces<F, C>, Tile { regs, start, end, by, bits }| {
+            let part = piece.part(start, end, regs).filter(|_| bits > 0);
             if let Some(part) = part.and_then(|part| checked(part, piece)) {
                 out.push(Piece { bits, by, ..part });
             }
@@ -102,12 +96,16 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let usual = self.client.widths().fold(0, |mask, bits| mask | width_bit(bits));
         let shares_bits = |(dst, src): (F::Reg, _)| dst.overlaps(src) && share_a_place(dst, src);
         let masks = &[usual, u64::MAX][usize::from(piece.regs().is_some_and(shares_bits))..];
-        self.tile_by_position(piece, |_, tile| add(tile)).is_some()
-            || masks.iter().any(|mask| self.tile_by_bits(piece, parts, *mask, &mut add))
+        if self.tile_by_position(piece, |_, tile| add(out, tile)).is_some() {
+            return true;
+        }
+        out.truncate(first);
+        masks.iter().any(|mask| self.tile_by_bits(piece, parts, *mask, |tile| add(out, tile)))
     }
 
-    /// Gives `add` the fewest exact moves for two registers of one shape, if each of their few
-    /// parts has one, and starts at most one wider one.
+    /// Gives `add` the fewest exact moves for two registers of one shape, if those take one of their
+    /// few parts each, or a fixed number of them. To take the wider wherever it fits is then the best.
+    /// If they do not, what it has given is to be taken back.
     #[inline(always)]
     pub(super) fn tile_by_position(
         &mut self,
@@ -118,48 +116,40 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let table = Tables::<F>::sub_regs();
         let (indices, its) = (table.indices(dst.id()), table.indices(src.id()));
         let grain = dst.parts().next()?.0.bits();
-        let (shift, len) = (grain.trailing_zeros(), piece.bits.checked_div(grain)? as usize);
+        let (shift, len) = (grain.trailing_zeros(), dst.parts().len());
         let is_regular = (indices.start, indices.len) == (its.start, its.len)
             && (dst.bits(), (len as u32) << shift) == (piece.bits, piece.bits)
             && (2..=FEW).contains(&len)
-            && dst.parts().len() == len
             && !dst.is_scalable()
             && (!has_above(dst) || is_tuple(dst));
         let widest = self.client.widths().max().filter(|_| is_regular)?.min(piece.bits - 1);
-        let (rows, overlap) = ([dst, src].map(|reg| table.distances(reg.id())), dst.overlaps(src));
-        // For each part, its own move and the wider one, with how many parts those take.
-        let mut moves = [[None; 2]; FEW];
+        // For each part, where its own index is among the indices, and the wider one that starts there.
+        let (mut starting, mut wide) = ([[None; 2]; FEW], 0);
         for at in 0..indices.len {
             let idx = F::SubIdx::from_id(indices.get(at) as u16)?;
             let bits = idx.bits();
-            if bits < grain || bits > widest {
-                continue;
-            }
-            let (start, count) = (idx.offset()?, (bits >> shift) as u8);
-            let sub = |reg: F::Reg, row: Row| reg.id().wrapping_sub(row.get(at) as u16);
-            let [to, from] = [sub(dst, rows[0]), sub(src, rows[1])].map(F::Reg::from_id);
-            let (to, from) = to.zip(from)?;
-            let is_member = !has_above(to) || is_tuple(dst) && (count == 1 || is_tuple(to));
-            let is_aligned = (start | bits) & (grain - 1) == 0 && start + bits <= piece.bits;
-            let nth = (is_aligned && is_member).then_some(start as usize >> shift)?;
-            let by = self.exact_move(to, from, bits).filter(|_| !(overlap && to.overlaps(from)));
-            let place = &mut moves[nth][usize::from(count > 1)];
-            if by.and_then(|by| place.replace((to, from, by, count))).is_some() {
-                return None;
+            if (grain..=widest).contains(&bits) {
+                let start = idx.offset().filter(|start| (start | bits) & (grain - 1) == 0)?;
+                let both = starting.get_mut(start as usize >> shift)?;
+                wide = if bits > grain && wide == 0 { bits } else { wide };
+                let is_new = both[usize::from(bits > grain)].replace(at as u16).is_none();
+                (is_new && (bits == grain || bits == wide)).then_some(())?;
             }
         }
-        // From the top down: the fewest moves for the parts from there on. A wider one wins a tie.
-        let mut counts = [0; FEW + 1];
-        for (at, [own, wider]) in moves[..len].iter_mut().enumerate().rev() {
-            let is_better = |wider: &(_, _, _, u8)| counts[at + wider.3 as usize] <= counts[at + 1];
-            let best = wider.filter(is_better).unwrap_or((*own)?);
-            (*own, counts[at]) = (Some(best), 1 + counts[at + usize::from(best.3)]);
-        }
-        let mut at = 0;
-        while let Some(&[Some((to, from, by, count)), _]) = moves[..len].get(at) {
-            at += usize::from(count);
-            let (end, bits) = ((at as u32) << shift, u32::from(count) << shift);
-            add(self.client, Tile { regs: [Some(to), Some(from)], end, by: Some(by), bits });
+        let (dst_row, src_row) = (table.distances(dst.id()), table.distances(src.id()));
+        let (mut start, overlap) = (0, dst.overlaps(src));
+        while let Some([own, wider]) = starting[..len].get_mut(start as usize >> shift) {
+            let bits = if wider.is_some() { wide } else { grain };
+            let at = usize::from(wider.take().or_else(|| own.take())?);
+            let to = F::Reg::from_id(dst.id().wrapping_sub(dst_row.get(at) as u16))?;
+            let from = F::Reg::from_id(src.id().wrapping_sub(src_row.get(at) as u16))?;
+            (!has_above(to) || is_tuple(dst) && (bits == grain || is_tuple(to))).then_some(())?;
+            let by = self.client.exact_move(to, from, bits);
+            if by.is_some() && !(overlap && to.overlaps(from)) {
+                let (regs, end) = ([Some(to), Some(from)], start + bits);
+                add(self.client, Tile { regs, start, end, by, bits });
+                start = end;
+            }
         }
         Some(())
     }
@@ -189,7 +179,7 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                     && let Some((cost, by, bits)) = self.cost(&part, parts, may_narrow)
                     && cost < span.cost
                 {
-                    (span.cost, span.what) = (cost, Tile { regs, end, by, bits });
+                    (span.cost, span.what) = (cost, Tile { regs, start, end, by, bits });
                 }
             }
         }
@@ -198,7 +188,7 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
 
     /// What `part` costs, and its [`Tile`]'s `by` and `bits`.
     fn cost(&mut self, part: &Piece<F>, parts: Parts, may_narrow: bool) -> Option<Cost> {
-        if self.is_needless(part) {
+        if part.bits == 0 || if C::IS_DIRECT { part.is_in_place() } else { part.is_done() } {
             return Some((0, None, 0));
         }
         if let Some((cost, by)) = self.cost_by_move(part) {
@@ -256,7 +246,7 @@ fn checked<F: RegisterFile>(mut part: Piece<F>, piece: &Piece<F>) -> Option<Piec
 /// `whole`, a side of `piece`, and each of its sub-registers that is one stretch of the value and
 /// has a width in `mask`. They are sorted, and none can be reached yet.
 fn parts_of<F: RegisterFile>(piece: &Piece<F>, whole: F::Reg, mask: u64) -> Spans<F> {
-    let tile = |reg| Tile { regs: [Some(reg), None], end: 0, by: None, bits: 0 };
+    let tile = |reg| Tile { regs: [Some(reg), None], start: 0, end: 0, by: None, bits: 0 };
     let mut spans = Spans::<F>::new(Span::blank(tile(whole)));
     let subs = whole.sub_regs().filter(|(idx, _)| mask & width_bit(idx.bits()) != 0);
     for part in [whole].into_iter().chain(subs.map(|(_, sub)| sub)) {
