@@ -26,10 +26,11 @@ pub struct Allocation<F: RegisterFile> {
     pub(crate) steps: Vec<Step<F>>,
     pub(crate) remats: Vec<Remade<F>>,
     pub(crate) locations: Vec<Location<F>>,
+    pub(crate) lane_registers: Vec<LaneRegister<F>>,
     pub(crate) used: UnitSet<F>,
     pub(crate) stack: Range<u32>,
     pub(crate) align: u32,
-    pub(crate) has_clobbers: bool,
+    pub(crate) has_calls: bool,
     pub(crate) grows_up: bool,
 }
 
@@ -73,6 +74,22 @@ pub struct Location<F: RegisterFile> {
     pub insts: Insts,
     /// A register or a slot, or its bits if it is a constant.
     pub place: Source<F>,
+    /// The part of the value that is there, unless it is all. A tuple whose parts are named is listed
+    /// member by member.
+    pub part: Option<F::SubIdx>,
+    /// For a scalar in a [`LaneRegister`], the first of its lanes.
+    pub lane: Option<u32>,
+}
+
+/// A vector register whose lanes hold spilled scalars. Its steps write lanes that are not active too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LaneRegister<F: RegisterFile> {
+    /// The register.
+    pub reg: F::Reg,
+    /// A caller has its own values in the lanes that are not active. So if the machine's convention has
+    /// a function save anything, its prologue stores all the lanes here, and its epilogue loads them.
+    pub save: Option<Slot>,
 }
 
 impl<F: RegisterFile> Allocation<F> {
@@ -146,6 +163,11 @@ impl<F: RegisterFile> Allocation<F> {
         &self.locations
     }
 
+    /// The registers that spilled scalars are in.
+    pub fn lane_registers(&self) -> &[LaneRegister<F>] {
+        &self.lane_registers
+    }
+
     /// The steps before all the instructions.
     pub fn steps(&self) -> &[Step<F>] {
         &self.steps
@@ -190,18 +212,18 @@ impl<F: RegisterFile> Allocation<F> {
     /// [`reserved_stack`](crate::Function::reserved_stack), and any shadow space.
     ///
     /// They count from the stack pointer after the prologue. On a stack that grows up, they count
-    /// from the frame's [`slots`](regdef::calls::Frame::slots).
+    /// from the frame's [`slots`](regdef::calls::Frame::slots), where the stack pointer stood on entry.
     pub fn stack(&self) -> Range<u32> {
         self.stack.clone()
     }
 
     /// What [`Convention::frame`](regdef::calls::Convention::frame) needs.
     ///
-    /// It takes any instruction with clobbers for a call. If none is, clear `calls` for a smaller
+    /// It takes any instruction that clobbers more than the mask for a call. If none is, clear `calls` for a smaller
     /// frame.
     pub fn needs(&self) -> Needs<F> {
         let mut needs = Needs::new(self.used);
-        needs.calls = self.has_clobbers;
+        needs.calls = self.has_calls;
         needs.outgoing_bytes = if self.grows_up { 0 } else { self.stack.start };
         let first = needs.outgoing_bytes.checked_next_multiple_of(self.align).unwrap_or(u32::MAX);
         needs.slots = Layout { bytes: self.stack.end.saturating_sub(first), align: self.align };

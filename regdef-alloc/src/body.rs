@@ -31,6 +31,7 @@ struct BlockData {
     successors: Vec<Block>,
     arguments: Vec<Vec<Value>>,
     frequency: Option<f32>,
+    waiting_successor: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -179,6 +180,19 @@ impl<F: RegisterFile> Body<F> {
         block.arguments.push(Vec::from_iter(arguments));
     }
 
+    /// The same as [`edge`](Self::edge), for a branch that diverges: the lanes that take it wait. See
+    /// [`Function::waiting_successor`].
+    ///
+    /// # Panics
+    ///
+    /// If the block has such an edge already.
+    pub fn waiting_edge(&mut self, to: Block, arguments: impl IntoIterator<Item = Value>) {
+        let block = &mut self.blocks[self.current];
+        let earlier = block.waiting_successor.replace(block.successors.len());
+        assert!(earlier.is_none(), "{} has a waiting edge already", self.current);
+        self.edge(to, arguments);
+    }
+
     /// Keeps at least `bytes` of the stack for the function: see [`Function::reserved_stack`].
     pub fn reserve_stack(&mut self, bytes: u32) {
         self.reserved_stack = self.reserved_stack.max(bytes);
@@ -238,6 +252,10 @@ impl<F: RegisterFile> Function<F> for Body<F> {
 
     fn frequency(&self, block: Block) -> Option<f32> {
         self.blocks[block].frequency
+    }
+
+    fn waiting_successor(&self, block: Block) -> Option<usize> {
+        self.blocks[block].waiting_successor
     }
 
     fn labelled(&self) -> &[Value] {

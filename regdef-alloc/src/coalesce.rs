@@ -8,12 +8,17 @@
 //! v2 = build v0 at sub0, v1 at sub1; jump block1(v2)      block1(v3):
 //! one group: v2 and v3 are all of it, v0 has the lane sub0, and v1 the lane sub1
 //! ```
+//!
+//! The members of a tuple that is cut start in one group. Copies of one value do not interfere either:
+//! where two overlap in one lane, the later is dropped, and its uses read the earlier. So a value lives
+//! on in a tuple that was built from it.
 
 use crate::Value;
 use crate::lists::{IdVec, ids};
 use crate::liveness::{Liveness, SegmentId};
 use crate::pools::{Filter, PoolId, Pools};
 use crate::program::{OpId, Program};
+use crate::slots::Shape;
 use crate::trace::trace;
 use crate::values::{Feed, Piece};
 use alloc::collections::BTreeSet;
@@ -29,6 +34,8 @@ pub(crate) struct Affinity<F: RegisterFile> {
     /// The copy or the tied instruction. An edge has none.
     pub op: Option<OpId>,
     pub weight: f32,
+    /// Whether its lanes are waiting, so that no move could be made.
+    is_forced: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +61,17 @@ struct Coalescer<'a, 'm, F: RegisterFile> {
     groups: Groups<F>,
     /// Large groups that interfere, so that they are compared only once.
     rivals: BTreeSet<(Value, Value)>,
+    /// It is empty if no value is a copy of another.
+    origins: IdVec<Value, Origin>,
+    /// Copies that are to be dropped, each with an earlier one that is live where it is made.
+    twins: Vec<(Value, Value)>,
+}
+
+/// What a value is a copy of, through any number of others, and the op that makes it of that.
+#[derive(Clone, Copy)]
+struct Origin {
+    value: Value,
+    copied_by: Option<OpId>,
 }
 
 /// How one group would lie in another.
@@ -70,25 +88,51 @@ struct Nesting<R> {
 const LARGE: u32 = 64;
 
 impl<F: RegisterFile> Groups<F> {
-    pub fn of(program: &Program<'_, F>, liveness: &Liveness, pools: &mut Pools<'_, F>) -> Self {
-        let alone = |value| {
-            let size = (1, ids(liveness.range(value)).len() as u32);
-            Member { leader: value, next: value, lane: None, pool: program.pool_of(value), size }
-        };
-        let members = program.values.infos.ids().map(alone).collect();
-        let groups = Self { members, affinities: Vec::new() };
-        let mut affinities = affinities(program, liveness);
-        affinities.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        let mut coalescer = Coalescer { liveness, pools, groups, rivals: BTreeSet::new() };
-        for affinity in &affinities {
+    /// If it drops any copies from `program`, it finds the `liveness` again.
+    pub fn of(program: &mut Program<'_, F>, liveness: &mut Liveness, pools: &mut Pools<'_, F>) -> Self {
+        let (groups, origins) = (Self::of_tuples(program, liveness), origins(program, liveness));
+        let mut all = affinities(program, liveness);
+        all.sort_by(|a, b| b.is_forced.cmp(&a.is_forced).then(b.weight.total_cmp(&a.weight)));
+        let mut coalescer = Coalescer { liveness, pools, groups, rivals: BTreeSet::new(), origins, twins: Vec::new() };
+        for affinity in &all {
             let Feed { from, to } = affinity.feed;
-            let can_merge =
-                |value| !liveness.is_demoted[value] && !program.is_rematerialised(value);
+            let can_merge = |value| !liveness.is_demoted[value] && !program.is_rematerialised(value);
             if can_merge(from.root) && can_merge(to.root) && coalescer.merge(from, to).is_some() {
                 trace!("{} and {} are coalesced", from.root, to.root);
             }
         }
-        Self { affinities, ..coalescer.groups }
+        let Coalescer { groups, origins, mut twins, .. } = coalescer;
+        if !twins.is_empty() {
+            twins.sort_unstable_by_key(|(later, _)| origins[*later].copied_by);
+            let mut originals = IdVec::from_iter(origins.ids());
+            for (later, earlier) in twins {
+                originals[later] = originals[earlier];
+                trace!("{later} is not made, since {} will do", originals[later]);
+            }
+            program.use_originals(&originals);
+            *liveness = Liveness::of(program, pools);
+            all = affinities(program, liveness);
+        }
+        Self { affinities: all, ..groups }
+    }
+
+    /// Each value by itself, but for the members of a tuple that is cut.
+    fn of_tuples(program: &Program<'_, F>, liveness: &Liveness) -> Self {
+        let alone = |value| {
+            let size = (1, ids(liveness.range(value)).len() as u32);
+            Member { leader: value, next: value, lane: None, pool: program.pool_of(value), size }
+        };
+        let mut members = IdVec::from_iter(program.values.infos.ids().map(alone));
+        for &(tuple, ref range) in &program.tuples {
+            for part in program.members_in(range) {
+                let (own, whole) = (members[part.value], members[tuple]);
+                if own.size.1 > 0 && !liveness.is_demoted[part.value] {
+                    members[part.value] = Member { leader: tuple, next: whole.next, lane: Some(part.idx), ..own };
+                    members[tuple] = Member { next: part.value, size: (whole.size.0 + 1, whole.size.1 + own.size.1), ..whole };
+                }
+            }
+        }
+        Self { members, affinities: Vec::new() }
     }
 
     #[inline]
@@ -122,13 +166,30 @@ impl<F: RegisterFile> Groups<F> {
     }
 }
 
+fn origins<F: RegisterFile>(program: &Program<'_, F>, liveness: &Liveness) -> IdVec<Value, Origin> {
+    // To drop a copy makes a range longer, which could then be demoted though it is in a group.
+    if program.feeds.items().is_empty() || liveness.is_demoted.iter().any(|(_, is_demoted)| *is_demoted) {
+        return IdVec::default();
+    }
+    let mut origins = IdVec::from_iter(program.values.infos.ids().map(|value| Origin { value, copied_by: None }));
+    let shape = |piece: Piece<F>| piece.is_whole().then(|| Shape::of(program.values.infos[piece.root].class));
+    for op in program.ops.ids() {
+        for &Feed { from, to } in &program.feeds[op] {
+            if to.is_whole() && shape(from) == shape(to) {
+                origins[to.root] = Origin { copied_by: Some(op), ..origins[from.root] };
+            }
+        }
+    }
+    origins
+}
+
 fn affinities<F: RegisterFile>(program: &Program<'_, F>, liveness: &Liveness) -> Vec<Affinity<F>> {
     let mut all = Vec::with_capacity(program.passed.items().len() + program.feeds.items().len());
-    let mut add = |feed: Feed<F>, chunks: [_; 2], op, weight: f32| {
+    let mut add = |feed: Feed<F>, chunks: [_; 2], op, weight: f32, is_forced| {
         let [from, to] = [(feed.from, chunks[0]), (feed.to, chunks[1])]
             .map(|(piece, chunk)| liveness.segment(piece.root, chunk));
         let weight = weight * move_cost(program.values.infos[feed.to.root].class);
-        all.push(Affinity { feed, from, to, op, weight });
+        all.push(Affinity { feed, from, to, op, weight, is_forced });
     };
     for (id, chunk) in program.chunks.iter() {
         for op in ids(chunk.ops.clone()) {
@@ -136,12 +197,13 @@ fn affinities<F: RegisterFile>(program: &Program<'_, F>, liveness: &Liveness) ->
                 Some(Feed { from: need.reads?, to: Piece::whole(need.writes?) })
             });
             for feed in program.feeds[op].iter().copied().chain(tied) {
-                add(feed, [id, id], Some(op), chunk.weight);
+                add(feed, [id, id], Some(op), chunk.weight, false);
             }
         }
         for link in ids(chunk.links.clone()) {
             for &feed in &program.passed[link] {
-                add(feed, [id, program.links[link].to], None, program.weight_of(link));
+                let is_forced = program.is_pinned(feed.to.root, link);
+                add(feed, [id, program.links[link].to], None, program.weight_of(link), is_forced);
             }
         }
     }
@@ -170,7 +232,8 @@ impl<F: RegisterFile> Coalescer<'_, '_, F> {
         let nesting = self.nest(outer, inner)?;
         let pool = self.common_pool(nesting)?;
         let Nesting { outer, inner, sample, place } = nesting;
-        if self.interfere(nesting) {
+        let mut twins = Vec::new();
+        if self.interfere(nesting, &mut twins) {
             if self.groups.members[inner].size.1.min(self.groups.members[outer].size.1) > LARGE {
                 self.rivals.insert(pair);
             }
@@ -197,6 +260,7 @@ impl<F: RegisterFile> Coalescer<'_, '_, F> {
         let size = (kept.size.0 + lost.size.0, kept.size.1 + lost.size.1);
         groups.members[outer] = Member { next: lost.next, pool, size, ..kept };
         groups.members[inner].next = kept.next;
+        self.twins.extend(twins);
         Some(())
     }
 
@@ -230,7 +294,16 @@ impl<F: RegisterFile> Coalescer<'_, '_, F> {
         (2 * left >= wide.max(had)).then_some(common)
     }
 
-    fn interfere(&self, Nesting { outer, inner, sample, place }: Nesting<F::Reg>) -> bool {
+    /// The two values, the later first, if they are copies of one.
+    fn as_twins(&self, one: Value, other: Value) -> Option<(Value, Value)> {
+        let (ours, theirs) = (self.origins.get(one)?, self.origins[other]);
+        let is_later = (ours.copied_by, one) > (theirs.copied_by, other);
+        (ours.value == theirs.value).then_some(if is_later { (one, other) } else { (other, one) })
+    }
+
+    /// It adds to `twins` those that would, if they were not copies of one value.
+    fn interfere(&self, nesting: Nesting<F::Reg>, twins: &mut Vec<(Value, Value)>) -> bool {
+        let Nesting { outer, inner, sample, place } = nesting;
         let (groups, liveness) = (&self.groups, self.liveness);
         let lane = |value| {
             groups.within(value, if groups.leader(value) == outer { sample } else { place })
@@ -244,10 +317,15 @@ impl<F: RegisterFile> Coalescer<'_, '_, F> {
             let ours = &liveness.segments[id];
             let clashes = |id: SegmentId| {
                 let theirs = &liveness.segments[id];
-                theirs.from < ours.to
-                    && ours.from < theirs.to
-                    && groups.leader(theirs.value) == large
-                    && lane(ours.value).zip(lane(theirs.value)).is_none_or(|(a, b)| a.overlaps(b))
+                if theirs.from >= ours.to || ours.from >= theirs.to || groups.leader(theirs.value) != large {
+                    return false;
+                }
+                let Some((a, b)) = lane(ours.value).zip(lane(theirs.value)) else { return true };
+                match self.as_twins(ours.value, theirs.value).filter(|_| a == b) {
+                    Some(pair) => twins.push(pair),
+                    None => return a.overlaps(b),
+                }
+                false
             };
             // Look through the chunk's segments or the group's members, whichever are fewer.
             let neighbours = &liveness.in_chunk[ours.chunk];

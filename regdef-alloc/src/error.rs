@@ -70,6 +70,23 @@ pub enum ErrorKind<F: RegisterFile> {
     /// The use is fixed in this register, through which the slots are found, and a slot is needed
     /// before an instruction defines or clobbers it again.
     BaseOverwritten(F::Reg),
+    /// The branch diverges, and none of the machine's moves has a mask.
+    NoMask,
+    /// The branch diverges, and its lanes are not switched on again as
+    /// [`waiting_successor`](crate::Function::waiting_successor) says.
+    NoRejoin,
+    /// The instruction names or clobbers a vector register while lanes wait, or it is the branch that
+    /// switches them off and writes one.
+    LanesWaiting,
+    /// A vector step is needed between two writes of the mask that are no divergent branch and no
+    /// rejoin. This is the first of those.
+    UndeclaredDivergence(Inst),
+    /// The class has both vector and scalar registers.
+    MixedClass(F::Class),
+    /// The branch defines the argument, and only one of it and its parameter is a vector value.
+    CrossingEdge,
+    /// The mask changes, and spilled scalars need so many vector registers that nothing clobbers.
+    NoLanes(u32),
     /// The slots do not fit 32-bit offsets.
     FrameTooLarge,
     /// The machine's instructions cannot make a move that is needed.
@@ -139,8 +156,8 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
                 write!(f, "no register that it can have in `{class:?}` suits `{other:?}` here")
             }
             Self::Unfit(_, Constraint::Slot) => f.write_str(
-                "an operand that must be in a slot is a whole value whose bits lie together, and \
-                 nothing is tied to it",
+                "an operand that must be in a slot is a whole value whose bits lie together, is no \
+                 scalar of a wave, and has nothing tied to it",
             ),
             Self::Unfit(class, _) => write!(
                 f,
@@ -171,6 +188,36 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
                 f,
                 "it overwrites `{reg}`, through which a spill slot must still be reached: have the \
                  instruction that restores `{reg}` define or clobber it"
+            ),
+            Self::NoMask => f.write_str(
+                "the branch diverges, and none of the machine's moves is `masked_by` a register",
+            ),
+            Self::NoRejoin => f.write_str(
+                "the lanes that wait here are not switched on again: their edge must lead, directly or \
+                 by one jump, to a later block that writes the mask before its branch, and that every \
+                 path of the other lanes reaches",
+            ),
+            Self::LanesWaiting => f.write_str(
+                "lanes are waiting here, so no vector register can be used: do this before the \
+                 divergent branch, or after the mask is restored",
+            ),
+            Self::UndeclaredDivergence(write) => write!(
+                f,
+                "a vector step is needed here, and would miss the lanes that {write} may have switched \
+                 off: say with `waiting_edge` how the function diverges"
+            ),
+            Self::MixedClass(class) => write!(
+                f,
+                "its class, `{class:?}`, has both vector and scalar registers: give it one kind"
+            ),
+            Self::CrossingEdge => f.write_str(
+                "the branch defines it, and passes it from a scalar to a vector value or back: copy it \
+                 in the next block",
+            ),
+            Self::NoLanes(count) => write!(
+                f,
+                "scalars must be spilled to the lanes of {count} vector registers, and the budget has \
+                 too few that no call clobbers"
             ),
             Self::FrameTooLarge => f.write_str("the spill slots do not fit 32-bit offsets"),
             // The mover's advice is about what is spare, which here is all that can be.

@@ -117,13 +117,24 @@ pub trait Function<F: RegisterFile> {
         None
     }
 
+    /// If the branch of `block` diverges, the position of the successor whose lanes wait.
+    ///
+    /// The graph is that of the wave, which goes on with the other lanes, or takes this edge if none is
+    /// left. The edge leads to a later block that the wave is sure to reach, directly or through one
+    /// that only jumps there. That block's first write of the
+    /// [mask](regdef::moves::Instruction::masked_by) switches the waiting lanes on again, and no
+    /// others. Nothing names a vector value between the two.
+    fn waiting_successor(&self, _block: Block) -> Option<usize> {
+        None
+    }
+
     /// The values whose [locations](crate::Allocation::locations) are wanted.
     fn labelled(&self) -> &[Value] {
         &[]
     }
 
     /// How many bytes from the stack pointer on are the function's own, such as its outgoing
-    /// arguments. Spill slots lie above them.
+    /// arguments, or on a stack that grows up its incoming ones. Spill slots lie above them.
     fn reserved_stack(&self) -> u32 {
         0
     }

@@ -45,6 +45,7 @@
 extern crate alloc;
 
 mod allocation;
+mod attempts;
 mod body;
 mod check;
 mod coalesce;
@@ -55,7 +56,6 @@ mod function;
 mod labelling;
 mod lists;
 mod liveness;
-mod locations;
 mod machine;
 mod plan;
 mod pools;
@@ -68,48 +68,13 @@ mod stores;
 mod text;
 mod trace;
 mod values;
+mod wave;
 
-pub use allocation::{Allocation, Edit, Location};
+pub use allocation::{Allocation, Edit, LaneRegister, Location};
+pub use attempts::Allocator;
 pub use body::Body;
 pub use check::{CheckError, CheckErrorKind, check};
 pub use error::{Error, ErrorKind};
 pub use function::{Access, Block, Constraint, Function, Inst, Insts, Kind, Operand, Value};
 pub use machine::Machine;
 pub use text::{Listing, TextError};
-
-use regdef::RegisterFile;
-
-/// Allocates functions for one machine. It learns each class once, so keep it.
-#[derive(Debug)]
-pub struct Allocator<'a, F: RegisterFile> {
-    pools: pools::Pools<'a, F>,
-}
-
-impl<'a, F: RegisterFile> Allocator<'a, F> {
-    /// An allocator for `machine`.
-    pub fn new(machine: &'a Machine<F>) -> Self {
-        Self { pools: pools::Pools::new(machine) }
-    }
-
-    /// Allocates `function`. The result depends on nothing but that and the machine.
-    ///
-    /// # Errors
-    ///
-    /// If it breaks a rule of [`Function`], or needs a move that the machine lacks.
-    pub fn run(&mut self, function: &dyn Function<F>) -> Result<Allocation<F>, Error<F>> {
-        let flow = flow::Flow::of(function)?;
-        let values = values::Values::of(function, &flow, &mut self.pools)?;
-        let program = program::Program::of(function, flow, values, &mut self.pools)?;
-        let liveness = liveness::Liveness::of(&program, &self.pools);
-        let groups = coalesce::Groups::of(&program, &liveness, &mut self.pools);
-        let plan = plan::run(&program, &liveness, &groups, &mut self.pools);
-        let mut scanned = scan::run(&program, &liveness, &groups, &plan, &self.pools)?;
-        let stores = stores::Stores::of(&program, &liveness, &groups, &mut scanned);
-        let slots = slots::Slots::of(&program, &liveness, &stores, self.pools.machine)?;
-        let mut allocation =
-            emit::run(&program, &liveness, &scanned, &stores, &slots, &self.pools)?;
-        allocation.locations =
-            locations::of(&program, &liveness, &scanned, &stores, &slots, &self.pools);
-        Ok(allocation)
-    }
-}

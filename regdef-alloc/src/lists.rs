@@ -185,6 +185,11 @@ impl<K: Id, T> Lists<K, T> {
         self.items.push(item);
     }
 
+    /// The list that is being filled.
+    pub fn open(&self) -> &[T] {
+        &self.items[self.starts[self.starts.len() - 1] as usize..]
+    }
+
     /// Ends the list that is being filled.
     #[inline]
     pub fn close(&mut self) {
@@ -198,14 +203,18 @@ impl<K: Id, T> Lists<K, T> {
     }
 
     /// Keeps, in each list, the items that `is_kept`.
-    pub fn retain(&mut self, is_kept: impl Fn(&T) -> bool) {
-        let mut from = 0;
-        let mut kept = 0;
-        for end in &mut self.starts[1..] {
-            kept += self.items[from..*end as usize].iter().filter(|it| is_kept(it)).count() as u32;
-            from = core::mem::replace(end, kept) as usize;
+    pub fn retain(&mut self, is_kept: impl Fn(K, &T) -> bool) {
+        let (mut next, mut kept) = (0, 0);
+        for (key, end) in self.starts[1..].iter_mut().enumerate() {
+            for at in core::mem::replace(&mut next, *end as usize)..*end as usize {
+                if is_kept(K::at(key), &self.items[at]) {
+                    self.items.swap(kept, at);
+                    kept += 1;
+                }
+            }
+            *end = kept as u32;
         }
-        self.items.retain(is_kept);
+        self.items.truncate(kept);
     }
 
     #[inline]
@@ -217,6 +226,10 @@ impl<K: Id, T> Lists<K, T> {
     #[inline]
     pub fn items(&self) -> &[T] {
         &self.items
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
     }
 }
 

@@ -151,9 +151,7 @@ impl Liveness {
         };
         if !builder.add_all(usize::MAX, SEGMENTS_AT_LEAST + SEGMENTS_AN_OP * program.ops.len()) {
             trace!("too much is live, so the values with long ranges stay in their slots");
-            let pieces =
-                program.function.labelled().iter().flat_map(|value| program.values.pieces(*value));
-            builder.labelled = pieces.map(|piece| piece.root).collect();
+            builder.labelled = program.values.labels.iter().map(|label| label.piece.root).collect();
             builder.add_all(LONG, usize::MAX);
         }
         let mut liveness = builder.out;
@@ -235,14 +233,9 @@ fn defs_and_uses<F: RegisterFile>(
         for op in ids(here.ops.clone()) {
             let point = here.point(op) as u8;
             for need in &program.needs[op] {
-                if let Some(piece) = need.reads {
-                    let kind = if need.storage == Storage::Reg {
-                        UseKind::Reg
-                    } else {
-                        UseKind::MayBeSlot
-                    };
-                    uses.push((piece.root, Use { op, chunk, kind, is_late: need.is_late_use }));
-                }
+                let kind = if need.storage == Storage::Reg { UseKind::Reg } else { UseKind::MayBeSlot };
+                let used = Use { op, chunk, kind, is_late: need.is_late_use };
+                program.for_each_read(need, |value| uses.push((value, used)));
                 if let Some(value) = need.writes {
                     let is_early = need.is_early_def && need.reads.is_none();
                     defs[value] =

@@ -1,5 +1,6 @@
 //! What the allocator is told of a machine.
 
+use crate::wave::{LaneMoves, Wave};
 use alloc::vec::Vec;
 use regdef::calls::{Convention, Stack};
 use regdef::moves::{Mover, Side, Step};
@@ -9,7 +10,7 @@ use regdef::{RegisterClass, RegisterFile, UnitSet};
 /// The registers that may be allocated, and the instructions that move them.
 ///
 /// A value gets a register of its class's allocation order that the mode has, that keeps all that
-/// is written to it, and that overlaps nothing reserved.
+/// is written to it, that some move reaches, and that overlaps nothing reserved.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Machine<F: RegisterFile> {
@@ -27,6 +28,9 @@ pub struct Machine<F: RegisterFile> {
     pub(crate) setups: Vec<Step<F>>,
     /// What a caller may leave with any value.
     pub(crate) unset_at_entry: UnitSet<F>,
+    pub(crate) wave: Option<Wave<F>>,
+    /// The storage that costs a wave, for each occupancy from the highest.
+    pub(crate) levels: Vec<UnitSet<F>>,
 }
 
 impl<F: RegisterFile> Machine<F> {
@@ -47,6 +51,8 @@ impl<F: RegisterFile> Machine<F> {
         Self {
             bases: for_slots - for_others,
             setups,
+            wave: Wave::of(&mover),
+            levels: Vec::new(),
             unset_at_entry: UnitSet::EMPTY,
             mover,
             reserved,
@@ -60,10 +66,15 @@ impl<F: RegisterFile> Machine<F> {
     /// The same machine, for functions that follow `convention`. What that reserves is reserved,
     /// what it has a callee save is taken last, and no slot is aligned more than the stack is,
     /// or lies in a callee's shadow space.
+    ///
+    /// On a stack that grows up, a function that calls has moved the stack pointer past its slots. So
+    /// there the frame pointer is reserved too, and such a function's steps name it instead.
     pub fn with_convention(self, convention: &Convention<F>) -> Self {
         let saved = UnitSet::from(convention.saved);
         let (stack, unset_at_entry) = (convention.stack, convention.clobbers(self.mode()));
-        Self { saved, stack, unset_at_entry, ..self.with_reserved(convention.reserved_units()) }
+        let mut reserved = convention.reserved_units();
+        reserved.extend(Role::FramePointer.reg_in::<F::Reg>(self.mode()).filter(|_| stack.grows_up));
+        Self { saved, stack, unset_at_entry, ..self.with_reserved(reserved) }
     }
 
     /// The same machine, for functions that point `reg` at their frame, as they must if the loads
@@ -88,6 +99,28 @@ impl<F: RegisterFile> Machine<F> {
     pub fn with_budget(self, class: F::Class, count: usize) -> Self {
         let (kept, rest) = class.members().split_at(count.min(class.members().len()));
         self.with_reserved(UnitSet::from(rest) - UnitSet::from(kept))
+    }
+
+    /// The same machine, on which a function does better the fewer registers it takes, as a GPU then
+    /// runs more waves. Each of `levels` is the storage that would cost it one occupancy, from the
+    /// highest down. It takes some of that only to avoid a spill.
+    pub fn with_occupancy(self, levels: impl IntoIterator<Item = UnitSet<F>>) -> Self {
+        let mut levels = Vec::from_iter(levels);
+        levels.dedup();
+        Self { levels, ..self }
+    }
+
+    pub(crate) fn mask(&self) -> Option<&UnitSet<F>> {
+        self.wave.as_ref().map(|wave| &wave.mask)
+    }
+
+    pub(crate) fn lanes(&self) -> Option<LaneMoves<F>> {
+        self.wave.as_ref()?.lanes
+    }
+
+    /// Whether an instruction with `clobbers` is taken for a call. One that only writes the mask is not.
+    pub(crate) fn is_call(&self, clobbers: &UnitSet<F>) -> bool {
+        !self.mask().is_some_and(|mask| clobbers.is_subset(mask))
     }
 
     /// The planner of its moves.

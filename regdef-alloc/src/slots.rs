@@ -1,23 +1,52 @@
 //! Gives each spilled value a slot. One is used again once all that it held is dead.
+//!
+//! On a GPU, memory comes last. A scalar's slot is some lanes of a vector register, and a vector value
+//! takes a *refuge* if it can: a register of another bank, which the function leaves unused.
 
+use crate::attempts::{Terms, clobbered};
 use crate::emit::layout::{is_spread, slot_bytes};
 use crate::lists::IdVec;
 use crate::liveness::Liveness;
-use crate::program::Program;
+use crate::pools::{PoolId, Pools};
+use crate::program::{Program, Storage};
+use crate::scan::Scanned;
 use crate::stores::{Stored, Stores};
-use crate::{Error, ErrorKind, Machine, Value};
-use alloc::collections::{BTreeMap, BinaryHeap};
+use crate::{Error, ErrorKind, Value};
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::ops::Range;
-use regdef::moves::Slot;
+use regdef::UnitSet;
+use regdef::moves::{Place, Slot};
 use regdef::prelude::*;
 
-pub(crate) struct Slots {
-    /// By the owners that [`Stores`] names.
-    slots: BTreeMap<Value, Slot>,
+pub(crate) struct Slots<F: RegisterFile> {
+    /// By the owners that [`Stores`] names. The slot of a scalar may be among the lanes.
+    places: IdVec<Value, Option<Place<F>>>,
+    /// How many owners there are.
+    pub count: usize,
     pub offsets: Range<u32>,
     pub align: u32,
+    /// The bytes of all the lanes that are taken, if those lay end to end.
+    pub lane_bytes: u32,
+    pub refuges: UnitSet<F>,
+}
+
+/// Slots of one kind can be used for one another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Stack { bytes: u32, align: u32 },
+    /// Those of one slot are in one register, which has `room` bytes in all.
+    Lanes { bytes: u32, room: u32 },
+    Refuge(PoolId),
+}
+
+/// What is known of the registers that could be refuges.
+struct Spare<F: RegisterFile> {
+    /// The storage that is in use, or that would have to be saved.
+    barred: UnitSet<F>,
+    /// The owners of the slots that an op names, or reads a part of.
+    need_memory: BTreeSet<Value>,
 }
 
 /// How a value lies in a slot. Values of one shape can stand for each other there.
@@ -38,44 +67,88 @@ impl Shape {
     }
 }
 
-impl Slots {
-    pub fn of<F: RegisterFile>(
+impl<F: RegisterFile> Slots<F> {
+    pub fn of(
         program: &Program<'_, F>,
         liveness: &Liveness,
+        scanned: &Scanned<F>,
         stores: &Stores<F>,
-        machine: &Machine<F>,
+        pools: &mut Pools<'_, F>,
+        terms: &Terms<F>,
     ) -> Result<Self, Error<F>> {
-        let shadow = if program.has_clobbers { machine.stack.shadow } else { 0 };
+        let machine = pools.machine;
+        let shadow = if program.has_calls { machine.stack.shadow } else { 0 };
         let start = program.function.reserved_stack().max(shadow);
-        let mut slots = Self { slots: BTreeMap::new(), offsets: start..start, align: 1 };
-        let mut free = BTreeMap::<(u32, u32), BinaryHeap<Reverse<(u64, u32)>>>::new();
-        for (owner, life) in lives(program, liveness, stores) {
+        let lives = lives(program, liveness, stores);
+        let places = IdVec::filled(if lives.is_empty() { 0 } else { program.value_count() }, None);
+        let mut slots = Self { places, count: lives.len(), offsets: start..start, align: 1, lane_bytes: 0, refuges: UnitSet::EMPTY };
+        let wave = machine.wave.as_ref().filter(|_| !lives.is_empty());
+        let spare = wave.map(|_| Spare::of(program, scanned, stores, pools));
+        // For each kind, from when each slot is free, and who has it until then.
+        let mut free = BTreeMap::<Kind, BinaryHeap<Reverse<(u64, Value)>>>::new();
+        for (owner, life) in lives {
             let Shape { bytes, align, .. } = Shape::of(program.values.infos[owner].class);
-            let align = align.min(machine.stack.align).max(1);
-            let alike = free.entry((bytes, align)).or_default();
-            let offset = match alike.peek() {
-                Some(&Reverse((free_from, offset))) if free_from <= life.start => {
-                    alike.pop();
-                    offset
+            let better = match (machine.lanes(), &spare) {
+                (Some(lanes), _) if terms.has_lanes && !program.is_vector(owner) => {
+                    Some(Kind::Lanes { bytes: bytes.next_multiple_of(lanes.bytes), room: lanes.bytes * lanes.count })
                 }
-                _ => slots.add(bytes, align).ok_or(ErrorKind::FrameTooLarge.alone())?,
+                (_, Some(spare)) if !spare.need_memory.contains(&owner) => pools.refuge(program.pool_of(owner)).map(Kind::Refuge),
+                _ => None,
             };
-            alike.push(Reverse((life.end, offset)));
-            slots.slots.insert(owner, Slot::new(offset, bytes));
+            let stack = Kind::Stack { bytes, align: align.min(machine.stack.align).max(1) };
+            let mut take = |kind| {
+                let alike = free.entry(kind).or_default();
+                let place = match alike.peek() {
+                    Some(Reverse((free_from, _))) if *free_from <= life.start => slots.places[alike.pop()?.0.1],
+                    _ => slots.add(kind, spare.as_ref(), pools),
+                };
+                alike.extend(place.map(|_| Reverse((life.end, owner))));
+                place
+            };
+            let place = better.and_then(&mut take).or_else(|| take(stack));
+            slots.places[owner] = Some(place.ok_or(ErrorKind::FrameTooLarge.alone())?);
         }
         Ok(slots)
     }
 
-    pub fn slot<F: RegisterFile>(&self, stores: &Stores<F>, value: Value) -> Slot {
-        self.slots
-            [&stores.owners[value].expect("a value that is stored or loaded should have a slot")]
+    pub fn place(&self, stores: &Stores<F>, value: Value) -> Place<F> {
+        stores.owners[value].and_then(|owner| self.places[owner]).expect("a value that is stored or loaded should have a slot")
     }
 
-    fn add(&mut self, bytes: u32, align: u32) -> Option<u32> {
-        let offset = self.offsets.end.checked_next_multiple_of(align)?;
-        self.offsets.end = offset.checked_add(bytes)?;
-        self.align = self.align.max(align);
-        Some(offset)
+    fn add(&mut self, kind: Kind, spare: Option<&Spare<F>>, pools: &Pools<'_, F>) -> Option<Place<F>> {
+        match kind {
+            Kind::Stack { bytes, align } => {
+                let offset = self.offsets.end.checked_next_multiple_of(align)?;
+                self.offsets.end = offset.checked_add(bytes)?;
+                self.align = self.align.max(align);
+                Some(Slot::new(offset, bytes).into())
+            }
+            Kind::Lanes { bytes, room } => {
+                let fits = self.lane_bytes % room + bytes <= room;
+                let offset = if fits { self.lane_bytes } else { self.lane_bytes.next_multiple_of(room) };
+                self.lane_bytes = offset + bytes;
+                Some(Slot::new(offset, bytes).into())
+            }
+            Kind::Refuge(pool) => {
+                let barred = spare?.barred | self.refuges;
+                let reg = *pools[pool].regs.iter().find(|reg| !barred.overlaps(**reg))?;
+                self.refuges.insert(reg);
+                Some(reg.into())
+            }
+        }
+    }
+}
+
+impl<F: RegisterFile> Spare<F> {
+    fn of(program: &Program<'_, F>, scanned: &Scanned<F>, stores: &Stores<F>, pools: &Pools<'_, F>) -> Self {
+        let mut barred = pools.machine.saved | clobbered(program.function);
+        barred.extend(scanned.claims.iter().flatten().copied().chain(scanned.log.iter().map(|change| change.reg)));
+        let needs = program.needs.items();
+        let in_slots = needs.iter().filter(|need| need.storage != Storage::Reg).map(|need| need.value());
+        let fed = program.feeds.items().iter().chain(program.passed.items()).map(|feed| feed.from);
+        let pieces = needs.iter().filter_map(|need| need.reads).chain(fed);
+        let in_parts = pieces.filter(|piece| !piece.is_whole()).map(|piece| piece.root);
+        Self { barred, need_memory: in_slots.chain(in_parts).filter_map(|value| stores.owners[value]).collect() }
     }
 }
 
@@ -87,14 +160,20 @@ fn lives<F: RegisterFile>(
 ) -> Vec<(Value, Range<u64>)> {
     let mut lives = Vec::<(Value, Range<u64>)>::new();
     let mut positions = IdVec::<Value, Option<u32>>::default();
-    for (_, segment) in liveness.segments.iter().filter(|(id, _)| stores.stored[*id] != Stored::No)
-    {
-        let Some(owner) = stores.owners[segment.value] else { continue };
-        let first = 2 * u64::from(program.chunks[segment.chunk].ops.start.0);
+    let stored = liveness.segments.iter().filter(|(id, _)| stores.stored[*id] != Stored::No);
+    let stored = stored.map(|(_, segment)| (segment.value, segment.chunk, segment.from.into()..segment.to.into()));
+    // An early store writes the lanes that go on too, which may have another value in that slot.
+    let early = stores.early.iter().map(|(fork, step)| {
+        let end = program.chunks[*fork].len();
+        (step.feed.to.root, *fork, end - 2..end)
+    });
+    for (value, chunk, points) in stored.chain(early) {
+        let Some(owner) = stores.owners[value] else { continue };
+        let first = 2 * u64::from(program.chunks[chunk].ops.start.0);
         let life = match liveness.is_demoted[owner] {
             // Where it is live is not known.
             true => 0..u64::MAX,
-            false => first + u64::from(segment.from)..first + u64::from(segment.to),
+            false => first + u64::from(points.start)..first + u64::from(points.end),
         };
         if lives.is_empty() {
             positions.refill(program.value_count(), None);

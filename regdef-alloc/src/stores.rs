@@ -11,7 +11,7 @@ use crate::coalesce::Groups;
 use crate::labelling::{Labelling, Vertex};
 use crate::lists::{IdVec, Lists, ids};
 use crate::liveness::{Liveness, SegmentId, Start};
-use crate::program::{LinkId, Program};
+use crate::program::{ChunkId, LinkId, Program};
 use crate::scan::{Move, Scanned, Target};
 use crate::slots::Shape;
 use crate::trace::trace;
@@ -35,6 +35,9 @@ pub(crate) struct Stores<F: RegisterFile> {
     pub owners: IdVec<Value, Option<Value>>,
     /// All that each link moves, loads and stores.
     pub on_links: Lists<LinkId, Move<F>>,
+    /// The vector stores of the links on which lanes wait. They go before the branch of this chunk,
+    /// where those lanes are still active. In order of chunk.
+    pub early: Vec<(ChunkId, Move<F>)>,
 }
 
 /// One way into a segment.
@@ -98,8 +101,16 @@ impl<F: RegisterFile> Stores<F> {
             family.extend(groups.members(value).filter(|member| kind(*member) == own));
             placer.place(&family);
         }
+        let mut early = Vec::new();
+        for (link, step) in placer.moves.extract_if(.., |(link, step)| program.is_pinned(step.feed.to.root, *link)) {
+            debug_assert!(step.to == Target::Slot || step.from.map(Target::Home) == Some(step.to), "a waiting lane should not move");
+            early.extend(program.links[link].waits_at.filter(|_| step.to == Target::Slot).map(|fork| (fork, step)));
+        }
+        // A parameter's slot may be its argument's, and the slot may turn valid on several links.
+        early.sort_by_key(|(fork, step)| (*fork, placer.owners[step.feed.to.root]));
+        early.dedup_by_key(|(fork, step)| (*fork, placer.owners[step.feed.to.root]));
         let on_links = Lists::grouping(program.links.len(), &placer.moves);
-        Self { stored: placer.stored, owners: placer.owners, on_links }
+        Self { stored: placer.stored, owners: placer.owners, on_links, early }
     }
 }
 

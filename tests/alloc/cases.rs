@@ -226,5 +226,6 @@ fn a_frame_that_grows_up_has_room_for_every_slot() {
     let allocation = spilled(&machine, &[VGPR_32, VReg_128], 4);
     let frame = convention.frame(&allocation.needs(), machine.mode()).unwrap();
     assert_eq!(allocation.stack(), 4..24);
-    assert_eq!(frame.slots, -24);
+    assert_eq!(frame.slots, frame.incoming);
+    assert!(frame.saves().all(|save| save.cfa_offset >= 24) && frame.bytes > 24);
 }

@@ -152,7 +152,11 @@ fn a_frame_ends_with_its_offsets() {
         let mut body = Body::new();
         body.reserve_stack(u32::MAX - room + 1);
         let [triple, quad] = [Class::QQQ, Class::FPR128].map(|class| body.value(class));
+        // What a branch defines is not cut into its members.
+        let next = body.block([]);
         body.push([Operand::def(triple)]);
+        body.edge(next, []);
+        body.start(next);
         body.push_clobbering([], &clobbers);
         body.extract(quad, triple, Reg::Q0_Q1_Q2.sub_reg_index(Reg::D1_D2).unwrap());
         body.push([Operand::read(quad)]);

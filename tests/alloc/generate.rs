@@ -319,7 +319,7 @@ impl<F: RegisterFile> Generator<'_, F> {
                 continue;
             };
             let class = self.body.class(value);
-            if self.regs(class)[0].bits() == class.bits() {
+            if self.regs(class)[0].bits() == class.bits() && self.has_memory(class) {
                 operands.push(new(value).in_slot());
                 self.known.extend(is_def.then_some(value));
             }
@@ -328,6 +328,12 @@ impl<F: RegisterFile> Generator<'_, F> {
             Some(clobbers) => self.body.push_clobbering(operands, &clobbers),
             None => self.body.push(operands),
         };
+    }
+
+    /// A wave's scalars are spilled to lanes, which no operand can name.
+    fn has_memory(&self, class: F::Class) -> bool {
+        let mut lane_writes = self.target.machine.mover().instructions().filter(|by| by.lanes().is_some_and(|lanes| lanes.are_written));
+        !lane_writes.any(|by| by.src().class().is_some_and(|scalars| scalars.members().iter().any(|reg| reg.overlaps(self.regs(class)[0]))))
     }
 
     /// It is for one use, since a run cannot say what a copy of it should hold.

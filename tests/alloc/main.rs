@@ -23,5 +23,6 @@ mod regalloc2;
 mod run;
 mod text;
 mod trace;
+mod wave;
 
 use support::dice;

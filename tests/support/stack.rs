@@ -5,19 +5,22 @@ use regdef::moves::{Place, Slot, Source, Step};
 use regdef::prelude::*;
 use regdef::tables::HasTables;
 use regdef::{State, behaviour};
+use std::collections::BTreeMap;
 
 /// Bits that a step loses become noise, so that a plan which needs them fails.
 #[derive(Clone)]
 pub struct Stacked<F: RegisterFile> {
     pub state: State<F>,
     pub stack: Vec<u8>,
+    /// What has been written to single lanes of a register. The `state` has none of those.
+    lanes: BTreeMap<(F::Reg, u32), Vec<u8>>,
     noise: u64,
 }
 
 impl<F: RegisterFile> Stacked<F> {
     /// Every bit is noise.
     pub fn new(seed: u64, stack_bytes: usize) -> Self {
-        let mut new = Self { state: State::new(), stack: Vec::new(), noise: seed };
+        let mut new = Self { state: State::new(), stack: Vec::new(), lanes: BTreeMap::new(), noise: seed };
         new.stack = new.noise(stack_bytes);
         let bytes = new.noise(new.state.as_bytes().len());
         new.state.as_bytes_mut().copy_from_slice(&bytes);
@@ -82,6 +85,12 @@ impl<F: RegisterFile> Stacked<F> {
             }
         }
         let carried = self.read(src, by.bits());
+        if let (Some(lanes), Some(lane), Some((dst, src))) = (by.lanes(), step.lane, dst.reg().zip(src.reg())) {
+            return match lanes.are_written {
+                true => _ = self.lanes.insert((dst, lane), carried),
+                false => self.write(dst.into(), &self.lanes[&(src, lane)].clone()),
+            };
+        }
         if let (true, Source::Reg(other)) = (by.is_swap(), src) {
             self.write(other.into(), &self.read(dst.into(), by.bits()));
         }

@@ -16,10 +16,16 @@ use regdef::prelude::*;
 pub(super) struct Cell(u64);
 
 const STACK: u64 = 1 << 32;
+/// The lanes of spilled scalars follow the stack.
+const LANES: u64 = 1 << 40;
 /// Added to the address of a cell of a scalable register, the hidden bits that go with it.
 const HIDDEN: u64 = 1 << 48;
 
 impl Cell {
+    pub fn is_on_stack(self) -> bool {
+        (STACK..LANES).contains(&self.0)
+    }
+
     pub fn is_hidden(self) -> bool {
         self.0 >= HIDDEN
     }
@@ -114,6 +120,7 @@ impl<F: RegisterFile> Cutter<F> {
                 parts.flat_map(|idx| idx.ranges()).fold(edges, |all, it| all | it.start | it.end);
         }
         for location in allocation.locations() {
+            edges = location.part.iter().flat_map(|idx| idx.ranges()).fold(edges, |all, it| all | it.start | it.end);
             match location.place {
                 Source::Reg(reg) => _ = regs.insert(reg),
                 Source::Slot(slot) => _ = slots.insert(slot),
@@ -145,6 +152,11 @@ impl<F: RegisterFile> Cutter<F> {
         };
         let named = slots.into_iter().map(Source::Slot).chain(regs.into_iter().map(Source::Reg));
         cutter.all = named.flat_map(|place| cutter.of(place)).collect();
+        for (step, lane) in allocation.steps().iter().filter_map(|step| Some((step, step.lane?))) {
+            for reg in [step.dst.reg(), step.src.reg()].into_iter().flatten() {
+                cutter.all.extend(cutter.of_lanes(reg, lane, step.by.bits()));
+            }
+        }
         cutter
     }
 
@@ -166,6 +178,12 @@ impl<F: RegisterFile> Cutter<F> {
         let scalable = cells.iter().filter(|cell| reg.is_scalable() && !fixed.contains(cell));
         cells.extend(Vec::from_iter(scalable.map(|cell| Cell(cell.0 + HIDDEN))));
         cells
+    }
+
+    /// The cells of `bits` bits in the lanes of `reg`, from `lane` on.
+    pub fn of_lanes(&self, reg: F::Reg, lane: u32, bits: u32) -> Vec<Cell> {
+        let first = LANES + (u64::from(reg.id()) << 28) + u64::from(lane) * u64::from(reg.bits());
+        (first..first + u64::from(bits)).step_by(self.bits as usize).map(Cell).collect()
     }
 
     pub fn of(&self, operand: Source<F>) -> Vec<Cell> {

@@ -8,12 +8,13 @@ use super::extension::Promises;
 use super::rows::Row;
 use super::rules::{is_zero, whole};
 use super::steps::{Bits, Known, constant_cells};
+use super::wave::Lanes;
 use super::{CheckError, CheckErrorKind};
-use crate::{Allocation, Block, Constraint, Edit, Function, Inst, Kind, Machine, Operand, Value};
+use crate::{Allocation, Block, Constraint, Edit, Function, Inst, Kind, Location, Machine, Operand, Value};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
-use regdef::moves::{Instruction, Place, Side, Source};
+use regdef::moves::{Instruction, Place, Side};
 use regdef::prelude::*;
 use regdef::{UnitSet, behaviour};
 
@@ -32,7 +33,10 @@ pub(super) struct Prover<'a, F: RegisterFile> {
     pub function: &'a dyn Function<F>,
     allocation: &'a Allocation<F>,
     /// Where each instruction is said to find the labelled values.
-    locations: BTreeMap<Inst, Vec<(Value, Source<F>)>>,
+    locations: BTreeMap<Inst, Vec<&'a Location<F>>>,
+    pub lanes: &'a Lanes<F>,
+    /// The cells of the vector registers that the code names.
+    pub vector_cells: BTreeSet<Cell>,
     pub cutter: Cutter<F>,
     pub promises: Promises,
     pub rows: BTreeMap<Value, Row>,
@@ -45,8 +49,9 @@ pub(super) fn check<F: RegisterFile>(
     machine: &Machine<F>,
     function: &dyn Function<F>,
     allocation: &Allocation<F>,
+    lanes: &Lanes<F>,
 ) -> Result<(), CheckError> {
-    let mut prover = Prover::new(machine, function, allocation);
+    let mut prover = Prover::new(machine, function, allocation, lanes);
     let mut at_entry = Known::default();
     for Implicit { reg, cells, setup, .. } in &prover.implicit {
         let is_unset = setup.is_some() && machine.unset_at_entry.overlaps(*reg);
@@ -71,8 +76,11 @@ pub(super) fn check<F: RegisterFile>(
             }));
             let arriving = if ways_in[&to] == 1 {
                 // Its parameters are only copies.
-                prover.rows.extend(passed);
-                known.clone()
+                let mut known = known.clone();
+                for (param, row) in passed {
+                    prover.adopt(param, row, &mut known);
+                }
+                known
             } else {
                 prover.pass(&known, &passed)
             };
@@ -92,6 +100,7 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
         machine: &'a Machine<F>,
         function: &'a dyn Function<F>,
         allocation: &'a Allocation<F>,
+        lanes: &'a Lanes<F>,
     ) -> Self {
         let mode = machine.mode();
         let mut used = Vec::new();
@@ -123,23 +132,28 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
         let mut locations = BTreeMap::<Inst, Vec<_>>::new();
         for location in allocation.locations() {
             for inst in location.insts.clone() {
-                locations.entry(inst).or_default().push((location.value, location.place));
+                locations.entry(inst).or_default().push(location);
             }
         }
-        Self { machine, function, allocation, locations, cutter, promises, rows, implicit, reads }
+        let named = lanes.vector & *allocation.used();
+        let vectors = F::Reg::all().iter().filter(|reg| named.overlaps(**reg) && !behaviour::is_tuple(**reg));
+        let vector_cells = vectors.flat_map(|reg| cutter.of_reg(*reg)).collect();
+        Self { machine, function, allocation, locations, lanes, vector_cells, cutter, promises, rows, implicit, reads }
     }
 
     fn run(&mut self, inst: Inst, known: &mut Known) -> Result<(), CheckError> {
         for edit in self.allocation.edits(inst) {
             self.edit(edit, known).map_err(|kind| CheckError { kind, inst, value: None })?;
         }
-        for (value, place) in self.locations.get(&inst).cloned().unwrap_or_default() {
-            if !self.holds(known, place, value) {
-                return Err(CheckError {
-                    kind: CheckErrorKind::Location,
-                    inst,
-                    value: Some(value),
-                });
+        for location in self.locations.get(&inst).cloned().unwrap_or_default() {
+            if !self.is_at(known, location) {
+                return Err(CheckError { kind: CheckErrorKind::Location, inst, value: Some(location.value) });
+            }
+        }
+        if self.lanes.rejoins.contains(&inst) {
+            // The lanes that have waited have an older copy of a scalar than the wave.
+            for &cell in &self.vector_cells {
+                known.retain(cell, |bits| self.is_vector(*bits) != Some(false));
             }
         }
         let operands = self.function.operands(inst);
@@ -147,7 +161,7 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
             Kind::Plain => {}
             Kind::Rematerialisable => return Ok(()),
             Kind::Copy | Kind::Constant(_) => {
-                self.spell(inst, operands);
+                self.spell(inst, operands, known);
                 return Ok(());
             }
         }
@@ -210,7 +224,14 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
         match edit {
             Edit::Step(step) => {
                 let reads = self.reads.iter().find(|(by, _)| *by == step.by);
-                known.step(&step, reads.map_or(&[][..], |(_, cells)| cells), &mut self.cutter)
+                known.step(&step, reads.map_or(&[][..], |(_, cells)| cells), &mut self.cutter)?;
+                // The first active lane may not be one that a scalar was ever copied to.
+                if step.by.is_lossy() && !self.lanes.has_one_mask {
+                    for cell in self.cutter.of(step.dst.into()) {
+                        known.retain(cell, |bits| self.is_vector(*bits) == Some(true));
+                    }
+                }
+                Ok(())
             }
             Edit::Rematerialise { inst, reg } => {
                 self.define(self.function.operands(inst)[0].value, reg.into(), known);

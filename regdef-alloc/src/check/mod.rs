@@ -2,7 +2,8 @@
 //!
 //! `rules` looks at each instruction by itself. `facts` then follows every path: it knows of each
 //! cell of storage which bits of which values it holds, whichever way led there. `rows` says what a value's bits are, `steps` what
-//! each move does to those cells, and `extension` what must lie above each value.
+//! each move does to those cells, and `extension` what must lie above each value. On a GPU the path is one
+//! lane's, and `wave` checks that the lane is active at each step that needs it to be.
 
 mod cells;
 mod extension;
@@ -10,6 +11,7 @@ mod facts;
 mod rows;
 mod rules;
 mod steps;
+mod wave;
 
 use crate::{Allocation, Function, Inst, Machine, Value};
 use core::fmt;
@@ -33,7 +35,8 @@ pub fn check<F: RegisterFile>(
     allocation: &Allocation<F>,
 ) -> Result<(), CheckError> {
     rules::check(machine, function, allocation)?;
-    facts::check(machine, function, allocation)
+    let lanes = wave::check(machine, function, allocation)?;
+    facts::check(machine, function, allocation, &lanes)
 }
 
 /// A fault of an allocation.
@@ -54,7 +57,7 @@ pub struct CheckError {
 pub enum CheckErrorKind {
     /// It is not an allocation of this function.
     Shape,
-    /// The operand's register is not of its class, or breaks its constraint.
+    /// The operand's register is not in the order of its class, or breaks its constraint.
     Constraint,
     /// The definition overlaps another or a late use, or is early and overlaps any use. Or the late
     /// use is clobbered.
@@ -73,6 +76,9 @@ pub enum CheckErrorKind {
     /// On some path, what a step reads implicitly has been overwritten, or has not been set up. Or
     /// the step is a setup, and the function may need what it overwrites.
     Implicit,
+    /// A step acts on the active lanes, where others may need it too. Or it names a lane of a register
+    /// that something else uses.
+    Lanes,
 }
 
 impl fmt::Display for CheckError {
@@ -91,6 +97,7 @@ impl fmt::Display for CheckError {
             CheckErrorKind::Location => "it is not where its location says on every path",
             CheckErrorKind::NotExtended => "it is not boxed or extended on every path",
             CheckErrorKind::Implicit => "a register that steps read implicitly has the wrong value",
+            CheckErrorKind::Lanes => "a step misses lanes that need it, or writes one that is in use",
         })
     }
 }

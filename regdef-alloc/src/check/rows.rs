@@ -8,7 +8,7 @@ use super::cells::{Cell, members};
 use super::facts::Prover;
 use super::rules::is_zero;
 use super::steps::{Bits, Known, constant_cells};
-use crate::{Inst, Kind, Operand, Value};
+use crate::{Inst, Kind, Location, Operand, Value};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -40,6 +40,42 @@ impl<F: RegisterFile> Prover<'_, F> {
             Source::Constant(_) => None,
         };
         wanted.is_some_and(|cells| cells.iter().all(|(cell, bits)| known.has(*cell, *bits)))
+    }
+
+    /// Whether a value, or its part, is where `location` says.
+    pub(super) fn is_at(&mut self, known: &Known, location: &Location<F>) -> bool {
+        let Location { value, place, part, lane, .. } = *location;
+        if (part, lane) == (None, None) {
+            return self.holds(known, place, value);
+        }
+        let Some((whole, sub)) = self.sample(value, part) else { return false };
+        let (placed, own) = (BTreeMap::from_iter(self.placed(value, whole)), self.cutter.of_reg(sub));
+        let cells = match (place, lane) {
+            (Source::Reg(reg), Some(lane)) => self.cutter.of_lanes(reg, lane, sub.bits()),
+            _ => self.cutter.of(place),
+        };
+        cells.len() >= own.len() && cells.into_iter().zip(own).all(|(cell, its)| placed.get(&its).is_none_or(|bits| known.has(cell, *bits)))
+    }
+
+    /// Whether `bits` are those of a vector value, if they are a value's.
+    pub(super) fn is_vector(&self, bits: Bits) -> Option<bool> {
+        let Bits::Of { value, .. } = bits else { return None };
+        Some(self.lanes.is_vector(self.function, value))
+    }
+
+    /// Gives `value` its `row`. Where that crosses between scalar and vector, its bits are new ones: a
+    /// lane keeps what it was given, though the wave goes on to give the scalar another value.
+    pub(super) fn adopt(&mut self, value: Value, mut row: Row, known: &mut Known) {
+        let is_vector = self.lanes.is_vector(self.function, value);
+        for (position, bits) in row.iter_mut().enumerate() {
+            let Some(old) = bits.take_if(|bits| self.is_vector(*bits) == Some(!is_vector)) else { continue };
+            let new = *bits.insert(Bits::Of { value, position });
+            let is_of_its_kind = |cell: &Cell| !is_vector || cell.is_on_stack() || self.vector_cells.contains(cell);
+            for (_, held) in known.0.iter_mut().filter(|(cell, held)| held.contains(&old) && !held.contains(&new) && is_of_its_kind(cell)) {
+                held.push(new);
+            }
+        }
+        self.rows.insert(value, row);
     }
 
     fn row(&mut self, value: Value) -> Row {
@@ -118,14 +154,14 @@ impl<F: RegisterFile> Prover<'_, F> {
     }
 
     /// Spells the value of a copy or a constant. Its sources have been spelled on the way here.
-    pub(super) fn spell(&mut self, inst: Inst, operands: &[Operand<F>]) {
+    pub(super) fn spell(&mut self, inst: Inst, operands: &[Operand<F>], known: &mut Known) {
         for def in operands.iter().filter(|operand| operand.is_def()) {
             let mut row = self.copied(def.value, operands);
             if let Kind::Constant(constant) = self.function.kind(inst) {
                 row =
                     constant_cells(constant, self.cutter.bits).take(row.len()).map(Some).collect();
             }
-            self.rows.insert(def.value, row);
+            self.adopt(def.value, row, known);
         }
     }
 

@@ -7,6 +7,7 @@ use regdef::UnitSet;
 use regdef::existence::exists_in;
 use regdef::moves::{Place, Side, Slot, Source, Step};
 use regdef::prelude::*;
+use regdef::roles::Role;
 
 pub(super) fn check<F: RegisterFile>(
     machine: &Machine<F>,
@@ -25,9 +26,10 @@ pub(super) fn check<F: RegisterFile>(
             }
         }
     }
-    let may_call = insts(function).any(|inst| function.clobbers(inst).is_some());
+    let mask = UnitSet::<F>::from_iter(machine.mover().instructions().filter_map(|by| by.mask()));
+    let may_call = insts(function).filter_map(|inst| function.clobbers(inst)).any(|units| mask.is_empty() || !units.is_subset(&mask));
     let first_slot = function.reserved_stack().max(if may_call { machine.stack.shadow } else { 0 });
-    let rules = Rules { machine, function, allocation, off_limits, first_slot };
+    let rules = Rules { machine, function, allocation, off_limits, first_slot, may_call };
     for inst in insts(function) {
         for edit in allocation.edits(inst) {
             let verdict = match edit {
@@ -80,6 +82,7 @@ struct Rules<'a, F: RegisterFile> {
     off_limits: UnitSet<F>,
     /// What lies below is the function's own, or its callees'.
     first_slot: u32,
+    may_call: bool,
 }
 
 impl<F: RegisterFile> Rules<'_, F> {
@@ -89,6 +92,9 @@ impl<F: RegisterFile> Rules<'_, F> {
             let mut setups = self.machine.mover().instructions().filter_map(|by| by.setup());
             return require(setups.any(|setup| setup == *step), CheckErrorKind::Step);
         }
+        // Past the stack pointer of a stack that grows up lies a callee's frame.
+        let callees = Role::StackPointer.reg_in(self.machine.mode()).filter(|_| self.may_call && self.machine.stack.grows_up);
+        require(by.implicit().all(|reg| Some(reg) != callees), CheckErrorKind::Step)?;
         let stack = self.allocation.stack();
         for (side, given, is_written) in
             [(by.dst(), dst.into(), true), (by.src(), src, by.is_swap())]
@@ -174,6 +180,10 @@ impl<F: RegisterFile> Rules<'_, F> {
         let is_named = is_fixed(operand)
             || matches!(operand.constraint, Constraint::Tied(used) if is_fixed(&operands[used]))
             || !operand.is_def() && is_zero(self.machine, reg);
+        let class = self.function.class(operand.value);
+        let order = class.order_in(self.machine.mode());
+        let is_offered = is_named || operand.part.is_some() || !class.is_allocatable() || order.is_empty() || order.contains(&reg);
+        require(is_offered || !exists_in(reg, self.machine.mode()), CheckErrorKind::Constraint)?;
         let is_allowed = exists_in(reg, self.machine.mode())
             && self.allocation.used().covers(reg)
             && (is_named || !self.machine.reserved().overlaps(reg));

@@ -168,6 +168,17 @@ impl Known {
         if !implicit.iter().all(|cell| self.has(*cell, Bits::Expected(*cell))) {
             return Err(CheckErrorKind::Implicit);
         }
+        if let (Some(lanes), Some(lane), Place::Reg(dst), Source::Reg(src)) = (by.lanes(), step.lane, dst, src) {
+            let held = |cells: Vec<Cell>| Vec::from_iter(cells.iter().map(|cell| self.0.get(cell).cloned().unwrap_or_default()));
+            if lanes.are_written {
+                let given = held(cutter.of_reg(src));
+                self.0.extend(cutter.of_lanes(dst, lane, by.bits()).into_iter().zip(given));
+            } else {
+                let given = held(cutter.of_lanes(src, lane, by.bits()));
+                self.write(dst.into(), cutter.of_reg(dst).into_iter().zip(given), cutter);
+            }
+            return Ok(());
+        }
         let mut writes = vec![(dst, self.carried(step, dst, src, cutter))];
         if let Some(other) = src.place().filter(|_| by.is_swap()) {
             writes.push((other, self.carried(step, other, dst.into(), cutter)));

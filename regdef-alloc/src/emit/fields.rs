@@ -49,8 +49,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let stage = self.stage(bytes).ok_or(ErrorKind::FrameTooLarge.of(inst, from.root))?;
         let mut offset = stage.offset;
         for (src, bits) in srcs {
-            self.staged
-                .push(Transfer::new(Slot::new(offset, bits / 8), src).with_bits(bits), from.root);
+            self.pending().staged.push(Transfer::new(Slot::new(offset, bits / 8), src).with_bits(bits), from.root);
             offset += bits / 8;
         }
         let mut left = stage;
@@ -67,7 +66,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
     /// The members of `piece`, whose root lies in `origin`.
     fn members(&self, piece: Piece<F>, origin: Source<F>) -> Option<Vec<Member<F>>> {
         let whole = origin.reg().unwrap_or_else(|| self.sample(piece.root));
-        let of_root = fields(whole, self.program.values.infos[piece.root].class.bits());
+        let of_root = fields(whole, self.made.program.values.infos[piece.root].class.bits());
         let part = piece.within(whole)?;
         let member = |reg: F::Reg| {
             let nth =
@@ -94,6 +93,6 @@ impl<F: RegisterFile> Emitter<'_, F> {
 
     /// The error for bits of `piece` that do not lie together in whole bytes.
     fn unplaced(&self, piece: Piece<F>, inst: Inst) -> Error<F> {
-        ErrorKind::Unpackable(self.program.values.infos[piece.root].class).of(inst, piece.root)
+        ErrorKind::Unpackable(self.made.program.values.infos[piece.root].class).of(inst, piece.root)
     }
 }

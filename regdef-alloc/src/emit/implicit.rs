@@ -21,6 +21,7 @@ use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::moves::{Source, Step};
 use regdef::prelude::*;
+use regdef::roles::Role;
 
 pub(super) struct Code<'a, F: RegisterFile> {
     pub function: &'a dyn Function<F>,
@@ -62,6 +63,20 @@ impl<F: RegisterFile> Code<'_, F> {
             out.steps = steps;
             for (inst, steps) in starts {
                 out.spans[inst].steps = steps;
+            }
+        }
+    }
+
+    /// On a stack that grows up, the stack pointer of a function that calls is at its callees' frames.
+    pub fn use_frame_pointer(&self, out: &mut Allocation<F>) {
+        let role = |role: Role| role.reg_in::<F::Reg>(self.machine.mode());
+        if out.grows_up
+            && out.has_calls
+            && let Some((stack, frame)) = role(Role::StackPointer).zip(role(Role::FramePointer))
+        {
+            for step in out.steps.iter_mut().filter(|step| step.by.implicit().any(|reg| reg == stack)) {
+                step.by = step.by.replacing(stack, frame);
+                out.used.insert(frame);
             }
         }
     }
@@ -145,7 +160,7 @@ impl<F: RegisterFile> Code<'_, F> {
         self.function.successors(block.block).iter().any(|to| live[self.function.insts(*to).start])
     }
 
-    fn predecessors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+    pub fn predecessors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         self.flow.edges_into[node].iter().map(|edge| self.flow.edges[*edge].from)
     }
 

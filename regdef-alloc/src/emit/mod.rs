@@ -1,150 +1,127 @@
 //! Has the machine's mover turn moves into steps, and gathers the answer.
 
+mod batch;
 mod fields;
 mod implicit;
+mod lanes;
 pub(crate) mod layout;
+mod locations;
+mod mask;
 mod transfers;
 
-use crate::allocation::{Allocation, Remade, Spans};
+use crate::allocation::{Allocation, Spans};
+use crate::attempts::Terms;
 use crate::lists::{IdVec, ids};
 use crate::liveness::{Liveness, Start};
 use crate::pools::Pools;
 use crate::program::{ChunkId, LinkId, OpId, OpKind, Program, Report};
-use crate::scan::{Change, Scanned};
+use crate::scan::{Change, Move, Scanned};
 use crate::slots::Slots;
 use crate::stores::{Stored, Stores};
 use crate::values::Piece;
 use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
+use batch::Pending;
 use regdef::UnitSet;
-use regdef::moves::{MoveError, Source, Spare, Transfer};
+use regdef::moves::{Mover, Place};
 use regdef::prelude::*;
 
+/// All that the other passes have made.
+#[derive(Clone, Copy)]
+pub(crate) struct Decisions<'a, F: RegisterFile> {
+    pub program: &'a Program<'a, F>,
+    pub liveness: &'a Liveness,
+    pub scanned: &'a Scanned<F>,
+    pub stores: &'a Stores<F>,
+    pub slots: &'a Slots<F>,
+    pub pools: &'a Pools<'a, F>,
+    pub terms: &'a Terms<F>,
+}
+
 struct Emitter<'a, F: RegisterFile> {
-    program: &'a Program<'a, F>,
-    scanned: &'a Scanned<F>,
-    liveness: &'a Liveness,
-    stores: &'a Stores<F>,
-    slots: &'a Slots,
-    pools: &'a Pools<'a, F>,
+    made: Decisions<'a, F>,
     out: Allocation<F>,
     /// What the scan had taken, once this much of its log had happened.
     taken: UnitSet<F>,
     replayed: usize,
-    /// The parallel copy that is being gathered.
-    batch: Batch<F>,
-    /// One that goes before it, and fills slots for it to read.
-    staged: Batch<F>,
+    /// A wave's scalars have their own, unless they may go through the active lanes.
+    scalar_mover: Option<&'a Mover<F>>,
+    /// The parallel copy that is being gathered: what is for that mover, and the rest.
+    scalars: Pending<F>,
+    others: Pending<F>,
+    /// Which of those the move at hand is for.
+    is_scalar: bool,
     /// What is to be rematerialised after it.
     remats: Vec<(Inst, F::Reg)>,
+    /// While lanes are waiting, the vector stores that must wait for them.
+    deferred: Option<Vec<Move<F>>>,
+    /// The positions of the steps whose slots stand for lanes.
+    on_lanes: Vec<usize>,
     /// Where the edits of the next instruction start among the steps, and among the `remats`.
     first_edits: (usize, usize),
-    /// The first offset after the values' slots and those.
-    spare_stack: u32,
 }
 
-#[derive(Default)]
-struct Batch<F: RegisterFile> {
-    transfers: Vec<Transfer<F>>,
-    /// The value that each is of.
-    values: Vec<Value>,
-    /// Whether any of them takes a step.
-    has_work: bool,
-}
-
-impl<F: RegisterFile> Batch<F> {
-    #[inline]
-    fn push(&mut self, transfer: Transfer<F>, value: Value) {
-        self.has_work |= transfer.src != transfer.dst.into();
-        self.transfers.push(transfer);
-        self.values.push(value);
-    }
-
-    #[inline]
-    fn clear(&mut self) {
-        self.transfers.clear();
-        self.values.clear();
-        self.has_work = false;
-    }
-
-    fn blame(&self, error: MoveError<F>, inst: Inst) -> Error<F> {
-        let is_named = |transfer: &Transfer<F>| match error {
-            MoveError::NoRoute { dst, .. }
-            | MoveError::Cycle { dst, .. }
-            | MoveError::UnequalWidths { dst, .. } => transfer.dst == dst,
-            MoveError::NotExtended { dst, .. } => transfer.dst == dst.into(),
-            MoveError::OutOfReach { slot, .. } => {
-                transfer.dst == slot.into() || transfer.src == slot.into()
-            }
-            _ => true,
-        };
-        let value = self.transfers.iter().position(is_named).map(|at| self.values[at]);
-        Error { value, ..ErrorKind::Move(error).at(inst) }
-    }
-}
-
-pub(crate) fn run<F: RegisterFile>(
-    program: &Program<'_, F>,
-    liveness: &Liveness,
-    scanned: &Scanned<F>,
-    stores: &Stores<F>,
-    slots: &Slots,
-    pools: &Pools<'_, F>,
-) -> Result<Allocation<F>, Error<F>> {
+pub(crate) fn run<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<F>, Error<F>> {
+    let Decisions { program, scanned, slots, terms, .. } = made;
+    let (function, flow, machine) = (program.function, &program.flow, made.pools.machine);
     let out = Allocation {
-        spans: IdVec::filled(program.function.inst_count(), Spans::default()),
+        spans: IdVec::filled(function.inst_count(), Spans::default()),
         regs: Vec::with_capacity(program.reports.items().len()),
         steps: Vec::with_capacity(scanned.moves.items().len()),
         slots: Vec::new(),
         remats: Vec::new(),
         locations: Vec::new(),
-        used: scanned.claims.iter().flatten().copied().chain(pools.machine.frame_pointer).collect(),
+        lane_registers: Vec::new(),
+        used: scanned.claims.iter().flatten().copied().chain(machine.frame_pointer).collect(),
         stack: slots.offsets.clone(),
         align: slots.align,
-        has_clobbers: program.has_clobbers,
-        grows_up: pools.machine.stack.grows_up,
+        has_calls: program.has_calls,
+        grows_up: machine.stack.grows_up,
     };
+    let wave = machine.wave.as_ref();
+    let apart = wave.filter(|wave| terms.has_lanes || flow.changes_mask(function, &wave.mask));
     let mut emitter = Emitter {
-        program,
-        scanned,
-        liveness,
-        stores,
-        remats: Vec::new(),
-        first_edits: (0, 0),
-        slots,
-        pools,
+        made,
         out,
         taken: UnitSet::EMPTY,
         replayed: 0,
-        batch: Batch::default(),
-        staged: Batch::default(),
-        spare_stack: slots.offsets.end,
+        scalar_mover: apart.map(|wave| &wave.scalar_mover),
+        scalars: Pending::new(if terms.has_lanes { slots.lane_bytes } else { slots.offsets.end }),
+        others: Pending::new(slots.offsets.end),
+        is_scalar: false,
+        remats: Vec::new(),
+        deferred: None,
+        on_lanes: Vec::new(),
+        first_edits: (0, 0),
     };
     // An error names the function's own value, and not one that stands in for it.
     let named = |value: Value| program.values.infos[value].named;
     let emitted = program.chunks.ids().try_for_each(|chunk| emitter.chunk(chunk));
     emitted.map_err(|error| Error { value: error.value.map(named), ..error })?;
-    let code =
-        implicit::Code { function: program.function, flow: &program.flow, machine: pools.machine };
-    code.check_bases(&emitter.out)?;
-    code.add_setups(&mut emitter.out);
-    Ok(emitter.out)
+    emitter.assign_lanes()?;
+    emitter.out.locations = emitter.find_locations();
+
+    let (code, mut out) = (implicit::Code { function, flow, machine }, emitter.out);
+    wave.map_or(Ok(()), |wave| code.check_mask(wave, &out))?;
+    code.use_frame_pointer(&mut out);
+    code.check_bases(&out)?;
+    code.add_setups(&mut out);
+    Ok(out)
 }
 
 impl<F: RegisterFile> Emitter<'_, F> {
     fn chunk(&mut self, id: ChunkId) -> Result<(), Error<F>> {
-        let Self { program, liveness, scanned, stores, .. } = *self;
+        let Decisions { program, liveness, scanned, stores, slots, .. } = self.made;
         let chunk = &program.chunks[id];
+        let first = program.ops[chunk.ops.start].inst;
+        self.deferred = program.flow.is_waiting(chunk.node, first).then(|| self.deferred.take().unwrap_or_default());
         if let [link] = program.links_into[id] {
             self.link(link)?;
-        } else if !self.slots.offsets.is_empty() {
-            for &segment in
-                liveness.in_chunk[id].iter().filter(|id| stores.stored[**id] == Stored::Here)
-            {
-                let value = liveness.segments[segment].value;
+        } else if slots.count > 0 {
+            for &segment in liveness.in_chunk[id].iter().filter(|id| stores.stored[**id] == Stored::Here) {
                 if let Some(reg) = scanned.outcomes[segment].entry {
                     debug_assert!(liveness.segments[segment].start != Start::Def);
-                    self.add_store(value, reg, program.ops[chunk.ops.start].inst)?;
+                    self.add_store(liveness.segments[segment].value, reg, first)?;
                 }
             }
         }
@@ -154,36 +131,81 @@ impl<F: RegisterFile> Emitter<'_, F> {
             self.flush_before(op)?;
             scanned.moves[op].iter().try_for_each(|step| self.add(step, inst))?;
             self.flush_before(op)?;
-            let claims = &scanned.claims[program.needs.range(op)];
-            for (need, claim) in program.needs[op].iter().zip(claims) {
-                let (Some(value), Some(reg)) = (need.writes, *claim) else { continue };
-                if program.ops[op].kind == OpKind::Copy && layout::must_be_extended(reg) {
-                    self.extend_built(op, value, reg);
-                }
-                if stores.owners[value].is_some()
-                    && stores.stored[liveness.segment(value, id)] == Stored::Here
-                {
-                    self.add_store(value, reg, inst)?;
-                }
+            if program.ops[op].kind == OpKind::Crossing {
+                self.cross(op)?;
             }
             if op == chunk.last_op() {
-                let mut to_joins = ids(chunk.links.clone())
-                    .filter(|link| program.is_join(program.links[*link].to));
+                self.store_early(id, inst)?;
+            }
+            self.store_definitions(op, id)?;
+            if op == chunk.last_op() {
+                let mut to_joins = ids(chunk.links.clone()).filter(|link| program.is_join(program.links[*link].to));
                 to_joins.try_for_each(|link| self.link(link))?;
             }
-            if program.ops.get(OpId(op.0 + 1)).is_none_or(|next| next.inst != inst) {
+            if program.ends_inst(op) {
                 self.finish(op)?;
+                let is_rejoin = |_: &mut _| program.flow.nodes[chunk.node].waits_until == Some(inst);
+                // A block whose lanes wait to its end has no use for the stores.
+                let deferred = self.deferred.take_if(is_rejoin).filter(|_| inst != program.flow.nodes[chunk.node].branch());
+                deferred.iter().flatten().try_for_each(|step| self.add(step, inst))?;
             }
         }
         Ok(())
     }
 
+    /// Gathers what must follow the definitions of `op`.
+    #[inline]
+    fn store_definitions(&mut self, op: OpId, chunk: ChunkId) -> Result<(), Error<F>> {
+        let Decisions { program, liveness, scanned, stores, .. } = self.made;
+        for (need, claim) in program.needs[op].iter().zip(&scanned.claims[program.needs.range(op)]) {
+            let (Some(value), Some(reg)) = (need.writes, *claim) else { continue };
+            if program.ops[op].kind == OpKind::Copy && layout::must_be_extended(reg) {
+                self.extend_built(op, value, reg);
+            }
+            if stores.owners[value].is_some() && stores.stored[liveness.segment(value, chunk)] == Stored::Here {
+                self.add_store(value, reg, program.ops[op].inst)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the copy of a crossing, whose registers are ready.
+    fn cross(&mut self, op: OpId) -> Result<(), Error<F>> {
+        let Decisions { program, scanned, .. } = self.made;
+        let (&[read, def], &[Some(src), Some(dst)]) = (&program.needs[op], &scanned.claims[program.needs.range(op)]) else {
+            unreachable!("a crossing should have two registers")
+        };
+        let [from, to] = [read.reads, def.writes.map(Piece::whole)].map(|piece| piece.map_or(0, |piece| program.values.bits_of(piece)));
+        self.is_scalar = false;
+        self.push(dst.into(), src.into(), from.min(to), false, read.named);
+        // The op of its instruction is still to come, so the scan has gone no further by the next.
+        self.flush_before(OpId(op.0 + 1))
+    }
+
+    /// Makes the stores for the lanes that the branch of `chunk` is about to switch off.
+    fn store_early(&mut self, chunk: ChunkId, branch: Inst) -> Result<(), Error<F>> {
+        let Decisions { program, scanned, stores, .. } = self.made;
+        let early = &stores.early[stores.early.partition_point(|(fork, _)| *fork < chunk)..];
+        let mut own = early.iter().take_while(|(fork, _)| *fork == chunk).peekable();
+        if own.peek().is_none() {
+            return Ok(());
+        }
+        own.try_for_each(|(_, step)| self.add(step, branch))?;
+        let mut taken = self.taken_at_exit(chunk);
+        taken.extend(scanned.claims[program.needs.range(program.chunks[chunk].last_op())].iter().flatten().copied());
+        self.flush(taken, branch)
+    }
+
+    fn taken_at_exit(&self, chunk: ChunkId) -> UnitSet<F> {
+        self.made.liveness.in_chunk[chunk].iter().filter_map(|id| self.made.scanned.outcomes[*id].exit).collect()
+    }
+
     /// Gives the instruction of `op` its places, and the edits since the last.
     fn finish(&mut self, op: OpId) -> Result<(), Error<F>> {
-        let program = self.program;
+        let Decisions { program, scanned, pools, .. } = self.made;
         let inst = program.ops[op].inst;
         let first_reg = self.out.regs.len();
-        let claims = &self.scanned.claims[program.needs.range(op)];
+        let claims = &scanned.claims[program.needs.range(op)];
         for report in &program.reports[op] {
             let reg = match *report {
                 Report::Always(reg) => {
@@ -197,7 +219,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
                         (Some(whole), None) => whole,
                         (Some(whole), Some(idx)) => whole.sub_reg(idx).ok_or_else(missing)?,
                         (None, _) => {
-                            self.out.slots.push((self.out.regs.len(), self.slot_of(need.value())));
+                            let Place::Slot(slot) = self.slot_of(need.value()) else {
+                                unreachable!("a slot that an op names should be in memory")
+                            };
+                            self.out.slots.push((self.out.regs.len(), slot));
                             self.sample(need.value())
                         }
                     }
@@ -206,7 +231,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
             self.out.regs.push(reg);
         }
         if let Some(clobbers) = program.ops[op].clobbers {
-            self.out.used |= *clobbers & self.pools.machine.saved;
+            self.out.used |= *clobbers & pools.machine.saved;
         }
         let next = (self.out.steps.len(), self.out.remats.len());
         let (first_step, first_remat) = core::mem::replace(&mut self.first_edits, next);
@@ -221,8 +246,8 @@ impl<F: RegisterFile> Emitter<'_, F> {
     }
 
     fn link(&mut self, link: LinkId) -> Result<(), Error<F>> {
-        let Self { program, liveness, scanned, .. } = *self;
-        let moves = &self.stores.on_links[link];
+        let Decisions { program, stores, .. } = self.made;
+        let moves = &stores.on_links[link];
         if moves.is_empty() {
             return Ok(());
         }
@@ -232,8 +257,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         if self.is_idle() {
             return Ok(());
         }
-        let taken = liveness.in_chunk[from].iter().filter_map(|id| scanned.outcomes[*id].exit);
-        self.flush(taken.collect(), branch)
+        self.flush(self.taken_at_exit(from), branch)
     }
 
     #[inline]
@@ -241,69 +265,17 @@ impl<F: RegisterFile> Emitter<'_, F> {
         if self.is_idle() {
             return Ok(());
         }
-        let mark = self.scanned.marks[op] as usize;
-        for &Change { reg, is_taken } in &self.scanned.log[self.replayed..mark] {
+        let mark = self.made.scanned.marks[op] as usize;
+        for &Change { reg, is_taken } in &self.made.scanned.log[self.replayed..mark] {
             if is_taken { self.taken.insert(reg) } else { self.taken.remove(reg) }
         }
         self.replayed = mark;
-        self.flush(self.taken, self.program.ops[op].inst)
-    }
-
-    /// Whether all that has been gathered is in place, in which case it is dropped.
-    #[inline]
-    fn is_idle(&mut self) -> bool {
-        let is_idle = !self.batch.has_work && self.remats.is_empty();
-        if is_idle {
-            self.batch.clear();
-        }
-        is_idle
-    }
-
-    /// What a parallel copy may overwrite, while values have the registers that are `taken`.
-    fn spare(&self, taken: &UnitSet<F>) -> Spare<F> {
-        let Pools { machine, allocatable, .. } = self.pools;
-        // A scratch register must not cost the function another save.
-        let affordable = *allocatable - (machine.saved - self.out.used);
-        Spare::NONE
-            .with_scratch(affordable - *taken)
-            .with_borrowable(affordable)
-            .with_stack(self.spare_stack..u32::MAX)
-    }
-
-    fn flush(&mut self, taken: UnitSet<F>, inst: Inst) -> Result<(), Error<F>> {
-        let (machine, spare) = (self.pools.machine, self.spare(&taken));
-        let first = self.out.steps.len();
-        for batch in [&mut self.staged, &mut self.batch] {
-            if !batch.transfers.is_empty() {
-                let planned =
-                    machine.mover().plan_into(&batch.transfers, &spare, &mut self.out.steps);
-                planned.map_err(|error| batch.blame(error, inst))?;
-                batch.clear();
-            }
-        }
-        self.spare_stack = self.slots.offsets.end;
-        for (inst, reg) in self.remats.drain(..) {
-            self.out.used.insert(reg);
-            self.out.remats.push(Remade { steps_after: self.out.steps.len(), inst, reg });
-        }
-        for step in &self.out.steps[first..] {
-            for (operand, is_written) in [(step.dst.into(), true), (step.src, step.by.is_swap())] {
-                match operand {
-                    Source::Reg(reg) if is_written => self.out.used.insert(reg),
-                    // A load may be wider than its value, and reach past the last slot.
-                    Source::Slot(slot) => {
-                        self.out.stack.end = self.out.stack.end.max(slot.end() as u32)
-                    }
-                    Source::Reg(_) | Source::Constant(_) => {}
-                }
-            }
-        }
-        Ok(())
+        self.flush(self.taken, self.made.program.ops[op].inst)
     }
 
     /// The error for a part that has no place where its root lies.
     fn missing(&self, Piece { root, path: [outer, inner] }: Piece<F>, inst: Inst) -> Error<F> {
-        let class = self.program.values.infos[root].class;
+        let class = self.made.program.values.infos[root].class;
         let idx = inner.or(outer).expect("a whole value should have a place");
         ErrorKind::NoPart(class, idx).of(inst, root)
     }

@@ -1,11 +1,11 @@
 //! Turns a move, which is about values, into transfers, which are about places.
 
-use super::Emitter;
+use super::{Decisions, Emitter};
 use super::layout::{is_made_of_members, is_spread, must_be_extended, stretches_in};
 use crate::program::OpId;
 use crate::scan::{Move, Target};
 use crate::values::{Feed, Piece, Remat};
-use crate::{Error, ErrorKind, Inst, Kind, Value};
+use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
 use core::ops::Range;
 use regdef::behaviour;
@@ -25,7 +25,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
     /// Adds the transfers that `step` comes to, if any.
     pub(super) fn add(&mut self, step: &Move<F>, inst: Inst) -> Result<(), Error<F>> {
         let Feed { from, to } = step.feed;
-        match (self.program.values.infos[from.root].remat, step.from, step.to) {
+        match (self.made.program.values.infos[from.root].remat, step.from, step.to) {
             (_, _, Target::Eviction) | (Some(Remat::Undefined), ..) => return Ok(()),
             (Some(Remat::Marked(made_by)), None, Target::Home(reg) | Target::Temporary(reg)) => {
                 self.remats.push((made_by, reg));
@@ -33,21 +33,28 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
             _ => {}
         }
-        let origin = step.from.map_or_else(|| self.source_of(from.root), Source::Reg);
+        if let Some(deferred) = self.deferred.as_mut().filter(|_| self.made.program.is_vector(to.root)) {
+            debug_assert!(step.to == Target::Slot, "nothing should move while lanes wait");
+            deferred.push(*step);
+            return Ok(());
+        }
+        self.turn_to(to.root);
+        let is_in_place = step.from.is_some_and(|reg| step.to == Target::Home(reg)) && from.is_whole() && to.is_whole();
+        let origin = step.from.filter(|_| is_in_place).map_or_else(|| self.source_of(from.root, step.from), Source::Reg);
         let (home, is_temporary) = match step.to {
             Target::Temporary(reg) => (Place::Reg(reg), true),
             Target::Home(home) => (Place::Reg(home), false),
-            Target::Slot | Target::Eviction => (self.slot_of(to.root).into(), false),
+            Target::Slot | Target::Eviction => (self.slot_of(to.root), false),
         };
         let [class, its_class] =
-            [from, to].map(|piece| self.program.values.infos[piece.root].class);
+            [from, to].map(|piece| self.made.program.values.infos[piece.root].class);
         let scalable = from.within(self.sample(from.root));
-        let scalable = scalable.filter(|reg| reg.is_scalable() && reg.bits() == self.bits_of(from));
+        let scalable = scalable.filter(|reg| reg.is_scalable() && reg.bits() == self.made.program.values.bits_of(from));
         if scalable.is_some() && (home.reg().is_none() || origin.reg().is_none()) {
             return Err(ErrorKind::ScalableSpill.of(inst, from.root));
         }
         if from.is_whole() && to.is_whole() && class == its_class {
-            self.batch.push(Transfer::new(home, origin).with_class(class), from.root);
+            self.pending().batch.push(Transfer::new(home, origin).with_class(class), from.root);
             return Ok(());
         }
         if is_spread(class) || is_spread(its_class) {
@@ -56,11 +63,11 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let (dst, room) = match home {
             Place::Reg(reg) if is_temporary => (home, reg.bits()),
             Place::Reg(reg) => {
-                (to.within(reg).ok_or_else(|| self.missing(to, inst))?.into(), self.bits_of(to))
+                (to.within(reg).ok_or_else(|| self.missing(to, inst))?.into(), self.made.program.values.bits_of(to))
             }
-            Place::Slot(_) => (home, self.bits_of(to)),
+            Place::Slot(_) => (home, self.made.program.values.bits_of(to)),
         };
-        let bits = self.bits_of(from).min(room);
+        let bits = self.made.program.values.bits_of(from).min(room);
         let src = match origin {
             Source::Reg(home) => from.within(home).ok_or_else(|| self.missing(from, inst))?.into(),
             _ if from.is_whole() => origin,
@@ -70,25 +77,32 @@ impl<F: RegisterFile> Emitter<'_, F> {
             && let (Some(dst), Some(src)) =
                 (scalable_part(dst.into(), bits), scalable_part(src, bits))
         {
-            self.batch.push(Transfer::new(dst, src), from.root);
+            self.pending().batch.push(Transfer::new(dst, src), from.root);
         } else if is_temporary && !self.is_extended(from) {
             // The instruction asked for just those bits.
-            self.batch.push(Transfer::new(dst, src).with_bits(bits).unextended(), from.root);
+            self.pending().batch.push(Transfer::new(dst, src).with_bits(bits).unextended(), from.root);
         } else {
             self.push(
                 dst,
                 src,
                 bits,
-                self.is_extended(from) && self.bits_of(from) == room,
+                self.is_extended(from) && self.made.program.values.bits_of(from) == room,
                 from.root,
             );
         }
         Ok(())
     }
 
+    /// Has the next transfers go to the mover for `value`.
+    #[inline]
+    fn turn_to(&mut self, value: Value) {
+        self.is_scalar = self.scalar_mover.is_some() && !self.made.program.is_vector(value);
+    }
+
     /// Extends what the copy `op` has built in `home` of parts whose own writes do not.
     pub(super) fn extend_built(&mut self, op: OpId, value: Value, home: F::Reg) {
-        let feeds = self.program.feeds[op]
+        self.turn_to(value);
+        let feeds = self.made.program.feeds[op]
             .iter()
             .filter(|feed| feed.to.root == value && !feed.to.is_whole());
         let parts = feeds.filter_map(|feed| feed.to.within(home));
@@ -106,30 +120,25 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
     }
 
-    /// Where a value that is in no register comes from.
-    fn source_of(&self, value: Value) -> Source<F> {
-        if let Some(Remat::Constant(inst)) = self.program.values.infos[value].remat
-            && let Kind::Constant(bits) = self.program.function.kind(inst)
-        {
-            return Source::Constant(bits);
+    /// Where a move finds `value`, whose register is `home`.
+    fn source_of(&self, value: Value, home: Option<F::Reg>) -> Source<F> {
+        let Decisions { program, pools, .. } = self.made;
+        match (program.values.constant(value, program.function), home) {
+            // On a GPU it is made as readily as moved, and its register may be of the other kind.
+            (Some(bits), _) if home.is_none() || pools.machine.wave.is_some() => Source::Constant(bits),
+            (_, Some(reg)) => reg.into(),
+            _ => self.slot_of(value).into(),
         }
-        self.slot_of(value).into()
     }
 
-    pub(super) fn slot_of(&self, value: Value) -> Slot {
-        self.slots.slot(self.stores, value)
-    }
-
-    #[inline]
-    fn bits_of(&self, piece: Piece<F>) -> u32 {
-        let whole = self.program.values.infos[piece.root].class.bits();
-        piece.path.iter().flatten().fold(whole, |bits, idx| bits.min(idx.bits()))
+    pub(super) fn slot_of(&self, value: Value) -> Place<F> {
+        self.made.slots.place(self.made.stores, value)
     }
 
     /// A register that `value` can be in.
     #[inline]
     pub(super) fn sample(&self, value: Value) -> F::Reg {
-        self.pools[self.program.pool_of(value)].regs[0]
+        self.made.pools[self.made.program.pool_of(value)].regs[0]
     }
 
     /// Whether the bits above `piece` are as a write of its register leaves them.
@@ -152,12 +161,12 @@ impl<F: RegisterFile> Emitter<'_, F> {
             if let Source::Constant(all) = src { bits_of_constant(all, 0, bits) } else { src };
         let transfer = Transfer::new(dst, src).with_bits(bits);
         if is_whole {
-            self.batch.push(transfer, value);
+            self.pending().batch.push(transfer, value);
         } else if dst.reg().is_some_and(must_be_extended) {
-            self.batch.push(transfer.truncating(), value);
-            self.batch.has_work = true;
+            self.pending().batch.push(transfer.truncating(), value);
+            self.pending().batch.has_work = true;
         } else {
-            self.batch.push(transfer.unextended(), value);
+            self.pending().batch.push(transfer.unextended(), value);
         }
     }
 
@@ -190,22 +199,23 @@ impl<F: RegisterFile> Emitter<'_, F> {
         // A register that is written in parts is extended only if they are its members.
         let is_cut = dst.reg().is_none_or(|reg| behaviour::above(reg).is_none());
         if let Some(parts) = cut(dst).filter(|_| is_cut) {
-            parts.into_iter().for_each(|part| self.batch.push(part, piece.root));
+            parts.into_iter().for_each(|part| self.pending().batch.push(part, piece.root));
             return Ok(());
         }
         // The register can only be loaded whole, so the part is first gathered on the stack.
         let stage = self.stage(bits.div_ceil(8));
         let stage = stage.ok_or(ErrorKind::FrameTooLarge.of(inst, piece.root))?;
         let parts = cut(stage.into()).ok_or_else(|| self.missing(piece, inst))?;
-        parts.into_iter().for_each(|part| self.staged.push(part, piece.root));
+        parts.into_iter().for_each(|part| self.pending().staged.push(part, piece.root));
         self.push(dst, stage.into(), bits, is_whole, piece.root);
         Ok(())
     }
 
     /// A slot that is free until the next flush.
     pub(super) fn stage(&mut self, bytes: u32) -> Option<Slot> {
-        let offset = self.spare_stack.checked_next_multiple_of(bytes.next_power_of_two())?;
-        self.spare_stack = offset.checked_add(bytes)?;
+        let spare = &mut self.pending().spare_stack;
+        let offset = spare.checked_next_multiple_of(bytes.next_power_of_two())?;
+        *spare = offset.checked_add(bytes)?;
         Some(Slot::new(offset, bytes))
     }
 }

@@ -68,14 +68,24 @@ impl<R: Copy> Placement<R> {
 pub(crate) struct Plan<'f, F: RegisterFile> {
     pub placements: IdVec<SegmentId, Placement<F::Reg>>,
     pub occupancy: Occupancy<'f, F>,
-    /// Registers that a callee must save, and that nothing has been given.
+    /// Registers that nothing has been given, and whose first use costs a save or may cost a wave.
     pub unspent: UnitSet<F>,
     /// The pools for which the plan is only advice. They have room for all their tuples at every
     /// point, but one of those found no register, so the scan must pack them as it goes.
     loose: Vec<PoolId>,
+    pressure: Pressure,
 }
 
 impl<F: RegisterFile> Plan<'_, F> {
+    /// The position of the machine's first level of occupancy that has room for all that is live at once.
+    pub fn best_level(&self, program: &Program<'_, F>, liveness: &Liveness, pools: &Pools<'_, F>) -> usize {
+        let peaks = self.pressure.peaks(program, liveness);
+        let is_too_small = |level: &&UnitSet<F>| {
+            peaks.iter().any(|(pool, peak)| pools[*pool].regs.iter().filter(|reg| !level.overlaps(**reg)).count() < *peak)
+        };
+        pools.machine.levels.iter().take_while(is_too_small).count()
+    }
+
     #[inline]
     pub fn is_firm(&self, pool: PoolId) -> bool {
         !self.loose.contains(&pool)
@@ -93,7 +103,8 @@ struct Planner<'a, 'f, F: RegisterFile> {
     groups: &'a Groups<F>,
     pools: &'a Pools<'a, F>,
     hints: Hints<F>,
-    pressure: Pressure,
+    /// If the machine does better with few registers, those that nothing has been given.
+    untouched: UnitSet<F>,
     /// That of the group at hand.
     range: LiveRange<F>,
     plan: Plan<'f, F>,
@@ -121,14 +132,15 @@ pub(crate) fn run<'f, F: RegisterFile>(
     groups: &Groups<F>,
     pools: &mut Pools<'_, F>,
 ) -> Plan<'f, F> {
-    let pressure = Pressure::new(program, liveness, pools);
+    let pressure = Pressure::new(program, liveness, groups, pools);
     let pools = &*pools;
-    let mut occupancy = Occupancy::new(program, pressure.columns(pools));
+    let mut occupancy = Occupancy::new(program, pressure.columns(pools), &pools.allocatable);
     let hints = Hints::of(program, liveness, groups, pools, &mut occupancy);
     let placements = IdVec::filled(liveness.segments.len(), Placement::IN_MEMORY);
-    let plan = Plan { placements, occupancy, unspent: pools.machine.saved, loose: Vec::new() };
+    let plan = Plan { placements, occupancy, unspent: pools.machine.saved, loose: Vec::new(), pressure };
+    let untouched = if pools.machine.levels.is_empty() { UnitSet::EMPTY } else { pools.allocatable };
     let range = LiveRange::new();
-    let mut planner = Planner { program, liveness, groups, pools, hints, pressure, range, plan };
+    let mut planner = Planner { program, liveness, groups, pools, hints, untouched, range, plan };
     let (lasting, temporaries) = planner.queue();
     let mut splitter = Splitter::default();
     for entry in lasting {
@@ -137,6 +149,7 @@ pub(crate) fn run<'f, F: RegisterFile>(
     for leader in temporaries {
         planner.place_temporary(leader);
     }
+    planner.plan.unspent |= planner.untouched;
     planner.plan
 }
 
@@ -148,11 +161,11 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         let mut temporaries = Vec::with_capacity(program.value_count());
         let mut is_temporary = IdVec::filled(program.value_count(), false);
         for leader in program.values.infos.ids().filter(|value| groups.leader(*value) == *value) {
-            let own = liveness.range(leader);
+            let mut ranges = groups.members(leader).map(|member| liveness.range(member));
+            let Some(own) = ranges.find(|range| !range.is_empty()) else { continue };
             let is_remade_locally =
                 program.is_rematerialised(leader) && own.end.0 == own.start.0 + 1;
-            if own.is_empty()
-                || is_remade_locally
+            if is_remade_locally
                 || liveness.is_demoted[leader]
                 || self.pools[groups.pool(leader)].is_fixed
             {
@@ -172,7 +185,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
                         & self.plan.occupancy.calls(segment.chunk)
                         == 0;
             }
-            let bank = self.pressure.bank(program.pool_of(leader));
+            let bank = self.plan.pressure.bank(groups.pool(leader));
             if is_local && !bank.has_tuples {
                 let first = &liveness.segments[own.start];
                 temporaries.push((!is_hinted, first.chunk, first.from, leader));
@@ -182,7 +195,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
                 continue;
             }
             let width = if bank.has_tuples { self.pools[groups.pool(leader)].bits } else { 0 };
-            let (width, priority) = if bank.has_tuples && !bank.is_tight && !program.has_clobbers {
+            let (width, priority) = if bank.has_tuples && !bank.is_tight && !program.has_calls {
                 // All should fit, if the fixed ones and then the long ones are packed first.
                 (
                     if is_hinted && self.is_fixed_anywhere(leader) { u32::MAX } else { width },
@@ -195,7 +208,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
             };
             lasting.push(Entry { leader, width, priority });
         }
-        self.pressure.count(program, liveness, &is_temporary);
+        self.plan.pressure.count(program, liveness, &is_temporary);
         // A float that is not negative is ordered as its bits are.
         lasting.sort_by_key(|entry| Reverse((entry.width, entry.priority.to_bits())));
         temporaries.sort_unstable();
@@ -212,7 +225,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         self.gather(leader, true);
         // What is rematerialised is made late, so it has no use for one register all through.
         let whole = if self.range.is_rematerialised { None } else { self.cheapest_whole() };
-        let bank = self.pressure.bank(self.program.pool_of(leader));
+        let bank = self.plan.pressure.bank(self.range.pool);
         let is_only_fragmented = || {
             bank.has_tuples
                 && !bank.is_tight
@@ -221,7 +234,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         };
         if whole.is_none() && is_only_fragmented() {
             trace!("{leader} finds no register, so the plan for its bank is only advice");
-            if self.plan.is_firm(self.program.pool_of(leader)) {
+            if self.plan.is_firm(self.range.pool) {
                 self.plan.loose.extend(&bank.pools);
             }
             return;
@@ -268,7 +281,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
             _ => 0.0,
         };
         for (&reg, &extra) in pool.regs.iter().zip(&pool.extra_costs) {
-            let is_contested = self.hints.fixed.overlaps(reg);
+            let is_contested = self.pools.machine.levels.is_empty() && self.hints.fixed.overlaps(reg);
             let cost = self.price(reg)
                 + f32::from(extra) * COSTLY * self.range.weight
                 + if is_contested { CONTESTED } else { 0.0 };
@@ -302,10 +315,11 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
             let reg = site.within(reg.filter(|_| points != 0)?)?;
             self.plan.occupancy.reserve(site.chunk, self.pools.columns(reg), points);
             self.plan.unspent.remove(reg);
+            self.untouched.remove(reg);
             Some(reg)
         });
         if let Some(room) = site.room {
-            self.pressure.take(room, (cover.head | cover.tail) & !site.operands, site.load);
+            self.plan.pressure.take(room, (cover.head | cover.tail) & !site.operands, site.load);
         }
         let head_end = (u64::BITS - cover.head.leading_zeros()) as u8;
         let tail_start = if tail.is_some() { cover.tail.trailing_zeros() as u8 } else { u8::MAX };

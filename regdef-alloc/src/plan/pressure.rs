@@ -5,6 +5,7 @@
 //! are counted first. A group then gets a register only where it leaves room for those.
 
 use crate::Value;
+use crate::coalesce::Groups;
 use crate::lists::{IdVec, id};
 use crate::liveness::{Liveness, Segment};
 use crate::pools::{Column, PoolId, Pools};
@@ -29,6 +30,8 @@ pub(super) struct Bank {
     pub has_tuples: bool,
     /// Whether it is tight in any chunk.
     pub is_tight: bool,
+    /// The pool whose registers its load is counted in.
+    measure: PoolId,
     capacity: i32,
 }
 
@@ -57,12 +60,13 @@ impl Pressure {
     pub fn new<F: RegisterFile>(
         program: &Program<'_, F>,
         liveness: &Liveness,
+        groups: &Groups<F>,
         pools: &mut Pools<'_, F>,
     ) -> Self {
         let mut shares = IdVec::filled(pools.len(), None);
         let mut sets = Vec::<Vec<PoolId>>::new();
-        for value in program.values.infos.ids().filter(|value| !liveness.range(*value).is_empty()) {
-            let pool = program.pool_of(value);
+        let live = program.values.infos.ids().filter(|value| !liveness.range(*value).is_empty());
+        for pool in live.flat_map(|value| [program.pool_of(value), groups.pool(value)]) {
             if shares[pool].replace(Share { bank: BankId(0), load: 0 }).is_none() {
                 let meets = |other: &PoolId| pools[*other].units.intersects(&pools[pool].units);
                 let rivals = sets.extract_if(.., |set| set.iter().any(meets));
@@ -88,7 +92,7 @@ impl Pressure {
                 |id: &PoolId| pools[*id].regs.len() > 3 * pools[*id].fits as usize / 2;
             let has_tuples = 2 * heaviest >= 3 * lightest || set.iter().any(overlaps_itself);
             let capacity = UNIT * pools[measure].fits as i32;
-            banks.push(Bank { pools: set, has_tuples, is_tight: false, capacity });
+            banks.push(Bank { pools: set, has_tuples, is_tight: false, measure, capacity });
         }
         let mut pressure = Self { banks, shares, room_ids: Vec::new(), rooms: IdVec::default() };
         pressure.find_tight(program, liveness);
@@ -168,6 +172,21 @@ impl Pressure {
                 self.banks[bank].is_tight = true;
             }
         }
+    }
+
+    /// For each bank, its measure and the most of those registers that are needed at once.
+    pub fn peaks<F: RegisterFile>(&self, program: &Program<'_, F>, liveness: &Liveness) -> Vec<(PoolId, usize)> {
+        let of_bank = |(id, bank): (BankId, &Bank)| {
+            let in_chunk = |chunk| {
+                let segments = liveness.in_chunk[chunk].iter().map(|id| &liveness.segments[*id]);
+                let kept = segments.filter(|segment| !program.is_rematerialised(segment.value));
+                let shares = kept.map(|segment| (segment, self.share(program.pool_of(segment.value))));
+                peak(shares.filter(|(_, share)| share.bank == id).map(|(segment, share)| (segment, share.load)))
+            };
+            let most = program.chunks.ids().map(in_chunk).max().unwrap_or(0);
+            (bank.measure, (most as usize).div_ceil(UNIT as usize))
+        };
+        self.banks.iter().map(of_bank).collect()
     }
 
     /// Takes the room that the temporaries and the operands need.

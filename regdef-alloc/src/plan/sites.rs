@@ -38,7 +38,6 @@ pub(super) struct LiveRange<F: RegisterFile> {
     /// What it costs to store it at every definition, which serves for any number of spills.
     pub stores: f32,
     pub is_rematerialised: bool,
-    move_cost: f32,
 }
 
 /// A segment, with all that its costs depend on.
@@ -47,6 +46,7 @@ pub(super) struct Site<F: RegisterFile> {
     pub chunk: ChunkId,
     lane: Option<F::SubIdx>,
     pub weight: f32,
+    move_cost: f32,
     pub live: Points,
     /// Where it is read or written in a register.
     pub operands: Points,
@@ -129,8 +129,11 @@ impl<F: RegisterFile> LiveRange<F> {
             weight: 0.0,
             stores: 0.0,
             is_rematerialised: false,
-            move_cost: 1.0,
         }
+    }
+
+    pub fn has_lanes(&self) -> bool {
+        self.sites.iter().any(|site| site.lane.is_some())
     }
 
     pub fn crosses_calls(&self) -> bool {
@@ -184,7 +187,6 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         (range.leader, range.pool) = (leader, groups.pool(leader));
         (range.weight, range.stores) = (0.0, 0.0);
         range.is_rematerialised = program.is_rematerialised(leader);
-        range.move_cost = move_cost(program.values.infos[leader].class);
         for member in groups.members(leader) {
             for segment in ids(liveness.range(member)) {
                 self.add_site(segment, needs_room);
@@ -200,9 +202,9 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
             (segment.points(), segment.defs(), self.groups.lane(segment.value));
         let operands = segment.uses | defs;
         let pool = self.program.pool_of(segment.value);
-        let room = if needs_room { self.pressure.room(segment.chunk, pool) } else { None };
+        let room = if needs_room { self.plan.pressure.room(segment.chunk, pool) } else { None };
         let crowded =
-            room.map_or(0, |(room, load)| self.pressure.crowded(room, live & !operands, load));
+            room.map_or(0, |(room, load)| self.plan.pressure.crowded(room, live & !operands, load));
 
         let first_hint = self.range.hints.len() as u32;
         let mut plain_uses = segment.uses;
@@ -239,6 +241,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
             chunk: segment.chunk,
             lane,
             weight: chunk.weight,
+            move_cost: move_cost(self.program.values.infos[segment.value].class),
             live,
             operands,
             plain_uses,
@@ -307,7 +310,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
     /// How a site is served by a `head` and a `tail`. If it leads nowhere, its tail is memory.
     pub(super) fn cover(&self, site: &Site<F>, head: Reach<F::Reg>, tail: Reach<F::Reg>) -> Cover {
         let range = &self.range;
-        let moves = site.weight * range.move_cost;
+        let moves = site.weight * site.move_cost;
         // The tail's register can be taken before any op from `earliest` to `latest`.
         let latest = site.latest_move(head);
         let earliest = tail.tail.trailing_zeros();
@@ -386,7 +389,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         let is_stored = (head.reg.is_some() || site.start == Start::Def)
             && (site.onward == Onward::ByEdge || in_head != site.live);
         let store = if is_stored { self.store_cost(site) } else { 0.0 };
-        let cost = loads as f32 * site.weight * self.load_cost() * self.range.move_cost + store;
+        let cost = loads as f32 * site.weight * self.load_cost() * site.move_cost + store;
         Cover { head: in_head, tail: in_tail, cost }
     }
 }
@@ -398,7 +401,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         if !site.is_passing {
             return self.cover(site, head, tail).cost;
         }
-        let moving = site.weight * self.range.move_cost;
+        let moving = site.weight * site.move_cost;
         let (loading, storing) = (moving * self.load_cost(), self.store_cost(site));
         match (head.reg, tail.reg) {
             (None, None) => 0.0,
@@ -413,6 +416,6 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
     /// A store costs no more than storing at every definition.
     #[inline]
     fn store_cost(&self, site: &Site<F>) -> f32 {
-        site.weight.min(self.range.stores) * MEMORY * self.range.move_cost
+        site.weight.min(self.range.stores) * MEMORY * site.move_cost
     }
 }

@@ -60,11 +60,11 @@ impl<R> Default for Splitter<R> {
 }
 
 impl<F: RegisterFile> Planner<'_, '_, F> {
-    /// A split costs at least a step in the coldest site.
+    /// A split costs at least a step in the coldest site. It does not weigh what a gather would move.
     pub(super) fn could_split_beat(&self, whole: Whole<F::Reg>) -> bool {
         let cost = self.price(whole.reg) + self.missed(whole.reg);
         let sites = &self.range.sites;
-        cost > NEGLIGIBLE && sites.len() > 1 && sites.iter().any(|site| site.weight < cost)
+        cost > NEGLIGIBLE && sites.len() > 1 && sites.iter().any(|site| site.weight < cost) && !(self.range.has_lanes() && !self.program.tuples.is_empty())
     }
 
     /// Places the range at hand: in `whole`, unless a split costs less.

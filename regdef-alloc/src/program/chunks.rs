@@ -56,6 +56,8 @@ pub(crate) enum Exit {
 pub(crate) struct Link {
     pub from: ChunkId,
     pub to: ChunkId,
+    /// The chunk whose branch has switched off the lanes that take it.
+    pub waits_at: Option<ChunkId>,
 }
 
 impl Chunk {
@@ -91,13 +93,13 @@ impl<F: RegisterFile> Program<'_, F> {
     /// What a step on `link` costs.
     #[inline]
     pub fn weight_of(&self, link: LinkId) -> f32 {
-        let Link { from, to } = self.links[link];
+        let Link { from, to, .. } = self.links[link];
         self.chunks[if self.is_join(to) { from } else { to }].weight
     }
 
     /// Adds the chunks of `node`. The short one comes first, so that a fork stays with its branch.
-    pub(super) fn cut(&mut self, node: NodeId, ops: Range<OpId>) {
-        let flow = &self.flow;
+    pub(super) fn add_chunks(&mut self, node: NodeId) {
+        let (flow, ops) = (&self.flow, self.ops_of[node].clone());
         // The first step in a block that only splits an edge costs a jump too.
         let splits_edge = ops.end.0 - ops.start.0 == 1
             && matches!(flow.edges_into[node], [edge] if ids(flow.nodes[flow.edges[edge].from].edges.clone()).count() > 1)
@@ -122,13 +124,17 @@ impl<F: RegisterFile> Program<'_, F> {
         for from in self.chunks.ids() {
             let (node, first) = (self.chunks[from].node, self.links.end());
             let next = ChunkId(from.0 + 1);
+            let last_chunk = |fork: NodeId| ChunkId(self.chunks_of[fork].end.0 - 1);
             if next < self.chunks_of[node].end {
-                self.links.push(Link { from, to: next });
+                // In a block that splits a waiting edge, the lanes wait all through.
+                let onward = ids(self.flow.nodes[node].edges.clone()).next();
+                let fork = onward.and_then(|edge| self.flow.edges[edge].waits_at).filter(|fork| *fork != node);
+                self.links.push(Link { from, to: next, waits_at: fork.map(last_chunk) });
                 self.passed.close();
             } else {
                 for edge in ids(self.flow.nodes[node].edges.clone()) {
                     let to = self.chunks_of[self.flow.edges[edge].to].start;
-                    self.links.push(Link { from, to });
+                    self.links.push(Link { from, to, waits_at: self.flow.edges[edge].waits_at.map(last_chunk) });
                     self.passed.extend(passed[edge].iter().copied());
                     self.passed.close();
                 }
@@ -138,9 +144,15 @@ impl<F: RegisterFile> Program<'_, F> {
         let pairs = Vec::from_iter(self.links.iter().map(|(id, link)| (link.to, id)));
         self.links_into = Lists::grouping(self.chunks.len(), &pairs);
         for link in self.links.ids() {
-            let Link { from, to } = self.links[link];
-            let bundle = BundleId(if self.is_join(to) { 2 * to.0 } else { 2 * from.0 + 1 });
+            let Link { from, to, waits_at } = self.links[link];
             let is_fork = ids(self.chunks[from].links.clone()).nth(1).is_some();
+            // Nothing can move between a divergent branch and its rejoin, so those share a bundle.
+            let wait = waits_at.or(is_fork.then_some(from)).and_then(|fork| self.flow.nodes[self.chunks[fork].node].wait);
+            let bundle = BundleId(match wait {
+                Some(wait) => 2 * self.chunks_of[wait.rejoin].start.0,
+                None if self.is_join(to) => 2 * to.0,
+                None => 2 * from.0 + 1,
+            });
             self.chunks[from].exit = if is_fork { Exit::Fork(bundle) } else { Exit::Jump(bundle) };
             self.chunks[to].entry = bundle;
         }

@@ -1,12 +1,14 @@
 //! Turns instructions into ops, and arguments into feeds.
 
-use super::{Need, Op, OpKind, Program, Report};
+use super::{Code, Need, Op, OpId, OpKind, Program, Report};
 use crate::flow::{EdgeId, Flow, NodeId};
 use crate::lists::{IdVec, Lists, ids};
 use crate::pools::Pools;
 use crate::values::{Feed, Handover, Piece, Point, Remat, Values, kept_parts};
 use crate::{Constraint, Error, ErrorKind, Function, Inst, Kind, Operand, Value};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::mem;
 use regdef::prelude::*;
 
 pub(super) struct Lowering<'a, 'f, 'm, F: RegisterFile> {
@@ -18,7 +20,10 @@ pub(super) struct Lowering<'a, 'f, 'm, F: RegisterFile> {
     feeds: Vec<Feed<F>>,
     /// Copies that go just after the op at hand.
     pub afterwards: Vec<Feed<F>>,
-    passed: Lists<EdgeId, Feed<F>>,
+    /// What each edge passes.
+    pub on_edges: Lists<EdgeId, Feed<F>>,
+    /// The copy that an edge passes to a parameter, if the lanes that take it wait.
+    pub passed_early: BTreeMap<(EdgeId, Value), Piece<F>>,
 }
 
 impl<'f, F: RegisterFile> Program<'f, F> {
@@ -28,32 +33,41 @@ impl<'f, F: RegisterFile> Program<'f, F> {
         mut values: Values<F>,
         pools: &mut Pools<'_, F>,
     ) -> Result<Self, Error<F>> {
-        let handovers = core::mem::take(&mut values.handovers);
+        let handovers = mem::take(&mut values.handovers);
         let len = function.inst_count() + handovers.len() + flow.nodes.len() / 2;
-        let passed = Lists::with_capacity(flow.edges.len(), 2 * flow.edges.len());
+        let on_edges = Lists::with_capacity(flow.edges.len(), 2 * flow.edges.len());
         let program = Self {
             function,
             ops: IdVec::with_capacity(len),
             needs: Lists::with_capacity(len, 3 * len),
             reports: Lists::with_capacity(len, 3 * len),
             feeds: Lists::with_capacity(len, 0),
+            ops_of: IdVec::with_capacity(flow.nodes.len()),
+            params: Lists::with_capacity(flow.nodes.len(), 0),
+            members: Vec::new(),
+            tuples: Vec::new(),
             chunks: IdVec::with_capacity(flow.nodes.len() + len / 32),
             chunks_of: IdVec::with_capacity(flow.nodes.len()),
             links: IdVec::default(),
             links_into: Lists::default(),
             passed: Lists::default(),
-            has_clobbers: false,
+            has_calls: false,
             flow,
             values,
         };
-        let (needs, reports, feeds, afterwards) = Default::default();
-        let mut lowering = Lowering { program, pools, needs, reports, feeds, afterwards, passed };
+        let (needs, reports, feeds, afterwards, passed_early) = Default::default();
+        let mut lowering = Lowering { program, pools, needs, reports, feeds, afterwards, on_edges, passed_early };
         let mut handovers = &handovers[..];
         for node in lowering.program.flow.nodes.ids() {
             lowering.add_block(node, &mut handovers)?;
         }
-        lowering.drop_idle_params();
-        lowering.program.link(&lowering.passed);
+        lowering.cut_tuples()?;
+        lowering.drop_dead_copies();
+        lowering.check_waits()?;
+        for node in lowering.program.flow.nodes.ids() {
+            lowering.program.add_chunks(node);
+        }
+        lowering.program.link(&lowering.on_edges);
         Ok(lowering.program)
     }
 }
@@ -63,6 +77,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         let first = self.program.ops.end();
         let here = &self.program.flow.nodes[node];
         let (insts, branch, edges) = (here.insts.clone(), here.branch(), ids(here.edges.clone()));
+        self.program.params.extend(self.program.function.params(here.block).iter().copied());
         for inst in insts {
             let due = handovers.iter().take_while(|next| next.at == Point { node, next: inst });
             let due = handovers.split_off(..due.count()).unwrap_or_default();
@@ -73,14 +88,9 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             if inst == branch {
                 // An argument may have to be made of it.
                 if announces.is_some() {
-                    self.close(Op {
-                        inst,
-                        kind: OpKind::Copy,
-                        clobbers: None,
-                        announces: announces.take(),
-                    });
+                    self.close(Op { announces: announces.take(), ..Op::copy(inst) });
                 }
-                self.add_edges(node);
+                self.add_edges(node)?;
             }
             let point = Point { node, next: Inst(inst.0 + 1) };
             let mut kind = match self.program.function.kind(inst) {
@@ -89,7 +99,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             };
             let clobbers = self.program.function.clobbers(inst);
             if inst == branch && edges.clone().nth(1).is_some() {
-                self.close(Op { inst, kind: OpKind::Fork, clobbers: None, announces: None });
+                self.close(Op { kind: OpKind::Fork, ..Op::copy(inst) });
             } else if inst == branch
                 && let Some(edge) = edges.clone().next()
                 && (clobbers.is_some() || !self.needs.is_empty())
@@ -103,18 +113,18 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             self.program.feeds.extend(self.feeds.drain(..));
             self.close(Op { inst, kind, clobbers, announces });
             if !self.afterwards.is_empty() {
-                let afterwards = core::mem::take(&mut self.afterwards);
+                let afterwards = mem::take(&mut self.afterwards);
                 self.add_copies(afterwards.into_iter(), point.next);
             }
         }
-        self.program.cut(node, first..self.program.ops.end());
+        self.close_block(first);
         Ok(())
     }
 
     #[inline]
     fn announced(&self, inst: Inst) -> Option<Value> {
-        let &[only] = self.program.function.operands(inst) else { return None };
-        Some(only.value).filter(|value| only.is_def() && self.program.is_rematerialised(*value))
+        let def = self.program.function.operands(inst).iter().take(2).find(|operand| operand.is_def())?;
+        Some(def.value).filter(|value| self.program.is_rematerialised(*value))
     }
 
     /// The moves of an edge to a join go before the jump, so what that defines cannot be passed on.
@@ -132,7 +142,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
     }
 
     /// Adds one op that defines the destination of each of `feeds`.
-    fn add_copies(&mut self, feeds: impl Iterator<Item = Feed<F>>, inst: Inst) {
+    pub fn add_copies(&mut self, feeds: impl Iterator<Item = Feed<F>>, inst: Inst) {
         for feed in feeds {
             let info = &self.program.values.infos[feed.to.root];
             self.program
@@ -140,7 +150,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
                 .push(Need { named: info.named, ..Need::def(feed.to.root, info.pool) });
             self.program.feeds.push(feed);
         }
-        self.close(Op { inst, kind: OpKind::Copy, clobbers: None, announces: None });
+        self.close(Op::copy(inst));
     }
 
     /// Adds an op that copies `from` to a new value of the class of `like`.
@@ -208,58 +218,56 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         }
     }
 
-    fn add_edges(&mut self, node: NodeId) {
-        let function = self.program.function;
-        let here = &self.program.flow.nodes[node];
-        let (block, branch, end) =
-            (here.block, here.branch(), Point { node, next: here.insts.end });
-        for (nth, &to) in function.successors(block).iter().enumerate() {
-            for (&argument, &param) in
-                function.arguments(block, nth).iter().zip(function.params(to))
-            {
-                let from = self.program.values.piece(argument, end);
+    fn add_edges(&mut self, node: NodeId) -> Result<(), Error<F>> {
+        if let Some(wait) = self.program.flow.nodes[node].wait {
+            self.pass_early(node, wait)?;
+        }
+        let (function, here) = (self.program.function, &self.program.flow.nodes[node]);
+        let (block, branch, end) = (here.block, here.branch(), self.program.flow.end_of(node));
+        for (nth, (edge, &to)) in ids(here.edges.clone()).zip(function.successors(block)).enumerate() {
+            for (&argument, &param) in function.arguments(block, nth).iter().zip(function.params(to)) {
+                let early = self.passed_early.get(&(edge, param)).copied();
+                let from = early.unwrap_or_else(|| self.program.values.piece(argument, end));
                 if !self.is_undefined(from) {
                     let from = self.movable(from, branch);
-                    self.passed.push(Feed { from, to: Piece::whole(param) });
+                    self.on_edges.push(Feed { from, to: Piece::whole(param) });
                 }
             }
-            self.passed.close();
+            self.on_edges.close();
         }
-    }
-
-    /// Passes nothing to a parameter that no op reads, even through other parameters.
-    fn drop_idle_params(&mut self) {
-        if self.passed.items().is_empty() {
-            return;
-        }
-        let program = &self.program;
-        let mut is_read = IdVec::filled(program.value_count(), false);
-        let fed = program.feeds.items().iter().map(|feed| feed.from);
-        for piece in program.needs.items().iter().filter_map(|need| need.reads).chain(fed) {
-            is_read[piece.root] = true;
-        }
-        let pairs = self.passed.items().iter().map(|feed| (feed.to.root, feed.from.root));
-        let pairs = Vec::from_iter(pairs);
-        let arguments = Lists::grouping(program.value_count(), &pairs);
-        let mut is_done = IdVec::filled(program.value_count(), false);
-        let mut open =
-            Vec::from_iter(pairs.iter().map(|(param, _)| *param).filter(|param| is_read[*param]));
-        while let Some(param) = open.pop() {
-            if !core::mem::replace(&mut is_done[param], true) {
-                open.extend(&arguments[param]);
-            }
-        }
-        self.passed.retain(|feed| is_done[feed.to.root]);
+        Ok(())
     }
 }
 
 impl<'f, F: RegisterFile> Lowering<'_, 'f, '_, F> {
-    fn close(&mut self, op: Op<'f, F>) {
+    /// Adds `op`, with the needs, reports and feeds that the program has been given since the last.
+    pub fn close(&mut self, op: Op<'f, F>) {
         let program = &mut self.program;
-        program.has_clobbers |= op.clobbers.is_some();
+        program.has_calls |= op.clobbers.is_some_and(|units| self.pools.machine.is_call(units));
         program.ops.push(op);
         program.needs.close();
         program.reports.close();
         program.feeds.close();
+    }
+
+    /// Ends the block that has the ops from `first` on, and the parameters since the last block.
+    pub fn close_block(&mut self, first: OpId) {
+        self.program.ops_of.push(first..self.program.ops.end());
+        self.program.params.close();
+    }
+
+    /// Empties the program of its ops.
+    pub(super) fn take_code(&mut self) -> Code<'f, F> {
+        let program = &mut self.program;
+        let (len, needs) = (program.ops.len() * 5 / 4, program.needs.items().len() * 3 / 2);
+        Code {
+            ops: mem::replace(&mut program.ops, IdVec::with_capacity(len)),
+            needs: mem::replace(&mut program.needs, Lists::with_capacity(len, needs)),
+            reports: mem::replace(&mut program.reports, Lists::with_capacity(len, needs)),
+            feeds: mem::replace(&mut program.feeds, Lists::with_capacity(len, len)),
+            ops_of: mem::take(&mut program.ops_of),
+            params: mem::take(&mut program.params),
+            on_edges: mem::take(&mut self.on_edges),
+        }
     }
 }

@@ -5,16 +5,22 @@
 //! has become a pool. A tied definition and its use are one need.
 
 mod chunks;
+mod crossings;
 mod lower;
 mod operands;
+mod prune;
+mod tuples;
+mod webs;
 
 pub(crate) use chunks::{Chunk, ChunkId, Exit, Link, LinkId, Points, below};
+pub(crate) use tuples::Member;
 
-use crate::flow::{Flow, NodeId};
+use crate::flow::{EdgeId, Flow, NodeId};
 use crate::lists::{IdVec, Lists, id};
 use crate::pools::PoolId;
 use crate::values::{Feed, Piece, Values};
 use crate::{Function, Inst, Value};
+use alloc::vec::Vec;
 use core::ops::Range;
 use regdef::{RegisterFile, UnitSet};
 
@@ -25,6 +31,8 @@ id!(pub(crate) OpId);
 pub(crate) struct Need<F: RegisterFile> {
     /// What it must hold when the op starts.
     pub reads: Option<Piece<F>>,
+    /// Or else the members that it must have in its lanes, as a range of the program's.
+    gathers: [u32; 2],
     /// What it holds when the op ends.
     pub writes: Option<Value>,
     /// Whether it is written while the op still reads others.
@@ -48,6 +56,7 @@ impl<F: RegisterFile> Need<F> {
     pub fn def(value: Value, pool: PoolId) -> Self {
         Self {
             reads: None,
+            gathers: [0; 2],
             writes: Some(value),
             is_early_def: false,
             is_late_use: false,
@@ -60,7 +69,12 @@ impl<F: RegisterFile> Need<F> {
     /// Whether it is in use when the op starts.
     #[inline]
     pub fn is_early(&self) -> bool {
-        self.reads.is_some() || self.is_early_def
+        self.reads.is_some() || self.is_gather() || self.is_early_def
+    }
+
+    #[inline]
+    pub fn is_gather(&self) -> bool {
+        self.gathers[0] < self.gathers[1]
     }
 
     /// Whether it is in use when the op ends.
@@ -69,7 +83,7 @@ impl<F: RegisterFile> Need<F> {
         self.writes.is_some() || self.is_late_use
     }
 
-    /// The value that it writes, or else the one that it reads.
+    /// The value that it writes, or else the one that it reads. One that gathers has neither.
     #[inline]
     pub fn value(&self) -> Value {
         self.writes.or(self.reads.map(|piece| piece.root)).expect("a need should read or write")
@@ -85,6 +99,7 @@ pub(crate) enum Report<F: RegisterFile> {
     Always(F::Reg),
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Op<'f, F: RegisterFile> {
     /// Its own instruction, or the next if the allocator has added it.
     pub inst: Inst,
@@ -94,11 +109,20 @@ pub(crate) struct Op<'f, F: RegisterFile> {
     pub announces: Option<Value>,
 }
 
+impl<F: RegisterFile> Op<'_, F> {
+    /// One that the allocator adds before `inst`.
+    fn copy(inst: Inst) -> Self {
+        Self { inst, kind: OpKind::Copy, clobbers: None, announces: None }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum OpKind {
     Plain,
     /// The allocator carries it out.
     Copy,
+    /// It copies its first need to its second, of which one is scalar and one vector.
+    Crossing,
     /// It does nothing. It stands before a fork, as the place for the moves that all arms share.
     Fork,
     /// It jumps to a join, and has temporaries or clobbers, which the join must leave room for.
@@ -113,6 +137,12 @@ pub(crate) struct Program<'f, F: RegisterFile> {
     pub needs: Lists<OpId, Need<F>>,
     pub reports: Lists<OpId, Report<F>>,
     pub feeds: Lists<OpId, Feed<F>>,
+    ops_of: IdVec<NodeId, Range<OpId>>,
+    params: Lists<NodeId, Value>,
+    /// Those of the tuples that are cut, and those that needs gather.
+    members: Vec<Member<F>>,
+    /// Each tuple that is cut, with its range of the members.
+    pub tuples: Vec<(Value, Range<u32>)>,
     pub chunks: IdVec<ChunkId, Chunk>,
     pub chunks_of: IdVec<NodeId, Range<ChunkId>>,
     /// In order of their sources.
@@ -121,14 +151,61 @@ pub(crate) struct Program<'f, F: RegisterFile> {
     /// Each link's arguments, and the parameters that they go to. Those all have uses.
     pub passed: Lists<LinkId, Feed<F>>,
     /// Whether the function may call.
-    pub has_clobbers: bool,
+    pub has_calls: bool,
 }
 
-impl<'f, F: RegisterFile> Program<'f, F> {
-    pub fn params(&self, chunk: ChunkId) -> &'f [Value] {
+/// The ops as they were, while they are written again.
+struct Code<'f, F: RegisterFile> {
+    ops: IdVec<OpId, Op<'f, F>>,
+    needs: Lists<OpId, Need<F>>,
+    reports: Lists<OpId, Report<F>>,
+    feeds: Lists<OpId, Feed<F>>,
+    ops_of: IdVec<NodeId, Range<OpId>>,
+    params: Lists<NodeId, Value>,
+    on_edges: Lists<EdgeId, Feed<F>>,
+}
+
+impl<F: RegisterFile> Program<'_, F> {
+    pub fn params(&self, chunk: ChunkId) -> &[Value] {
         let node = self.chunks[chunk].node;
         let is_first = self.chunks_of[node].start == chunk;
-        if is_first { self.function.params(self.flow.nodes[node].block) } else { &[] }
+        if is_first { &self.params[node] } else { &[] }
+    }
+
+    #[inline]
+    pub fn members_in(&self, range: &Range<u32>) -> &[Member<F>] {
+        &self.members[range.start as usize..range.end as usize]
+    }
+
+    /// The members that `need` gathers, if any.
+    #[inline]
+    pub fn gathered(&self, need: &Need<F>) -> &[Member<F>] {
+        self.members_in(&(need.gathers[0]..need.gathers[1]))
+    }
+
+    #[inline]
+    pub fn for_each_read(&self, need: &Need<F>, mut visit: impl FnMut(Value)) {
+        match need.reads {
+            Some(piece) => visit(piece.root),
+            None => self.gathered(need).iter().for_each(|member| visit(member.value)),
+        }
+    }
+
+    /// Whether `op` is the last of its instruction, and so the instruction itself.
+    #[inline]
+    pub fn ends_inst(&self, op: OpId) -> bool {
+        self.ops.get(OpId(op.0 + 1)).is_none_or(|next| next.inst != self.ops[op].inst)
+    }
+
+    #[inline]
+    pub fn is_vector(&self, value: Value) -> bool {
+        self.values.infos[value].is_vector
+    }
+
+    /// Whether `value` must stay where it is along `link`, since its lanes are waiting.
+    #[inline]
+    pub fn is_pinned(&self, value: Value, link: LinkId) -> bool {
+        self.links[link].waits_at.is_some() && self.is_vector(value)
     }
 
     pub fn value_count(&self) -> usize {

@@ -161,10 +161,12 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             operand = self.program.values.renamed(&operand);
             whole = self.program.values.piece(operand.value, point);
         }
-        // Where only a part must be somewhere else, only that is moved.
+        // Where only a part must be somewhere else, or a tuple may be cut, only that part is read.
         let alone = operand.part.filter(|_| match tied {
             Some(def) => def.part.is_none(),
-            None => matches!(operand.constraint, Constraint::Class(_) | Constraint::Fixed(_)),
+            None => {
+                matches!(operand.constraint, Constraint::Class(_) | Constraint::Fixed(_)) || self.is_divisible(whole.root)
+            }
         });
         let mut pool = match alone {
             Some(idx) => self.part_pool(&operand, idx, tied),
@@ -192,6 +194,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         }
         let need = Need {
             reads: Some(whole.then(alone)),
+            gathers: [0; 2],
             writes: tied.map(|def| def.value),
             is_early_def: tied.is_some_and(|def| def.access == Access::EarlyDef),
             is_late_use: operand.access == Access::LateUse && tied.is_none(),
@@ -202,13 +205,15 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         (need, operand.part.filter(|_| alone.is_none()))
     }
 
-    /// Only a whole value whose bits lie together, and have a fixed size, can be named in its slot.
+    /// Only a whole value whose bits lie together, and have a fixed size, can be named in its slot. A wave's
+    /// scalars have none that an instruction could name.
     #[inline]
     fn storage(&self, operand: &Operand<F>) -> Storage {
         let has_slot = || {
             operand.part.is_none()
                 && !is_spread(self.class_of(operand.value))
                 && !self.pools[self.program.pool_of(operand.value)].is_scalable
+                && (self.pools.machine.wave.is_none() || self.program.is_vector(operand.value))
         };
         match operand.constraint {
             Constraint::Slot if has_slot() => Storage::Slot,
@@ -252,7 +257,8 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         let pool = match (operand.constraint, tied) {
             (Constraint::Fixed(reg), _) => self.pools.fixed(reg),
             (Constraint::Class(class), _) => self.pools.of_class(class),
-            (_, def) => self.program.pool_of(def.unwrap_or(operand).value),
+            (_, Some(def)) => self.program.pool_of(def.value),
+            (_, None) => return self.pools.parts_of(self.program.pool_of(operand.value), idx),
         };
         self.pools.narrowed(pool, Filter::Bits(idx.bits()))
     }

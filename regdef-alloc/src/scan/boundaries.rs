@@ -8,6 +8,7 @@ use crate::program::{ChunkId, LinkId, Need, OpKind};
 use crate::trace::trace;
 use crate::values::Feed;
 use crate::{Error, ErrorKind, Value};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use regdef::{Register, RegisterFile, UnitSet};
 
@@ -146,7 +147,7 @@ impl<F: RegisterFile> Scan<'_, F> {
     }
 
     /// A join starts as the plan has it. Where that is not firm, it starts as its most frequent
-    /// predecessor ended.
+    /// predecessor ended. A vector value can only be where the lanes that have waited left it.
     fn join(&mut self) {
         let Self { program, liveness, plan, chunk, .. } = *self;
         let links = &program.links_into[chunk];
@@ -156,9 +157,17 @@ impl<F: RegisterFile> Scan<'_, F> {
         let model = links.iter().copied().filter(is_walked).max_by(by_weight);
         let model = model.expect("a chunk should come after one of its predecessors");
         let closed = self.used_by_jumps();
+        let waiting = links.iter().copied().filter(|link| program.links[*link].waits_at.is_some());
+        let has_waiting = waiting.clone().next().is_some();
+        let is_pinned = |value| has_waiting && program.is_vector(value);
         let wanted = |scan: &Self, id: SegmentId| {
             let (value, planned) = (liveness.segments[id].value, plan.placements[id].head);
-            if plan.is_firm(program.pool_of(value)) { planned } else { scan.source_of(id, model) }
+            match (plan.is_firm(program.pool_of(value)), is_pinned(value)) {
+                (true, true) if planned.is_none() => None,
+                (_, true) => agreed(waiting.clone().map(|link| scan.source_of(id, link))),
+                (true, false) => planned,
+                (false, false) => scan.source_of(id, model),
+            }
         };
         self.arrange(wanted, closed.as_ref());
         let closed = closed.unwrap_or(UnitSet::EMPTY);
@@ -172,6 +181,7 @@ impl<F: RegisterFile> Scan<'_, F> {
                 continue;
             }
             let reg = match plan.placements[id].head {
+                Some(_) if is_pinned(value) => None,
                 Some(_) => {
                     let pool = &self.pools[program.pool_of(value)];
                     self.best_free(value, pool, None, |_, reg| !closed.overlaps(reg))
@@ -216,11 +226,12 @@ impl<F: RegisterFile> Scan<'_, F> {
             return;
         }
         let is_join = program.is_join(chunk);
+        let pinned = self.assign_pinned_params(closed);
         let mut passed = program.passed[model].iter().peekable();
         let mut waiting = Vec::new();
         for &param in program.params(chunk) {
             let feed = passed.next_if(|feed| feed.to.root == param);
-            let Some(id) = liveness.find(param, chunk) else { continue };
+            let Some(id) = liveness.find(param, chunk).filter(|_| !pinned.contains_key(&param)) else { continue };
             let (pool, planned) = (program.pool_of(param), plan.placements[id].head);
             let argument =
                 feed.and_then(|feed| feed.from.within(self.exit_of(feed.from.root, model)?));
@@ -240,10 +251,33 @@ impl<F: RegisterFile> Scan<'_, F> {
         for param in waiting {
             let pool = &self.pools[program.pool_of(param)];
             let free = self.best_free(param, pool, None, |_, reg| !closed.overlaps(reg));
-            if let Some(reg) = free.or_else(|| self.make_room(param, closed)) {
+            let may_move_others = !program.links_into[chunk].iter().any(|link| program.is_pinned(param, *link));
+            if let Some(reg) = free.or_else(|| may_move_others.then(|| self.make_room(param, closed))?) {
                 self.assign_param(param, reg);
             }
         }
+    }
+
+    /// Leaves each parameter that waiting lanes have brought where those have it, or else in its slot.
+    /// It gives them all, with that register.
+    fn assign_pinned_params(&mut self, closed: &UnitSet<F>) -> BTreeMap<Value, Option<F::Reg>> {
+        let Self { program, liveness, plan, chunk, .. } = *self;
+        let mut pinned = BTreeMap::new();
+        for &link in program.links_into[chunk].iter().filter(|link| program.links[**link].waits_at.is_some()) {
+            for feed in program.passed[link].iter().filter(|feed| program.is_vector(feed.to.root)) {
+                let reg = self.exit_of(feed.from.root, link).and_then(|home| feed.from.within(home));
+                pinned.entry(feed.to.root).and_modify(|known| *known = agreed([*known, reg].into_iter())).or_insert(reg);
+            }
+        }
+        for (&param, reg) in &pinned {
+            let (pool, id) = (program.pool_of(param), liveness.segment(param, chunk));
+            let is_wanted = !plan.is_firm(pool) || plan.placements[id].head.is_some();
+            let is_fit = |reg: &F::Reg| self.pools[pool].contains(*reg) && !self.residents.taken.overlaps(*reg) && !closed.overlaps(*reg);
+            if let Some(reg) = reg.filter(|reg| is_wanted && is_fit(reg)) {
+                self.assign_param(param, reg);
+            }
+        }
+        pinned
     }
 
     fn assign_param(&mut self, param: Value, reg: F::Reg) {
@@ -330,4 +364,10 @@ impl<F: RegisterFile> Scan<'_, F> {
             }
         }
     }
+}
+
+/// The register that all of `regs` are.
+fn agreed<R: Register>(mut regs: impl Iterator<Item = Option<R>>) -> Option<R> {
+    let first = regs.next()?;
+    first.filter(|_| regs.all(|reg| reg == first))
 }

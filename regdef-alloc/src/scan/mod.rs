@@ -9,6 +9,7 @@
 
 mod boundaries;
 mod choose;
+mod gather;
 mod repack;
 mod residents;
 mod solve;
@@ -100,7 +101,7 @@ struct Scan<'a, F: RegisterFile> {
     out: Scanned<F>,
     residents: Residents<F>,
     notes: IdVec<Value, Notes<F::Reg>>,
-    /// Registers that a callee must save, and that nothing has used yet.
+    /// Registers that nothing has used yet, and whose first use has a price.
     unspent: UnitSet<F>,
     chunk: ChunkId,
     /// Where the op at hand reads.
@@ -191,7 +192,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             OpKind::Fork => self.settle(),
             OpKind::Jump => {}
             OpKind::Copy if task.needs.is_empty() => {}
-            OpKind::Plain if self.visit_quickly(&task, first) => {}
+            OpKind::Plain | OpKind::Crossing if self.visit_quickly(&task, first) => {}
             _ if task.needs.iter().any(|need| need.storage != Storage::Reg) => {
                 self.visit_with_slots(&task, op)?;
             }
@@ -213,6 +214,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             self.residents.now(*value).is_some_and(|home| self.can_live_in(task, *value, home))
         }));
         self.note_temporaries(task);
+        self.note_gathers(task);
         self.note_feeds(task);
         self.note_moves(task);
         for ((at, need), position) in task.needs.iter().enumerate().zip(positions) {
@@ -264,9 +266,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         let claims = &self.out.claims[self.program.needs.range(op)];
         for (need, claim) in self.program.needs[op].iter().zip(claims) {
             let place: &dyn fmt::Display = claim.as_ref().map_or(&"its slot", |reg| reg);
-            if let Some(piece) = need.reads {
-                trace!("{inst} reads {} in {place}", piece.root);
-            }
+            self.program.for_each_read(need, |value| trace!("{inst} reads {value} in {place}"));
             if let Some(value) = need.writes {
                 trace!("{inst} defines {value} in {place}");
             }
@@ -289,6 +289,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             let reg = match (read, need.writes) {
                 _ if need.is_early_def || need.is_late_use || need.storage == Storage::Slot => None,
                 (Some(reg), None) => reg,
+                (None, None) => self.gathered_in(need, |value| self.residents.was(value)),
                 (_, Some(value)) if def.is_none() => {
                     let planned = || self.planned(value, 1);
                     let reg = read

@@ -122,6 +122,10 @@ impl<F: RegisterFile> Scan<'_, F> {
         home: impl Fn(Value) -> Option<F::Reg>,
     ) -> Option<Claim<F::Reg>> {
         let need = &task.needs[at];
+        if need.is_gather() {
+            let claim = Claim { reg: self.gathered_in(need, home)?, anchor: None };
+            return self.suits_claims(task, need, claim).then_some(claim);
+        }
         let piece = need.reads?;
         let anchor = home(piece.root)?;
         let claim = Claim { reg: piece.within(anchor)?, anchor: Some(anchor) };
@@ -172,6 +176,7 @@ impl<F: RegisterFile> Scan<'_, F> {
                 ours.root == theirs.root
                     && (is_anchored || ours == theirs && claim.reg == other.reg)
             });
+            let hold_the_same = hold_the_same || (need.is_gather() || its.is_gather()) && self.agree([(need, claim), (its, other)]);
             let can_share = hold_the_same && !need.is_early_def && !its.is_early_def;
             let are_late_uses = need.is_late_use && its.is_late_use;
             (!(need.is_late() && its.is_late()) || are_late_uses)
@@ -185,12 +190,15 @@ impl<F: RegisterFile> Scan<'_, F> {
         let mut claims = self.claims.iter().zip(task.needs);
         !task.is_clobbered(home)
             && claims
-                .all(|(claim, need)| claim.is_none_or(|it| leaves_alone(need, it, value, home)))
+                .all(|(claim, need)| claim.is_none_or(|it| self.leaves_alone(need, it, value, home)))
     }
 
     fn claim_any(&mut self, task: &Task<'_, F>, at: usize) -> Option<()> {
         let need = &task.needs[at];
         let pool = &self.pools[need.pool];
+        if need.is_gather() {
+            return self.claim_gather(task, at);
+        }
         if let Some(claim) = self.beside_another(task, need) {
             self.claims[at] = Some(claim);
             return Some(());
@@ -278,12 +286,13 @@ impl<F: RegisterFile> Scan<'_, F> {
             for unit in claim.reg.units() {
                 if let Some(value) = self.residents.owner(unit.id())
                     && let Some(home) = self.residents.now(value)
-                    && !leaves_alone(need, claim, value, home)
+                    && !self.leaves_alone(need, claim, value, home)
                 {
                     self.displace(value, cause);
                 }
             }
         }
+        self.keep_gathered(task, need, claim.reg);
         // What is loaded for this op stays for the next ones.
         if let Some(Piece { root, path: [None, _] }) = need.reads
             && self.residents.was(root).or(self.residents.now(root)).is_none()
@@ -415,16 +424,16 @@ impl<F: RegisterFile> Scan<'_, F> {
         let any = || pool.regs.iter().copied().find(|reg| is_open(*reg, points));
         upcoming.map(|(reg, _)| reg).or_else(|| any().filter(|_| !self.notes[value].is_spilled))
     }
-}
 
-/// Whether `claim` lets `value` be in `home` all through the op.
-#[inline]
-fn leaves_alone<F: RegisterFile>(
-    need: &Need<F>,
-    claim: Claim<F::Reg>,
-    value: Value,
-    home: F::Reg,
-) -> bool {
-    let reads_it = || need.reads.is_some_and(|it| it.root == value) && claim.anchor == Some(home);
-    !claim.reg.overlaps(home) || need.writes.is_none() && reads_it()
+    /// Whether `claim` lets `value` be in `home` all through the op.
+    #[inline]
+    fn leaves_alone(&self, need: &Need<F>, claim: Claim<F::Reg>, value: Value, home: F::Reg) -> bool {
+        if !claim.reg.overlaps(home) {
+            return true;
+        }
+        if need.is_gather() {
+            return self.lanes_of(need, claim.reg).all(|(member, lane)| !lane.overlaps(home) || (member, lane) == (value, home));
+        }
+        need.writes.is_none() && need.reads.is_some_and(|piece| piece.root == value) && claim.anchor == Some(home)
+    }
 }

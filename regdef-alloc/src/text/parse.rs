@@ -94,6 +94,7 @@ struct EdgeText {
     to: Block,
     line: usize,
     arguments: Vec<Value>,
+    is_waiting: bool,
 }
 
 impl<'a, F: RegisterFile> Parser<'a, F> {
@@ -117,8 +118,12 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
             self.label(line)?;
         } else if line.eat("edge") {
             let to = Block(line.id("block", "a block")?);
-            let edge = EdgeText { to, line: line.number, arguments: self.values(line)? };
-            self.current(line)?.edges.push(edge);
+            let (arguments, is_waiting) = (self.values(line)?, line.eat("waiting"));
+            let edges = &mut self.current(line)?.edges;
+            if is_waiting && edges.iter().any(|edge| edge.is_waiting) {
+                return Err(line.error("the block has a waiting edge already"));
+            }
+            edges.push(EdgeText { to, line: line.number, arguments, is_waiting });
         } else {
             let inst = self.inst(line)?;
             let block = self.current(line)?;
@@ -308,7 +313,10 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
                 }
             }
             for edge in text.edges {
-                body.edge(edge.to, edge.arguments);
+                match edge.is_waiting {
+                    true => body.waiting_edge(edge.to, edge.arguments),
+                    false => body.edge(edge.to, edge.arguments),
+                }
             }
         }
         body

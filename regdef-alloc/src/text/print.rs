@@ -140,11 +140,9 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
             self.inst(inst, f)?;
         }
         for (nth, to) in self.function.successors(block).iter().enumerate() {
-            writeln!(
-                f,
-                "    edge {to}{}",
-                self.values(self.function.arguments(block, nth), false)
-            )?;
+            let arguments = self.values(self.function.arguments(block, nth), false);
+            let is_waiting = self.function.waiting_successor(block) == Some(nth);
+            writeln!(f, "    edge {to}{arguments}{}", if is_waiting { " waiting" } else { "" })?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Finds the aliases, the tuples to split and the values to widen.
 
-use super::{Feed, Handover, Info, Piece, Point, Reader};
+use super::{Feed, Handover, Info, Piece, Point, Reader, Remat};
 use crate::emit::layout::{is_made_of_members, is_spread, must_be_extended};
 use crate::pools::Filter;
 use crate::{Constraint, Operand, Value};
@@ -50,7 +50,16 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
             && self.pools.narrowed(of_root.pool, filter) == of_root.pool
             && !self.pins_scalable(root, def.value);
         self.values.infos[def.value].alias = is_alias.then_some(Piece { root, path: [idx, None] });
-        is_alias
+        // On a GPU, any register takes a constant as readily as a copy.
+        let is_constant = !is_alias
+            && self.pools.machine.wave.is_some()
+            && matches!(of_root.remat, Some(Remat::Constant(_)))
+            && (outer, source.part, source.at) == (None, None, None)
+            && [of_root, of_source].iter().all(|info| info.class.bits() == of_def.class.bits());
+        if is_constant {
+            self.values.infos[def.value].remat = of_root.remat;
+        }
+        is_alias || is_constant
     }
 
     /// Whether `alias` would keep a scalable `root` alive, which a split may not be able to end.
@@ -140,13 +149,14 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
             true => !part.is_scalable() && !must_be_extended(part),
             false => is_made_of_members(whole, part),
         };
-        if !is_apart || is_spread(class) || remat.is_some() {
+        if !is_apart || is_spread(class) || remat.is_some() || self.values.is_divisible(root, self.pools) {
             return None;
         }
         let class = self.pools.class_of_parts(pool, idx)?;
         let alias = Some(Piece::whole(root).then(Some(idx)));
         let pool = self.pools.of_class(class);
-        let named = self.values.infos.push(Info { alias, ..Info::new(class, pool, value) });
+        let named = self.values.add(class, pool, value, self.pools);
+        self.values.infos[named].alias = alias;
         self.values.named_parts.insert((root, idx), named);
         Some(named)
     }
@@ -164,7 +174,8 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
                 && root.remat.is_none()
                 && !root.is_hoisted
                 && root.widened.is_none()
-                && info.last_use > Some(at);
+                && info.last_use > Some(at)
+                && !self.values.is_divisible(piece.root, self.pools);
             outlives.then_some(Handover { at, feed: Feed { from: piece, to: Piece::whole(value) } })
         });
         let mut parts = Vec::from_iter(parts);

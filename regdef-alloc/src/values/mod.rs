@@ -9,8 +9,9 @@
 //!
 //! Two kinds of value change their name on the way, each at a [`Handover`]:
 //!
-//! - An alias would keep a whole tuple alive for one part. So if the whole is used only in its own
-//!   block, it is *split* after its last use there, and each part lives on by itself where it lies.
+//! - An alias would keep a whole register alive for its low part. So if the whole is used only in its
+//!   own block, it is *split* after its last use there, and the part lives on by itself where it lies.
+//!   A tuple needs none of this, since it is cut into its members later.
 //! - A value that is *widened* in place, as `w0` is to `x0`, is widened as soon as it is defined.
 //!   Its uses then read the low part of the wide value, and the two need only one register.
 
@@ -22,7 +23,7 @@ pub(crate) use aliases::kept_parts;
 use crate::flow::{Flow, NodeId};
 use crate::lists::{Id, IdVec, ids};
 use crate::pools::{PoolId, Pools};
-use crate::{Error, Function, Inst, Operand, Value};
+use crate::{Error, Function, Inst, Kind, Operand, Value};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use regdef::prelude::*;
@@ -52,6 +53,15 @@ impl<F: RegisterFile> Piece<F> {
         debug_assert!(self.path[1].is_none(), "a piece should be at most two indices deep");
         self.path[usize::from(!self.is_whole())] = part;
         self
+    }
+
+    /// The one index that leads to it, if it has a path. It is `None` if two have no composite.
+    #[inline]
+    pub fn idx(&self) -> Option<Option<F::SubIdx>> {
+        match self.path {
+            [Some(outer), Some(inner)] => outer.compose(inner).map(Some),
+            [only, _] => Some(only),
+        }
     }
 
     /// Where it is, if its root is in `home`.
@@ -93,6 +103,8 @@ pub(crate) struct Info<F: RegisterFile> {
     /// The members of the class that have every part that is named of it.
     pub pool: PoolId,
     pub remat: Option<Remat>,
+    /// Whether it has a value in each lane of a wave.
+    pub is_vector: bool,
     /// The value that an error names: itself, unless the allocator has added it.
     pub named: Value,
     alias: Option<Piece<F>>,
@@ -109,11 +121,12 @@ pub(crate) struct Info<F: RegisterFile> {
 }
 
 impl<F: RegisterFile> Info<F> {
-    fn new(class: F::Class, pool: PoolId, named: Value) -> Self {
+    fn new(class: F::Class, pool: PoolId, named: Value, is_vector: bool) -> Self {
         Self {
             class,
             pool,
             remat: None,
+            is_vector,
             named,
             alias: None,
             heir: None,
@@ -140,10 +153,20 @@ pub(crate) struct Handover<F: RegisterFile> {
     pub feed: Feed<F>,
 }
 
+/// What holds a labelled value, or a part of it, at one time or another.
+#[derive(Clone, Copy)]
+pub(crate) struct Label<F: RegisterFile> {
+    pub value: Value,
+    pub part: Option<F::SubIdx>,
+    pub piece: Piece<F>,
+}
+
 pub(crate) struct Values<F: RegisterFile> {
     pub infos: IdVec<Value, Info<F>>,
     /// In order of place. Those of one source come together.
     pub handovers: Vec<Handover<F>>,
+    /// In order of value.
+    pub labels: Vec<Label<F>>,
     /// The aliases that the allocator has added for the parts of each root.
     named_parts: BTreeMap<(Value, F::SubIdx), Value>,
 }
@@ -163,22 +186,60 @@ impl<F: RegisterFile> Values<F> {
     ) -> Result<Self, Error<F>> {
         let info = |value| {
             let class = function.class(value);
-            Info::new(class, pools.of_class(class), value)
+            let pool = pools.of_class(class);
+            Info::new(class, pool, value, pools[pool].is_vector)
         };
         let infos = ids(Value(0)..Value::at(function.value_count())).map(info).collect();
-        let values = Self { infos, handovers: Vec::new(), named_parts: BTreeMap::new() };
+        let values = Self { infos, handovers: Vec::new(), labels: Vec::new(), named_parts: BTreeMap::new() };
         let mut reader = Reader { function, flow, pools, values };
         flow.nodes.ids().try_for_each(|node| reader.define_all(node))?;
         flow.nodes.ids().try_for_each(|node| reader.use_all(node))?;
         reader.check_labels()?;
         reader.add_handovers();
-        Ok(reader.values)
+        let mut labelled = function.labelled().to_vec();
+        labelled.sort_unstable();
+        labelled.dedup();
+        let mut values = reader.values;
+        let labels = |value| values.pieces(value).map(move |piece| Label { value, part: None, piece });
+        values.labels = labelled.into_iter().flat_map(labels).collect();
+        Ok(values)
     }
 
     /// A new value, which stands in for `value` at one instruction.
     pub fn stand_in(&mut self, value: Value, pool: PoolId) -> Value {
-        let Info { class, named, .. } = self.infos[value];
-        self.infos.push(Info { is_used: true, ..Info::new(class, pool, named) })
+        let Info { class, named, is_vector, .. } = self.infos[value];
+        self.infos.push(Info { is_used: true, ..Info::new(class, pool, named, is_vector) })
+    }
+
+    /// A new value of `class`, which an error calls `named`.
+    pub fn add(&mut self, class: F::Class, pool: PoolId, named: Value, pools: &Pools<'_, F>) -> Value {
+        self.infos.push(Info::new(class, pool, named, pools[pool].is_vector))
+    }
+
+    /// A new value that is made as `value` is, if that is rematerialised.
+    pub fn remade(&mut self, value: Value) -> Option<Value> {
+        let info = Some(self.infos[value]).filter(|info| info.remat.is_some())?;
+        Some(self.infos.push(info))
+    }
+
+    /// The bits of `value`, if it is a constant.
+    pub fn constant(&self, value: Value, function: &dyn Function<F>) -> Option<u128> {
+        let Some(Remat::Constant(inst)) = self.infos[value].remat else { return None };
+        let Kind::Constant(bits) = function.kind(inst) else { return None };
+        Some(bits)
+    }
+
+    #[inline]
+    pub fn bits_of(&self, piece: Piece<F>) -> u32 {
+        let whole = self.infos[piece.root].class.bits();
+        piece.path.iter().flatten().fold(whole, |bits, idx| bits.min(idx.bits()))
+    }
+
+    /// Whether `value` is a tuple that could be cut into its members.
+    #[inline]
+    pub fn is_divisible(&self, value: Value, pools: &mut Pools<'_, F>) -> bool {
+        let Info { class, pool, remat, .. } = self.infos[value];
+        !pools[pool].grains.is_empty() && remat.is_none() && class.bits() == pools[pool].bits && !pools.members(pool).is_empty()
     }
 
     /// What holds `value` for an instruction that ends at `point`.
@@ -198,7 +259,7 @@ impl<F: RegisterFile> Values<F> {
     }
 
     /// The pieces that hold `value` at one time or another.
-    pub fn pieces(&self, value: Value) -> impl Iterator<Item = Piece<F>> + use<F> {
+    fn pieces(&self, value: Value) -> impl Iterator<Item = Piece<F>> + use<F> {
         let info = &self.infos[value];
         let first = info.alias.unwrap_or(Piece::whole(value));
         let widened = self.infos[first.root].widened.filter(|_| first.is_whole());

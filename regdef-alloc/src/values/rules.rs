@@ -55,6 +55,9 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
                 return Err(ErrorKind::NoRegisters(class).of(inst, def.value));
             }
             self.values.infos[def.value].pool = home;
+            self.values.infos[def.value].is_vector = self.pools[home].is_vector;
+        } else if self.pools[pool].is_mixed {
+            return Err(ErrorKind::MixedClass(class).of(inst, def.value));
         }
         self.values.infos[def.value].def = Some(point);
         Ok(())
@@ -139,7 +142,7 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
                 self.note_uses(operands, is_copy, point);
             }
         }
-        let end = Point { node, next: here.insts.end };
+        let end = self.flow.end_of(node);
         for (nth, &to) in self.function.successors(here.block).iter().enumerate() {
             let arguments = self.function.arguments(here.block, nth);
             for (&argument, &param) in arguments.iter().zip(self.function.params(to)) {

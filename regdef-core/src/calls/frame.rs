@@ -1,12 +1,12 @@
 //! Lays out a function's frame.
 //!
-//! The slots lie next to the outgoing arguments, so their offsets do not depend on what is saved.
+//! The slots lie below the saves, so their offsets do not depend on what is saved.
 //!
 //! ```text
 //!            growing down                   growing up
 //!  higher    incoming arguments             outgoing arguments    <- sp
-//!            what the call pushed           slots
-//!            saves                          saves
+//!            what the call pushed           saves
+//!            saves                          slots
 //!            slots                          incoming arguments
 //!  lower     outgoing arguments  <- sp
 //! ```
@@ -216,10 +216,9 @@ fn downwards<F: RegisterFile>(stack: &Stack, needs: &Needs<F>, saves: Layout) ->
 
 fn upwards<F: RegisterFile>(stack: &Stack, needs: &Needs<F>, saves: Layout) -> Option<Offsets> {
     let mut frame = Layout { bytes: needs.incoming_bytes.max(stack.shadow), align: 1 };
+    let slots = frame.push(needs.slots)?;
     let saves = frame.push(saves)?;
-    let slot_bytes = needs.slots.padded()?.bytes;
-    frame.push(Layout { bytes: slot_bytes, align: 1 })?;
     let bytes = frame.push(Layout { bytes: 0, align: stack.align })?;
     let incoming = -(bytes as i32);
-    Some(Offsets { bytes, slots: -(slot_bytes as i32), saves: incoming + saves as i32, incoming })
+    Some(Offsets { bytes, slots: incoming + slots as i32, saves: incoming + saves as i32, incoming })
 }

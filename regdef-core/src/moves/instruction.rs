@@ -50,6 +50,9 @@ impl<F: RegisterFile> Side<F> {
 /// | `{dst}`, `{src}` | A register's spelling, a slot's offset, or a constant in hexadecimal |
 /// | `{dst.0}` to `{src.9}` | One of the register's [`parts`](crate::Register::parts) |
 /// | `{dst.n}`, `{src.n}` | The register's encoding |
+/// | `{dst.i}`, `{src.i}` | Its position among the parts of the register that it is a part of |
+/// | `{reads.0}` to `{reads.3}` | One of the registers that it is [`reading`](Self::reading) |
+/// | `{lane}` | The [lane](Step::lane) |
 /// | `{{`, `}}` | A brace |
 ///
 /// A part or an encoding that the register lacks is written as `<r0 has no part 2>`, which no
@@ -78,12 +81,24 @@ pub struct Instruction<F: RegisterFile> {
     extension: Option<Write>,
     /// Without it, the registers say.
     needs_extension: Option<bool>,
-    implicit: [Option<F::Reg>; MOST_IMPLICIT],
+    pub(super) implicit: [Option<F::Reg>; MOST_IMPLICIT],
+    mask: Option<F::Reg>,
+    lanes: Option<Lanes>,
     setup: Option<&'static str>,
     spoils: Option<F::Class>,
     excepted: [Option<F::Reg>; MOST_EXCEPTED],
     pub(super) last_offset: u32,
     offset_step: u32,
+}
+
+/// How an instruction names one lane of a register that has a value in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Lanes {
+    /// How many it can name, from 0.
+    pub count: u16,
+    /// Whether they are its destination's. Otherwise they are its source's.
+    pub are_written: bool,
 }
 
 // Naming the class's type lets the compiler infer the file from it.
@@ -117,13 +132,24 @@ impl<C: RegisterClass<File = F>, F: RegisterFile<Class = C>> Instruction<F> {
     pub const fn zero(dst: C, text: &'static str) -> Self {
         Self { is_only_zero: true, ..Self::constant(dst, text) }
     }
+
+    /// A move to one of the `count` lanes of a member of `dst`, active or not, from a member of `src`
+    /// that has one value for all lanes. No plan has it: an allocator spills with it.
+    pub const fn lane_write(dst: C, src: C, count: u16, text: &'static str) -> Self {
+        Self { lanes: Some(Lanes { count, are_written: true }), ..Self::copy(dst, src, text) }
+    }
+
+    /// The way back from a [`lane_write`](Self::lane_write).
+    pub const fn lane_read(dst: C, src: C, count: u16, text: &'static str) -> Self {
+        Self { lanes: Some(Lanes { count, are_written: false }), ..Self::copy(dst, src, text) }
+    }
 }
 
 impl<F: RegisterFile> Instruction<F> {
     const fn new(dst: Side<F>, src: Side<F>, text: &'static str) -> Self {
         let mut unread = text;
         while let Some((token, rest)) = Token::first(unread) {
-            if let Token::Operand { is_dst, form: Form::Encoding | Form::Part(_) } = token {
+            if let Token::Operand { is_dst, form: Form::Encoding | Form::Position | Form::Part(_) } = token {
                 let side = if is_dst { dst } else { src };
                 assert!(side.class().is_some(), "only a register has parts and an encoding");
             }
@@ -131,8 +157,8 @@ impl<F: RegisterFile> Instruction<F> {
         }
         assert!(
             unread.is_empty(),
-            "an instruction's text can have `{{dst}}`, `{{src}}`, either with `.0` or `.n`, and \
-             doubled braces"
+            "an instruction's text can have `{{dst}}`, `{{src}}`, either with `.0`, `.n` or `.i`, \
+             `{{reads.0}}`, `{{lane}}` and doubled braces"
         );
         Self { text, ..Self::between(dst, src) }
     }
@@ -151,6 +177,8 @@ impl<F: RegisterFile> Instruction<F> {
             extension: None,
             needs_extension: None,
             implicit: [None; MOST_IMPLICIT],
+            mask: None,
+            lanes: None,
             setup: None,
             spoils: None,
             excepted: [None; MOST_EXCEPTED],
@@ -218,8 +246,7 @@ impl<F: RegisterFile> Instruction<F> {
         Self { needs_extension: Some(is_needed), ..self }
     }
 
-    /// The same instruction, which also reads `regs`, though they are no operands of it. A GPU's
-    /// vector moves read its mask of active lanes.
+    /// The same instruction, which also reads `regs`, though they are no operands of it.
     ///
     /// A load or a store need not list its base: see [`reads`](Self::reads).
     ///
@@ -230,6 +257,20 @@ impl<F: RegisterFile> Instruction<F> {
     pub const fn reading(self, regs: &[F::Reg]) -> Self {
         let implicit = append(self.implicit, regs);
         Self { implicit: implicit.expect("an instruction can list four registers at most"), ..self }
+    }
+
+    /// The same instruction, which is [`reading`](Self::reading) `new` in the place of `old`.
+    #[must_use]
+    pub fn replacing(self, old: F::Reg, new: F::Reg) -> Self {
+        let implicit = self.implicit.map(|reg| if reg == Some(old) { Some(new) } else { reg });
+        Self { implicit, ..self }
+    }
+
+    /// The same instruction, which acts only on the lanes that are active in `mask`, as a GPU's vector
+    /// moves do. Unless it is [`lossy`](Self::lossy), what it writes has a value in each lane.
+    #[must_use]
+    pub const fn masked_by(self, mask: F::Reg) -> Self {
+        Self { mask: Some(mask), ..self }
     }
 
     /// The same instruction, which traps on some values of the registers that it is
@@ -287,6 +328,8 @@ impl<F: RegisterFile> Instruction<F> {
             extension: self.extension,
             needs_extension: self.needs_extension,
             implicit: self.implicit.map(|old| reg(old?)),
+            mask: self.mask.and_then(&reg),
+            lanes: self.lanes,
             setup: self.setup,
             spoils: if let Some(old) = self.spoils { Some(class(old)?) } else { None },
             excepted: self.excepted.map(|old| reg(old?)),
@@ -319,6 +362,25 @@ impl<F: RegisterFile> Instruction<F> {
         self.is_lossy
     }
 
+    /// The register that it was said to be [`masked_by`](Self::masked_by).
+    #[inline]
+    pub const fn mask(&self) -> Option<F::Reg> {
+        self.mask
+    }
+
+    /// The lanes that it can name, if it is a [`lane_write`](Self::lane_write) or a
+    /// [`lane_read`](Self::lane_read).
+    #[inline]
+    pub const fn lanes(&self) -> Option<Lanes> {
+        self.lanes
+    }
+
+    /// Its step on one of its [`lanes`](Self::lanes), unless it cannot have those operands.
+    pub fn on_lane(self, dst: F::Reg, src: F::Reg, lane: u32) -> Option<Step<F>> {
+        let fits = lane < self.lanes?.count.into() && self.takes(self.dst, dst) && self.takes(self.src, src);
+        fits.then_some(Step { dst: dst.into(), src: src.into(), by: self, lane: Some(lane) })
+    }
+
     /// The class that it was said to be [`spoiling`](Self::spoiling).
     #[inline]
     pub const fn spoils(&self) -> Option<F::Class> {
@@ -349,14 +411,15 @@ impl<F: RegisterFile> Instruction<F> {
         }
     }
 
-    /// The registers that it was said to be [`reading`](Self::reading), or that a setup writes.
+    /// Its mask and the registers that it was said to be [`reading`](Self::reading), or those that a
+    /// setup writes.
     #[inline]
     pub fn implicit(&self) -> impl Iterator<Item = F::Reg> + use<F> {
-        self.implicit.into_iter().flatten()
+        self.mask.into_iter().chain(self.implicit.into_iter().flatten())
     }
 
     /// All that it reads in `mode` beside its operands: its [`implicit`](Self::implicit) registers,
-    /// and the base of a slot. That is each register that its text spells out, or else the
+    /// and the base of a slot. That is each register that its text names, or else the
     /// [stack pointer](Role::StackPointer).
     pub fn reads(&self, mode: F::Mode) -> impl Iterator<Item = F::Reg> + use<F> {
         let has_slot = self.dst == Side::Slot || self.src == Side::Slot;
@@ -369,7 +432,8 @@ impl<F: RegisterFile> Instruction<F> {
         let spelled = words.filter_map(move |word| F::Reg::parse_in(word, mode).ok());
         let mut bases =
             spelled.filter(move |reg| !reg.is_constant() && !is_operand(*reg)).peekable();
-        let is_unnamed = has_slot && bases.peek().is_none();
+        let names_a_read = text::tokens(self.text).any(|token| matches!(token, Token::Read(_)));
+        let is_unnamed = has_slot && !names_a_read && bases.peek().is_none();
         let stack_pointer = Role::StackPointer.reg_in(mode).filter(|_| is_unnamed);
         let is_setup = self.dst == Side::Implicit;
         self.implicit().filter(move |_| !is_setup).chain(bases).chain(stack_pointer)
@@ -380,7 +444,7 @@ impl<F: RegisterFile> Instruction<F> {
     pub fn setup(&self) -> Option<Step<F>> {
         let plain = Self::between(Side::Implicit, Side::Constant);
         let by = Self { text: self.setup?, implicit: self.implicit, ..plain };
-        Some(Step { dst: Place::Reg(self.implicit[0]?), src: Source::Constant(0), by })
+        Some(Step { dst: Place::Reg(self.implicit[0]?), src: Source::Constant(0), by, lane: None })
     }
 
     /// How many bits it carries. Unless it was told, those of the narrower of its classes.

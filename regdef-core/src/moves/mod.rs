@@ -37,7 +37,7 @@ mod spare;
 mod step;
 mod text;
 
-pub use instruction::{Instruction, Side};
+pub use instruction::{Instruction, Lanes, Side};
 #[cfg(feature = "alloc")]
 pub use mover::{Field, MoveError, Mover, Transfer, fields};
 pub use spare::Spare;

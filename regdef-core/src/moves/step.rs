@@ -1,7 +1,7 @@
 //! An instruction with its operands, and how it is written.
 
 use super::Instruction;
-use super::text::{Form, Token};
+use super::text::{self, Form, Token};
 use crate::queries::nesting;
 use crate::{FileMode, Register, RegisterFile};
 use core::fmt;
@@ -179,6 +179,9 @@ pub struct Step<F: RegisterFile> {
     pub src: Source<F>,
     /// Which of the target's instructions it is.
     pub by: Instruction<F>,
+    /// The one lane that it acts on, if it is a [`lane_write`](Instruction::lane_write) or a
+    /// [`lane_read`](Instruction::lane_read).
+    pub lane: Option<u32>,
 }
 
 impl<F: RegisterFile> Step<F> {
@@ -207,6 +210,13 @@ impl<F: RegisterFile> Assembly<F> {
                 Some(encoding) => write!(f, "{encoding}"),
                 None => write!(f, "<{reg} has no encoding>"),
             },
+            (Source::Reg(reg), Form::Position) => {
+                let position = |whole: F::Reg| whole.parts().position(|(_, part)| part == reg);
+                match reg.super_regs().find_map(position) {
+                    Some(nth) => write!(f, "{nth}"),
+                    None => write!(f, "<{reg} is no part>"),
+                }
+            }
             (Source::Reg(reg), Form::Part(nth)) => match reg.parts().nth(nth) {
                 Some((_, part)) => write!(f, "{}", part.display_in(self.mode)),
                 None => write!(f, "<{reg} has no part {nth}>"),
@@ -219,15 +229,21 @@ impl<F: RegisterFile> Assembly<F> {
 
 impl<F: RegisterFile> fmt::Display for Assembly<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Step { dst, src, by } = self.step;
-        let mut unread = by.text();
-        while let Some((token, rest)) = Token::first(unread) {
+        let Step { dst, src, by, lane } = self.step;
+        for token in text::tokens(by.text()) {
             match token {
                 Token::Plain(text) => f.write_str(text)?,
                 Token::Operand { is_dst: true, form } => self.operand(dst.into(), form, f)?,
                 Token::Operand { is_dst: false, form } => self.operand(src, form, f)?,
+                Token::Read(nth) => match by.implicit[nth] {
+                    Some(reg) => self.operand(reg.into(), Form::Whole, f)?,
+                    None => write!(f, "<it reads no register {nth}>")?,
+                },
+                Token::Lane => match lane {
+                    Some(lane) => write!(f, "{lane}")?,
+                    None => f.write_str("<it has no lane>")?,
+                },
             }
-            unread = rest;
         }
         Ok(())
     }

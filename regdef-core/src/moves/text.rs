@@ -11,6 +11,9 @@ pub(super) enum Token<'a> {
         is_dst: bool,
         form: Form,
     },
+    /// The register at this position among those that it is `reading`.
+    Read(usize),
+    Lane,
 }
 
 /// How an operand is written.
@@ -18,6 +21,7 @@ pub(super) enum Token<'a> {
 pub(super) enum Form {
     Whole,
     Encoding,
+    Position,
     Part(usize),
 }
 
@@ -27,6 +31,12 @@ impl<'a> Token<'a> {
         let (is_dst, rest) = match text.as_bytes() {
             [b'{', b'd', b's', b't', rest @ ..] => (true, rest),
             [b'{', b's', b'r', b'c', rest @ ..] => (false, rest),
+            [b'{', b'l', b'a', b'n', b'e', b'}', ..] => {
+                return Some((Self::Lane, text.split_at(6).1));
+            }
+            [b'{', b'r', b'e', b'a', b'd', b's', b'.', nth @ b'0'..=b'3', b'}', ..] => {
+                return Some((Self::Read((*nth - b'0') as usize), text.split_at(9).1));
+            }
             [b'{', b'{', ..] | [b'}', b'}', ..] => {
                 return Some((Self::Plain(text.split_at(1).0), text.split_at(2).1));
             }
@@ -43,6 +53,7 @@ impl<'a> Token<'a> {
         let (form, rest) = match rest {
             [b'}', rest @ ..] => (Form::Whole, rest),
             [b'.', b'n', b'}', rest @ ..] => (Form::Encoding, rest),
+            [b'.', b'i', b'}', rest @ ..] => (Form::Position, rest),
             [b'.', nth @ b'0'..=b'9', b'}', rest @ ..] => {
                 (Form::Part((*nth - b'0') as usize), rest)
             }
@@ -52,13 +63,16 @@ impl<'a> Token<'a> {
     }
 }
 
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    iter::successors(Token::first(text), |(_, rest)| Token::first(rest)).map(|(token, _)| token)
+}
+
 /// The words that `text` spells out after its mnemonic, but for numbers.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     let operands = text.trim_start().split_once(char::is_whitespace).map_or("", |(_, rest)| rest);
-    let tokens = iter::successors(Token::first(operands), |(_, rest)| Token::first(rest));
-    let plain = tokens.filter_map(|(token, _)| match token {
+    let plain = tokens(operands).filter_map(|token| match token {
         Token::Plain(plain) => Some(plain),
-        Token::Operand { .. } => None,
+        _ => None,
     });
     let operands = plain.flat_map(|plain| plain.split([' ', '\t', ',']));
     let is_in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');

@@ -24,6 +24,8 @@
 pub mod abi;
 mod inputs;
 mod kinds;
+#[cfg(feature = "allocator")]
+mod machine;
 pub mod moves;
 mod occupancy;
 mod operands;

@@ -248,7 +248,11 @@ regdef::register_file! {
     let flat_base = [SRC_FLAT_SCRATCH_BASE_LO, SRC_FLAT_SCRATCH_BASE_HI];
 
     class VGPR_16_Lo128 { regs = VGPR_16[..256], types(halves), allocatable = false, flags(vgpr) }
-    class VGPR_16 { regs = interleave(VLO16, VHI16), types(halves), priority = 18, flags(vgpr) }
+    class VGPR_16 {
+        regs = interleave(VLO16, VHI16), types(halves), priority = 18, flags(vgpr),
+        // No class says which of its further halves a move reaches.
+        order = match Generation { GFX1250 => VGPR_16_Lo128, _ => None },
+    }
     class AGPR_LO16 { regs = ALo, types(halves), allocatable = false, flags(agpr) }
     class SReg_LO16 {
         regs = (SGPR | specials | EXEC_LO | EXEC_HI | M0 | flat_base).sub_reg(lo16),
@@ -316,21 +320,26 @@ regdef::register_file! {
         tuple V~width { of = VGPR, size = size, prefix = "v", index = sub, flags(vgpr) }
         tuple A~width { of = AGPR, size = size, prefix = ["a", "acc"], index = sub, flags(agpr) }
 
-        // Wider classes are allocated first. An AGPR is copied through a VGPR.
+        // Wider classes are allocated first. An AGPR is copied through a VGPR. Where tuples must be
+        // even, no class hands out another.
         let rank = if size == 32 { 15 } else { (size - 1).min(14) };
+        let (even_vgprs, even_agprs) = (V~width.step_by(2), A~width.step_by(2));
         for (suffix, every, aligned) in [("_Align2", 2, [ALIGN2]), ("", 1, [])] {
             let (vgprs, agprs) = (V~width.step_by(every), A~width.step_by(every));
             class VReg_~width~suffix {
                 regs = vgprs, types(held), align = 32, flags(vgpr, aligned),
                 copy_cost = size, priority = 16 + rank,
+                order = match Generation { GFX90A | GFX1250 => even_vgprs, _ => None },
             }
             class AReg_~width~suffix {
                 regs = agprs, types(agpr_types), align = 32, flags(agpr, aligned),
                 copy_cost = 2 * size + 1, priority = 16 + rank,
+                order = match Generation { GFX90A | GFX1250 => even_agprs, _ => None },
             }
             class AV_~width~suffix {
                 regs = vgprs | agprs, types(held), align = 32, flags(VECTOR, aligned),
                 copy_cost = size, priority = rank,
+                order = match Generation { GFX90A | GFX1250 => even_vgprs | even_agprs, _ => None },
             }
         }
         class VReg_~width~_Lo256_Align2 {

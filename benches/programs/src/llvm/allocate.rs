@@ -1,11 +1,12 @@
 //! Converts, allocates and checks the functions of machine IR.
 
-use super::convert::{ConstantOf, Converted, convert};
+use super::convert::{Converted, Dialect, convert};
 use super::facts::{Facts, FunctionFacts};
 use super::mir;
 use crate::save::Saver;
 use anyhow::{Context, Result, anyhow};
 use cpu_time::ThreadTime;
+use regdef::UnitSet;
 use regdef::prelude::*;
 use regdef_alloc::{Allocation, Allocator, Inst, Listing, Machine, check};
 use std::collections::HashMap;
@@ -15,7 +16,7 @@ use std::time::Duration;
 pub struct Batch<'a, F: RegisterFile> {
     facts: &'a Facts<F>,
     base: Machine<F>,
-    constant_of: ConstantOf,
+    dialect: Dialect<F>,
     machines: Vec<Machine<F>>,
     pub jobs: Vec<Job<'a, F>>,
 }
@@ -23,6 +24,8 @@ pub struct Batch<'a, F: RegisterFile> {
 pub struct Job<'a, F: RegisterFile> {
     pub function: &'a mir::Function,
     pub converted: Converted<F>,
+    /// What LLVM reserves.
+    pub reserved: UnitSet<F>,
     machine: usize,
 }
 
@@ -33,8 +36,8 @@ pub enum Failure {
 }
 
 impl<'a, F: RegisterFile> Batch<'a, F> {
-    pub fn new(facts: &'a Facts<F>, base: Machine<F>, constant_of: ConstantOf) -> Self {
-        Self { facts, base, constant_of, machines: Vec::new(), jobs: Vec::new() }
+    pub fn new(facts: &'a Facts<F>, base: Machine<F>, dialect: Dialect<F>) -> Self {
+        Self { facts, base, dialect, machines: Vec::new(), jobs: Vec::new() }
     }
 
     /// Converts `function`, given what LLVM says of each.
@@ -46,7 +49,7 @@ impl<'a, F: RegisterFile> Batch<'a, F> {
         let name = &function.name;
         let own = all.get(name).with_context(|| format!("LLVM knows no function {name}"))?;
         let reserved = own.reserved | *self.base.reserved();
-        let mut converted = convert(function, self.facts, &reserved, self.constant_of)
+        let mut converted = convert(function, self.facts, &reserved, self.dialect)
             .with_context(|| format!("cannot convert {name}"))?;
         converted.set_frequencies(function, &own.frequencies)?;
         let known = self.machines.iter().position(|machine| *machine.reserved() == reserved);
@@ -54,7 +57,7 @@ impl<'a, F: RegisterFile> Batch<'a, F> {
         if known.is_none() {
             self.machines.push(self.base.clone().with_reserved(reserved));
         }
-        self.jobs.push(Job { function, converted, machine });
+        self.jobs.push(Job { function, converted, reserved: own.reserved, machine });
         Ok(())
     }
 

@@ -9,6 +9,7 @@
 
 use super::allocate::{Batch, Failure};
 use super::assembly::{self, Assembly, Kind};
+use super::convert::Dialect;
 use super::cpus::{self, Cpu};
 use super::execute::{self, Execution};
 use super::facts::{self, Facts};
@@ -53,7 +54,8 @@ pub fn judge<C: Cpu>(sources: &Sources, options: &Options) -> Result<Report> {
 
     let answer = facts::ask(&facts::build_helper()?, &ssa, true)?;
     let (facts, functions) = (Facts::<C>::parse(&answer)?, facts::functions(&answer)?);
-    let mut batch = Batch::new(&facts, cpus::machine(), C::constant_of);
+    let dialect = Dialect { constant_of: C::constant_of, mask: None, waiting_successor: |_| None };
+    let mut batch = Batch::new(&facts, cpus::machine(), dialect);
     for function in &module.functions {
         batch.add(function, &functions)?;
     }

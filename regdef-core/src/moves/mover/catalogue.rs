@@ -23,6 +23,7 @@ pub(super) struct Catalogue<F: RegisterFile> {
     pub mode: F::Mode,
     /// By id: the narrowest first, and otherwise as they were given.
     pub forms: Vec<Form<F>>,
+    pub on_lanes: Vec<Instruction<F>>,
     /// By id: what each reads implicitly.
     reads: Vec<Regs<F>>,
     /// All of that.
@@ -53,6 +54,7 @@ impl<F: RegisterFile> Catalogue<F> {
     pub fn new(instructions: impl IntoIterator<Item = Instruction<F>>, mode: F::Mode) -> Self {
         let mut new = Self { mode, ..Self::default() };
         let mut given = Vec::from_iter(instructions.into_iter().filter(|by| by.bits() > 0));
+        new.on_lanes.extend(given.extract_if(.., |by| by.lanes().is_some()));
         let holders = given.iter().filter(|by| !by.is_swap() && !by.is_lossy());
         for class in holders.filter_map(|by| by.dst().class()) {
             if new.temporaries.iter().all(|(other, _)| *other != class) {
@@ -218,7 +220,7 @@ impl<'a, F: RegisterFile> Client<F> for Session<'a, F> {
                 self.overwritten.push((self.steps.len(), written));
             }
         }
-        self.steps.push(Step { dst, src, by: *by });
+        self.steps.push(Step { dst, src, by: *by, lane: None });
     }
 
     #[inline]

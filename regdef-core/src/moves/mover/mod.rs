@@ -37,9 +37,9 @@ impl<F: RegisterFile> Mover<F> {
         self.catalogue.mode
     }
 
-    /// Its instructions, the narrowest first.
+    /// Its instructions, the narrowest first, and then those that name a lane.
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction<F>> {
-        self.catalogue.forms.iter().map(|form| &form.by)
+        self.catalogue.forms.iter().map(|form| &form.by).chain(&self.catalogue.on_lanes)
     }
 
     /// Plans `transfers` as if at once: every source is read before any destination is written, and

@@ -23,8 +23,15 @@ use regdef_alloc::{Block, Body, Function, Inst, Operand, Value};
 use std::collections::HashMap;
 use widening::Widened;
 
-/// The value that an instruction makes, if that is all it does and it is a number.
-pub type ConstantOf = fn(&Instruction) -> Option<i64>;
+/// What a target's machine IR means, beyond LLVM's facts.
+#[derive(Clone, Copy)]
+pub struct Dialect<F: RegisterFile> {
+    /// The value that an instruction makes, if that is all it does and it is a number.
+    pub constant_of: fn(&Instruction) -> Option<i64>,
+    /// On a GPU: the mask of the active lanes, and the successor of a block whose lanes wait.
+    pub mask: Option<F::Reg>,
+    pub waiting_successor: fn(&mir::Block) -> Option<Label>,
+}
 
 pub struct Converted<F: RegisterFile> {
     pub body: Body<F>,
@@ -80,7 +87,7 @@ pub struct WidenedDef<F: RegisterFile> {
 struct Converter<'a, F: RegisterFile> {
     facts: &'a Facts<F>,
     reserved: &'a UnitSet<F>,
-    constant_of: ConstantOf,
+    dialect: Dialect<F>,
     function: &'a mir::Function,
     classes: HashMap<VReg, &'a str>,
     defs: HashMap<VReg, &'a Instruction>,
@@ -95,7 +102,7 @@ pub fn convert<F: RegisterFile>(
     function: &mir::Function,
     facts: &Facts<F>,
     reserved: &UnitSet<F>,
-    constant_of: ConstantOf,
+    dialect: Dialect<F>,
 ) -> Result<Converted<F>> {
     let mut defs = HashMap::new();
     for inst in function.insts() {
@@ -105,7 +112,7 @@ pub fn convert<F: RegisterFile>(
     let mut converter = Converter {
         facts,
         reserved,
-        constant_of,
+        dialect,
         function,
         classes: function.header.classes()?,
         defs,
@@ -179,22 +186,25 @@ impl<'a, F: RegisterFile> Converter<'a, F> {
         let is_bare =
             block.successors.len() == 1 && !terminators.iter().any(|inst| self.has_operands(inst));
         let is_split = |to: &Label| !is_bare && predecessors[to] > 1;
-        let mut direct = HashMap::new();
-        for (to, _) in block.successors.iter().filter(|(to, _)| !is_split(to)) {
-            direct.insert(*to, self.passed(block.label, *to)?);
+        // No copy can be made for lanes that are waiting, so their arguments are put together early too.
+        let waiting = (self.dialect.waiting_successor)(block);
+        let mut early = HashMap::new();
+        for (to, _) in block.successors.iter().filter(|(to, _)| !is_split(to) || Some(*to) == waiting) {
+            early.insert(*to, self.passed(block.label, *to)?);
         }
         self.plain(terminators).with_context(|| format!("at the end of {}", block.label))?;
         let mut split = Vec::new();
         for (to, _) in &block.successors {
-            if let Some(arguments) = direct.get(to) {
-                self.out.body.edge(self.blocks[to], arguments.iter().copied());
-            } else {
-                let edge = self.out.body.block([]);
-                self.out.body.edge(edge, []);
+            let (next, arguments) = if is_split(to) {
                 let is_new = split.iter().all(|(_, other)| other != to);
                 ensure!(is_new, "{} has two edges to {to}", block.label);
-                split.push((edge, *to));
-            }
+                split.push((self.out.body.block([]), *to));
+                (split[split.len() - 1].0, Vec::new())
+            } else {
+                (self.blocks[to], early[to].clone())
+            };
+            let edge = if Some(*to) == waiting { Body::waiting_edge } else { Body::edge };
+            edge(&mut self.out.body, next, arguments);
         }
         let first = self.out.body.insts(here).start;
         let comment = &mut self.out.sources[first.0 as usize].comment;
@@ -202,7 +212,7 @@ impl<'a, F: RegisterFile> Converter<'a, F> {
 
         for (edge, to) in split {
             self.out.body.start(edge);
-            let arguments = self.passed(block.label, to)?;
+            let arguments = early.remove(&to).map_or_else(|| self.passed(block.label, to), Ok)?;
             self.plain(&[])?;
             self.out.body.edge(self.blocks[&to], arguments);
         }

@@ -86,7 +86,7 @@ impl<F: RegisterFile> Converter<'_, F> {
     pub(super) fn plain(&mut self, insts: &[Instruction]) -> Result<()> {
         let mut draft = Draft::default();
         draft.source.comment = Vec::from_iter(insts.iter().map(Instruction::to_string)).join("; ");
-        let mut clobbers = None;
+        let mut clobbers = None::<regdef::UnitSet<F>>;
         for inst in insts {
             let earlier = draft.operands.len();
             let mut template = inst.clone();
@@ -100,6 +100,10 @@ impl<F: RegisterFile> Converter<'_, F> {
             if let Some(changed) = self.facts.clobbers(inst) {
                 self.held.retain(|(reg, _)| !changed.overlaps(*reg));
                 clobbers = Some(changed - *self.reserved);
+            }
+            let mut defined = inst.regs().filter(|(_, reg)| reg.is_def).filter_map(|(_, reg)| self.facts.reg(reg.physical_name()?));
+            if let Some(mask) = self.dialect.mask.filter(|mask| defined.any(|reg| reg.overlaps(*mask))) {
+                clobbers.get_or_insert_default().insert(mask);
             }
             self.add_defs(inst, &mut template, &mut draft)?;
             draft.source.insts.push(template);

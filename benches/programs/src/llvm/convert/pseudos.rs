@@ -15,6 +15,10 @@ impl<F: RegisterFile> Converter<'_, F> {
             self.define_constant(dst, number as u64, inst);
             return Ok(());
         }
+        if inst.opcode == "IMPLICIT_DEF" && self.dialect.mask.is_some() && self.is_ours(inst.reg(0)?) {
+            let dst = self.destination(inst)?;
+            return self.assemble(dst, Vec::new(), inst);
+        }
         if self.is_rematerialisable(inst)? {
             let (dst, mut template) = (self.destination(inst)?, inst.clone());
             template.regs_mut().for_each(|def| def.name = Name::Virtual(VReg(0)));
@@ -57,7 +61,7 @@ impl<F: RegisterFile> Converter<'_, F> {
     }
 
     pub(super) fn constant(&self, inst: &Instruction) -> Option<i64> {
-        (self.constant_of)(inst).filter(|_| inst.reg(0).is_ok_and(|dst| self.is_ours(dst)))
+        (self.dialect.constant_of)(inst).filter(|_| inst.reg(0).is_ok_and(|dst| self.is_ours(dst)))
     }
 
     fn define_constant(&mut self, dst: Value, bits: u64, origin: &Instruction) {
@@ -78,14 +82,14 @@ impl<F: RegisterFile> Converter<'_, F> {
         }
     }
 
-    /// Defines `dst` as made of `uses`. With none it is undefined, and LLVM is told so.
+    /// Defines `dst` as made of `uses`. With none it is undefined. On a CPU, LLVM is told so.
     pub(super) fn assemble(
         &mut self,
         dst: Value,
         uses: Vec<Operand<F>>,
         origin: &Instruction,
     ) -> Result<()> {
-        if uses.is_empty() {
+        if uses.is_empty() && self.dialect.mask.is_none() {
             let inst = self.out.body.push([Operand::def(dst)]);
             let insts = vec![Instruction::parse("%0 = IMPLICIT_DEF")?];
             self.note(inst, Source { insts, comment: origin.to_string(), ..Source::default() });

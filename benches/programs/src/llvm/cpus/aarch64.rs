@@ -1,36 +1,21 @@
 //! AArch64, on Linux.
 
-use super::{Cpu, Instruction, Kind, Spelling, is_numbered};
+use super::{Cpu, Instruction, Kind, Spelling, Writable, is_numbered};
 use regdef::calls::Convention;
 use regdef::moves::{self, Side};
 use regdef_targets::aarch64::Class::{self, *};
 use regdef_targets::aarch64::{self, AArch64};
 
-impl Cpu for AArch64 {
-    const NAME: &str = "aarch64";
-    const CLANG_FLAGS: &[&str] = &["--target=aarch64-linux-gnu"];
-    const COMMENT: &str = "//";
+impl Writable for AArch64 {
+    const JUMP: &str = "B";
     const LIVE_IN_CLASSES: &[Class] = &[GPR64, FPR128];
-    const CONVENTION: Convention<Self> = aarch64::abi::AAPCS64;
-    const ZERO: Option<aarch64::Reg> = Some(aarch64::Reg::XZR);
-
-    fn moves() -> impl Iterator<Item = moves::Instruction<Self>> {
-        aarch64::moves::all()
-    }
-
-    fn constant_of(inst: &Instruction) -> Option<i64> {
-        match inst.opcode.as_str() {
-            "MOVi32imm" | "MOVi64imm" => inst.immediate(1),
-            "COPY" => matches!(inst.reg(1).ok()?.physical_name()?, "wzr" | "xzr").then_some(0),
-            _ => None,
-        }
-    }
+    const STACK_ALIGN: u32 = Self::CONVENTION.stack.align;
 
     fn spelling(by: &moves::Instruction<Self>) -> Option<Spelling> {
         use Side::{Constant, Reg, Slot};
         let text = match (by.dst(), by.src(), by.bits()) {
             (Reg(_), Reg(_), _) if !by.is_swap() => return Spelling::of("{dst} = COPY {src}"),
-            (Reg(GPR64 | GPR32), Constant, _) => return Some(Spelling::Constant),
+            (Reg(GPR64 | GPR32), Constant, _) => return Spelling::of("{dst} = {constant}"),
             (Reg(GPR64), Slot, 64) => "{dst} = LDRXui {slot}, {offset}",
             (Reg(GPR32), Slot, 32) => "{dst} = LDRWui {slot}, {offset}",
             (Reg(GPR32), Slot, 16) => "{dst} = LDRHHui {slot}, {offset}",
@@ -60,6 +45,26 @@ impl Cpu for AArch64 {
             (0, _) => "COPY $xzr".into(),
             (_, 32) => format!("MOVi32imm {}", bits as i32),
             _ => format!("MOVi64imm {}", bits as i64),
+        }
+    }
+}
+
+impl Cpu for AArch64 {
+    const NAME: &str = "aarch64";
+    const CLANG_FLAGS: &[&str] = &["--target=aarch64-linux-gnu"];
+    const COMMENT: &str = "//";
+    const CONVENTION: Convention<Self> = aarch64::abi::AAPCS64;
+    const ZERO: Option<aarch64::Reg> = Some(aarch64::Reg::XZR);
+
+    fn moves() -> impl Iterator<Item = moves::Instruction<Self>> {
+        aarch64::moves::all()
+    }
+
+    fn constant_of(inst: &Instruction) -> Option<i64> {
+        match inst.opcode.as_str() {
+            "MOVi32imm" | "MOVi64imm" => inst.immediate(1),
+            "COPY" => matches!(inst.reg(1).ok()?.physical_name()?, "wzr" | "xzr").then_some(0),
+            _ => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! ARMv7 in A32 with NEON, on Linux.
 
-use super::{Cpu, Function, Instruction, Kind, Spelling, is_numbered};
+use super::{Cpu, Function, Instruction, Kind, Spelling, Writable, is_numbered};
 use crate::llvm::mir::{Operand, RegOperand, field};
 use anyhow::Result;
 use regdef::calls::Convention;
@@ -15,27 +15,10 @@ const MAKE_ROOM: &str =
     "sub sp, sp, #16\npush {r4, lr}\nbl 1f\npop {r4, lr}\nadd sp, sp, #16\nbx lr\n1:\n";
 const ROOM_BYTES: i64 = 16 + 8;
 
-impl Cpu for Arm {
-    const NAME: &str = "arm";
-    const CLANG_FLAGS: &[&str] = &["--target=armv7a-linux-gnueabihf", "-marm", "-mfpu=neon"];
-    const LLC_FLAGS: &[&str] = &["-mattr=+neon"];
-    const COMMENT: &str = "@";
+impl Writable for Arm {
+    const JUMP: &str = "B";
     const LIVE_IN_CLASSES: &[Class] = &[GPR, QPR, DPR, SPR];
-    const CONVENTION: Convention<Self> = arm::abi::AAPCS_VFP;
-
-    fn moves() -> impl Iterator<Item = moves::Instruction<Self>> {
-        arm::moves::all(Mode::DEFAULT)
-    }
-
-    fn constant_of(inst: &Instruction) -> Option<i64> {
-        // A second register is the flags, which it would set or depend on.
-        let number = inst.immediate(1).filter(|_| inst.regs().count() == 1)?;
-        match inst.opcode.as_str() {
-            "MOVi" | "MOVi16" | "MOVi32imm" => Some(number),
-            "MVNi" => Some(!number),
-            _ => None,
-        }
-    }
+    const STACK_ALIGN: u32 = Self::CONVENTION.stack.align;
 
     fn spelling(by: &moves::Instruction<Self>) -> Option<Spelling> {
         use Side::{Constant, Reg, Slot};
@@ -47,7 +30,7 @@ impl Cpu for Arm {
             (Reg(DPR), Reg(GPRPairnosp), _) => "{dst} = VMOVDRR {src.0}, {src.1}, 14, $noreg",
             (Reg(GPRPairnosp), Reg(DPR), _) => "{dst.0}, {dst.1} = VMOVRRD {src}, 14, $noreg",
             (Reg(_), Reg(_), _) => "{dst} = COPY {src}",
-            (Reg(rGPR | GPRnopc), Constant, _) => return Some(Spelling::Constant),
+            (Reg(rGPR | GPRnopc), Constant, _) => return Spelling::of("{dst} = {constant}"),
             (Reg(rGPR | GPRnopc), Slot, 32) => "{dst} = LDRi12 {slot}, {offset}, 14, $noreg",
             (Reg(rGPR), Slot, 16) => "{dst} = LDRH {slot}, $noreg, {offset}, 14, $noreg",
             (Reg(rGPR), Slot, 8) => "{dst} = LDRBi12 {slot}, {offset}, 14, $noreg",
@@ -87,6 +70,28 @@ impl Cpu for Arm {
             format!("MOVi16 {word}, 14, $noreg")
         } else {
             format!("MOVi32imm {}", word as i32)
+        }
+    }
+}
+
+impl Cpu for Arm {
+    const NAME: &str = "arm";
+    const CLANG_FLAGS: &[&str] = &["--target=armv7a-linux-gnueabihf", "-marm", "-mfpu=neon"];
+    const LLC_FLAGS: &[&str] = &["-mattr=+neon"];
+    const COMMENT: &str = "@";
+    const CONVENTION: Convention<Self> = arm::abi::AAPCS_VFP;
+
+    fn moves() -> impl Iterator<Item = moves::Instruction<Self>> {
+        arm::moves::all(Mode::DEFAULT)
+    }
+
+    fn constant_of(inst: &Instruction) -> Option<i64> {
+        // A second register is the flags, which it would set or depend on.
+        let number = inst.immediate(1).filter(|_| inst.regs().count() == 1)?;
+        match inst.opcode.as_str() {
+            "MOVi" | "MOVi16" | "MOVi32imm" => Some(number),
+            "MVNi" => Some(!number),
+            _ => None,
         }
     }
 

@@ -5,13 +5,13 @@ mod arm;
 
 use super::assembly::Kind;
 use super::mir::{Function, Instruction};
+use super::rewrite::{Spelling, Writable};
 use anyhow::Result;
-use regdef::RegisterFile;
 use regdef::calls::Convention;
 use regdef::moves::{self, Mover};
 use regdef_alloc::Machine;
 
-pub trait Cpu: RegisterFile {
+pub trait Cpu: Writable {
     /// As `--on` and qemu have it.
     const NAME: &str;
     const CLANG_FLAGS: &[&str];
@@ -19,8 +19,6 @@ pub trait Cpu: RegisterFile {
     const LLC_FLAGS: &[&str] = &[];
     /// What starts a comment in its assembly.
     const COMMENT: &str;
-    /// The classes whose members a block lists as live into it, the widest first.
-    const LIVE_IN_CLASSES: &[Self::Class];
     /// Its registers must be saved as this says. What is reserved, LLVM says for each function.
     const CONVENTION: Convention<Self>;
 
@@ -29,14 +27,8 @@ pub trait Cpu: RegisterFile {
 
     fn moves() -> impl Iterator<Item = moves::Instruction<Self>>;
 
-    /// See [`ConstantOf`](super::convert::ConstantOf).
+    /// See [`Dialect`](super::convert::Dialect).
     fn constant_of(inst: &Instruction) -> Option<i64>;
-
-    /// How to write a step of `by` in machine IR, if that is known.
-    fn spelling(by: &moves::Instruction<Self>) -> Option<Spelling>;
-
-    /// The machine IR that puts `bits` in a general register, after its `=`.
-    fn constant(bits: u128, width: u32) -> String;
 
     /// What an instruction of the assembly does, from its own text.
     fn kind(mnemonic: &str, operands: &[&str]) -> Kind;
@@ -49,25 +41,6 @@ pub trait Cpu: RegisterFile {
     /// The assembly that a repaired `function` must start with.
     fn preamble(_function: &Function) -> &'static str {
         ""
-    }
-}
-
-/// How a step is written in machine IR.
-pub enum Spelling {
-    /// `{dst}` and `{src}` are registers, and `{dst.0}` is a part. `{slot}` is a stack object, and
-    /// `{offset}` a distance into it in steps of `scale` bytes.
-    Template { text: &'static str, scale: u32 },
-    /// By [`Cpu::constant`].
-    Constant,
-}
-
-impl Spelling {
-    fn of(text: &'static str) -> Option<Self> {
-        Self::scaled(text, 1)
-    }
-
-    fn scaled(text: &'static str, scale: u32) -> Option<Self> {
-        Some(Self::Template { text, scale })
     }
 }
 

@@ -54,6 +54,15 @@ impl Header {
         items.map(|item| Ok((VReg(field(item, "id")?.parse()?), field(item, "class")?))).collect()
     }
 
+    /// Declares a new virtual register.
+    pub fn add_register(&mut self, class: &str) -> Result<VReg> {
+        let all = self.get("registers").to_string();
+        let last = all.rsplit("  - {").next().filter(|_| all.contains('{')).context("the function has no registers")?;
+        let id = field(last, "id")?.parse::<u32>()? + 1;
+        self.set("registers", format!("{all}  - {{ id: {id}, class: {class} }}\n"));
+        Ok(VReg(id))
+    }
+
     /// Has each entry of jump table `id` that leads to `old` lead to `new`. Tells whether any did.
     pub fn retarget_jump_table(&mut self, id: usize, old: Label, new: Label) -> bool {
         let mut tables = Vec::from_iter(self.get("jumpTable").split("- id:").map(String::from));

@@ -233,6 +233,13 @@ impl RegOperand {
     }
 }
 
+/// As a use, or a definition that follows the opcode.
+impl fmt::Display for RegOperand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(false, f)
+    }
+}
+
 impl Label {
     pub fn parse(text: &str) -> Option<Self> {
         text.strip_prefix("%bb.")?.parse().ok().map(Self)

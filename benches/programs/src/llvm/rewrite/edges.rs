@@ -1,10 +1,9 @@
 //! Gives a block of its own to each edge that got steps.
 
-use super::unused_label;
+use super::{Writable, unused_label};
 use crate::llvm::facts::Facts;
 use crate::llvm::mir::{Block, Function, Instruction, Label, Operand};
 use anyhow::{Context, Result, ensure};
-use regdef::RegisterFile;
 use std::collections::HashMap;
 
 const ADDRESS_TAKEN: &str = "ir-block-address-taken";
@@ -15,12 +14,12 @@ pub struct Split {
     pub code: Vec<Instruction>,
 }
 
-fn jump(to: Label) -> Result<Instruction> {
-    Instruction::parse(&format!("B {to}"))
+fn jump<F: Writable>(to: Label) -> Result<Instruction> {
+    Instruction::parse(&format!("{} {to}", F::JUMP))
 }
 
 /// Each new block follows the one that its edge leaves, as LLVM's own do.
-pub fn split<F: RegisterFile>(
+pub fn split<F: Writable>(
     function: &mut Function,
     splits: Vec<Split>,
     facts: &Facts<F>,
@@ -38,10 +37,10 @@ pub fn split<F: RegisterFile>(
             if let Some(next) =
                 next.filter(|next| block.successors.iter().any(|(to, _)| to == next))
             {
-                block.insts.push(jump(next)?);
+                block.insts.push(jump::<F>(next)?);
             }
         }
-        code.push(jump(to)?);
+        code.push(jump::<F>(to)?);
         let mut block = Block {
             successors: vec![(to, String::new())],
             live_ins: function.blocks[target].live_ins.clone(),

@@ -6,7 +6,7 @@
 //! A tuple with an undefined part is moved whole, and LLVM's verifier wants each register defined
 //! before it is read. So such a part gets an `IMPLICIT_DEF`, at the entry or after a call.
 
-use crate::llvm::cpus::Cpu;
+use super::Writable;
 use crate::llvm::facts::{Facts, name_of};
 use crate::llvm::mir::{Block, Function, Instruction, Label, RegOperand};
 use anyhow::Result;
@@ -14,7 +14,7 @@ use regdef::UnitSet;
 use regdef::prelude::*;
 use std::collections::HashMap;
 
-struct Liveness<'a, C: Cpu> {
+struct Liveness<'a, C: Writable> {
     facts: &'a Facts<C>,
     /// The storage of the smallest registers that can be allocated.
     tracked: UnitSet<C>,
@@ -22,19 +22,19 @@ struct Liveness<'a, C: Cpu> {
 
 /// What instructions do to the registers.
 #[derive(Clone, Copy, Default)]
-struct Effect<C: Cpu> {
+struct Effect<C: Writable> {
     reads: UnitSet<C>,
     writes: UnitSet<C>,
     clobbers: UnitSet<C>,
 }
 
-impl<C: Cpu> Effect<C> {
+impl<C: Writable> Effect<C> {
     fn live_before(&self, live_after: UnitSet<C>) -> UnitSet<C> {
         (live_after - self.writes - self.clobbers) | self.reads
     }
 }
 
-pub fn update<C: Cpu>(
+pub fn update<C: Writable>(
     function: &mut Function,
     facts: &Facts<C>,
     reserved: &UnitSet<C>,
@@ -72,7 +72,7 @@ pub fn update<C: Cpu>(
     Ok(())
 }
 
-impl<C: Cpu> Liveness<'_, C> {
+impl<C: Writable> Liveness<'_, C> {
     fn units(&self, name: &str) -> UnitSet<C> {
         UnitSet::from_iter(self.facts.reg(name)) & self.tracked
     }

@@ -6,16 +6,53 @@ mod steps;
 
 use super::allocate::Job;
 use super::convert::{Source, WidenedDef};
-use super::cpus::Cpu;
 use super::facts::{Facts, name_of};
 use super::mir::{self, Instruction, Label, Name, Operand, RegOperand, field};
 use anyhow::{Context, Result};
-use regdef::UnitSet;
+use regdef::{UnitSet, moves};
 use regdef::prelude::*;
 use regdef_alloc::{Allocation, Block, Edit, Function, Inst, Kind};
 use steps::Frame;
 
-pub fn rewrite<C: Cpu>(
+/// A target whose code can be written back.
+pub trait Writable: RegisterFile {
+    /// The opcode of a plain jump.
+    const JUMP: &str;
+    /// The classes whose members a block lists as live into it, the widest first.
+    const LIVE_IN_CLASSES: &[Self::Class];
+    const STACK_ALIGN: u32;
+    /// What LLVM must be told of a slot's memory.
+    const SLOT_SUFFIX: &str = "";
+
+    /// How to write a step of `by` in machine IR, if that is known.
+    fn spelling(by: &moves::Instruction<Self>) -> Option<Spelling>;
+
+    /// The machine IR that puts `bits` in a general register, after its `=`.
+    fn constant(bits: u128, _width: u32) -> String {
+        (bits as i32).to_string()
+    }
+}
+
+/// How a step is written in machine IR.
+pub struct Spelling {
+    /// `{dst}` and `{src}` are registers, `{dst.0}` is a part and `{lane}` a lane. `{constant}` is what
+    /// [`Writable::constant`] gives. `{slot}` is a stack object, and `{offset}` a distance into it.
+    pub text: String,
+    /// The bytes of one step of that distance.
+    pub scale: u32,
+}
+
+impl Spelling {
+    pub fn of(text: &str) -> Option<Self> {
+        Self::scaled(text, 1)
+    }
+
+    pub fn scaled(text: &str, scale: u32) -> Option<Self> {
+        Some(Self { text: text.into(), scale })
+    }
+}
+
+pub fn rewrite<C: Writable>(
     job: &Job<'_, C>,
     allocation: &Allocation<C>,
     facts: &Facts<C>,
@@ -24,7 +61,7 @@ pub fn rewrite<C: Cpu>(
     let (old, body) = (job.function, &job.converted.body);
     let mut new =
         mir::Function { name: old.name.clone(), header: old.header.clone(), blocks: Vec::new() };
-    let frame = Frame::add_to(&mut new.header, allocation, C::CONVENTION.stack.align)?;
+    let frame = Frame::add_to(&mut new.header, allocation, C::STACK_ALIGN)?;
     let code = |block: Block| -> Result<Vec<Instruction>> {
         let mut code = Vec::new();
         for inst in body.insts(block) {

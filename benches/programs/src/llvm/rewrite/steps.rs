@@ -1,6 +1,6 @@
 //! Writes the allocator's steps as machine IR, and its slots as stack objects.
 
-use crate::llvm::cpus::{Cpu, Spelling};
+use super::{Spelling, Writable};
 use crate::llvm::facts::name_of;
 use crate::llvm::mir::{Header, Instruction, field};
 use anyhow::{Context, Result};
@@ -70,17 +70,14 @@ impl Frame {
         Ok(Self { objects, first_id, stack_align })
     }
 
-    pub fn write<C: Cpu>(&self, step: &Step<C>) -> Result<Instruction> {
-        let spelling =
-            C::spelling(&step.by).with_context(|| format!("`{step}` has no spelling"))?;
-        let (mut text, scale) = match (spelling, step.src) {
-            (Spelling::Template { text, scale }, _) => (text.to_string(), scale),
-            (Spelling::Constant, Source::Constant(bits)) => {
-                let width = step.dst.reg().context("a constant should go to a register")?.bits();
-                (format!("{{dst}} = {}", C::constant(bits, width)), 1)
-            }
-            _ => unreachable!("`{step}` is spelled as a constant"),
-        };
+    pub fn write<C: Writable>(&self, step: &Step<C>) -> Result<Instruction> {
+        let Spelling { mut text, scale } = C::spelling(&step.by).with_context(|| format!("`{step}` has no spelling"))?;
+        if let (Some(dst), Source::Constant(bits)) = (step.dst.reg(), step.src) {
+            text = text.replace("{constant}", &C::constant(bits, dst.bits()));
+        }
+        if let Some(lane) = step.lane {
+            text = text.replace("{lane}", &lane.to_string());
+        }
         for (key, side) in [("dst", step.dst.into()), ("src", step.src)] {
             let Source::Reg(reg) = side else { continue };
             let operand = |reg| format!("renamable ${}", name_of(reg));
@@ -100,7 +97,7 @@ impl Frame {
                 if step.dst.reg().is_some() { ("load", "from") } else { ("store", "into") };
             let (bits, align) = (8 * slot.bytes, object.align.min(self.stack_align));
             text += &format!(
-                " :: ({verb} (s{bits}) {preposition} {name} + {offset}, basealign {align})"
+                " :: ({verb} (s{bits}) {preposition} {name} + {offset}, basealign {align}{})", C::SLOT_SUFFIX
             );
         }
         Instruction::parse(&text)

@@ -1,23 +1,28 @@
-//! Judges the allocator on OpenCL kernels for AMDGPU. They are not run, so it counts in the code.
+//! Judges the allocator on OpenCL kernels for AMDGPU.
 //!
-//! Everything is counted in 32-bit registers, so a move of a pair is two.
+//! No GPU runs them. Each allocation runs on a model of a wave, `llc` finishes it, and its code is counted.
+
+mod control;
+mod running;
+mod spelling;
+mod tally;
 
 use super::allocate::{Batch, Failure};
+use super::convert::Dialect;
 use super::facts::{self, Facts};
 use super::mir::{self, Instruction, Module};
-use super::{llc, timing};
+use super::{llc, rewrite, timing};
 use crate::catalogue::Sources;
-use crate::report::{Costs, Report, Row, Site};
+use crate::report::Report;
 use crate::save::Saver;
 use crate::{Options, tools};
 use anyhow::{Context, Result, ensure};
-use regdef::UnitSet;
-use regdef::moves::{self, Mover, Place, Source};
 use regdef_alloc::{Allocation, Machine};
-use regdef_targets::amdgpu::{self, Amdgpu, Class, Kind, Reg, Subtarget, Usage};
+use regdef_targets::amdgpu::{self, Amdgpu, Class, Subtarget};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use tally::{Tally, row};
 
 const LIBRARY: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 
@@ -26,16 +31,8 @@ const LIBRARY: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 const PEER: [&str; 3] =
     ["-enable-misched=false", "-amdgpu-max-memory-clause=1", "-stop-after=virtregrewriter,2"];
 
-/// What one function's code has.
-#[derive(Clone, Default)]
-struct Tally {
-    vector_moves: u64,
-    scalar_moves: u64,
-    constants: u64,
-    spills: u64,
-    reloads: u64,
-    used: UnitSet<Amdgpu>,
-}
+/// Each kernel is also allocated with so few VGPRs and SGPRs, to try its spills.
+const TIGHT: [(Class, usize); 2] = [(Class::VGPR_32, 24), (Class::SGPR_32, 28)];
 
 /// One source file, compiled.
 struct Unit {
@@ -55,7 +52,7 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
     let units = tools::in_parallel(&files, |(nth, file)| {
         let bitcode = folder.join(format!("{nth}-{}.bc", tools::stem(file)));
         let is_usable = compile(file, sources, processor, &bitcode)?;
-        is_usable.then(|| lower(bitcode, &helper)).transpose()
+        is_usable.then(|| lower(bitcode, &helper, subtarget)).transpose()
     });
     let units =
         Vec::from_iter(units.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
@@ -65,33 +62,26 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
         .context("the files define no function")?;
     let facts = Facts::<Amdgpu>::parse(&facts::ask(&helper, &first.headers, true)?)?;
 
-    let moves = amdgpu::moves::all(subtarget).map(moves::Instruction::with_far_reach);
-    let mut batch =
-        Batch::new(&facts, Machine::new(Mover::new(moves, subtarget.mode())), constant_of);
-    let mut peers = Vec::new();
-    for unit in &units {
-        for (function, peer) in unit.ssa.functions.iter().zip(&unit.greedy.functions) {
-            ensure!(function.name == peer.name, "llc has reordered the functions");
-            batch.add(function, &unit.functions)?;
-            peers.push(peer);
-        }
-    }
+    let machine = subtarget.machine(amdgpu::Function::kernel(1)).context("a kernel has no budget")?;
+    let tight = TIGHT.into_iter().fold(machine.clone(), |machine, (class, count)| machine.with_budget(class, count));
+    let judge = Judge { units: &units, facts: &facts, subtarget, options };
+    let (batch, results) = judge.allocate(machine, &folder)?;
+    let (_, squeezed) = judge.allocate(tight, &tools::scratch(folder.join("tight"))?)?;
 
     let (mut theirs, mut ours, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
-    let results = batch.allocate(&Saver::new(&folder, options))?;
+    let peers = units.iter().flat_map(|unit| &unit.greedy.functions);
     for ((job, peer), result) in batch.jobs.iter().zip(peers).zip(results) {
+        ensure!(job.function.name == peer.name, "llc has reordered the functions");
         match result {
             Ok(allocation) => {
-                let reserved = batch.machine(job).reserved();
-                theirs.push((&peer.name, Tally::of_mir(peer, &facts, reserved)));
-                ours.push((&peer.name, Tally::of_allocation(&allocation, reserved)));
+                theirs.push((&peer.name, Tally::of_mir(peer, &facts, &job.reserved)));
+                ours.push((&peer.name, Tally::of_allocation(&allocation, &job.reserved)));
             }
-            Err(Failure::Refused(error)) => refusals.push(error),
-            Err(Failure::Wrong(error)) => return Err(error),
+            Err(error) => refusals.push(error),
         }
     }
     let verdict = format!(
-        "From {} of {} files. The checker passes each allocation.",
+        "From {} of {} files. The checker, the model of a wave and llc's verifier pass each allocation.",
         units.len(),
         files.len()
     );
@@ -106,6 +96,10 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
     report.notes.push(format!(
         "{fewer} have fewer waves than greedy's, and {spilling} spill where it does not."
     ));
+    let spills = |allocation: &Allocation<Amdgpu>| !allocation.stack().is_empty() || !allocation.lane_registers().is_empty();
+    let count = squeezed.iter().flatten().filter(|allocation| spills(allocation)).count();
+    report.notes.push(format!("With {} VGPRs and {} SGPRs, {count} spill, and those pass too.", TIGHT[0].1, TIGHT[1].1));
+    refusals.extend(squeezed.into_iter().filter_map(Result::err));
     if let Some(first) = refusals.first() {
         let count = refusals.len();
         report
@@ -118,6 +112,60 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
         report.rows[1].times.push(batch.time());
     }
     Ok(report)
+}
+
+struct Judge<'a> {
+    units: &'a [Unit],
+    facts: &'a Facts<Amdgpu>,
+    subtarget: Subtarget,
+    options: &'a Options,
+}
+
+/// An error says why a kernel was refused.
+type Allocations = Vec<Result<Allocation<Amdgpu>>>;
+
+impl<'a> Judge<'a> {
+    /// Allocates every kernel for `machine`, and fails if any allocation is wrong.
+    fn allocate(&self, machine: Machine<Amdgpu>, folder: &Path) -> Result<(Batch<'a, Amdgpu>, Allocations)> {
+        let wave = self.subtarget.wave();
+        let dialect = Dialect { constant_of, mask: Some(wave.exec()), waiting_successor: control::waiting_successor };
+        let mut batch = Batch::new(self.facts, machine, dialect);
+        for unit in self.units {
+            unit.ssa.functions.iter().try_for_each(|function| batch.add(function, &unit.functions))?;
+        }
+        let mut allocations = Vec::new();
+        let mut results = batch.jobs.iter().zip(batch.allocate(&Saver::new(folder, self.options))?);
+        let mut written = Vec::new();
+        for unit in self.units {
+            let mut functions = Vec::new();
+            for (job, result) in results.by_ref().take(unit.ssa.functions.len()) {
+                allocations.push(match result {
+                    Ok(allocation) => {
+                        running::run(job, &allocation, wave)?;
+                        let mut reserved = job.reserved;
+                        reserved.extend(allocation.lane_registers().iter().map(|lanes| lanes.reg));
+                        let function = rewrite::rewrite(job, &allocation, self.facts, &reserved);
+                        let mut function = function.with_context(|| format!("cannot write {} back", job.function.name))?;
+                        spelling::finish(&mut function, &allocation);
+                        functions.push(function);
+                        Ok(allocation)
+                    }
+                    Err(Failure::Refused(error)) => Err(error),
+                    Err(Failure::Wrong(error)) => return Err(error),
+                });
+            }
+            // A function of the LLVM IR that has no machine IR would fail the verifier.
+            if functions.len() == unit.ssa.functions.len() {
+                let path = folder.join(format!("{}.regdef.mir", tools::stem(&unit.bitcode)));
+                tools::write(&path, Module { ir: unit.ssa.ir.clone(), functions }.to_string())?;
+                written.push(path);
+            }
+        }
+        let flags = ["-start-after=virtregrewriter,2", "-verify-machineinstrs"];
+        let finished = tools::in_parallel(&written, |path| tools::make(&path.with_extension("s"), &[path], llc(path).args(flags)));
+        finished.into_iter().collect::<Result<()>>()?;
+        Ok((batch, allocations))
+    }
 }
 
 /// Tells whether `bitcode` is to be used. Many of the pinned files are for other GPUs, or call
@@ -150,12 +198,13 @@ fn compile(file: &Path, sources: &Sources, processor: &str, bitcode: &Path) -> R
     Ok(bitcode.metadata()?.len() > 0)
 }
 
-fn lower(bitcode: PathBuf, helper: &Path) -> Result<Unit> {
+fn lower(bitcode: PathBuf, helper: &Path, subtarget: Subtarget) -> Result<Unit> {
     let [printed, headers, greedy] =
         ["ssa.mir", "headers.mir", "greedy.mir"].map(|extension| bitcode.with_extension(extension));
     tools::make(&printed, &[&bitcode], llc(&bitcode).arg("-stop-before=phi-node-elimination"))?;
     tools::make(&greedy, &[&bitcode], llc(&bitcode).args(PEER))?;
-    let ssa = Module::parse(&tools::read(&printed)?)?;
+    let mut ssa = Module::parse(&tools::read(&printed)?)?;
+    ssa.functions.iter_mut().try_for_each(|function| control::lower(function, subtarget.wave()))?;
     // LLVM cannot parse all that it prints here, such as `$vcc_lo` in a branch, or a fence's `mmra`.
     // It needs no instructions to say what is reserved.
     let emptied = |function: &mir::Function| mir::Function {
@@ -184,98 +233,4 @@ fn constant_of(inst: &Instruction) -> Option<i64> {
         "AV_MOV_B64_IMM_PSEUDO",
     ];
     inst.immediate(1).filter(|_| moves.contains(&inst.opcode.as_str()))
-}
-
-fn words(reg: Reg) -> u64 {
-    reg.bits().div_ceil(32).into()
-}
-
-impl Tally {
-    fn add_move(&mut self, dst: Reg) {
-        let is_vector = dst.is(Kind::Vgpr) || dst.is(Kind::Agpr);
-        *if is_vector { &mut self.vector_moves } else { &mut self.scalar_moves } += words(dst);
-    }
-
-    /// A swap counts as the two moves that it saves.
-    fn of_allocation(allocation: &Allocation<Amdgpu>, reserved: &UnitSet<Amdgpu>) -> Self {
-        let mut tally = Self { used: *allocation.used() - *reserved, ..Self::default() };
-        for step in allocation.steps() {
-            match (step.dst, step.src) {
-                (Place::Reg(dst), Source::Reg(src)) => {
-                    tally.add_move(dst);
-                    if step.by.is_swap() {
-                        tally.add_move(src);
-                    }
-                }
-                (Place::Reg(dst), Source::Slot(_)) => tally.reloads += words(dst),
-                (Place::Reg(dst), _) => tally.constants += words(dst),
-                _ => tally.spills += u64::from(step.by.bits().div_ceil(32)),
-            }
-        }
-        tally
-    }
-
-    /// A scalar that is spilled to a lane counts as a spill, as one that goes to memory does.
-    fn of_mir(function: &mir::Function, facts: &Facts<Amdgpu>, reserved: &UnitSet<Amdgpu>) -> Self {
-        let mut tally = Self::default();
-        for inst in function.insts() {
-            let reg = |at| facts.allocatable_reg(inst.reg(at).ok()?.physical_name()?, reserved);
-            let named =
-                inst.regs().filter(|(_, operand)| !operand.is_undef).filter_map(|(at, _)| reg(at));
-            tally.used |= named.collect();
-            match (inst.opcode.as_str(), reg(0), reg(1)) {
-                ("COPY", Some(dst), Some(src)) if dst != src => tally.add_move(dst),
-                ("SI_SPILL_S32_TO_VGPR", ..) => tally.spills += 1,
-                ("SI_RESTORE_S32_FROM_VGPR", ..) => tally.reloads += 1,
-                (opcode, Some(src), _)
-                    if opcode.starts_with("SI_SPILL_") && opcode.ends_with("_SAVE") =>
-                {
-                    tally.spills += words(src);
-                }
-                (opcode, Some(dst), _) if opcode.starts_with("SI_SPILL_") => {
-                    tally.reloads += words(dst)
-                }
-                (_, Some(dst), _) if constant_of(inst).is_some() => tally.constants += words(dst),
-                _ => {}
-            }
-        }
-        tally
-    }
-
-    /// How many members of `class` the code takes from the first on.
-    fn taken(&self, class: Class) -> u32 {
-        class
-            .members()
-            .iter()
-            .rposition(|reg| self.used.overlaps(*reg))
-            .map_or(0, |last| last as u32 + 1)
-    }
-
-    fn waves(&self, subtarget: Subtarget) -> Option<u32> {
-        let [sgprs, vgprs, agprs] =
-            [Class::SGPR_32, Class::VGPR_32, Class::AGPR_32].map(|class| self.taken(class));
-        subtarget.occupancy(Usage::new(sgprs, vgprs, agprs))
-    }
-}
-
-fn row(allocator: &'static str, tallies: &[(&String, Tally)], subtarget: Subtarget) -> Row {
-    let sum = |figure: &dyn Fn(&Tally) -> u64| tallies.iter().map(|(_, tally)| figure(tally)).sum();
-    let figures = vec![
-        ("Vector moves", sum(&|tally| tally.vector_moves)),
-        ("Scalar moves", sum(&|tally| tally.scalar_moves)),
-        ("Constants", sum(&|tally| tally.constants)),
-        ("Spills", sum(&|tally| tally.spills)),
-        ("Reloads", sum(&|tally| tally.reloads)),
-        ("VGPRs", sum(&|tally| tally.taken(Class::VGPR_32).into())),
-        ("AGPRs", sum(&|tally| tally.taken(Class::AGPR_32).into())),
-        ("SGPRs", sum(&|tally| tally.taken(Class::SGPR_32).into())),
-        ("Waves", sum(&|tally| tally.waves(subtarget).unwrap_or(0).into())),
-    ];
-    let mut costs = Costs::new();
-    for (name, Tally { vector_moves, scalar_moves, constants, spills, reloads, .. }) in tallies {
-        let site = Site { function: name.to_string(), block: String::new() };
-        *costs.entry(site).or_default() +=
-            vector_moves + scalar_moves + constants + spills + reloads;
-    }
-    Row { allocator, figures, costs, times: Vec::new() }
 }

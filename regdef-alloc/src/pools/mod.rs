@@ -1,11 +1,16 @@
 //! Lists of the registers that a value or an operand can get, each worked out once.
 
+mod members;
+
+pub(crate) use members::Span;
+
 use crate::Machine;
 use crate::lists::{IdVec, Lists, id};
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::{Index, Range};
+use members::MemberPool;
 use regdef::prelude::*;
 use regdef::{RegSet, UnitSet, behaviour, existence};
 
@@ -35,11 +40,18 @@ pub(crate) struct Pool<F: RegisterFile> {
     /// Whether it is the one register of a fixed operand.
     pub is_fixed: bool,
     pub is_scalable: bool,
+    /// Whether they have a value in each lane of a wave, and whether only some of them do.
+    pub is_vector: bool,
+    pub is_mixed: bool,
     /// How many of them can be in use at once.
     pub fits: u32,
     /// From the first that any has to the last.
     pub columns: Range<Column>,
-    members: RegSet<F>,
+    set: RegSet<F>,
+    /// The first pool that has the same registers.
+    twin: PoolId,
+    /// Once they have been asked for.
+    members: Option<Vec<MemberPool<F>>>,
     origin: Origin<F>,
 }
 
@@ -49,6 +61,7 @@ enum Origin<F: RegisterFile> {
     Class(F::Class),
     Fixed(F::Reg),
     Narrowed(PoolId, Filter<F>),
+    PartsOf(PoolId, F::SubIdx),
 }
 
 /// A test of a register.
@@ -65,6 +78,8 @@ pub(crate) enum Filter<F: RegisterFile> {
 #[derive(Debug)]
 pub(crate) struct Pools<'a, F: RegisterFile> {
     pub machine: &'a Machine<F>,
+    /// What no value gets, though the machine does not reserve it.
+    pub withheld: UnitSet<F>,
     /// The storage of all that could be allocated.
     pub allocatable: UnitSet<F>,
     list: IdVec<PoolId, Pool<F>>,
@@ -73,6 +88,8 @@ pub(crate) struct Pools<'a, F: RegisterFile> {
     of_class: Vec<Option<PoolId>>,
     /// The members of all the classes that can be allocated.
     rivals: RegSet<F>,
+    /// The storage that some move names.
+    reached: UnitSet<F>,
     /// By unit id.
     column_of: Vec<Option<Column>>,
     /// By register id, a range of `columns`. Only those in a pool have theirs.
@@ -80,17 +97,18 @@ pub(crate) struct Pools<'a, F: RegisterFile> {
     columns: Vec<Column>,
     displaced: BTreeMap<(PoolId, PoolId), [u32; 2]>,
     classes_of_parts: BTreeMap<(PoolId, F::SubIdx), Option<F::Class>>,
+    refuges: BTreeMap<PoolId, Option<PoolId>>,
 }
 
 impl<F: RegisterFile> Pool<F> {
     #[inline]
     pub fn contains(&self, reg: F::Reg) -> bool {
-        self.members.contains(reg)
+        self.set.contains(reg)
     }
 
     #[inline]
     pub fn has_all(&self, other: &Self) -> bool {
-        other.members.is_subset(&self.members)
+        self.twin == other.twin || self.regs.len() >= other.regs.len() && other.set.is_subset(&self.set)
     }
 
     /// How many columns it spans.
@@ -112,18 +130,42 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         for (column, number) in column_of.iter_mut().flatten().zip(0..=Column::MAX) {
             *column = number;
         }
+        let sides = machine.mover().instructions().flat_map(|by| [by.dst(), by.src()]);
+        let mut classes = Vec::from_iter(sides.filter_map(|side| side.class()));
+        classes.sort_unstable();
+        classes.dedup();
+        let reached = classes.iter().flat_map(|class| class.members()).copied().collect();
+        Self::empty(machine, free.collect(), rivals, reached, column_of)
+    }
+
+    /// The pools of the same machine, with none of `withheld`.
+    pub fn without(&self, withheld: UnitSet<F>) -> Self {
+        let Self { machine, rivals, reached, .. } = *self;
+        Self { withheld, ..Self::empty(machine, self.allocatable - withheld, rivals, reached, self.column_of.clone()) }
+    }
+
+    fn empty(
+        machine: &'a Machine<F>,
+        allocatable: UnitSet<F>,
+        rivals: RegSet<F>,
+        reached: UnitSet<F>,
+        column_of: Vec<Option<Column>>,
+    ) -> Self {
         Self {
             machine,
+            withheld: UnitSet::EMPTY,
+            allocatable,
+            list: IdVec::default(),
+            known: BTreeMap::new(),
+            of_class: vec![None; F::Class::count()],
+            rivals,
+            reached,
             column_of,
             columns_of: vec![0..0; F::Reg::count()],
             columns: Vec::new(),
             displaced: BTreeMap::new(),
             classes_of_parts: BTreeMap::new(),
-            allocatable: free.collect(),
-            list: IdVec::default(),
-            known: BTreeMap::new(),
-            of_class: vec![None; F::Class::count()],
-            rivals,
+            refuges: BTreeMap::new(),
         }
     }
 
@@ -184,6 +226,11 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         self.find(Origin::Narrowed(pool, filter))
     }
 
+    /// The part at `idx` of each register of `pool`.
+    pub fn parts_of(&mut self, pool: PoolId, idx: F::SubIdx) -> PoolId {
+        self.find(Origin::PartsOf(pool, idx))
+    }
+
     pub fn none(&mut self) -> PoolId {
         self.find(Origin::Nothing)
     }
@@ -202,7 +249,7 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         match self[pool].origin {
             Origin::Nothing => false,
             Origin::Class(class) => class.contains(reg),
-            Origin::Fixed(fixed) => fixed == reg,
+            Origin::Fixed(_) | Origin::PartsOf(..) => self[pool].contains(reg),
             Origin::Narrowed(wider, filter) => self.admits(wider, reg) && self.passes(reg, filter),
         }
     }
@@ -229,7 +276,9 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
             Origin::Narrowed(wider, _) if self[wider].regs.len() == regs.len() => wider,
             _ => {
                 let columns = self.add_columns(&regs);
-                self.list.push(Pool::new(regs, columns, origin, self.machine.mode()))
+                let twin = self.list.ids().find(|other| self[*other].regs == regs);
+                let twin = twin.unwrap_or(self.list.end());
+                self.list.push(Pool::new(regs, columns, origin, twin, self.machine))
             }
         };
         self.known.insert(origin, pool);
@@ -257,8 +306,13 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
             Origin::Nothing => Vec::new(),
             Origin::Class(class) => {
                 let order = class.order_in(mode).iter().copied().filter(|_| class.is_allocatable());
-                let free = order.filter(|reg| !self.machine.reserved().overlaps(*reg));
+                let barred = *self.machine.reserved() | self.withheld;
+                let free = order.filter(|reg| !barred.overlaps(*reg));
                 let mut regs = Vec::from_iter(free.filter(|reg| self.can_hold_a_value(*reg)));
+                // A class that has no moves at all is for values that need none.
+                if regs.iter().any(|reg| self.is_reached(*reg)) {
+                    regs.retain(|reg| self.is_reached(*reg));
+                }
                 regs.sort_by_key(|reg| (self.machine.saved.overlaps(*reg), reg.cost_in(mode)));
                 regs
             }
@@ -266,7 +320,17 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
             Origin::Narrowed(wider, filter) => {
                 self[wider].regs.iter().copied().filter(|reg| self.passes(*reg, filter)).collect()
             }
+            Origin::PartsOf(wholes, idx) => {
+                let mut seen = RegSet::<F>::EMPTY;
+                let parts = self[wholes].regs.iter().filter_map(|whole| whole.sub_reg(idx));
+                parts.filter(|part| seen.insert(*part)).collect()
+            }
         }
+    }
+
+    /// Whether some move names some of each part of `reg`.
+    fn is_reached(&self, reg: F::Reg) -> bool {
+        self.reached.overlaps(reg) && reg.parts().all(|(_, part)| self.reached.overlaps(part))
     }
 
     /// Whether `reg` keeps all that is written to it, and no write of it or a part of it harms
@@ -288,7 +352,10 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
 }
 
 impl<F: RegisterFile> Pool<F> {
-    fn new(regs: Vec<F::Reg>, columns: Range<Column>, origin: Origin<F>, mode: F::Mode) -> Self {
+    fn new(regs: Vec<F::Reg>, columns: Range<Column>, origin: Origin<F>, twin: PoolId, machine: &Machine<F>) -> Self {
+        let mode = machine.mode();
+        let is_vector = |reg: &&F::Reg| machine.wave.as_ref().is_some_and(|wave| wave.vector.overlaps(**reg));
+        let vectors = regs.iter().filter(is_vector).count();
         let mut units_of = Lists::with_capacity(regs.len(), 0);
         let mut grains = Vec::new();
         for &reg in &regs {
@@ -314,7 +381,11 @@ impl<F: RegisterFile> Pool<F> {
             grains,
             bits: regs.first().map_or(0, |reg| reg.bits()),
             is_fixed: matches!(origin, Origin::Fixed(_)),
-            members: regs.iter().copied().collect(),
+            is_vector: vectors > 0,
+            is_mixed: (1..regs.len()).contains(&vectors),
+            set: regs.iter().copied().collect(),
+            twin,
+            members: None,
             regs,
             origin,
         }
