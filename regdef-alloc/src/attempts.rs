@@ -56,7 +56,8 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
     pub fn run(&mut self, function: &dyn Function<F>) -> Result<Allocation<F>, Error<F>> {
         let first = self.without(function, UnitSet::EMPTY)?;
         let (machine, used) = (self.machine, first.allocation.used());
-        let levels = machine.levels.iter().skip(first.best_level).map(|level| *level - *machine.reserved());
+        let levels =
+            machine.levels.iter().skip(first.best_level).map(|level| *level - *machine.reserved());
         for level in levels.take_while(|level| level.intersects(used)) {
             trace!("it takes registers that cost a wave, so it is tried without them");
             if !fixed_regs(function).intersects(&level)
@@ -70,19 +71,27 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
     }
 
     /// Allocates `function` with none of `excluded`, and finds lanes for its spilled scalars.
-    fn without(&mut self, function: &dyn Function<F>, excluded: UnitSet<F>) -> Result<Attempt<F>, Error<F>> {
+    fn without(
+        &mut self,
+        function: &dyn Function<F>,
+        excluded: UnitSet<F>,
+    ) -> Result<Attempt<F>, Error<F>> {
         let lanes = self.machine.lanes();
         let mut terms = Terms { excluded, set_aside: UnitSet::EMPTY, has_lanes: lanes.is_some() };
         let mut count = 0;
         loop {
             let result = self.attempt(function, &terms);
-            let (Err(Error { kind: ErrorKind::NoLanes(needed), .. }), Some(lanes), true) = (&result, lanes, terms.has_lanes) else {
+            let (Err(Error { kind: ErrorKind::NoLanes(needed), .. }), Some(lanes), true) =
+                (&result, lanes, terms.has_lanes)
+            else {
                 return result;
             };
             count = (count + 1).max(*needed as usize);
-            let barred = excluded | *self.machine.reserved() | fixed_regs(function) | clobbered(function);
+            let barred =
+                excluded | *self.machine.reserved() | fixed_regs(function) | clobbered(function);
             let order = lanes.class.order_in(self.machine.mode()).iter().rev();
-            let spare = Vec::from_iter(order.copied().filter(|reg| !barred.overlaps(*reg)).take(count));
+            let spare =
+                Vec::from_iter(order.copied().filter(|reg| !barred.overlaps(*reg)).take(count));
             terms.has_lanes = spare.len() == count;
             terms.set_aside = if terms.has_lanes { spare[..].into() } else { UnitSet::EMPTY };
             trace!("{count} vector registers are needed for the lanes of spilled scalars");
@@ -98,7 +107,11 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
         Ok(self.machine.mask().is_some_and(|mask| flow.changes_mask(function, mask)))
     }
 
-    fn attempt(&mut self, function: &dyn Function<F>, terms: &Terms<F>) -> Result<Attempt<F>, Error<F>> {
+    fn attempt(
+        &mut self,
+        function: &dyn Function<F>,
+        terms: &Terms<F>,
+    ) -> Result<Attempt<F>, Error<F>> {
         let machine = self.machine;
         let pools = self.pools_without(terms.excluded | terms.set_aside);
         let flow = Flow::of(function, machine.mask())?;
@@ -111,10 +124,13 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
         let mut scanned = scan::run(program, liveness, &groups, &plan, pools)?;
         let stores = &stores::Stores::of(program, liveness, &groups, &mut scanned);
         let slots = &slots::Slots::of(program, liveness, &scanned, stores, pools, terms)?;
-        let decisions = emit::Decisions { program, liveness, scanned: &scanned, stores, slots, pools, terms };
+        let decisions =
+            emit::Decisions { program, liveness, scanned: &scanned, stores, slots, pools, terms };
         let allocation = emit::run(decisions)?;
         let best_level = match machine.levels.first() {
-            Some(first) if first.intersects(allocation.used()) => plan.best_level(program, liveness, pools),
+            Some(first) if first.intersects(allocation.used()) => {
+                plan.best_level(program, liveness, pools)
+            }
             _ => 0,
         };
         Ok(Attempt { allocation, spills: slots.count, best_level })
@@ -139,7 +155,12 @@ fn insts<F: RegisterFile>(function: &dyn Function<F>) -> impl Iterator<Item = In
 fn fixed_regs<F: RegisterFile>(function: &dyn Function<F>) -> UnitSet<F> {
     let operands = insts(function).flat_map(|inst| function.operands(inst));
     let regs = operands.filter_map(|operand| match operand.constraint {
-        Constraint::Fixed(reg) => Some(operand.part.and_then(|idx| reg.matching_super_reg(idx, function.class(operand.value))).unwrap_or(reg)),
+        Constraint::Fixed(reg) => Some(
+            operand
+                .part
+                .and_then(|idx| reg.matching_super_reg(idx, function.class(operand.value)))
+                .unwrap_or(reg),
+        ),
         _ => None,
     });
     regs.collect()
@@ -147,5 +168,7 @@ fn fixed_regs<F: RegisterFile>(function: &dyn Function<F>) -> UnitSet<F> {
 
 /// What any instruction clobbers.
 pub(crate) fn clobbered<F: RegisterFile>(function: &dyn Function<F>) -> UnitSet<F> {
-    insts(function).filter_map(|inst| function.clobbers(inst)).fold(UnitSet::EMPTY, |all, units| all | *units)
+    insts(function)
+        .filter_map(|inst| function.clobbers(inst))
+        .fold(UnitSet::EMPTY, |all, units| all | *units)
 }

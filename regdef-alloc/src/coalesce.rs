@@ -89,14 +89,26 @@ const LARGE: u32 = 64;
 
 impl<F: RegisterFile> Groups<F> {
     /// If it drops any copies from `program`, it finds the `liveness` again.
-    pub fn of(program: &mut Program<'_, F>, liveness: &mut Liveness, pools: &mut Pools<'_, F>) -> Self {
+    pub fn of(
+        program: &mut Program<'_, F>,
+        liveness: &mut Liveness,
+        pools: &mut Pools<'_, F>,
+    ) -> Self {
         let (groups, origins) = (Self::of_tuples(program, liveness), origins(program, liveness));
         let mut all = affinities(program, liveness);
         all.sort_by(|a, b| b.is_forced.cmp(&a.is_forced).then(b.weight.total_cmp(&a.weight)));
-        let mut coalescer = Coalescer { liveness, pools, groups, rivals: BTreeSet::new(), origins, twins: Vec::new() };
+        let mut coalescer = Coalescer {
+            liveness,
+            pools,
+            groups,
+            rivals: BTreeSet::new(),
+            origins,
+            twins: Vec::new(),
+        };
         for affinity in &all {
             let Feed { from, to } = affinity.feed;
-            let can_merge = |value| !liveness.is_demoted[value] && !program.is_rematerialised(value);
+            let can_merge =
+                |value| !liveness.is_demoted[value] && !program.is_rematerialised(value);
             if can_merge(from.root) && can_merge(to.root) && coalescer.merge(from, to).is_some() {
                 trace!("{} and {} are coalesced", from.root, to.root);
             }
@@ -127,8 +139,13 @@ impl<F: RegisterFile> Groups<F> {
             for part in program.members_in(range) {
                 let (own, whole) = (members[part.value], members[tuple]);
                 if own.size.1 > 0 && !liveness.is_demoted[part.value] {
-                    members[part.value] = Member { leader: tuple, next: whole.next, lane: Some(part.idx), ..own };
-                    members[tuple] = Member { next: part.value, size: (whole.size.0 + 1, whole.size.1 + own.size.1), ..whole };
+                    members[part.value] =
+                        Member { leader: tuple, next: whole.next, lane: Some(part.idx), ..own };
+                    members[tuple] = Member {
+                        next: part.value,
+                        size: (whole.size.0 + 1, whole.size.1 + own.size.1),
+                        ..whole
+                    };
                 }
             }
         }
@@ -168,11 +185,16 @@ impl<F: RegisterFile> Groups<F> {
 
 fn origins<F: RegisterFile>(program: &Program<'_, F>, liveness: &Liveness) -> IdVec<Value, Origin> {
     // To drop a copy makes a range longer, which could then be demoted though it is in a group.
-    if program.feeds.items().is_empty() || liveness.is_demoted.iter().any(|(_, is_demoted)| *is_demoted) {
+    if program.feeds.items().is_empty()
+        || liveness.is_demoted.iter().any(|(_, is_demoted)| *is_demoted)
+    {
         return IdVec::default();
     }
-    let mut origins = IdVec::from_iter(program.values.infos.ids().map(|value| Origin { value, copied_by: None }));
-    let shape = |piece: Piece<F>| piece.is_whole().then(|| Shape::of(program.values.infos[piece.root].class));
+    let mut origins =
+        IdVec::from_iter(program.values.infos.ids().map(|value| Origin { value, copied_by: None }));
+    let shape = |piece: Piece<F>| {
+        piece.is_whole().then(|| Shape::of(program.values.infos[piece.root].class))
+    };
     for op in program.ops.ids() {
         for &Feed { from, to } in &program.feeds[op] {
             if to.is_whole() && shape(from) == shape(to) {
@@ -317,7 +339,10 @@ impl<F: RegisterFile> Coalescer<'_, '_, F> {
             let ours = &liveness.segments[id];
             let clashes = |id: SegmentId| {
                 let theirs = &liveness.segments[id];
-                if theirs.from >= ours.to || ours.from >= theirs.to || groups.leader(theirs.value) != large {
+                if theirs.from >= ours.to
+                    || ours.from >= theirs.to
+                    || groups.leader(theirs.value) != large
+                {
                     return false;
                 }
                 let Some((a, b)) = lane(ours.value).zip(lane(theirs.value)) else { return true };

@@ -233,7 +233,8 @@ fn defs_and_uses<F: RegisterFile>(
         for op in ids(here.ops.clone()) {
             let point = here.point(op) as u8;
             for need in &program.needs[op] {
-                let kind = if need.storage == Storage::Reg { UseKind::Reg } else { UseKind::MayBeSlot };
+                let kind =
+                    if need.storage == Storage::Reg { UseKind::Reg } else { UseKind::MayBeSlot };
                 let used = Use { op, chunk, kind, is_late: need.is_late_use };
                 program.for_each_read(need, |value| uses.push((value, used)));
                 if let Some(value) = need.writes {

@@ -73,7 +73,8 @@ impl<F: RegisterFile> Machine<F> {
         let saved = UnitSet::from(convention.saved);
         let (stack, unset_at_entry) = (convention.stack, convention.clobbers(self.mode()));
         let mut reserved = convention.reserved_units();
-        reserved.extend(Role::FramePointer.reg_in::<F::Reg>(self.mode()).filter(|_| stack.grows_up));
+        reserved
+            .extend(Role::FramePointer.reg_in::<F::Reg>(self.mode()).filter(|_| stack.grows_up));
         Self { saved, stack, unset_at_entry, ..self.with_reserved(reserved) }
     }
 

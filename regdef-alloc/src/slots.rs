@@ -35,9 +35,15 @@ pub(crate) struct Slots<F: RegisterFile> {
 /// Slots of one kind can be used for one another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
-    Stack { bytes: u32, align: u32 },
+    Stack {
+        bytes: u32,
+        align: u32,
+    },
     /// Those of one slot are in one register, which has `room` bytes in all.
-    Lanes { bytes: u32, room: u32 },
+    Lanes {
+        bytes: u32,
+        room: u32,
+    },
     Refuge(PoolId),
 }
 
@@ -81,7 +87,14 @@ impl<F: RegisterFile> Slots<F> {
         let start = program.function.reserved_stack().max(shadow);
         let lives = lives(program, liveness, stores);
         let places = IdVec::filled(if lives.is_empty() { 0 } else { program.value_count() }, None);
-        let mut slots = Self { places, count: lives.len(), offsets: start..start, align: 1, lane_bytes: 0, refuges: UnitSet::EMPTY };
+        let mut slots = Self {
+            places,
+            count: lives.len(),
+            offsets: start..start,
+            align: 1,
+            lane_bytes: 0,
+            refuges: UnitSet::EMPTY,
+        };
         let wave = machine.wave.as_ref().filter(|_| !lives.is_empty());
         let spare = wave.map(|_| Spare::of(program, scanned, stores, pools));
         // For each kind, from when each slot is free, and who has it until then.
@@ -90,16 +103,23 @@ impl<F: RegisterFile> Slots<F> {
             let Shape { bytes, align, .. } = Shape::of(program.values.infos[owner].class);
             let better = match (machine.lanes(), &spare) {
                 (Some(lanes), _) if terms.has_lanes && !program.is_vector(owner) => {
-                    Some(Kind::Lanes { bytes: bytes.next_multiple_of(lanes.bytes), room: lanes.bytes * lanes.count })
+                    Some(Kind::Lanes {
+                        bytes: bytes.next_multiple_of(lanes.bytes),
+                        room: lanes.bytes * lanes.count,
+                    })
                 }
-                (_, Some(spare)) if !spare.need_memory.contains(&owner) => pools.refuge(program.pool_of(owner)).map(Kind::Refuge),
+                (_, Some(spare)) if !spare.need_memory.contains(&owner) => {
+                    pools.refuge(program.pool_of(owner)).map(Kind::Refuge)
+                }
                 _ => None,
             };
             let stack = Kind::Stack { bytes, align: align.min(machine.stack.align).max(1) };
             let mut take = |kind| {
                 let alike = free.entry(kind).or_default();
                 let place = match alike.peek() {
-                    Some(Reverse((free_from, _))) if *free_from <= life.start => slots.places[alike.pop()?.0.1],
+                    Some(Reverse((free_from, _))) if *free_from <= life.start => {
+                        slots.places[alike.pop()?.0.1]
+                    }
                     _ => slots.add(kind, spare.as_ref(), pools),
                 };
                 alike.extend(place.map(|_| Reverse((life.end, owner))));
@@ -112,10 +132,17 @@ impl<F: RegisterFile> Slots<F> {
     }
 
     pub fn place(&self, stores: &Stores<F>, value: Value) -> Place<F> {
-        stores.owners[value].and_then(|owner| self.places[owner]).expect("a value that is stored or loaded should have a slot")
+        stores.owners[value]
+            .and_then(|owner| self.places[owner])
+            .expect("a value that is stored or loaded should have a slot")
     }
 
-    fn add(&mut self, kind: Kind, spare: Option<&Spare<F>>, pools: &Pools<'_, F>) -> Option<Place<F>> {
+    fn add(
+        &mut self,
+        kind: Kind,
+        spare: Option<&Spare<F>>,
+        pools: &Pools<'_, F>,
+    ) -> Option<Place<F>> {
         match kind {
             Kind::Stack { bytes, align } => {
                 let offset = self.offsets.end.checked_next_multiple_of(align)?;
@@ -125,7 +152,8 @@ impl<F: RegisterFile> Slots<F> {
             }
             Kind::Lanes { bytes, room } => {
                 let fits = self.lane_bytes % room + bytes <= room;
-                let offset = if fits { self.lane_bytes } else { self.lane_bytes.next_multiple_of(room) };
+                let offset =
+                    if fits { self.lane_bytes } else { self.lane_bytes.next_multiple_of(room) };
                 self.lane_bytes = offset + bytes;
                 Some(Slot::new(offset, bytes).into())
             }
@@ -140,15 +168,34 @@ impl<F: RegisterFile> Slots<F> {
 }
 
 impl<F: RegisterFile> Spare<F> {
-    fn of(program: &Program<'_, F>, scanned: &Scanned<F>, stores: &Stores<F>, pools: &Pools<'_, F>) -> Self {
+    fn of(
+        program: &Program<'_, F>,
+        scanned: &Scanned<F>,
+        stores: &Stores<F>,
+        pools: &Pools<'_, F>,
+    ) -> Self {
         let mut barred = pools.machine.saved | clobbered(program.function);
-        barred.extend(scanned.claims.iter().flatten().copied().chain(scanned.log.iter().map(|change| change.reg)));
+        barred.extend(
+            scanned
+                .claims
+                .iter()
+                .flatten()
+                .copied()
+                .chain(scanned.log.iter().map(|change| change.reg)),
+        );
         let needs = program.needs.items();
-        let in_slots = needs.iter().filter(|need| need.storage != Storage::Reg).map(|need| need.value());
+        let in_slots =
+            needs.iter().filter(|need| need.storage != Storage::Reg).map(|need| need.value());
         let fed = program.feeds.items().iter().chain(program.passed.items()).map(|feed| feed.from);
         let pieces = needs.iter().filter_map(|need| need.reads).chain(fed);
         let in_parts = pieces.filter(|piece| !piece.is_whole()).map(|piece| piece.root);
-        Self { barred, need_memory: in_slots.chain(in_parts).filter_map(|value| stores.owners[value]).collect() }
+        Self {
+            barred,
+            need_memory: in_slots
+                .chain(in_parts)
+                .filter_map(|value| stores.owners[value])
+                .collect(),
+        }
     }
 }
 
@@ -161,7 +208,8 @@ fn lives<F: RegisterFile>(
     let mut lives = Vec::<(Value, Range<u64>)>::new();
     let mut positions = IdVec::<Value, Option<u32>>::default();
     let stored = liveness.segments.iter().filter(|(id, _)| stores.stored[*id] != Stored::No);
-    let stored = stored.map(|(_, segment)| (segment.value, segment.chunk, segment.from.into()..segment.to.into()));
+    let stored = stored
+        .map(|(_, segment)| (segment.value, segment.chunk, segment.from.into()..segment.to.into()));
     // An early store writes the lanes that go on too, which may have another value in that slot.
     let early = stores.early.iter().map(|(fork, step)| {
         let end = program.chunks[*fork].len();

@@ -102,9 +102,19 @@ impl<F: RegisterFile> Stores<F> {
             placer.place(&family);
         }
         let mut early = Vec::new();
-        for (link, step) in placer.moves.extract_if(.., |(link, step)| program.is_pinned(step.feed.to.root, *link)) {
-            debug_assert!(step.to == Target::Slot || step.from.map(Target::Home) == Some(step.to), "a waiting lane should not move");
-            early.extend(program.links[link].waits_at.filter(|_| step.to == Target::Slot).map(|fork| (fork, step)));
+        for (link, step) in
+            placer.moves.extract_if(.., |(link, step)| program.is_pinned(step.feed.to.root, *link))
+        {
+            debug_assert!(
+                step.to == Target::Slot || step.from.map(Target::Home) == Some(step.to),
+                "a waiting lane should not move"
+            );
+            early.extend(
+                program.links[link]
+                    .waits_at
+                    .filter(|_| step.to == Target::Slot)
+                    .map(|fork| (fork, step)),
+            );
         }
         // A parameter's slot may be its argument's, and the slot may turn valid on several links.
         early.sort_by_key(|(fork, step)| (*fork, placer.owners[step.feed.to.root]));

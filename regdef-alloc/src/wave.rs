@@ -4,9 +4,9 @@
 //! lane, and a move changes it only in those that the *mask* has active. A *scalar* register has one
 //! value for the wave, so none of its moves may depend on the mask.
 
+use regdef::UnitSet;
 use regdef::moves::{Instruction, Mover, Side};
 use regdef::prelude::*;
-use regdef::UnitSet;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Wave<F: RegisterFile> {
@@ -54,7 +54,9 @@ impl<F: RegisterFile> Wave<F> {
 impl<F: RegisterFile> LaneMoves<F> {
     fn of(mover: &Mover<F>) -> Option<Self> {
         let find = |are_written| {
-            let is_wanted = |by: &&Instruction<F>| by.lanes().is_some_and(|lanes| lanes.are_written == are_written);
+            let is_wanted = |by: &&Instruction<F>| {
+                by.lanes().is_some_and(|lanes| lanes.are_written == are_written)
+            };
             mover.instructions().find(is_wanted).copied()
         };
         let (write, read) = (find(true)?, find(false)?);

@@ -332,8 +332,17 @@ impl<F: RegisterFile> Generator<'_, F> {
 
     /// A wave's scalars are spilled to lanes, which no operand can name.
     fn has_memory(&self, class: F::Class) -> bool {
-        let mut lane_writes = self.target.machine.mover().instructions().filter(|by| by.lanes().is_some_and(|lanes| lanes.are_written));
-        !lane_writes.any(|by| by.src().class().is_some_and(|scalars| scalars.members().iter().any(|reg| reg.overlaps(self.regs(class)[0]))))
+        let mut lane_writes = self
+            .target
+            .machine
+            .mover()
+            .instructions()
+            .filter(|by| by.lanes().is_some_and(|lanes| lanes.are_written));
+        !lane_writes.any(|by| {
+            by.src().class().is_some_and(|scalars| {
+                scalars.members().iter().any(|reg| reg.overlaps(self.regs(class)[0]))
+            })
+        })
     }
 
     /// It is for one use, since a run cannot say what a copy of it should hold.

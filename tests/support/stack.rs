@@ -20,7 +20,8 @@ pub struct Stacked<F: RegisterFile> {
 impl<F: RegisterFile> Stacked<F> {
     /// Every bit is noise.
     pub fn new(seed: u64, stack_bytes: usize) -> Self {
-        let mut new = Self { state: State::new(), stack: Vec::new(), lanes: BTreeMap::new(), noise: seed };
+        let mut new =
+            Self { state: State::new(), stack: Vec::new(), lanes: BTreeMap::new(), noise: seed };
         new.stack = new.noise(stack_bytes);
         let bytes = new.noise(new.state.as_bytes().len());
         new.state.as_bytes_mut().copy_from_slice(&bytes);
@@ -85,7 +86,9 @@ impl<F: RegisterFile> Stacked<F> {
             }
         }
         let carried = self.read(src, by.bits());
-        if let (Some(lanes), Some(lane), Some((dst, src))) = (by.lanes(), step.lane, dst.reg().zip(src.reg())) {
+        if let (Some(lanes), Some(lane), Some((dst, src))) =
+            (by.lanes(), step.lane, dst.reg().zip(src.reg()))
+        {
             return match lanes.are_written {
                 true => _ = self.lanes.insert((dst, lane), carried),
                 false => self.write(dst.into(), &self.lanes[&(src, lane)].clone()),

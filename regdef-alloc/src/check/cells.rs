@@ -120,7 +120,11 @@ impl<F: RegisterFile> Cutter<F> {
                 parts.flat_map(|idx| idx.ranges()).fold(edges, |all, it| all | it.start | it.end);
         }
         for location in allocation.locations() {
-            edges = location.part.iter().flat_map(|idx| idx.ranges()).fold(edges, |all, it| all | it.start | it.end);
+            edges = location
+                .part
+                .iter()
+                .flat_map(|idx| idx.ranges())
+                .fold(edges, |all, it| all | it.start | it.end);
             match location.place {
                 Source::Reg(reg) => _ = regs.insert(reg),
                 Source::Slot(slot) => _ = slots.insert(slot),

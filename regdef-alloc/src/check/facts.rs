@@ -10,7 +10,9 @@ use super::rules::{is_zero, whole};
 use super::steps::{Bits, Known, constant_cells};
 use super::wave::Lanes;
 use super::{CheckError, CheckErrorKind};
-use crate::{Allocation, Block, Constraint, Edit, Function, Inst, Kind, Location, Machine, Operand, Value};
+use crate::{
+    Allocation, Block, Constraint, Edit, Function, Inst, Kind, Location, Machine, Operand, Value,
+};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -136,9 +138,22 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
             }
         }
         let named = lanes.vector & *allocation.used();
-        let vectors = F::Reg::all().iter().filter(|reg| named.overlaps(**reg) && !behaviour::is_tuple(**reg));
+        let vectors =
+            F::Reg::all().iter().filter(|reg| named.overlaps(**reg) && !behaviour::is_tuple(**reg));
         let vector_cells = vectors.flat_map(|reg| cutter.of_reg(*reg)).collect();
-        Self { machine, function, allocation, locations, lanes, vector_cells, cutter, promises, rows, implicit, reads }
+        Self {
+            machine,
+            function,
+            allocation,
+            locations,
+            lanes,
+            vector_cells,
+            cutter,
+            promises,
+            rows,
+            implicit,
+            reads,
+        }
     }
 
     fn run(&mut self, inst: Inst, known: &mut Known) -> Result<(), CheckError> {
@@ -147,7 +162,11 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
         }
         for location in self.locations.get(&inst).cloned().unwrap_or_default() {
             if !self.is_at(known, location) {
-                return Err(CheckError { kind: CheckErrorKind::Location, inst, value: Some(location.value) });
+                return Err(CheckError {
+                    kind: CheckErrorKind::Location,
+                    inst,
+                    value: Some(location.value),
+                });
             }
         }
         if self.lanes.rejoins.contains(&inst) {

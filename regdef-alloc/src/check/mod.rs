@@ -97,7 +97,9 @@ impl fmt::Display for CheckError {
             CheckErrorKind::Location => "it is not where its location says on every path",
             CheckErrorKind::NotExtended => "it is not boxed or extended on every path",
             CheckErrorKind::Implicit => "a register that steps read implicitly has the wrong value",
-            CheckErrorKind::Lanes => "a step misses lanes that need it, or writes one that is in use",
+            CheckErrorKind::Lanes => {
+                "a step misses lanes that need it, or writes one that is in use"
+            }
         })
     }
 }

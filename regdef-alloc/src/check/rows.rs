@@ -49,12 +49,17 @@ impl<F: RegisterFile> Prover<'_, F> {
             return self.holds(known, place, value);
         }
         let Some((whole, sub)) = self.sample(value, part) else { return false };
-        let (placed, own) = (BTreeMap::from_iter(self.placed(value, whole)), self.cutter.of_reg(sub));
+        let (placed, own) =
+            (BTreeMap::from_iter(self.placed(value, whole)), self.cutter.of_reg(sub));
         let cells = match (place, lane) {
             (Source::Reg(reg), Some(lane)) => self.cutter.of_lanes(reg, lane, sub.bits()),
             _ => self.cutter.of(place),
         };
-        cells.len() >= own.len() && cells.into_iter().zip(own).all(|(cell, its)| placed.get(&its).is_none_or(|bits| known.has(cell, *bits)))
+        cells.len() >= own.len()
+            && cells
+                .into_iter()
+                .zip(own)
+                .all(|(cell, its)| placed.get(&its).is_none_or(|bits| known.has(cell, *bits)))
     }
 
     /// Whether `bits` are those of a vector value, if they are a value's.
@@ -68,10 +73,15 @@ impl<F: RegisterFile> Prover<'_, F> {
     pub(super) fn adopt(&mut self, value: Value, mut row: Row, known: &mut Known) {
         let is_vector = self.lanes.is_vector(self.function, value);
         for (position, bits) in row.iter_mut().enumerate() {
-            let Some(old) = bits.take_if(|bits| self.is_vector(*bits) == Some(!is_vector)) else { continue };
+            let Some(old) = bits.take_if(|bits| self.is_vector(*bits) == Some(!is_vector)) else {
+                continue;
+            };
             let new = *bits.insert(Bits::Of { value, position });
-            let is_of_its_kind = |cell: &Cell| !is_vector || cell.is_on_stack() || self.vector_cells.contains(cell);
-            for (_, held) in known.0.iter_mut().filter(|(cell, held)| held.contains(&old) && !held.contains(&new) && is_of_its_kind(cell)) {
+            let is_of_its_kind =
+                |cell: &Cell| !is_vector || cell.is_on_stack() || self.vector_cells.contains(cell);
+            for (_, held) in known.0.iter_mut().filter(|(cell, held)| {
+                held.contains(&old) && !held.contains(&new) && is_of_its_kind(cell)
+            }) {
                 held.push(new);
             }
         }

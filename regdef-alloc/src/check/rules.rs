@@ -27,7 +27,9 @@ pub(super) fn check<F: RegisterFile>(
         }
     }
     let mask = UnitSet::<F>::from_iter(machine.mover().instructions().filter_map(|by| by.mask()));
-    let may_call = insts(function).filter_map(|inst| function.clobbers(inst)).any(|units| mask.is_empty() || !units.is_subset(&mask));
+    let may_call = insts(function)
+        .filter_map(|inst| function.clobbers(inst))
+        .any(|units| mask.is_empty() || !units.is_subset(&mask));
     let first_slot = function.reserved_stack().max(if may_call { machine.stack.shadow } else { 0 });
     let rules = Rules { machine, function, allocation, off_limits, first_slot, may_call };
     for inst in insts(function) {
@@ -93,7 +95,9 @@ impl<F: RegisterFile> Rules<'_, F> {
             return require(setups.any(|setup| setup == *step), CheckErrorKind::Step);
         }
         // Past the stack pointer of a stack that grows up lies a callee's frame.
-        let callees = Role::StackPointer.reg_in(self.machine.mode()).filter(|_| self.may_call && self.machine.stack.grows_up);
+        let callees = Role::StackPointer
+            .reg_in(self.machine.mode())
+            .filter(|_| self.may_call && self.machine.stack.grows_up);
         require(by.implicit().all(|reg| Some(reg) != callees), CheckErrorKind::Step)?;
         let stack = self.allocation.stack();
         for (side, given, is_written) in
@@ -182,7 +186,11 @@ impl<F: RegisterFile> Rules<'_, F> {
             || !operand.is_def() && is_zero(self.machine, reg);
         let class = self.function.class(operand.value);
         let order = class.order_in(self.machine.mode());
-        let is_offered = is_named || operand.part.is_some() || !class.is_allocatable() || order.is_empty() || order.contains(&reg);
+        let is_offered = is_named
+            || operand.part.is_some()
+            || !class.is_allocatable()
+            || order.is_empty()
+            || order.contains(&reg);
         require(is_offered || !exists_in(reg, self.machine.mode()), CheckErrorKind::Constraint)?;
         let is_allowed = exists_in(reg, self.machine.mode())
             && self.allocation.used().covers(reg)

@@ -168,8 +168,14 @@ impl Known {
         if !implicit.iter().all(|cell| self.has(*cell, Bits::Expected(*cell))) {
             return Err(CheckErrorKind::Implicit);
         }
-        if let (Some(lanes), Some(lane), Place::Reg(dst), Source::Reg(src)) = (by.lanes(), step.lane, dst, src) {
-            let held = |cells: Vec<Cell>| Vec::from_iter(cells.iter().map(|cell| self.0.get(cell).cloned().unwrap_or_default()));
+        if let (Some(lanes), Some(lane), Place::Reg(dst), Source::Reg(src)) =
+            (by.lanes(), step.lane, dst, src)
+        {
+            let held = |cells: Vec<Cell>| {
+                Vec::from_iter(
+                    cells.iter().map(|cell| self.0.get(cell).cloned().unwrap_or_default()),
+                )
+            };
             if lanes.are_written {
                 let given = held(cutter.of_reg(src));
                 self.0.extend(cutter.of_lanes(dst, lane, by.bits()).into_iter().zip(given));

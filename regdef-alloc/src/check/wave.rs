@@ -28,7 +28,11 @@ struct Wave<'a, F: RegisterFile> {
     lanes: Lanes<F>,
 }
 
-pub(super) fn check<F: RegisterFile>(machine: &Machine<F>, function: &dyn Function<F>, allocation: &Allocation<F>) -> Result<Lanes<F>, CheckError> {
+pub(super) fn check<F: RegisterFile>(
+    machine: &Machine<F>,
+    function: &dyn Function<F>,
+    allocation: &Allocation<F>,
+) -> Result<Lanes<F>, CheckError> {
     let mut lanes = Lanes::<F> { has_one_mask: true, ..Lanes::default() };
     for by in machine.mover().instructions() {
         lanes.mask.extend(by.mask());
@@ -68,8 +72,10 @@ impl<F: RegisterFile> Wave<'_, F> {
 
     fn writes_mask(&self, inst: Inst) -> bool {
         let places = self.function.operands(inst).iter().zip(self.allocation.places(inst));
-        let mut defined = places.filter(|(operand, _)| operand.is_def()).filter_map(|(_, place)| place.reg());
-        defined.any(|reg| self.lanes.mask.overlaps(reg)) || self.function.clobbers(inst).is_some_and(|units| units.intersects(&self.lanes.mask))
+        let mut defined =
+            places.filter(|(operand, _)| operand.is_def()).filter_map(|(_, place)| place.reg());
+        defined.any(|reg| self.lanes.mask.overlaps(reg))
+            || self.function.clobbers(inst).is_some_and(|units| units.intersects(&self.lanes.mask))
     }
 
     /// Whether something before `inst` acts only on the active lanes.
@@ -82,7 +88,8 @@ impl<F: RegisterFile> Wave<'_, F> {
 
     /// A step that names a lane ignores the mask. So nothing else may ever use its register.
     fn check_lane_registers(&self) -> Result<(), CheckError> {
-        let theirs = UnitSet::<F>::from_iter(self.allocation.lane_registers().iter().map(|lanes| lanes.reg));
+        let theirs =
+            UnitSet::<F>::from_iter(self.allocation.lane_registers().iter().map(|lanes| lanes.reg));
         for inst in insts(self.function) {
             let mut others = Vec::from_iter(self.allocation.places(inst).map(Source::from));
             for edit in self.allocation.edits(inst) {
@@ -90,7 +97,9 @@ impl<F: RegisterFile> Wave<'_, F> {
                     Edit::Rematerialise { reg, .. } => others.push(reg.into()),
                     Edit::Step(Step { dst, src, by, lane, .. }) => {
                         let [vector, scalar] = match by.lanes() {
-                            Some(lanes) if lane >= Some(lanes.count.into()) || lane.is_none() => return Err(fault(inst)),
+                            Some(lanes) if lane >= Some(lanes.count.into()) || lane.is_none() => {
+                                return Err(fault(inst));
+                            }
                             Some(lanes) if lanes.are_written => [dst.into(), src],
                             Some(_) => [src, dst.into()],
                             None => {
@@ -103,8 +112,11 @@ impl<F: RegisterFile> Wave<'_, F> {
                     }
                 }
             }
-            let is_clobbered = self.function.clobbers(inst).is_some_and(|units| units.intersects(&theirs));
-            if is_clobbered || others.iter().filter_map(|place| place.reg()).any(|reg| theirs.overlaps(reg)) {
+            let is_clobbered =
+                self.function.clobbers(inst).is_some_and(|units| units.intersects(&theirs));
+            if is_clobbered
+                || others.iter().filter_map(|place| place.reg()).any(|reg| theirs.overlaps(reg))
+            {
                 return Err(fault(inst));
             }
         }
@@ -114,7 +126,9 @@ impl<F: RegisterFile> Wave<'_, F> {
     /// Follows the waiting lanes from each divergent branch, until the mask is written.
     fn check_waits(&mut self) -> Result<(), CheckError> {
         let function = self.function;
-        let waiting = self.blocks().filter_map(|block| function.successors(block).get(function.waiting_successor(block)?));
+        let waiting = self
+            .blocks()
+            .filter_map(|block| function.successors(block).get(function.waiting_successor(block)?));
         let (mut open, mut seen) = (Vec::from_iter(waiting.copied()), BTreeSet::new());
         self.lanes.has_one_mask = open.is_empty();
         'blocks: while let Some(block) = open.pop() {
@@ -137,21 +151,26 @@ impl<F: RegisterFile> Wave<'_, F> {
     /// Any other write of the mask may switch lanes off, and any later one may switch them on again.
     fn check_other_writes(&mut self) -> Result<(), CheckError> {
         let function = self.function;
-        let (mut forwards, mut backwards) = (BTreeMap::<Inst, Vec<Inst>>::new(), BTreeMap::<Inst, Vec<Inst>>::new());
+        let (mut forwards, mut backwards) =
+            (BTreeMap::<Inst, Vec<Inst>>::new(), BTreeMap::<Inst, Vec<Inst>>::new());
         let mut writes = Vec::new();
         for block in self.blocks() {
             let own = function.insts(block);
             for inst in own.clone() {
                 let is_branch = inst.0 + 1 == own.end.0;
                 let starts = function.successors(block).iter().map(|to| function.insts(*to).start);
-                for next in if is_branch { Vec::from_iter(starts) } else { [Inst(inst.0 + 1)].into() } {
+                for next in
+                    if is_branch { Vec::from_iter(starts) } else { [Inst(inst.0 + 1)].into() }
+                {
                     forwards.entry(inst).or_default().push(next);
                     backwards.entry(next).or_default().push(inst);
                 }
                 let is_explained = self.lanes.rejoins.contains(&inst)
                     || is_branch && function.waiting_successor(block).is_some()
                     || block == Block(0) && inst == own.start;
-                let by_step = self.steps(inst).any(|step| step.dst.reg().is_some_and(|reg| self.lanes.mask.overlaps(reg)));
+                let by_step = self
+                    .steps(inst)
+                    .any(|step| step.dst.reg().is_some_and(|reg| self.lanes.mask.overlaps(reg)));
                 writes.extend((by_step || !is_explained && self.writes_mask(inst)).then_some(inst));
             }
         }
@@ -159,12 +178,18 @@ impl<F: RegisterFile> Wave<'_, F> {
         let closure = |links: &BTreeMap<Inst, Vec<Inst>>| {
             let (mut open, mut reached) = (writes.clone(), BTreeSet::new());
             while let Some(inst) = open.pop() {
-                open.extend(links.get(&inst).into_iter().flatten().filter(|next| reached.insert(**next)));
+                open.extend(
+                    links.get(&inst).into_iter().flatten().filter(|next| reached.insert(**next)),
+                );
             }
             reached
         };
         let (after, before) = (closure(&forwards), closure(&backwards));
         let is_between = |inst: &Inst| before.contains(inst) || writes.contains(inst);
-        after.into_iter().filter(is_between).find(|inst| self.needs_lanes(*inst)).map_or(Ok(()), |inst| Err(fault(inst)))
+        after
+            .into_iter()
+            .filter(is_between)
+            .find(|inst| self.needs_lanes(*inst))
+            .map_or(Ok(()), |inst| Err(fault(inst)))
     }
 }

@@ -60,14 +60,27 @@ impl<F: RegisterFile> Batch<F> {
 
 impl<F: RegisterFile> Pending<F> {
     pub fn new(slots_end: u32) -> Self {
-        Self { batch: Batch::default(), staged: Batch::default(), slots_end, spare_stack: slots_end }
+        Self {
+            batch: Batch::default(),
+            staged: Batch::default(),
+            slots_end,
+            spare_stack: slots_end,
+        }
     }
 
-    fn plan(&mut self, mover: &Mover<F>, spare: Spare<F>, steps: &mut Vec<Step<F>>, inst: Inst) -> Result<(), Error<F>> {
+    fn plan(
+        &mut self,
+        mover: &Mover<F>,
+        spare: Spare<F>,
+        steps: &mut Vec<Step<F>>,
+        inst: Inst,
+    ) -> Result<(), Error<F>> {
         let spare = spare.with_stack(self.spare_stack..u32::MAX);
         for batch in [&mut self.staged, &mut self.batch] {
             if !batch.transfers.is_empty() {
-                mover.plan_into(&batch.transfers, &spare, steps).map_err(|error| batch.blame(error, inst))?;
+                mover
+                    .plan_into(&batch.transfers, &spare, steps)
+                    .map_err(|error| batch.blame(error, inst))?;
                 batch.clear();
             }
         }
@@ -86,7 +99,8 @@ impl<F: RegisterFile> Emitter<'_, F> {
     /// Whether all that has been gathered is in place, in which case it is dropped.
     #[inline]
     pub(super) fn is_idle(&mut self) -> bool {
-        let is_idle = !self.others.batch.has_work && !self.scalars.batch.has_work && self.remats.is_empty();
+        let is_idle =
+            !self.others.batch.has_work && !self.scalars.batch.has_work && self.remats.is_empty();
         if is_idle {
             self.others.batch.clear();
             self.scalars.batch.clear();
@@ -98,7 +112,8 @@ impl<F: RegisterFile> Emitter<'_, F> {
     fn spare(&self, taken: &UnitSet<F>) -> Spare<F> {
         let pools = self.made.pools;
         // A scratch register must not cost the function another save.
-        let affordable = pools.allocatable - (pools.machine.saved - self.out.used) - self.made.slots.refuges;
+        let affordable =
+            pools.allocatable - (pools.machine.saved - self.out.used) - self.made.slots.refuges;
         Spare::NONE.with_scratch(affordable - *taken).with_borrowable(affordable)
     }
 
@@ -119,9 +134,13 @@ impl<F: RegisterFile> Emitter<'_, F> {
             for (operand, is_written) in [(step.dst.into(), true), (step.src, step.by.is_swap())] {
                 match operand {
                     Source::Reg(reg) if is_written => self.out.used.insert(reg),
-                    Source::Slot(_) if at >= first_scalar && self.made.terms.has_lanes => self.on_lanes.push(at),
+                    Source::Slot(_) if at >= first_scalar && self.made.terms.has_lanes => {
+                        self.on_lanes.push(at)
+                    }
                     // A load may be wider than its value, and reach past the last slot.
-                    Source::Slot(slot) => self.out.stack.end = self.out.stack.end.max(slot.end() as u32),
+                    Source::Slot(slot) => {
+                        self.out.stack.end = self.out.stack.end.max(slot.end() as u32)
+                    }
                     Source::Reg(_) | Source::Constant(_) => {}
                 }
             }

@@ -49,7 +49,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let stage = self.stage(bytes).ok_or(ErrorKind::FrameTooLarge.of(inst, from.root))?;
         let mut offset = stage.offset;
         for (src, bits) in srcs {
-            self.pending().staged.push(Transfer::new(Slot::new(offset, bits / 8), src).with_bits(bits), from.root);
+            self.pending()
+                .staged
+                .push(Transfer::new(Slot::new(offset, bits / 8), src).with_bits(bits), from.root);
             offset += bits / 8;
         }
         let mut left = stage;

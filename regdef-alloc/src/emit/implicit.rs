@@ -74,7 +74,9 @@ impl<F: RegisterFile> Code<'_, F> {
             && out.has_calls
             && let Some((stack, frame)) = role(Role::StackPointer).zip(role(Role::FramePointer))
         {
-            for step in out.steps.iter_mut().filter(|step| step.by.implicit().any(|reg| reg == stack)) {
+            for step in
+                out.steps.iter_mut().filter(|step| step.by.implicit().any(|reg| reg == stack))
+            {
                 step.by = step.by.replacing(stack, frame);
                 out.used.insert(frame);
             }

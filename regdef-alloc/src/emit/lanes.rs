@@ -13,11 +13,18 @@ use regdef::prelude::*;
 impl<F: RegisterFile> Emitter<'_, F> {
     pub(super) fn assign_lanes(&mut self) -> Result<(), Error<F>> {
         let machine = self.made.pools.machine;
-        let ends = self.on_lanes.iter().filter_map(|at| slot_of(&self.out.steps[*at])).map(|slot| slot.end() as u32);
+        let ends = self
+            .on_lanes
+            .iter()
+            .filter_map(|at| slot_of(&self.out.steps[*at]))
+            .map(|slot| slot.end() as u32);
         let end = ends.fold(self.made.slots.lane_bytes, u32::max);
         let Some(lanes) = machine.lanes().filter(|_| end > 0) else { return Ok(()) };
         let count = end.div_ceil(lanes.bytes * lanes.count);
-        let barred = self.out.used | *machine.reserved() | self.made.terms.excluded | clobbered(self.made.program.function);
+        let barred = self.out.used
+            | *machine.reserved()
+            | self.made.terms.excluded
+            | clobbered(self.made.program.function);
         let order = lanes.class.order_in(machine.mode()).iter().copied();
         for reg in order.filter(|reg| !barred.overlaps(*reg)).take(count as usize) {
             let save = (!machine.saved.is_empty()).then(|| self.new_slot(reg)).transpose()?;
@@ -29,18 +36,26 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         for &at in &self.on_lanes {
             let step @ Step { dst, src, .. } = self.out.steps[at];
-            let on_lane = slot_of(&step).map(|slot| self.lane_of(slot, &lanes)).and_then(|(vector, lane)| match dst {
-                Place::Reg(scalar) => lanes.read.on_lane(scalar, vector, lane),
-                Place::Slot(_) => lanes.write.on_lane(vector, src.reg()?, lane),
-            });
-            self.out.steps[at] = on_lane.ok_or(ErrorKind::Move(MoveError::NoRoute { dst, src }).alone())?;
+            let on_lane =
+                slot_of(&step).map(|slot| self.lane_of(slot, &lanes)).and_then(|(vector, lane)| {
+                    match dst {
+                        Place::Reg(scalar) => lanes.read.on_lane(scalar, vector, lane),
+                        Place::Slot(_) => lanes.write.on_lane(vector, src.reg()?, lane),
+                    }
+                });
+            self.out.steps[at] =
+                on_lane.ok_or(ErrorKind::Move(MoveError::NoRoute { dst, src }).alone())?;
         }
         Ok(())
     }
 
     /// The moves to the lanes, if the slot of `value` is among those.
     pub(super) fn lanes_for(&self, value: Value) -> Option<LaneMoves<F>> {
-        self.made.pools.machine.lanes().filter(|_| self.made.terms.has_lanes && !self.made.program.is_vector(value))
+        self.made
+            .pools
+            .machine
+            .lanes()
+            .filter(|_| self.made.terms.has_lanes && !self.made.program.is_vector(value))
     }
 
     /// The register and the first lane of a scalar's slot.
@@ -52,7 +67,12 @@ impl<F: RegisterFile> Emitter<'_, F> {
     fn new_slot(&mut self, reg: F::Reg) -> Result<Slot, Error<F>> {
         let bytes = reg.bits().div_ceil(8);
         let align = bytes.next_power_of_two().min(self.made.pools.machine.stack.align);
-        let end = self.out.stack.end.checked_next_multiple_of(align).and_then(|start| start.checked_add(bytes));
+        let end = self
+            .out
+            .stack
+            .end
+            .checked_next_multiple_of(align)
+            .and_then(|start| start.checked_add(bytes));
         self.out.stack.end = end.ok_or(ErrorKind::FrameTooLarge.alone())?;
         self.out.align = self.out.align.max(align);
         Ok(Slot::new(self.out.stack.end - bytes, bytes))

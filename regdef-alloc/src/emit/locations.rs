@@ -62,7 +62,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
                     Some(read) if read == piece => *claim,
                     Some(read) => piece.within(claim.filter(|_| read == Piece::whole(piece.root))?),
                     None => {
-                        let member = program.gathered(need).iter().find(|member| member.value == piece.root)?;
+                        let member = program
+                            .gathered(need)
+                            .iter()
+                            .find(|member| member.value == piece.root)?;
                         piece.within((*claim)?.sub_reg(member.idx)?)
                     }
                 });
@@ -72,15 +75,28 @@ impl<F: RegisterFile> Emitter<'_, F> {
                 && program.function.kind(inst) == Kind::Plain
                 && program.values.is_defined_at(label.value, &program.flow, chunk.node, inst)
             {
-                let [reg, away] = self.before_jump(piece, id, op).unwrap_or([reg.map(Source::Reg), away]);
+                let [reg, away] =
+                    self.before_jump(piece, id, op).unwrap_or([reg.map(Source::Reg), away]);
                 // While lanes wait, a vector's store may still be to come.
-                let is_due = program.is_vector(piece.root) && program.flow.is_waiting(chunk.node, inst) && reg.is_some();
-                found.extend([reg, away.filter(|_| !is_due)].into_iter().flatten().map(|place| self.location(label, inst, place)));
+                let is_due = program.is_vector(piece.root)
+                    && program.flow.is_waiting(chunk.node, inst)
+                    && reg.is_some();
+                found.extend(
+                    [reg, away.filter(|_| !is_due)]
+                        .into_iter()
+                        .flatten()
+                        .map(|place| self.location(label, inst, place)),
+                );
             }
         }
     }
 
-    fn location(&self, &Label { value, part, piece }: &Label<F>, inst: Inst, place: Source<F>) -> Location<F> {
+    fn location(
+        &self,
+        &Label { value, part, piece }: &Label<F>,
+        inst: Inst,
+        place: Source<F>,
+    ) -> Location<F> {
         let (place, lane) = match (place, self.lanes_for(piece.root)) {
             (Source::Slot(slot), Some(lanes)) => {
                 let (reg, lane) = self.lane_of(slot, &lanes);
@@ -147,7 +163,9 @@ fn add_runs<F: RegisterFile>(found: &mut Vec<Location<F>>, locations: &mut Vec<L
     let mut open = Vec::<usize>::new();
     for next in found.drain(..) {
         open.retain(|at| locations[*at].insts.end >= next.insts.start);
-        let is_same = |run: &Location<F>| (run.place, run.part, run.lane) == (next.place, next.part, next.lane);
+        let is_same = |run: &Location<F>| {
+            (run.place, run.part, run.lane) == (next.place, next.part, next.lane)
+        };
         match open.iter().find(|at| is_same(&locations[**at])) {
             Some(&at) => locations[at].insts.end = next.insts.end,
             None => {

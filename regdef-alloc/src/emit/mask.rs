@@ -25,9 +25,13 @@ impl<F: RegisterFile> Code<'_, F> {
                 false => open.push((node, Inst(inst.0 + 1))),
             }
         });
-        let mut before = self.reach(&writes, |node, inst, open| match inst == self.flow.nodes[node].insts.start {
-            true => open.extend(self.predecessors(node).map(|from| (from, self.flow.nodes[from].branch()))),
-            false => open.push((node, Inst(inst.0 - 1))),
+        let mut before = self.reach(&writes, |node, inst, open| {
+            match inst == self.flow.nodes[node].insts.start {
+                true => open.extend(
+                    self.predecessors(node).map(|from| (from, self.flow.nodes[from].branch())),
+                ),
+                false => open.push((node, Inst(inst.0 - 1))),
+            }
         });
         for &(_, write) in &writes {
             before[write] = Some(write);
@@ -54,7 +58,9 @@ impl<F: RegisterFile> Code<'_, F> {
                     || here.wait.is_some() && inst == here.branch()
                     || (node, inst) == (NodeId(0), here.insts.start);
                 let mut written = out.steps_before(inst).iter().filter_map(|step| step.dst.reg());
-                if written.any(|reg| wave.mask.overlaps(reg)) || !is_declared && writes_mask(self.function, inst, &wave.mask) {
+                if written.any(|reg| wave.mask.overlaps(reg))
+                    || !is_declared && writes_mask(self.function, inst, &wave.mask)
+                {
                     writes.push((node, inst));
                 }
             }
@@ -63,7 +69,11 @@ impl<F: RegisterFile> Code<'_, F> {
     }
 
     /// For each instruction, one of `writes` from which `next` leads to it, in one step or more.
-    fn reach(&self, writes: &[(NodeId, Inst)], next: impl Fn(NodeId, Inst, &mut Vec<(NodeId, Inst)>)) -> IdVec<Inst, Option<Inst>> {
+    fn reach(
+        &self,
+        writes: &[(NodeId, Inst)],
+        next: impl Fn(NodeId, Inst, &mut Vec<(NodeId, Inst)>),
+    ) -> IdVec<Inst, Option<Inst>> {
         let mut reached = IdVec::filled(self.function.inst_count(), None);
         let mut open = Vec::new();
         for &(node, write) in writes {

@@ -114,11 +114,16 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let Decisions { program, liveness, scanned, stores, slots, .. } = self.made;
         let chunk = &program.chunks[id];
         let first = program.ops[chunk.ops.start].inst;
-        self.deferred = program.flow.is_waiting(chunk.node, first).then(|| self.deferred.take().unwrap_or_default());
+        self.deferred = program
+            .flow
+            .is_waiting(chunk.node, first)
+            .then(|| self.deferred.take().unwrap_or_default());
         if let [link] = program.links_into[id] {
             self.link(link)?;
         } else if slots.count > 0 {
-            for &segment in liveness.in_chunk[id].iter().filter(|id| stores.stored[**id] == Stored::Here) {
+            for &segment in
+                liveness.in_chunk[id].iter().filter(|id| stores.stored[**id] == Stored::Here)
+            {
                 if let Some(reg) = scanned.outcomes[segment].entry {
                     debug_assert!(liveness.segments[segment].start != Start::Def);
                     self.add_store(liveness.segments[segment].value, reg, first)?;
@@ -139,14 +144,19 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
             self.store_definitions(op, id)?;
             if op == chunk.last_op() {
-                let mut to_joins = ids(chunk.links.clone()).filter(|link| program.is_join(program.links[*link].to));
+                let mut to_joins = ids(chunk.links.clone())
+                    .filter(|link| program.is_join(program.links[*link].to));
                 to_joins.try_for_each(|link| self.link(link))?;
             }
             if program.ends_inst(op) {
                 self.finish(op)?;
-                let is_rejoin = |_: &mut _| program.flow.nodes[chunk.node].waits_until == Some(inst);
+                let is_rejoin =
+                    |_: &mut _| program.flow.nodes[chunk.node].waits_until == Some(inst);
                 // A block whose lanes wait to its end has no use for the stores.
-                let deferred = self.deferred.take_if(is_rejoin).filter(|_| inst != program.flow.nodes[chunk.node].branch());
+                let deferred = self
+                    .deferred
+                    .take_if(is_rejoin)
+                    .filter(|_| inst != program.flow.nodes[chunk.node].branch());
                 deferred.iter().flatten().try_for_each(|step| self.add(step, inst))?;
             }
         }
@@ -157,12 +167,15 @@ impl<F: RegisterFile> Emitter<'_, F> {
     #[inline]
     fn store_definitions(&mut self, op: OpId, chunk: ChunkId) -> Result<(), Error<F>> {
         let Decisions { program, liveness, scanned, stores, .. } = self.made;
-        for (need, claim) in program.needs[op].iter().zip(&scanned.claims[program.needs.range(op)]) {
+        for (need, claim) in program.needs[op].iter().zip(&scanned.claims[program.needs.range(op)])
+        {
             let (Some(value), Some(reg)) = (need.writes, *claim) else { continue };
             if program.ops[op].kind == OpKind::Copy && layout::must_be_extended(reg) {
                 self.extend_built(op, value, reg);
             }
-            if stores.owners[value].is_some() && stores.stored[liveness.segment(value, chunk)] == Stored::Here {
+            if stores.owners[value].is_some()
+                && stores.stored[liveness.segment(value, chunk)] == Stored::Here
+            {
                 self.add_store(value, reg, program.ops[op].inst)?;
             }
         }
@@ -172,10 +185,13 @@ impl<F: RegisterFile> Emitter<'_, F> {
     /// Makes the copy of a crossing, whose registers are ready.
     fn cross(&mut self, op: OpId) -> Result<(), Error<F>> {
         let Decisions { program, scanned, .. } = self.made;
-        let (&[read, def], &[Some(src), Some(dst)]) = (&program.needs[op], &scanned.claims[program.needs.range(op)]) else {
+        let (&[read, def], &[Some(src), Some(dst)]) =
+            (&program.needs[op], &scanned.claims[program.needs.range(op)])
+        else {
             unreachable!("a crossing should have two registers")
         };
-        let [from, to] = [read.reads, def.writes.map(Piece::whole)].map(|piece| piece.map_or(0, |piece| program.values.bits_of(piece)));
+        let [from, to] = [read.reads, def.writes.map(Piece::whole)]
+            .map(|piece| piece.map_or(0, |piece| program.values.bits_of(piece)));
         self.is_scalar = false;
         self.push(dst.into(), src.into(), from.min(to), false, read.named);
         // The op of its instruction is still to come, so the scan has gone no further by the next.
@@ -192,12 +208,20 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         own.try_for_each(|(_, step)| self.add(step, branch))?;
         let mut taken = self.taken_at_exit(chunk);
-        taken.extend(scanned.claims[program.needs.range(program.chunks[chunk].last_op())].iter().flatten().copied());
+        taken.extend(
+            scanned.claims[program.needs.range(program.chunks[chunk].last_op())]
+                .iter()
+                .flatten()
+                .copied(),
+        );
         self.flush(taken, branch)
     }
 
     fn taken_at_exit(&self, chunk: ChunkId) -> UnitSet<F> {
-        self.made.liveness.in_chunk[chunk].iter().filter_map(|id| self.made.scanned.outcomes[*id].exit).collect()
+        self.made.liveness.in_chunk[chunk]
+            .iter()
+            .filter_map(|id| self.made.scanned.outcomes[*id].exit)
+            .collect()
     }
 
     /// Gives the instruction of `op` its places, and the edits since the last.

@@ -1,7 +1,7 @@
 //! Turns a move, which is about values, into transfers, which are about places.
 
-use super::{Decisions, Emitter};
 use super::layout::{is_made_of_members, is_spread, must_be_extended, stretches_in};
+use super::{Decisions, Emitter};
 use crate::program::OpId;
 use crate::scan::{Move, Target};
 use crate::values::{Feed, Piece, Remat};
@@ -33,14 +33,21 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
             _ => {}
         }
-        if let Some(deferred) = self.deferred.as_mut().filter(|_| self.made.program.is_vector(to.root)) {
+        if let Some(deferred) =
+            self.deferred.as_mut().filter(|_| self.made.program.is_vector(to.root))
+        {
             debug_assert!(step.to == Target::Slot, "nothing should move while lanes wait");
             deferred.push(*step);
             return Ok(());
         }
         self.turn_to(to.root);
-        let is_in_place = step.from.is_some_and(|reg| step.to == Target::Home(reg)) && from.is_whole() && to.is_whole();
-        let origin = step.from.filter(|_| is_in_place).map_or_else(|| self.source_of(from.root, step.from), Source::Reg);
+        let is_in_place = step.from.is_some_and(|reg| step.to == Target::Home(reg))
+            && from.is_whole()
+            && to.is_whole();
+        let origin = step
+            .from
+            .filter(|_| is_in_place)
+            .map_or_else(|| self.source_of(from.root, step.from), Source::Reg);
         let (home, is_temporary) = match step.to {
             Target::Temporary(reg) => (Place::Reg(reg), true),
             Target::Home(home) => (Place::Reg(home), false),
@@ -49,7 +56,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let [class, its_class] =
             [from, to].map(|piece| self.made.program.values.infos[piece.root].class);
         let scalable = from.within(self.sample(from.root));
-        let scalable = scalable.filter(|reg| reg.is_scalable() && reg.bits() == self.made.program.values.bits_of(from));
+        let scalable = scalable.filter(|reg| {
+            reg.is_scalable() && reg.bits() == self.made.program.values.bits_of(from)
+        });
         if scalable.is_some() && (home.reg().is_none() || origin.reg().is_none()) {
             return Err(ErrorKind::ScalableSpill.of(inst, from.root));
         }
@@ -62,9 +71,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         let (dst, room) = match home {
             Place::Reg(reg) if is_temporary => (home, reg.bits()),
-            Place::Reg(reg) => {
-                (to.within(reg).ok_or_else(|| self.missing(to, inst))?.into(), self.made.program.values.bits_of(to))
-            }
+            Place::Reg(reg) => (
+                to.within(reg).ok_or_else(|| self.missing(to, inst))?.into(),
+                self.made.program.values.bits_of(to),
+            ),
             Place::Slot(_) => (home, self.made.program.values.bits_of(to)),
         };
         let bits = self.made.program.values.bits_of(from).min(room);
@@ -80,7 +90,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
             self.pending().batch.push(Transfer::new(dst, src), from.root);
         } else if is_temporary && !self.is_extended(from) {
             // The instruction asked for just those bits.
-            self.pending().batch.push(Transfer::new(dst, src).with_bits(bits).unextended(), from.root);
+            self.pending()
+                .batch
+                .push(Transfer::new(dst, src).with_bits(bits).unextended(), from.root);
         } else {
             self.push(
                 dst,
@@ -125,7 +137,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let Decisions { program, pools, .. } = self.made;
         match (program.values.constant(value, program.function), home) {
             // On a GPU it is made as readily as moved, and its register may be of the other kind.
-            (Some(bits), _) if home.is_none() || pools.machine.wave.is_some() => Source::Constant(bits),
+            (Some(bits), _) if home.is_none() || pools.machine.wave.is_some() => {
+                Source::Constant(bits)
+            }
             (_, Some(reg)) => reg.into(),
             _ => self.slot_of(value).into(),
         }

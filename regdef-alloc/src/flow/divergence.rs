@@ -29,13 +29,20 @@ fn is_in_mask<F: RegisterFile>(operand: &Operand<F>, mask: &UnitSet<F>) -> bool 
     matches!(operand.constraint, Constraint::Fixed(reg) if mask.overlaps(reg))
 }
 
-pub(crate) fn writes_mask<F: RegisterFile>(function: &dyn Function<F>, inst: Inst, mask: &UnitSet<F>) -> bool {
+pub(crate) fn writes_mask<F: RegisterFile>(
+    function: &dyn Function<F>,
+    inst: Inst,
+    mask: &UnitSet<F>,
+) -> bool {
     let operands = function.operands(inst);
     let is_written = |operand: &Operand<F>| match operand.constraint {
-        Constraint::Tied(position) => operands.get(position).is_some_and(|used| is_in_mask(used, mask)),
+        Constraint::Tied(position) => {
+            operands.get(position).is_some_and(|used| is_in_mask(used, mask))
+        }
         _ => operand.is_def() && is_in_mask(operand, mask),
     };
-    operands.iter().any(is_written) || function.clobbers(inst).is_some_and(|units| units.intersects(mask))
+    operands.iter().any(is_written)
+        || function.clobbers(inst).is_some_and(|units| units.intersects(mask))
 }
 
 impl Flow {
@@ -49,7 +56,8 @@ impl Flow {
             let Some(nth) = function.waiting_successor(self.nodes[fork].block) else { continue };
             let branch = self.nodes[fork].branch();
             let mask = mask.ok_or(ErrorKind::NoMask.at(branch))?;
-            let wait = self.add_wait(function, fork, nth, mask).ok_or(ErrorKind::NoRejoin.at(branch))?;
+            let wait =
+                self.add_wait(function, fork, nth, mask).ok_or(ErrorKind::NoRejoin.at(branch))?;
             self.nodes[fork].wait = Some(wait);
             let until = self.nodes[wait.rejoin].waits_until;
             // Lanes that are never switched on again have nothing to come back for.
@@ -70,8 +78,9 @@ impl Flow {
     ) -> Option<Wait> {
         let edges = ids(self.nodes[fork].edges.clone());
         let edge = edges.clone().nth(nth).filter(|_| edges.len() > 1)?;
-        let first_write =
-            |flow: &Self, node: NodeId| flow.nodes[node].insts.clone().find(|inst| writes_mask(function, *inst, mask));
+        let first_write = |flow: &Self, node: NodeId| {
+            flow.nodes[node].insts.clone().find(|inst| writes_mask(function, *inst, mask))
+        };
         let mut wait = Wait { last_edge: edge, rejoin: self.edges[edge].to };
         let first = &self.nodes[wait.rejoin];
         if ids(first.edges.clone()).len() == 1
@@ -109,7 +118,9 @@ impl Flow {
                 let edges = ids(self.nodes[node].edges.clone());
                 match short_cuts[node] {
                     Some(inner) => open.push(inner),
-                    None if edges.len() == 0 => return Err(ErrorKind::NoRejoin.at(self.nodes[fork].branch())),
+                    None if edges.len() == 0 => {
+                        return Err(ErrorKind::NoRejoin.at(self.nodes[fork].branch()));
+                    }
                     None => open.extend(edges.map(|edge| self.edges[edge].to)),
                 }
             }
@@ -125,9 +136,14 @@ impl Flow {
     }
 
     /// Whether the mask can be any other than at the entry, whose first instruction only names it.
-    pub fn changes_mask<F: RegisterFile>(&self, function: &dyn Function<F>, mask: &UnitSet<F>) -> bool {
+    pub fn changes_mask<F: RegisterFile>(
+        &self,
+        function: &dyn Function<F>,
+        mask: &UnitSet<F>,
+    ) -> bool {
         let insts = self.nodes.iter().flat_map(|(_, node)| node.insts.clone());
-        let names_it = |inst| function.operands(inst).iter().any(|operand| is_in_mask(operand, mask));
+        let names_it =
+            |inst| function.operands(inst).iter().any(|operand| is_in_mask(operand, mask));
         self.nodes.iter().any(|(_, node)| node.wait.is_some())
             || insts.skip(1).any(|inst| names_it(inst) || writes_mask(function, inst, mask))
     }

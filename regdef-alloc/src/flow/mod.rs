@@ -57,7 +57,10 @@ impl Node {
 }
 
 impl Flow {
-    pub fn of<F: RegisterFile>(function: &dyn Function<F>, mask: Option<&UnitSet<F>>) -> Result<Self, Error<F>> {
+    pub fn of<F: RegisterFile>(
+        function: &dyn Function<F>,
+        mask: Option<&UnitSet<F>>,
+    ) -> Result<Self, Error<F>> {
         rules::check_blocks(function)?;
         let graph = Graph::of(function)?;
         let nest = Nest::of(&graph);
@@ -73,7 +76,15 @@ impl Flow {
                 edges.push(Edge { from, to: node_of[*to], waits_at: None });
             }
             let (insts, edges) = (function.insts(block), first..edges.end());
-            nodes.push(Node { block, insts, edges, frequency: 0.0, wait: None, waits_until: None, dominated: 0..0 });
+            nodes.push(Node {
+                block,
+                insts,
+                edges,
+                frequency: 0.0,
+                wait: None,
+                waits_until: None,
+                dominated: 0..0,
+            });
         }
         let pairs = Vec::from_iter(edges.iter().map(|(id, edge): (EdgeId, &Edge)| (edge.to, id)));
         let edges_into = Lists::grouping(nodes.len(), &pairs);

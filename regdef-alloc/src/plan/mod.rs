@@ -78,10 +78,17 @@ pub(crate) struct Plan<'f, F: RegisterFile> {
 
 impl<F: RegisterFile> Plan<'_, F> {
     /// The position of the machine's first level of occupancy that has room for all that is live at once.
-    pub fn best_level(&self, program: &Program<'_, F>, liveness: &Liveness, pools: &Pools<'_, F>) -> usize {
+    pub fn best_level(
+        &self,
+        program: &Program<'_, F>,
+        liveness: &Liveness,
+        pools: &Pools<'_, F>,
+    ) -> usize {
         let peaks = self.pressure.peaks(program, liveness);
         let is_too_small = |level: &&UnitSet<F>| {
-            peaks.iter().any(|(pool, peak)| pools[*pool].regs.iter().filter(|reg| !level.overlaps(**reg)).count() < *peak)
+            peaks.iter().any(|(pool, peak)| {
+                pools[*pool].regs.iter().filter(|reg| !level.overlaps(**reg)).count() < *peak
+            })
         };
         pools.machine.levels.iter().take_while(is_too_small).count()
     }
@@ -137,8 +144,10 @@ pub(crate) fn run<'f, F: RegisterFile>(
     let mut occupancy = Occupancy::new(program, pressure.columns(pools), &pools.allocatable);
     let hints = Hints::of(program, liveness, groups, pools, &mut occupancy);
     let placements = IdVec::filled(liveness.segments.len(), Placement::IN_MEMORY);
-    let plan = Plan { placements, occupancy, unspent: pools.machine.saved, loose: Vec::new(), pressure };
-    let untouched = if pools.machine.levels.is_empty() { UnitSet::EMPTY } else { pools.allocatable };
+    let plan =
+        Plan { placements, occupancy, unspent: pools.machine.saved, loose: Vec::new(), pressure };
+    let untouched =
+        if pools.machine.levels.is_empty() { UnitSet::EMPTY } else { pools.allocatable };
     let range = LiveRange::new();
     let mut planner = Planner { program, liveness, groups, pools, hints, untouched, range, plan };
     let (lasting, temporaries) = planner.queue();
@@ -281,7 +290,8 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
             _ => 0.0,
         };
         for (&reg, &extra) in pool.regs.iter().zip(&pool.extra_costs) {
-            let is_contested = self.pools.machine.levels.is_empty() && self.hints.fixed.overlaps(reg);
+            let is_contested =
+                self.pools.machine.levels.is_empty() && self.hints.fixed.overlaps(reg);
             let cost = self.price(reg)
                 + f32::from(extra) * COSTLY * self.range.weight
                 + if is_contested { CONTESTED } else { 0.0 };

@@ -18,13 +18,21 @@ pub(crate) struct Occupancy<'f, F: RegisterFile> {
 }
 
 impl<'f, F: RegisterFile> Occupancy<'f, F> {
-    pub(super) fn new(program: &Program<'f, F>, columns: Range<Column>, allocatable: &UnitSet<F>) -> Self {
+    pub(super) fn new(
+        program: &Program<'f, F>,
+        columns: Range<Column>,
+        allocatable: &UnitSet<F>,
+    ) -> Self {
         let mut clobbers = Lists::with_capacity(program.chunks.len(), 0);
         let mut calls = IdVec::filled(program.chunks.len(), 0);
         let mut sets = Vec::<(Points, &UnitSet<F>)>::new();
         for (id, chunk) in program.chunks.iter() {
             for op in ids(chunk.ops.clone()) {
-                let Some(units) = program.ops[op].clobbers.filter(|units| units.intersects(allocatable)) else { continue };
+                let Some(units) =
+                    program.ops[op].clobbers.filter(|units| units.intersects(allocatable))
+                else {
+                    continue;
+                };
                 let point = 2 << chunk.point(op);
                 calls[id] |= point;
                 match sets.iter_mut().find(|(_, known)| core::ptr::eq(*known, units)) {

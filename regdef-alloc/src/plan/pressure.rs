@@ -175,13 +175,22 @@ impl Pressure {
     }
 
     /// For each bank, its measure and the most of those registers that are needed at once.
-    pub fn peaks<F: RegisterFile>(&self, program: &Program<'_, F>, liveness: &Liveness) -> Vec<(PoolId, usize)> {
+    pub fn peaks<F: RegisterFile>(
+        &self,
+        program: &Program<'_, F>,
+        liveness: &Liveness,
+    ) -> Vec<(PoolId, usize)> {
         let of_bank = |(id, bank): (BankId, &Bank)| {
             let in_chunk = |chunk| {
                 let segments = liveness.in_chunk[chunk].iter().map(|id| &liveness.segments[*id]);
                 let kept = segments.filter(|segment| !program.is_rematerialised(segment.value));
-                let shares = kept.map(|segment| (segment, self.share(program.pool_of(segment.value))));
-                peak(shares.filter(|(_, share)| share.bank == id).map(|(segment, share)| (segment, share.load)))
+                let shares =
+                    kept.map(|segment| (segment, self.share(program.pool_of(segment.value))));
+                peak(
+                    shares
+                        .filter(|(_, share)| share.bank == id)
+                        .map(|(segment, share)| (segment, share.load)),
+                )
             };
             let most = program.chunks.ids().map(in_chunk).max().unwrap_or(0);
             (bank.measure, (most as usize).div_ceil(UNIT as usize))

@@ -64,7 +64,10 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
     pub(super) fn could_split_beat(&self, whole: Whole<F::Reg>) -> bool {
         let cost = self.price(whole.reg) + self.missed(whole.reg);
         let sites = &self.range.sites;
-        cost > NEGLIGIBLE && sites.len() > 1 && sites.iter().any(|site| site.weight < cost) && !(self.range.has_lanes() && !self.program.tuples.is_empty())
+        cost > NEGLIGIBLE
+            && sites.len() > 1
+            && sites.iter().any(|site| site.weight < cost)
+            && !(self.range.has_lanes() && !self.program.tuples.is_empty())
     }
 
     /// Places the range at hand: in `whole`, unless a split costs less.

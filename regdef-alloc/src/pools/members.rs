@@ -30,9 +30,13 @@ impl<F: RegisterFile> Pools<'_, F> {
     }
 
     fn find_members(&mut self, pool: PoolId) -> Option<Vec<MemberPool<F>>> {
-        let whole = *self[pool].regs.first().filter(|_| !self[pool].is_fixed && !self[pool].is_scalable)?;
+        let whole =
+            *self[pool].regs.first().filter(|_| !self[pool].is_fixed && !self[pool].is_scalable)?;
         // A write of one must leave the others alone, and all of them must come to a write of the whole.
-        let is_apart = |part| is_made_of_members(whole, part) || behaviour::above(whole).or(behaviour::above(part)).is_none();
+        let is_apart = |part| {
+            is_made_of_members(whole, part)
+                || behaviour::above(whole).or(behaviour::above(part)).is_none()
+        };
         let is_divided = whole.parts().len() > 1
             && whole.parts().map(|(idx, _)| idx.bits()).sum::<u32>() == whole.bits()
             && whole.parts().all(|(_, part)| is_apart(part));
@@ -48,12 +52,15 @@ impl<F: RegisterFile> Pools<'_, F> {
     fn can_move(&self, pool: PoolId, reg: F::Reg) -> bool {
         let mover = self.machine.mover();
         let spare = Spare::NONE.with_scratch(self.allocatable).with_stack(1 << 8..1 << 9);
-        let has_plan = |dst: Place<F>, src: Source<F>| mover.plan(&[Transfer::new(dst, src).with_bits(reg.bits())], &spare).is_ok();
+        let has_plan = |dst: Place<F>, src: Source<F>| {
+            mover.plan(&[Transfer::new(dst, src).with_bits(reg.bits())], &spare).is_ok()
+        };
         let slot = Slot::new(0, reg.bits().div_ceil(8));
         let other = self[pool].regs.iter().find(|other| !other.overlaps(reg));
         let has_stack = mover.instructions().any(|by| by.dst() == regdef::moves::Side::Slot);
         other.is_some_and(|other| has_plan((*other).into(), reg.into()))
-            && (!has_stack || has_plan(slot.into(), reg.into()) && has_plan(reg.into(), slot.into()))
+            && (!has_stack
+                || has_plan(slot.into(), reg.into()) && has_plan(reg.into(), slot.into()))
     }
 
     /// Where the part at `idx` lies among the [`members`](Self::members) of `pool`, unless it straddles them.
@@ -64,12 +71,19 @@ impl<F: RegisterFile> Pools<'_, F> {
         if let Some(nth) = position(part) {
             return Some(Span::Inside(nth, None));
         }
-        let inside = |(nth, (idx, _, pool)): (usize, &MemberPool<F>)| Some((nth, whole.sub_reg(*idx)?.sub_reg_index(part)?, *pool));
+        let inside = |(nth, (idx, _, pool)): (usize, &MemberPool<F>)| {
+            Some((nth, whole.sub_reg(*idx)?.sub_reg_index(part)?, *pool))
+        };
         if let Some((nth, idx, own)) = members.iter().enumerate().find_map(inside) {
-            return (self.narrowed(own, Filter::Has(idx)) == own).then_some(Span::Inside(nth, Some(idx)));
+            return (self.narrowed(own, Filter::Has(idx)) == own)
+                .then_some(Span::Inside(nth, Some(idx)));
         }
-        let all = part.parts().map(|(idx, reg)| Some((position(reg)?, idx))).collect::<Option<Vec<_>>>()?;
-        (all.iter().map(|(_, idx)| idx.bits()).sum::<u32>() == part.bits()).then_some(Span::Several(all))
+        let all = part
+            .parts()
+            .map(|(idx, reg)| Some((position(reg)?, idx)))
+            .collect::<Option<Vec<_>>>()?;
+        (all.iter().map(|(_, idx)| idx.bits()).sum::<u32>() == part.bits())
+            .then_some(Span::Several(all))
     }
 
     /// Vector registers of another bank, which those of `pool` can be moved to and from directly.
@@ -82,7 +96,8 @@ impl<F: RegisterFile> Pools<'_, F> {
         let mover = self.machine.mover();
         let is_direct = |dst, src| mover.plan(&[Transfer::new(dst, src)], &Spare::NONE).is_ok();
         let suits = |class: &F::Class| {
-            let is_of_another_bank = |reg: &F::Reg| wave.vector.overlaps(*reg) && !self[pool].units.overlaps(*reg);
+            let is_of_another_bank =
+                |reg: &F::Reg| wave.vector.overlaps(*reg) && !self[pool].units.overlaps(*reg);
             let order = class.order_in(mode);
             class.is_allocatable()
                 && !class.is_inferred()
@@ -90,7 +105,11 @@ impl<F: RegisterFile> Pools<'_, F> {
                 && order.iter().all(is_of_another_bank)
                 && order.first().is_some_and(|reg| is_direct(*reg, own) && is_direct(own, *reg))
         };
-        let class = F::Class::all().iter().copied().filter(suits).max_by_key(|class| class.order_in(mode).len());
+        let class = F::Class::all()
+            .iter()
+            .copied()
+            .filter(suits)
+            .max_by_key(|class| class.order_in(mode).len());
         let refuge = class.map(|class| self.of_class(class));
         self.refuges.insert(pool, refuge);
         refuge

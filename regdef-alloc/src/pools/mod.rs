@@ -108,7 +108,8 @@ impl<F: RegisterFile> Pool<F> {
 
     #[inline]
     pub fn has_all(&self, other: &Self) -> bool {
-        self.twin == other.twin || self.regs.len() >= other.regs.len() && other.set.is_subset(&self.set)
+        self.twin == other.twin
+            || self.regs.len() >= other.regs.len() && other.set.is_subset(&self.set)
     }
 
     /// How many columns it spans.
@@ -141,7 +142,16 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
     /// The pools of the same machine, with none of `withheld`.
     pub fn without(&self, withheld: UnitSet<F>) -> Self {
         let Self { machine, rivals, reached, .. } = *self;
-        Self { withheld, ..Self::empty(machine, self.allocatable - withheld, rivals, reached, self.column_of.clone()) }
+        Self {
+            withheld,
+            ..Self::empty(
+                machine,
+                self.allocatable - withheld,
+                rivals,
+                reached,
+                self.column_of.clone(),
+            )
+        }
     }
 
     fn empty(
@@ -352,9 +362,16 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
 }
 
 impl<F: RegisterFile> Pool<F> {
-    fn new(regs: Vec<F::Reg>, columns: Range<Column>, origin: Origin<F>, twin: PoolId, machine: &Machine<F>) -> Self {
+    fn new(
+        regs: Vec<F::Reg>,
+        columns: Range<Column>,
+        origin: Origin<F>,
+        twin: PoolId,
+        machine: &Machine<F>,
+    ) -> Self {
         let mode = machine.mode();
-        let is_vector = |reg: &&F::Reg| machine.wave.as_ref().is_some_and(|wave| wave.vector.overlaps(**reg));
+        let is_vector =
+            |reg: &&F::Reg| machine.wave.as_ref().is_some_and(|wave| wave.vector.overlaps(**reg));
         let vectors = regs.iter().filter(is_vector).count();
         let mut units_of = Lists::with_capacity(regs.len(), 0);
         let mut grains = Vec::new();

@@ -128,13 +128,19 @@ impl<F: RegisterFile> Program<'_, F> {
             if next < self.chunks_of[node].end {
                 // In a block that splits a waiting edge, the lanes wait all through.
                 let onward = ids(self.flow.nodes[node].edges.clone()).next();
-                let fork = onward.and_then(|edge| self.flow.edges[edge].waits_at).filter(|fork| *fork != node);
+                let fork = onward
+                    .and_then(|edge| self.flow.edges[edge].waits_at)
+                    .filter(|fork| *fork != node);
                 self.links.push(Link { from, to: next, waits_at: fork.map(last_chunk) });
                 self.passed.close();
             } else {
                 for edge in ids(self.flow.nodes[node].edges.clone()) {
                     let to = self.chunks_of[self.flow.edges[edge].to].start;
-                    self.links.push(Link { from, to, waits_at: self.flow.edges[edge].waits_at.map(last_chunk) });
+                    self.links.push(Link {
+                        from,
+                        to,
+                        waits_at: self.flow.edges[edge].waits_at.map(last_chunk),
+                    });
                     self.passed.extend(passed[edge].iter().copied());
                     self.passed.close();
                 }
@@ -147,7 +153,9 @@ impl<F: RegisterFile> Program<'_, F> {
             let Link { from, to, waits_at } = self.links[link];
             let is_fork = ids(self.chunks[from].links.clone()).nth(1).is_some();
             // Nothing can move between a divergent branch and its rejoin, so those share a bundle.
-            let wait = waits_at.or(is_fork.then_some(from)).and_then(|fork| self.flow.nodes[self.chunks[fork].node].wait);
+            let wait = waits_at
+                .or(is_fork.then_some(from))
+                .and_then(|fork| self.flow.nodes[self.chunks[fork].node].wait);
             let bundle = BundleId(match wait {
                 Some(wait) => 2 * self.chunks_of[wait.rejoin].start.0,
                 None if self.is_join(to) => 2 * to.0,

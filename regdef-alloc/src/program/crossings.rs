@@ -16,7 +16,8 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
     /// A constant is made in either kind.
     fn crosses(&self, feed: &Feed<F>) -> bool {
         let program = &self.program;
-        program.is_vector(feed.from.root) != program.is_vector(feed.to.root) && !program.is_rematerialised(feed.from.root)
+        program.is_vector(feed.from.root) != program.is_vector(feed.to.root)
+            && !program.is_rematerialised(feed.from.root)
     }
 
     pub(super) fn has_crossings(&self) -> bool {
@@ -25,7 +26,12 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
     }
 
     /// Takes the crossings out of the copy that has `needs` and `feeds`, and adds their ops.
-    pub(super) fn cross_copies(&mut self, needs: &mut Vec<Need<F>>, feeds: &mut Vec<Feed<F>>, inst: Inst) -> Result<(), Error<F>> {
+    pub(super) fn cross_copies(
+        &mut self,
+        needs: &mut Vec<Need<F>>,
+        feeds: &mut Vec<Feed<F>>,
+        inst: Inst,
+    ) -> Result<(), Error<F>> {
         while let Some(at) = feeds.iter().position(|feed| self.crosses(feed)) {
             let Feed { from, to } = feeds[at];
             let Some(idx) = to.path[0] else {
@@ -52,20 +58,31 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         }
         let branch = self.program.flow.nodes[node].branch();
         if self.is_defined_by(branch, feed.from.root) {
-            return Err(ErrorKind::CrossingEdge.of(branch, self.program.values.infos[feed.from.root].named));
+            return Err(
+                ErrorKind::CrossingEdge.of(branch, self.program.values.infos[feed.from.root].named)
+            );
         }
-        let argument = self.program.values.stand_in(feed.to.root, self.program.pool_of(feed.to.root));
+        let argument =
+            self.program.values.stand_in(feed.to.root, self.program.pool_of(feed.to.root));
         self.add_crossing(feed.from, argument, branch);
         Ok(Feed { from: Piece::whole(argument), ..feed })
     }
 
     fn is_defined_by(&self, inst: Inst, value: Value) -> bool {
-        self.program.function.operands(inst).iter().any(|operand| operand.is_def() && operand.value == value)
+        self.program
+            .function
+            .operands(inst)
+            .iter()
+            .any(|operand| operand.is_def() && operand.value == value)
     }
 
     fn add_crossing(&mut self, from: Piece<F>, to: Value, inst: Inst) {
         let program = &mut self.program;
-        let pool = from.path.iter().flatten().fold(program.pool_of(from.root), |pool, idx| self.pools.parts_of(pool, *idx));
+        let pool = from
+            .path
+            .iter()
+            .flatten()
+            .fold(program.pool_of(from.root), |pool, idx| self.pools.parts_of(pool, *idx));
         let named = |value: Value| program.values.infos[value].named;
         let read = Need { reads: Some(from), writes: None, ..Need::def(named(from.root), pool) };
         let def = Need { named: named(to), ..Need::def(to, program.pool_of(to)) };
@@ -79,14 +96,21 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         let (function, flow) = (self.program.function, &self.program.flow);
         let (branch, end) = (flow.nodes[fork].branch(), flow.end_of(fork));
         let passer = &flow.nodes[flow.edges[wait.last_edge].from];
-        let arguments = function.arguments(passer.block, (wait.last_edge.0 - passer.edges.start.0) as usize);
-        for (&argument, &param) in arguments.iter().zip(function.params(flow.nodes[wait.rejoin].block)) {
+        let arguments =
+            function.arguments(passer.block, (wait.last_edge.0 - passer.edges.start.0) as usize);
+        for (&argument, &param) in
+            arguments.iter().zip(function.params(flow.nodes[wait.rejoin].block))
+        {
             let mut from = self.program.values.piece(argument, end);
             if !self.program.is_vector(param) || self.is_undefined(from) {
                 continue;
             }
             if !self.program.values.is_defined_at(from.root, &self.program.flow, fork, branch) {
-                from.root = self.program.values.remade(from.root).ok_or(ErrorKind::LanesWaiting.of(branch, argument))?;
+                from.root = self
+                    .program
+                    .values
+                    .remade(from.root)
+                    .ok_or(ErrorKind::LanesWaiting.of(branch, argument))?;
                 self.close(Op { announces: Some(from.root), ..Op::copy(branch) });
             }
             let early = self.copy_first(from, param, branch);
@@ -98,15 +122,24 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
     /// Checks that no vector register is named while lanes wait, or is written by the branch that
     /// switches them off.
     pub(super) fn check_waits(&self) -> Result<(), Error<F>> {
-        let (program, Some(wave)) = (&self.program, &self.pools.machine.wave) else { return Ok(()) };
-        for (node, here) in program.flow.nodes.iter().filter(|(_, node)| node.wait.is_some() || node.waits_until.is_some()) {
+        let (program, Some(wave)) = (&self.program, &self.pools.machine.wave) else {
+            return Ok(());
+        };
+        for (node, here) in program
+            .flow
+            .nodes
+            .iter()
+            .filter(|(_, node)| node.wait.is_some() || node.waits_until.is_some())
+        {
             for id in ids(program.ops_of[node].clone()) {
                 let op = &program.ops[id];
                 let is_waiting = program.flow.is_waiting(node, op.inst);
                 if !is_waiting && (here.wait.is_none() || id.0 + 1 < program.ops_of[node].end.0) {
                     continue;
                 }
-                let is_barred = |need: &&Need<F>| self.pools[need.pool].is_vector && (is_waiting || need.writes.is_some());
+                let is_barred = |need: &&Need<F>| {
+                    self.pools[need.pool].is_vector && (is_waiting || need.writes.is_some())
+                };
                 if let Some(need) = program.needs[id].iter().find(is_barred) {
                     return Err(ErrorKind::LanesWaiting.of(op.inst, need.named));
                 }

@@ -56,7 +56,8 @@ impl<'f, F: RegisterFile> Program<'f, F> {
             values,
         };
         let (needs, reports, feeds, afterwards, passed_early) = Default::default();
-        let mut lowering = Lowering { program, pools, needs, reports, feeds, afterwards, on_edges, passed_early };
+        let mut lowering =
+            Lowering { program, pools, needs, reports, feeds, afterwards, on_edges, passed_early };
         let mut handovers = &handovers[..];
         for node in lowering.program.flow.nodes.ids() {
             lowering.add_block(node, &mut handovers)?;
@@ -123,7 +124,8 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
 
     #[inline]
     fn announced(&self, inst: Inst) -> Option<Value> {
-        let def = self.program.function.operands(inst).iter().take(2).find(|operand| operand.is_def())?;
+        let def =
+            self.program.function.operands(inst).iter().take(2).find(|operand| operand.is_def())?;
         Some(def.value).filter(|value| self.program.is_rematerialised(*value))
     }
 
@@ -224,8 +226,12 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         }
         let (function, here) = (self.program.function, &self.program.flow.nodes[node]);
         let (block, branch, end) = (here.block, here.branch(), self.program.flow.end_of(node));
-        for (nth, (edge, &to)) in ids(here.edges.clone()).zip(function.successors(block)).enumerate() {
-            for (&argument, &param) in function.arguments(block, nth).iter().zip(function.params(to)) {
+        for (nth, (edge, &to)) in
+            ids(here.edges.clone()).zip(function.successors(block)).enumerate()
+        {
+            for (&argument, &param) in
+                function.arguments(block, nth).iter().zip(function.params(to))
+            {
                 let early = self.passed_early.get(&(edge, param)).copied();
                 let from = early.unwrap_or_else(|| self.program.values.piece(argument, end));
                 if !self.is_undefined(from) {

@@ -165,7 +165,8 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         let alone = operand.part.filter(|_| match tied {
             Some(def) => def.part.is_none(),
             None => {
-                matches!(operand.constraint, Constraint::Class(_) | Constraint::Fixed(_)) || self.is_divisible(whole.root)
+                matches!(operand.constraint, Constraint::Class(_) | Constraint::Fixed(_))
+                    || self.is_divisible(whole.root)
             }
         });
         let mut pool = match alone {

@@ -28,7 +28,8 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             }
         }
         let sources = Lists::grouping(program.value_count(), &copies);
-        let mut open = Vec::from_iter(copies.iter().filter(|(to, _)| is_read[*to]).map(|(_, from)| *from));
+        let mut open =
+            Vec::from_iter(copies.iter().filter(|(to, _)| is_read[*to]).map(|(_, from)| *from));
         while let Some(value) = open.pop() {
             if !core::mem::replace(&mut is_read[value], true) {
                 open.extend(&sources[value]);
@@ -49,7 +50,9 @@ impl<F: RegisterFile> Program<'_, F> {
                 self.ops[id].kind = OpKind::Copy;
             }
         }
-        let is_kept = |op: OpId, need: &Need<F>| self.ops[op].kind != OpKind::Copy || need.writes.is_some_and(|value| !is_dropped(value));
+        let is_kept = |op: OpId, need: &Need<F>| {
+            self.ops[op].kind != OpKind::Copy || need.writes.is_some_and(|value| !is_dropped(value))
+        };
         self.needs.retain(is_kept);
         self.feeds.retain(|_, feed| !is_dropped(feed.to.root));
     }
@@ -58,7 +61,12 @@ impl<F: RegisterFile> Program<'_, F> {
     pub fn use_originals(&mut self, originals: &IdVec<Value, Value>) {
         self.drop_copies(|value| originals[value] != value);
         let read = self.needs.items_mut().iter_mut().filter_map(|need| need.reads.as_mut());
-        let fed = self.feeds.items_mut().iter_mut().chain(self.passed.items_mut()).map(|feed| &mut feed.from);
+        let fed = self
+            .feeds
+            .items_mut()
+            .iter_mut()
+            .chain(self.passed.items_mut())
+            .map(|feed| &mut feed.from);
         let labelled = self.values.labels.iter_mut().map(|label| &mut label.piece);
         let roots = read.chain(fed).chain(labelled).map(|piece| &mut piece.root);
         for value in roots.chain(self.members.iter_mut().map(|member| &mut member.value)) {

@@ -55,7 +55,8 @@ impl<'f, F: RegisterFile> Lowering<'_, 'f, '_, F> {
         let mut members_of = IdVec::filled(self.program.value_count(), 0..0);
         for tuple in chosen {
             let first = self.program.members.len() as u32;
-            let (pool, named) = (self.program.pool_of(tuple), self.program.values.infos[tuple].named);
+            let (pool, named) =
+                (self.program.pool_of(tuple), self.program.values.infos[tuple].named);
             for (idx, class, pool) in self.pools.members(pool).to_vec() {
                 let value = self.program.values.add(class, pool, named, self.pools);
                 self.program.members.push(Member { idx, value });
@@ -102,7 +103,9 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
         for edge in ids(here.edges.clone()) {
             let mut feeds = Vec::new();
             for &feed in &old.on_edges[edge] {
-                let split = self.split(feed).expect("a parameter should be cut only if its arguments can be");
+                let split = self
+                    .split(feed)
+                    .expect("a parameter should be cut only if its arguments can be");
                 for feed in split {
                     self.add_feed(feed, false, branch, &mut feeds);
                 }
@@ -122,12 +125,15 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
         let mut feeds = Vec::new();
         for need in &old.needs[id] {
             match op.kind {
-                OpKind::Copy => self.add_copy(need, &old.feeds[id], op.inst, &mut needs, &mut feeds),
+                OpKind::Copy => {
+                    self.add_copy(need, &old.feeds[id], op.inst, &mut needs, &mut feeds)
+                }
                 _ => needs.push(self.reading(*need, op.inst)),
             }
         }
         let is_cut = |value: &Value| !self.members(*value).is_empty();
-        let defined_whole = Vec::from_iter(needs.iter().filter_map(|need| need.writes).filter(is_cut));
+        let defined_whole =
+            Vec::from_iter(needs.iter().filter_map(|need| need.writes).filter(is_cut));
         self.lowering.cross_copies(&mut needs, &mut feeds, op.inst)?;
         let program = &mut self.lowering.program;
         program.needs.extend(needs.drain(..));
@@ -136,7 +142,10 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
         self.lowering.needs = needs;
         self.lowering.close(op);
         for tuple in defined_whole {
-            let feed = |member: &Member<F>| Feed { from: Piece::whole(tuple).then(Some(member.idx)), to: Piece::whole(member.value) };
+            let feed = |member: &Member<F>| Feed {
+                from: Piece::whole(tuple).then(Some(member.idx)),
+                to: Piece::whole(member.value),
+            };
             let feeds = Vec::from_iter(self.members(tuple).iter().map(feed));
             self.lowering.add_copies(feeds.into_iter(), old.ops[OpId(id.0 + 1)].inst);
         }
@@ -145,11 +154,19 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
 
     /// Adds the needs and the feeds of one definition of a copy. It defines the members of a tuple that
     /// is cut, unless a source does not fall into them.
-    fn add_copy(&mut self, def: &Need<F>, all: &[Feed<F>], inst: Inst, needs: &mut Vec<Need<F>>, feeds: &mut Vec<Feed<F>>) {
+    fn add_copy(
+        &mut self,
+        def: &Need<F>,
+        all: &[Feed<F>],
+        inst: Inst,
+        needs: &mut Vec<Need<F>>,
+        feeds: &mut Vec<Feed<F>>,
+    ) {
         let tuple = def.value();
         let own = all.iter().copied().filter(|feed| feed.to.root == tuple);
         let is_cut = !self.members(tuple).is_empty();
-        let split = is_cut.then(|| own.clone().map(|feed| self.split(feed)).collect::<Option<Vec<_>>>());
+        let split =
+            is_cut.then(|| own.clone().map(|feed| self.split(feed)).collect::<Option<Vec<_>>>());
         let Some(split) = split.flatten() else {
             own.for_each(|feed| self.add_feed(feed, true, inst, feeds));
             return needs.push(*def);
@@ -161,7 +178,10 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
             let value = self.lowering.program.members[at as usize].value;
             self.is_undefined[value] = feeds.iter().all(|feed| feed.to.root != value);
             if !self.is_undefined[value] {
-                needs.push(Need { named: def.named, ..Need::def(value, self.lowering.program.pool_of(value)) });
+                needs.push(Need {
+                    named: def.named,
+                    ..Need::def(value, self.lowering.program.pool_of(value))
+                });
             }
         }
     }
@@ -171,7 +191,9 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
         match self.find(to) {
             Found::One(to) => Some([Feed { from, to }].into()),
             Found::Members(members) if self.lowering.are_alike(from, to) => {
-                let feed = |Member { idx, value }| Some(Feed { from: self.lowering.part_of(from, idx)?, to: Piece::whole(value) });
+                let feed = |Member { idx, value }| {
+                    Some(Feed { from: self.lowering.part_of(from, idx)?, to: Piece::whole(value) })
+                };
                 members.into_iter().map(feed).collect()
             }
             _ => None,
@@ -179,17 +201,30 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
     }
 
     /// Adds what `feed` comes to, whose destination is not cut. Only a copy can fill that `in_parts`.
-    fn add_feed(&mut self, Feed { from, to }: Feed<F>, in_parts: bool, inst: Inst, feeds: &mut Vec<Feed<F>>) {
+    fn add_feed(
+        &mut self,
+        Feed { from, to }: Feed<F>,
+        in_parts: bool,
+        inst: Inst,
+        feeds: &mut Vec<Feed<F>>,
+    ) {
         let by_member = match self.find(from) {
-            Found::One(from) => return feeds.extend(Some(Feed { from, to }).filter(|_| self.is_defined(from.root))),
+            Found::One(from) => {
+                return feeds
+                    .extend(Some(Feed { from, to }).filter(|_| self.is_defined(from.root)));
+            }
             Found::Members(members) if in_parts && self.lowering.are_alike(from, to) => {
-                let feed = |Member { idx, value }| Some(Feed { from: Piece::whole(value), to: self.lowering.part_of(to, idx)? });
+                let feed = |Member { idx, value }| {
+                    Some(Feed { from: Piece::whole(value), to: self.lowering.part_of(to, idx)? })
+                };
                 members.into_iter().map(feed).collect::<Option<Vec<_>>>()
             }
             _ => None,
         };
         match by_member {
-            Some(all) => feeds.extend(all.into_iter().filter(|feed| self.is_defined(feed.from.root))),
+            Some(all) => {
+                feeds.extend(all.into_iter().filter(|feed| self.is_defined(feed.from.root)))
+            }
             None => feeds.push(Feed { from: self.rebuild(from, inst), to }),
         }
     }
@@ -202,7 +237,9 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
     fn reading(&mut self, need: Need<F>, inst: Inst) -> Need<F> {
         let Some(piece) = need.reads else { return need };
         match self.find(piece) {
-            Found::One(piece) if self.is_defined(piece.root) => return Need { reads: Some(piece), ..need },
+            Found::One(piece) if self.is_defined(piece.root) => {
+                return Need { reads: Some(piece), ..need };
+            }
             Found::Members(mut members) if self.can_gather(&need, piece) => {
                 members.retain(|member| self.is_defined(member.value));
                 let all = &mut self.lowering.program.members;
@@ -226,7 +263,10 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
             Some(Some(idx)) => pools.narrowed(own, Filter::PartInPool(idx, need.pool)) == own,
             None => false,
         };
-        suits && need.writes.is_none() && need.storage != Storage::Slot && !pools[need.pool].is_fixed
+        suits
+            && need.writes.is_none()
+            && need.storage != Storage::Slot
+            && !pools[need.pool].is_fixed
     }
 
     /// `piece` of a new tuple, which an op builds of the members that it has bits of.
@@ -238,10 +278,15 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
             let regs = piece.within(whole).zip(whole.sub_reg(member.idx));
             self.is_defined(member.value) && regs.is_none_or(|(read, own)| read.overlaps(own))
         };
-        let feed = |member: &Member<F>| Feed { from: Piece::whole(member.value), to: Piece::whole(tuple).then(Some(member.idx)) };
+        let feed = |member: &Member<F>| Feed {
+            from: Piece::whole(member.value),
+            to: Piece::whole(tuple).then(Some(member.idx)),
+        };
         let feeds = Vec::from_iter(self.members(piece.root).iter().filter(is_needed).map(feed));
         let program = &mut self.lowering.program;
-        program.needs.push(Need { named: program.values.infos[tuple].named, ..Need::def(tuple, pool) });
+        program
+            .needs
+            .push(Need { named: program.values.infos[tuple].named, ..Need::def(tuple, pool) });
         program.feeds.extend(feeds);
         self.lowering.close(Op::copy(inst));
         Piece { root: tuple, ..piece }
@@ -253,7 +298,9 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
             return Found::One(piece);
         }
         let [Some(first), inner] = piece.path else { return Found::Members(members.to_vec()) };
-        if let Some(member) = members.iter().find(|member| member.idx == first).filter(|_| inner.is_none()) {
+        if let Some(member) =
+            members.iter().find(|member| member.idx == first).filter(|_| inner.is_none())
+        {
             return Found::One(Piece::whole(member.value));
         }
         let pool = self.lowering.program.pool_of(piece.root);
@@ -261,7 +308,9 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
         let members = self.members(piece.root);
         match span {
             Some(Span::Inside(nth, idx)) => Found::One(Piece::whole(members[nth].value).then(idx)),
-            Some(Span::Several(all)) => Found::Members(all.into_iter().map(|(nth, idx)| Member { idx, ..members[nth] }).collect()),
+            Some(Span::Several(all)) => Found::Members(
+                all.into_iter().map(|(nth, idx)| Member { idx, ..members[nth] }).collect(),
+            ),
             None => Found::Straddling,
         }
     }
@@ -272,10 +321,16 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
         for label in core::mem::take(&mut self.lowering.program.values.labels) {
             match self.find(label.piece) {
                 Found::One(piece) => labels.push(Label { piece, ..label }),
-                Found::Members(members) => labels.extend(members.into_iter().map(|Member { idx, value }| {
-                    Label { part: Some(idx), piece: Piece::whole(value), ..label }
-                })),
-                Found::Straddling => unreachable!("a tuple should be cut only if its labels can be"),
+                Found::Members(members) => {
+                    labels.extend(members.into_iter().map(|Member { idx, value }| Label {
+                        part: Some(idx),
+                        piece: Piece::whole(value),
+                        ..label
+                    }))
+                }
+                Found::Straddling => {
+                    unreachable!("a tuple should be cut only if its labels can be")
+                }
             }
         }
         self.lowering.program.values.labels = labels;

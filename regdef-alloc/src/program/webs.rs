@@ -26,10 +26,12 @@ impl Webs {
 impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
     pub(super) fn choose_tuples(&mut self) -> Vec<Value> {
         let program = &self.program;
-        let feeds = Vec::from_iter(program.feeds.items().iter().chain(self.on_edges.items()).copied());
+        let feeds =
+            Vec::from_iter(program.feeds.items().iter().chain(self.on_edges.items()).copied());
         let read = program.needs.items().iter().filter_map(|need| need.reads);
         let pieces = read.chain(feeds.iter().flat_map(|feed| [feed.from, feed.to]));
-        let mut named = Vec::from_iter(pieces.filter(|piece| !piece.is_whole()).map(|piece| piece.root));
+        let mut named =
+            Vec::from_iter(pieces.filter(|piece| !piece.is_whole()).map(|piece| piece.root));
         named.retain(|root| self.is_divisible(*root));
         if named.is_empty() {
             return named;
@@ -61,25 +63,41 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         is_chosen.ids().filter(|value| is_chosen[*value]).collect()
     }
 
-    /// The parameters with an argument that does not fall into their members, and the roots of labelled
-    /// values that straddle theirs.
+    /// The parameters with an argument that does not fall into their members, the values that are
+    /// themselves one member of a tuple, and the roots of labelled values that straddle their members.
     fn must_stay_whole(&mut self) -> Vec<Value> {
         let mut roots = Vec::new();
         for Feed { from, to } in self.on_edges.items().to_vec() {
             let pool = self.program.pool_of(to.root);
-            let is_same = from.is_whole() && self.program.values.infos[from.root].class == self.program.values.infos[to.root].class
+            let is_same = from.is_whole()
+                && self.program.values.infos[from.root].class
+                    == self.program.values.infos[to.root].class
                 && self.program.pool_of(from.root) == pool;
             if !is_same && self.is_divisible(to.root) {
                 let members = self.pools.members(pool).to_vec();
-                if !self.are_alike(from, to) || members.iter().any(|(idx, ..)| self.part_of(from, *idx).is_none()) {
+                if !self.are_alike(from, to)
+                    || members.iter().any(|(idx, ..)| self.part_of(from, *idx).is_none())
+                {
                     roots.push(to.root);
                 }
+            }
+        }
+        for Feed { from, to } in self.program.feeds.items().to_vec() {
+            if from.is_whole()
+                && !to.is_whole()
+                && self.is_divisible(to.root)
+                && !self.spans_members(to)
+            {
+                roots.push(from.root);
             }
         }
         for at in 0..self.program.values.labels.len() {
             let piece = self.program.values.labels[at].piece;
             let pool = self.program.pool_of(piece.root);
-            if !piece.is_whole() && self.is_divisible(piece.root) && piece.idx().flatten().and_then(|idx| self.pools.span(pool, idx)).is_none() {
+            if !piece.is_whole()
+                && self.is_divisible(piece.root)
+                && piece.idx().flatten().and_then(|idx| self.pools.span(pool, idx)).is_none()
+            {
                 roots.push(piece.root);
             }
         }
@@ -94,22 +112,33 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
     /// Whether `piece` is more than one member of a tuple that could be cut.
     fn spans_members(&mut self, piece: Piece<F>) -> bool {
         let pool = self.program.pool_of(piece.root);
-        self.is_divisible(piece.root) && self.pools.members(pool).iter().all(|(idx, ..)| idx.bits() < self.program.values.bits_of(piece))
+        self.is_divisible(piece.root)
+            && self
+                .pools
+                .members(pool)
+                .iter()
+                .all(|(idx, ..)| idx.bits() < self.program.values.bits_of(piece))
     }
 
     /// Whether the two have as many bits, and those lie together.
     pub(super) fn are_alike(&self, one: Piece<F>, other: Piece<F>) -> bool {
         let values = &self.program.values;
-        values.bits_of(one) == values.bits_of(other) && [one, other].iter().all(|piece| !is_spread(values.infos[piece.root].class))
+        values.bits_of(one) == values.bits_of(other)
+            && [one, other].iter().all(|piece| !is_spread(values.infos[piece.root].class))
     }
 
     /// The part at `idx` of `piece`, if it has one wherever its root is. What only the back end can
     /// make has none, since that is made whole.
     pub(super) fn part_of(&mut self, piece: Piece<F>, idx: F::SubIdx) -> Option<Piece<F>> {
-        let Info { pool, remat: None | Some(Remat::Constant(_)), .. } = self.program.values.infos[piece.root] else { return None };
+        let Info { pool, remat: None | Some(Remat::Constant(_)), .. } =
+            self.program.values.infos[piece.root]
+        else {
+            return None;
+        };
         piece.within(self.pools[pool].regs[0])?.sub_reg(idx)?;
         let idx = piece.idx()?.map_or(Some(idx), |outer| outer.compose(idx))?;
         let is_member = self.pools.members(pool).iter().any(|(its, ..)| *its == idx);
-        (is_member || self.pools.narrowed(pool, Filter::Has(idx)) == pool).then(|| Piece::whole(piece.root).then(Some(idx)))
+        (is_member || self.pools.narrowed(pool, Filter::Has(idx)) == pool)
+            .then(|| Piece::whole(piece.root).then(Some(idx)))
     }
 }

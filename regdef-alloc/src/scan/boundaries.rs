@@ -231,7 +231,10 @@ impl<F: RegisterFile> Scan<'_, F> {
         let mut waiting = Vec::new();
         for &param in program.params(chunk) {
             let feed = passed.next_if(|feed| feed.to.root == param);
-            let Some(id) = liveness.find(param, chunk).filter(|_| !pinned.contains_key(&param)) else { continue };
+            let Some(id) = liveness.find(param, chunk).filter(|_| !pinned.contains_key(&param))
+            else {
+                continue;
+            };
             let (pool, planned) = (program.pool_of(param), plan.placements[id].head);
             let argument =
                 feed.and_then(|feed| feed.from.within(self.exit_of(feed.from.root, model)?));
@@ -251,8 +254,11 @@ impl<F: RegisterFile> Scan<'_, F> {
         for param in waiting {
             let pool = &self.pools[program.pool_of(param)];
             let free = self.best_free(param, pool, None, |_, reg| !closed.overlaps(reg));
-            let may_move_others = !program.links_into[chunk].iter().any(|link| program.is_pinned(param, *link));
-            if let Some(reg) = free.or_else(|| may_move_others.then(|| self.make_room(param, closed))?) {
+            let may_move_others =
+                !program.links_into[chunk].iter().any(|link| program.is_pinned(param, *link));
+            if let Some(reg) =
+                free.or_else(|| may_move_others.then(|| self.make_room(param, closed))?)
+            {
                 self.assign_param(param, reg);
             }
         }
@@ -263,16 +269,26 @@ impl<F: RegisterFile> Scan<'_, F> {
     fn assign_pinned_params(&mut self, closed: &UnitSet<F>) -> BTreeMap<Value, Option<F::Reg>> {
         let Self { program, liveness, plan, chunk, .. } = *self;
         let mut pinned = BTreeMap::new();
-        for &link in program.links_into[chunk].iter().filter(|link| program.links[**link].waits_at.is_some()) {
+        for &link in
+            program.links_into[chunk].iter().filter(|link| program.links[**link].waits_at.is_some())
+        {
             for feed in program.passed[link].iter().filter(|feed| program.is_vector(feed.to.root)) {
-                let reg = self.exit_of(feed.from.root, link).and_then(|home| feed.from.within(home));
-                pinned.entry(feed.to.root).and_modify(|known| *known = agreed([*known, reg].into_iter())).or_insert(reg);
+                let reg =
+                    self.exit_of(feed.from.root, link).and_then(|home| feed.from.within(home));
+                pinned
+                    .entry(feed.to.root)
+                    .and_modify(|known| *known = agreed([*known, reg].into_iter()))
+                    .or_insert(reg);
             }
         }
         for (&param, reg) in &pinned {
             let (pool, id) = (program.pool_of(param), liveness.segment(param, chunk));
             let is_wanted = !plan.is_firm(pool) || plan.placements[id].head.is_some();
-            let is_fit = |reg: &F::Reg| self.pools[pool].contains(*reg) && !self.residents.taken.overlaps(*reg) && !closed.overlaps(*reg);
+            let is_fit = |reg: &F::Reg| {
+                self.pools[pool].contains(*reg)
+                    && !self.residents.taken.overlaps(*reg)
+                    && !closed.overlaps(*reg)
+            };
             if let Some(reg) = reg.filter(|reg| is_wanted && is_fit(reg)) {
                 self.assign_param(param, reg);
             }

@@ -10,13 +10,24 @@ use regdef::{Register, RegisterFile};
 impl<'a, F: RegisterFile> Scan<'a, F> {
     /// Each member that `need` gathers, with its lane of `reg`.
     #[inline]
-    pub(super) fn lanes_of(&self, need: &Need<F>, reg: F::Reg) -> impl Iterator<Item = (Value, F::Reg)> + use<'a, F> {
-        self.program.gathered(need).iter().filter_map(move |member| Some((member.value, reg.sub_reg(member.idx)?)))
+    pub(super) fn lanes_of(
+        &self,
+        need: &Need<F>,
+        reg: F::Reg,
+    ) -> impl Iterator<Item = (Value, F::Reg)> + use<'a, F> {
+        self.program
+            .gathered(need)
+            .iter()
+            .filter_map(move |member| Some((member.value, reg.sub_reg(member.idx)?)))
     }
 
     /// The register of its pool in which `need` finds each member, if those are in their `home`s.
     #[inline]
-    pub(super) fn gathered_in(&self, need: &Need<F>, home: impl Fn(Value) -> Option<F::Reg>) -> Option<F::Reg> {
+    pub(super) fn gathered_in(
+        &self,
+        need: &Need<F>,
+        home: impl Fn(Value) -> Option<F::Reg>,
+    ) -> Option<F::Reg> {
         let first = self.program.gathered(need).first()?;
         let reg = self.holder(need, first.idx, home(first.value)?)?;
         self.lanes_of(need, reg).all(|(value, lane)| home(value) == Some(lane)).then_some(reg)
@@ -27,7 +38,9 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     fn holder(&self, need: &Need<F>, idx: F::SubIdx, part: F::Reg) -> Option<F::Reg> {
         let (pool, class) = (&self.pools[need.pool], self.program.values.infos[need.named].class);
         let of_class = part.matching_super_reg(idx, class).filter(|reg| pool.contains(*reg));
-        of_class.or_else(|| part.super_regs().find(|reg| pool.contains(*reg) && reg.sub_reg(idx) == Some(part)))
+        of_class.or_else(|| {
+            part.super_regs().find(|reg| pool.contains(*reg) && reg.sub_reg(idx) == Some(part))
+        })
     }
 
     /// Whether two claims that overlap want the same wherever they do. One of them gathers.
@@ -35,8 +48,12 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         claims.sort_by_key(|(need, _)| !need.is_gather());
         let [(gather, ours), (other, theirs)] = claims;
         self.lanes_of(gather, ours.reg).all(|(value, lane)| match other.reads {
-            Some(piece) => !lane.overlaps(theirs.reg) || (piece.root, theirs.anchor) == (value, Some(lane)),
-            None => self.lanes_of(other, theirs.reg).all(|its| !lane.overlaps(its.1) || its == (value, lane)),
+            Some(piece) => {
+                !lane.overlaps(theirs.reg) || (piece.root, theirs.anchor) == (value, Some(lane))
+            }
+            None => self
+                .lanes_of(other, theirs.reg)
+                .all(|its| !lane.overlaps(its.1) || its == (value, lane)),
         })
     }
 
@@ -49,14 +66,20 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
                 let owner = lane.units().find_map(|unit| self.residents.owner(unit.id()));
                 let in_the_way = owner.filter(|owner| *owner != value);
                 // A wide value is likely to push others aside in its turn.
-                moves += in_the_way.map_or(0, |owner| if self.residents.now(owner) == Some(lane) { 1 } else { 2 });
+                moves += in_the_way
+                    .map_or(0, |owner| if self.residents.now(owner) == Some(lane) { 1 } else { 2 });
                 moves += u32::from(self.residents.was(value) != Some(lane));
                 strays += u32::from(self.planned(value, 0) != Some(lane));
             }
             (moves, self.unspent.overlaps(reg), strays)
         };
         let suits = |reg: &F::Reg| self.suits_claims(task, need, Claim { reg: *reg, anchor: None });
-        let reg = self.pools[need.pool].regs.iter().copied().filter(suits).min_by_key(|reg| cost(*reg))?;
+        let reg = self.pools[need.pool]
+            .regs
+            .iter()
+            .copied()
+            .filter(suits)
+            .min_by_key(|reg| cost(*reg))?;
         self.take(task, at, Claim { reg, anchor: None }, Cause::InTheWay);
         Some(())
     }
@@ -64,7 +87,8 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
     /// Lets the members that live on stay in their lanes of `reg`, unless they have a better place.
     pub(super) fn keep_gathered(&mut self, task: &Task<'_, F>, need: &Need<F>, reg: F::Reg) {
         for (value, lane) in self.lanes_of(need, reg) {
-            let is_better = self.residents.now(value).is_none() || self.planned(value, 1) == Some(lane);
+            let is_better =
+                self.residents.now(value).is_none() || self.planned(value, 1) == Some(lane);
             if is_better
                 && !task.kills.contains(&value)
                 && !self.residents.taken.overlaps(lane)

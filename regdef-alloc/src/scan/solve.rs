@@ -176,7 +176,9 @@ impl<F: RegisterFile> Scan<'_, F> {
                 ours.root == theirs.root
                     && (is_anchored || ours == theirs && claim.reg == other.reg)
             });
-            let hold_the_same = hold_the_same || (need.is_gather() || its.is_gather()) && self.agree([(need, claim), (its, other)]);
+            let hold_the_same = hold_the_same
+                || (need.is_gather() || its.is_gather())
+                    && self.agree([(need, claim), (its, other)]);
             let can_share = hold_the_same && !need.is_early_def && !its.is_early_def;
             let are_late_uses = need.is_late_use && its.is_late_use;
             (!(need.is_late() && its.is_late()) || are_late_uses)
@@ -189,8 +191,9 @@ impl<F: RegisterFile> Scan<'_, F> {
     pub(super) fn can_live_in(&self, task: &Task<'_, F>, value: Value, home: F::Reg) -> bool {
         let mut claims = self.claims.iter().zip(task.needs);
         !task.is_clobbered(home)
-            && claims
-                .all(|(claim, need)| claim.is_none_or(|it| self.leaves_alone(need, it, value, home)))
+            && claims.all(|(claim, need)| {
+                claim.is_none_or(|it| self.leaves_alone(need, it, value, home))
+            })
     }
 
     fn claim_any(&mut self, task: &Task<'_, F>, at: usize) -> Option<()> {
@@ -427,13 +430,23 @@ impl<F: RegisterFile> Scan<'_, F> {
 
     /// Whether `claim` lets `value` be in `home` all through the op.
     #[inline]
-    fn leaves_alone(&self, need: &Need<F>, claim: Claim<F::Reg>, value: Value, home: F::Reg) -> bool {
+    fn leaves_alone(
+        &self,
+        need: &Need<F>,
+        claim: Claim<F::Reg>,
+        value: Value,
+        home: F::Reg,
+    ) -> bool {
         if !claim.reg.overlaps(home) {
             return true;
         }
         if need.is_gather() {
-            return self.lanes_of(need, claim.reg).all(|(member, lane)| !lane.overlaps(home) || (member, lane) == (value, home));
+            return self
+                .lanes_of(need, claim.reg)
+                .all(|(member, lane)| !lane.overlaps(home) || (member, lane) == (value, home));
         }
-        need.writes.is_none() && need.reads.is_some_and(|piece| piece.root == value) && claim.anchor == Some(home)
+        need.writes.is_none()
+            && need.reads.is_some_and(|piece| piece.root == value)
+            && claim.anchor == Some(home)
     }
 }

@@ -149,7 +149,11 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
             true => !part.is_scalable() && !must_be_extended(part),
             false => is_made_of_members(whole, part),
         };
-        if !is_apart || is_spread(class) || remat.is_some() || self.values.is_divisible(root, self.pools) {
+        if !is_apart
+            || is_spread(class)
+            || remat.is_some()
+            || self.values.is_divisible(root, self.pools)
+        {
             return None;
         }
         let class = self.pools.class_of_parts(pool, idx)?;

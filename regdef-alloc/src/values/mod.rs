@@ -190,7 +190,8 @@ impl<F: RegisterFile> Values<F> {
             Info::new(class, pool, value, pools[pool].is_vector)
         };
         let infos = ids(Value(0)..Value::at(function.value_count())).map(info).collect();
-        let values = Self { infos, handovers: Vec::new(), labels: Vec::new(), named_parts: BTreeMap::new() };
+        let values =
+            Self { infos, handovers: Vec::new(), labels: Vec::new(), named_parts: BTreeMap::new() };
         let mut reader = Reader { function, flow, pools, values };
         flow.nodes.ids().try_for_each(|node| reader.define_all(node))?;
         flow.nodes.ids().try_for_each(|node| reader.use_all(node))?;
@@ -200,7 +201,8 @@ impl<F: RegisterFile> Values<F> {
         labelled.sort_unstable();
         labelled.dedup();
         let mut values = reader.values;
-        let labels = |value| values.pieces(value).map(move |piece| Label { value, part: None, piece });
+        let labels =
+            |value| values.pieces(value).map(move |piece| Label { value, part: None, piece });
         values.labels = labelled.into_iter().flat_map(labels).collect();
         Ok(values)
     }
@@ -212,7 +214,13 @@ impl<F: RegisterFile> Values<F> {
     }
 
     /// A new value of `class`, which an error calls `named`.
-    pub fn add(&mut self, class: F::Class, pool: PoolId, named: Value, pools: &Pools<'_, F>) -> Value {
+    pub fn add(
+        &mut self,
+        class: F::Class,
+        pool: PoolId,
+        named: Value,
+        pools: &Pools<'_, F>,
+    ) -> Value {
         self.infos.push(Info::new(class, pool, named, pools[pool].is_vector))
     }
 
@@ -239,7 +247,10 @@ impl<F: RegisterFile> Values<F> {
     #[inline]
     pub fn is_divisible(&self, value: Value, pools: &mut Pools<'_, F>) -> bool {
         let Info { class, pool, remat, .. } = self.infos[value];
-        !pools[pool].grains.is_empty() && remat.is_none() && class.bits() == pools[pool].bits && !pools.members(pool).is_empty()
+        !pools[pool].grains.is_empty()
+            && remat.is_none()
+            && class.bits() == pools[pool].bits
+            && !pools.members(pool).is_empty()
     }
 
     /// What holds `value` for an instruction that ends at `point`.

@@ -220,5 +220,10 @@ fn upwards<F: RegisterFile>(stack: &Stack, needs: &Needs<F>, saves: Layout) -> O
     let saves = frame.push(saves)?;
     let bytes = frame.push(Layout { bytes: 0, align: stack.align })?;
     let incoming = -(bytes as i32);
-    Some(Offsets { bytes, slots: incoming + slots as i32, saves: incoming + saves as i32, incoming })
+    Some(Offsets {
+        bytes,
+        slots: incoming + slots as i32,
+        saves: incoming + saves as i32,
+        incoming,
+    })
 }

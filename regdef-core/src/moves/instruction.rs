@@ -149,7 +149,11 @@ impl<F: RegisterFile> Instruction<F> {
     const fn new(dst: Side<F>, src: Side<F>, text: &'static str) -> Self {
         let mut unread = text;
         while let Some((token, rest)) = Token::first(unread) {
-            if let Token::Operand { is_dst, form: Form::Encoding | Form::Position | Form::Part(_) } = token {
+            if let Token::Operand {
+                is_dst,
+                form: Form::Encoding | Form::Position | Form::Part(_),
+            } = token
+            {
                 let side = if is_dst { dst } else { src };
                 assert!(side.class().is_some(), "only a register has parts and an encoding");
             }
@@ -377,7 +381,9 @@ impl<F: RegisterFile> Instruction<F> {
 
     /// Its step on one of its [`lanes`](Self::lanes), unless it cannot have those operands.
     pub fn on_lane(self, dst: F::Reg, src: F::Reg, lane: u32) -> Option<Step<F>> {
-        let fits = lane < self.lanes?.count.into() && self.takes(self.dst, dst) && self.takes(self.src, src);
+        let fits = lane < self.lanes?.count.into()
+            && self.takes(self.dst, dst)
+            && self.takes(self.src, src);
         fits.then_some(Step { dst: dst.into(), src: src.into(), by: self, lane: Some(lane) })
     }
 

@@ -21,7 +21,8 @@ impl Subtarget {
             false => callable,
         };
         let more_waves = (function.waves + 1..=self.max_waves()).rev();
-        let levels = more_waves.filter_map(|waves| self.too_many_for(Function { waves, ..function }));
+        let levels =
+            more_waves.filter_map(|waves| self.too_many_for(Function { waves, ..function }));
         let machine = Machine::new(mover)
             .with_convention(&convention)
             .with_reserved(self.reserved(function)?)
@@ -35,11 +36,22 @@ impl Subtarget {
         let Budget { sgprs, vgprs, agprs } = self.budget(function)?;
         // The budget leaves room for a trap handler, which `occupancy` does not count.
         let is_too_many = |sgprs: &u32| {
-            let usage = Usage { sgprs: sgprs + 1, vcc: true, flat_scratch: function.uses_flat_scratch, ..Usage::default() };
+            let usage = Usage {
+                sgprs: sgprs + 1,
+                vcc: true,
+                flat_scratch: function.uses_flat_scratch,
+                ..Usage::default()
+            };
             self.occupancy(usage) < Some(function.waves)
         };
         let sgprs = (sgprs..).find(is_too_many)?;
         let counts = [(Class::SGPR_32, sgprs), (Class::VGPR_32, vgprs), (Class::AGPR_32, agprs)];
-        Some(counts.into_iter().flat_map(|(class, count)| &class.members()[count as usize..]).copied().collect())
+        Some(
+            counts
+                .into_iter()
+                .flat_map(|(class, count)| &class.members()[count as usize..])
+                .copied()
+                .collect(),
+        )
     }
 }

@@ -39,7 +39,11 @@ fn refusal(machine: &Machine<Amdgpu>, text: &str) -> ErrorKind<Amdgpu> {
 }
 
 fn usage(allocation: &Allocation<Amdgpu>) -> Usage {
-    Reg::all().iter().copied().filter(|reg| reg.bits() == 32 && allocation.used().overlaps(*reg)).collect()
+    Reg::all()
+        .iter()
+        .copied()
+        .filter(|reg| reg.bits() == 32 && allocation.used().overlaps(*reg))
+        .collect()
 }
 
 /// Scalars are spilled under one mask, and reloaded under another.
@@ -65,7 +69,10 @@ fn a_scalar_is_spilled_to_a_lane_whatever_the_mask_is() {
 
         let naive = Allocator::new(&one_lane_machine(&machine)).run(&draft.body).unwrap();
         assert!(has(&naive, "v_readfirstlane_b32"));
-        assert_eq!(check(&machine, &draft.body, &naive).unwrap_err().kind, CheckErrorKind::WrongValue);
+        assert_eq!(
+            check(&machine, &draft.body, &naive).unwrap_err().kind,
+            CheckErrorKind::WrongValue
+        );
         assert!((0..20).any(|seed| draft.first_difference(&naive, seed).is_some()));
     }
 }
@@ -77,8 +84,15 @@ fn the_checker_rejects_a_wrong_lane_and_a_shared_register() {
     let vector = draft.body.value(Class::VGPR_32);
     let last = draft.body.push([Operand::def(vector)]);
     let allocation = allocate(&machine, &draft);
-    let spill = (0..).map(Inst).find(|inst| allocation.before(*inst).iter().any(|step| step.lane.is_some())).unwrap();
-    for (lane, kind) in [(Some(63), CheckErrorKind::WrongValue), (Some(64), CheckErrorKind::Lanes), (None, CheckErrorKind::Lanes)] {
+    let spill = (0..)
+        .map(Inst)
+        .find(|inst| allocation.before(*inst).iter().any(|step| step.lane.is_some()))
+        .unwrap();
+    for (lane, kind) in [
+        (Some(63), CheckErrorKind::WrongValue),
+        (Some(64), CheckErrorKind::Lanes),
+        (None, CheckErrorKind::Lanes),
+    ] {
         let mut damaged = allocation.clone();
         damaged.before_mut(spill)[0].lane = lane;
         assert_eq!(check(&machine, &draft.body, &damaged).unwrap_err().kind, kind);
@@ -102,7 +116,9 @@ fn value_that_changes_its_register(is_declared: bool) -> (Draft, Block) {
     draft.jump(join, &[other]);
     draft.body.start(join);
     draft.restore(saved);
-    draft.body.push([Operand::read(value).fixed(Reg::VGPR1), Operand::read(param).fixed(Reg::VGPR0)]);
+    draft
+        .body
+        .push([Operand::read(value).fixed(Reg::VGPR1), Operand::read(param).fixed(Reg::VGPR0)]);
     let skip = draft.body.successors(Block(0))[1];
     (draft, skip)
 }
@@ -111,11 +127,15 @@ fn value_that_changes_its_register(is_declared: bool) -> (Draft, Block) {
 fn no_vector_move_lands_on_the_edge_that_skips_an_if() {
     let machine = kernel("gfx900", 1);
     let [(draft, skip), (bare, _)] = [true, false].map(value_that_changes_its_register);
-    let on_the_edge = |allocation: &Allocation<Amdgpu>| allocation.before(draft.body.insts(skip).start).len();
+    let on_the_edge =
+        |allocation: &Allocation<Amdgpu>| allocation.before(draft.body.insts(skip).start).len();
     let allocation = allocate(&machine, &draft);
     assert_eq!((on_the_edge(&allocation), allocation.steps().len()), (0, 1));
     assert!(draft.body.to_string().contains("waiting"));
-    assert_eq!(draft.body.to_string().parse::<Body<Amdgpu>>().unwrap().waiting_successor(Block(0)), Some(1));
+    assert_eq!(
+        draft.body.to_string().parse::<Body<Amdgpu>>().unwrap().waiting_successor(Block(0)),
+        Some(1)
+    );
 
     // For one lane, the edge is as good a place as any.
     let mut bare = bare;
@@ -143,7 +163,11 @@ fn a_kernel_spills_through_its_own_descriptor() {
     let descriptor = gfx900.fixed_registers(function).unwrap().scratch_descriptor.unwrap();
     assert_eq!(allocation.regs(Inst(0)), [Reg::SGPR0_SGPR1_SGPR2_SGPR3]);
     assert_eq!(allocation.steps().len(), 2);
-    assert!(code(&allocation).iter().all(|line| line.ends_with(&format!("off, {descriptor}, 0 offset:0"))));
+    assert!(
+        code(&allocation)
+            .iter()
+            .all(|line| line.ends_with(&format!("off, {descriptor}, 0 offset:0")))
+    );
 }
 
 fn vectors_across_a_call(name: &str, count: usize) -> Draft {
@@ -159,7 +183,8 @@ fn vectors_across_a_call(name: &str, count: usize) -> Draft {
 fn the_slots_of_a_function_that_calls_lie_past_its_arguments_in_its_own_frame() {
     let gfx900 = subtarget("gfx900");
     let (convention, mode) = (amdgpu::abi::function(gfx900), gfx900.mode());
-    let plain = Machine::new(Mover::new(amdgpu::moves::all(gfx900), mode)).with_convention(convention);
+    let plain =
+        Machine::new(Mover::new(amdgpu::moves::all(gfx900), mode)).with_convention(convention);
     let mut draft = vectors_across_a_call("gfx900", 113);
     draft.body.reserve_stack(12);
     for machine in [plain, gfx900.machine(amdgpu::Function::callable(1)).unwrap()] {
@@ -171,9 +196,15 @@ fn the_slots_of_a_function_that_calls_lie_past_its_arguments_in_its_own_frame() 
         assert!(frame.saves().any(|save| save.reg == Reg::SGPR33));
 
         for inst in draft.body.insts(Block(0)) {
-            allocation.before_mut(inst).iter_mut().for_each(|step| step.by = step.by.replacing(Reg::SGPR33, Reg::SGPR32));
+            allocation
+                .before_mut(inst)
+                .iter_mut()
+                .for_each(|step| step.by = step.by.replacing(Reg::SGPR33, Reg::SGPR32));
         }
-        assert_eq!(check(&machine, &draft.body, &allocation).unwrap_err().kind, CheckErrorKind::Step);
+        assert_eq!(
+            check(&machine, &draft.body, &allocation).unwrap_err().kind,
+            CheckErrorKind::Step
+        );
     }
 }
 
@@ -189,7 +220,8 @@ fn a_function_saves_all_the_lanes_of_its_spilled_scalars() {
     assert_eq!((lanes.reg, lanes.save.map(|slot| slot.bytes)), (Reg::VGPR40, Some(4)));
 
     // With 24 VGPRs, a call clobbers them all.
-    let error = Allocator::new(&gfx900.machine(amdgpu::Function::callable(10)).unwrap()).run(&draft.body);
+    let error =
+        Allocator::new(&gfx900.machine(amdgpu::Function::callable(10)).unwrap()).run(&draft.body);
     assert_eq!(error.unwrap_err().kind, ErrorKind::NoLanes(1));
 }
 
@@ -202,7 +234,10 @@ fn a_pair_is_even_on_gfx90a() {
     draft.body.push([Operand::read(values[0]).fixed(Reg::VGPR0), Operand::read(values[1])]);
     let [odd, even] = ["gfx900", "gfx90a"].map(|name| allocate(&kernel(name, 1), &draft));
     assert_eq!([odd.regs(def), even.regs(def)], [[Reg::VGPR1_VGPR2], [Reg::VGPR2_VGPR3]]);
-    assert_eq!(check(&kernel("gfx90a", 1), &draft.body, &odd).unwrap_err().kind, CheckErrorKind::Constraint);
+    assert_eq!(
+        check(&kernel("gfx90a", 1), &draft.body, &odd).unwrap_err().kind,
+        CheckErrorKind::Constraint
+    );
 }
 
 #[test]
@@ -216,7 +251,10 @@ fn no_value_gets_a_register_that_no_move_reaches() {
 fn half_a_vgpr_moves() {
     for (name, text) in [
         ("gfx1100", "v_mov_b16 v1.l, v0.h"),
-        ("gfx900", "v_mov_b32_sdwa v1, v0 dst_sel:WORD_0 dst_unused:UNUSED_PRESERVE src0_sel:WORD_1"),
+        (
+            "gfx900",
+            "v_mov_b32_sdwa v1, v0 dst_sel:WORD_0 dst_unused:UNUSED_PRESERVE src0_sel:WORD_1",
+        ),
     ] {
         let mut draft = Draft::new(subtarget(name).wave(), true);
         let half = draft.body.value(Class::VGPR_16);
@@ -233,7 +271,9 @@ fn vgprs_are_spilled_to_agprs_before_memory() {
     read_each(&mut draft, &values);
     let allocation = allocate(&kernel("gfx908", 10), &draft);
     assert!(has(&allocation, "v_accvgpr_write_b32") && allocation.stack().is_empty());
-    assert!(!allocate(&kernel("gfx908", 10).with_budget(Class::AGPR_32, 2), &draft).stack().is_empty());
+    assert!(
+        !allocate(&kernel("gfx908", 10).with_budget(Class::AGPR_32, 2), &draft).stack().is_empty()
+    );
 }
 
 #[test]
@@ -249,7 +289,8 @@ fn only_the_live_part_of_a_tuple_is_spilled() {
     draft.body.label(tuple);
     let allocation = allocate(&kernel("gfx900", 1), &draft);
     assert_eq!((allocation.steps().len(), allocation.stack().len()), (2, 4));
-    let stored = allocation.locations().iter().find(|location| matches!(location.place, Source::Slot(_)));
+    let stored =
+        allocation.locations().iter().find(|location| matches!(location.place, Source::Slot(_)));
     assert_eq!(stored.unwrap().part, Some(SubIdx::sub2));
 }
 
@@ -275,12 +316,15 @@ fn a_register_that_costs_a_wave_is_taken_only_to_avoid_a_spill() {
         let values = Vec::from_iter((0..singles).map(|_| draft.body.value(Class::VGPR_32)));
         let regs = Class::VGPR_32.members().iter().skip(1).step_by(2);
         let fixed = values.iter().zip(regs.map(Some).take(12).chain([None; 24]));
-        draft.body.push(fixed.map(|(value, reg)| reg.into_iter().copied().fold(Operand::def(*value), Operand::fixed)));
+        draft.body.push(fixed.map(|(value, reg)| {
+            reg.into_iter().copied().fold(Operand::def(*value), Operand::fixed)
+        }));
         let pair = draft.define(Class::VReg_64, &[]);
         read_each(&mut draft, &[&[pair], &values[..]].concat());
         draft
     };
-    let [fitting, too_many] = [12, 23].map(|singles| allocate(&kernel("gfx900", 1), &draft(singles)));
+    let [fitting, too_many] =
+        [12, 23].map(|singles| allocate(&kernel("gfx900", 1), &draft(singles)));
     assert_eq!([&fitting, &too_many].map(|it| gfx900.occupancy(usage(it))), [Some(10), Some(9)]);
     assert!(too_many.stack().is_empty());
     assert!(fitting.steps().iter().all(|step| matches!(step.dst, Place::Reg(_))));
@@ -291,10 +335,14 @@ fn divergence_that_cannot_be_right_is_refused() {
     let machine = kernel("gfx900", 1);
     let fork = "block0:\nop def v0:VGPR_32\nop clobbers mask\nedge block1\nedge block2 waiting\n";
     // The wave would have to go from one arm to the other, and the graph has no such edge.
-    let diamond = "block1:\nop\nedge block3\nblock2:\nop clobbers mask\nop\nedge block3\nblock3:\nop";
+    let diamond =
+        "block1:\nop\nedge block3\nblock2:\nop clobbers mask\nop\nedge block3\nblock3:\nop";
     assert_eq!(refusal(&machine, &format!("{fork}{diamond}")), ErrorKind::NoRejoin);
     let arms = "block1:\nop\nedge block3\nblock2:\nop\nedge block3\nblock3:\n";
-    assert_eq!(refusal(&machine, &format!("{fork}{arms}op\nedge block4\nblock4:\nop")), ErrorKind::NoRejoin);
+    assert_eq!(
+        refusal(&machine, &format!("{fork}{arms}op\nedge block4\nblock4:\nop")),
+        ErrorKind::NoRejoin
+    );
     let too_soon = format!("{fork}{arms}op use v0\nop clobbers mask\nop");
     assert_eq!(refusal(&machine, &too_soon), ErrorKind::LanesWaiting);
     assert_eq!(refusal(&one_lane_machine(&machine), &too_soon), ErrorKind::NoMask);

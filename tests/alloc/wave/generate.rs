@@ -24,9 +24,14 @@ impl Draft {
     }
 
     /// The first instruction at which a lane of the model reads a wrong value.
-    pub fn first_difference(&self, allocation: &regdef_alloc::Allocation<Amdgpu>, seed: u64) -> Option<Inst> {
+    pub fn first_difference(
+        &self,
+        allocation: &regdef_alloc::Allocation<Amdgpu>,
+        seed: u64,
+    ) -> Option<Inst> {
         let meaning = |inst| self.meanings.get(&inst).copied().unwrap_or(Meaning::Hash);
-        Kernel { function: &self.body, meaning: &meaning, wave: self.wave }.first_difference(allocation, seed)
+        Kernel { function: &self.body, meaning: &meaning, wave: self.wave }
+            .first_difference(allocation, seed)
     }
 
     pub fn define(&mut self, class: Class, uses: &[Value]) -> Value {
@@ -39,9 +44,12 @@ impl Draft {
 
     fn push(&mut self, meaning: Meaning, uses: &[Value], class: Option<Class>) -> Vec<Value> {
         let defs = Vec::from_iter(class.map(|class| self.body.value(class)));
-        let operands = uses.iter().copied().map(Operand::read).chain(defs.iter().copied().map(Operand::def));
+        let operands =
+            uses.iter().copied().map(Operand::read).chain(defs.iter().copied().map(Operand::def));
         let inst = match meaning {
-            Meaning::SetMask(..) => self.body.push_clobbering(operands, &UnitSet::from([self.wave.exec()])),
+            Meaning::SetMask(..) => {
+                self.body.push_clobbering(operands, &UnitSet::from([self.wave.exec()]))
+            }
             _ => self.body.push(operands),
         };
         self.meanings.insert(inst, meaning);
@@ -58,12 +66,17 @@ impl Draft {
 
     /// Keeps the lanes of `condition`, and gives the mask as it was.
     pub fn narrow(&mut self, condition: Value) -> Value {
-        self.push(Meaning::SetMask(|a, b| a & b, MASK_AND_USE), &[condition], Some(self.mask_class()))[0]
+        self.push(
+            Meaning::SetMask(|a, b| a & b, MASK_AND_USE),
+            &[condition],
+            Some(self.mask_class()),
+        )[0]
     }
 
     /// Switches the lanes of `saved` on, and gives the mask as it was.
     pub fn restore(&mut self, saved: Value) -> Value {
-        self.push(Meaning::SetMask(|a, b| a | b, MASK_AND_USE), &[saved], Some(self.mask_class()))[0]
+        self.push(Meaning::SetMask(|a, b| a | b, MASK_AND_USE), &[saved], Some(self.mask_class()))
+            [0]
     }
 
     fn switch_off(&mut self, lanes: Value) {
@@ -77,7 +90,11 @@ impl Draft {
 
     pub fn waiting_edge(&mut self, to: Block, arguments: &[Value]) {
         let arguments = arguments.iter().copied();
-        if self.is_declared { self.body.waiting_edge(to, arguments) } else { self.body.edge(to, arguments) }
+        if self.is_declared {
+            self.body.waiting_edge(to, arguments)
+        } else {
+            self.body.edge(to, arguments)
+        }
     }
 
     /// Ends a divergent branch, whose waiting lanes take `arguments` to `join`. It starts the other arm.
@@ -104,7 +121,12 @@ pub fn kernel(subtarget: Subtarget, dice: &mut Dice, is_declared: bool) -> Draft
     let vectors = [32, 32, 32, 64, 64, 128].map(|bits| subtarget.class(Kind::Vgpr, bits));
     let others = [Class::VGPR_16, Class::SGPR_32, Class::SGPR_32, Class::SGPR_64, Class::SGPR_128];
     let classes = vectors.into_iter().flatten().chain(others).collect();
-    let mut generator = Generator { draft: Draft::new(subtarget.wave(), is_declared), dice, classes, known: Vec::new() };
+    let mut generator = Generator {
+        draft: Draft::new(subtarget.wave(), is_declared),
+        dice,
+        classes,
+        known: Vec::new(),
+    };
     generator.draft.body.push([]);
     generator.statements(3);
     generator.plain();
@@ -127,7 +149,9 @@ impl Generator<'_> {
 
     /// A known value that `suits`, or else a new one of `class`.
     fn old_value(&mut self, class: Class, suits: impl Fn(Class) -> bool) -> Value {
-        let fit = Vec::from_iter(self.known.iter().rev().copied().filter(|value| suits(self.class(*value))).take(10));
+        let fit = Vec::from_iter(
+            self.known.iter().rev().copied().filter(|value| suits(self.class(*value))).take(10),
+        );
         if !fit.is_empty() {
             return self.dice.pick(&fit);
         }
@@ -169,8 +193,10 @@ impl Generator<'_> {
             let part = (words > 1 && self.dice.chance(40)).then(|| word(self.dice.below(words)));
             operands.push(part.into_iter().fold(Operand::read(value), Operand::part));
         }
-        let is_tied = operands.first().is_some_and(|first| first.part.is_none()) && self.dice.chance(15);
-        let class = if is_tied { self.class(operands[0].value) } else { self.dice.pick(&self.classes) };
+        let is_tied =
+            operands.first().is_some_and(|first| first.part.is_none()) && self.dice.chance(15);
+        let class =
+            if is_tied { self.class(operands[0].value) } else { self.dice.pick(&self.classes) };
         let value = self.draft.body.value(class);
         operands.push(if is_tied { Operand::def(value).tied(0) } else { Operand::def(value) });
         self.draft.body.push(operands);
@@ -182,7 +208,10 @@ impl Generator<'_> {
         match (class.bits(), class.is(Kind::Vgpr)) {
             (32, true) => (Class::VGPR_16, vec![SubIdx::lo16, SubIdx::hi16]),
             (..=32, _) => (class, Vec::new()),
-            (bits, is_vector) => (if is_vector { Class::VGPR_32 } else { Class::SGPR_32 }, (0..bits as usize / 32).map(word).collect()),
+            (bits, is_vector) => (
+                if is_vector { Class::VGPR_32 } else { Class::SGPR_32 },
+                (0..bits as usize / 32).map(word).collect(),
+            ),
         }
     }
 
@@ -218,7 +247,8 @@ impl Generator<'_> {
     }
 
     fn params(&mut self) -> Vec<Value> {
-        let classes = Vec::from_iter((0..self.dice.below(4)).map(|_| self.dice.pick(&self.classes)));
+        let classes =
+            Vec::from_iter((0..self.dice.below(4)).map(|_| self.dice.pick(&self.classes)));
         classes.into_iter().map(|class| self.draft.body.value(class)).collect()
     }
 
@@ -256,7 +286,8 @@ impl Generator<'_> {
         let done = self.draft.restore(saved);
         if has_else {
             let params = self.params();
-            let (arguments, join) = (self.arguments(&params), self.draft.body.block(params.clone()));
+            let (arguments, join) =
+                (self.arguments(&params), self.draft.body.block(params.clone()));
             self.draft.switch_off(done);
             self.draft.diverge(join, &arguments);
             self.arm(depth, join, &params);
@@ -306,7 +337,11 @@ impl Generator<'_> {
         self.statements(depth);
         let (results, again) = (self.params(), self.arguments(&params));
         let (passed, leaving) = (self.arguments(&results), self.condition());
-        let left = self.draft.logic(|a, b| a | b, [Input::Operand(0), Input::Operand(1)], &[leaving, left]);
+        let left = self.draft.logic(
+            |a, b| a | b,
+            [Input::Operand(0), Input::Operand(1)],
+            &[leaving, left],
+        );
         self.draft.switch_off(left);
         let (back, exit) = (self.draft.body.block([]), self.draft.body.block(results.clone()));
         self.draft.body.edge(back, []);
@@ -326,5 +361,8 @@ fn word(nth: usize) -> SubIdx {
 pub fn machine(subtarget: Subtarget, is_tight: bool) -> regdef_alloc::Machine<Amdgpu> {
     let machine = subtarget.machine(amdgpu::Function::kernel(1)).unwrap();
     let budgets = [(Class::VGPR_32, 18), (Class::AGPR_32, 5), (Class::SGPR_32, 16)];
-    budgets.into_iter().filter(|_| is_tight).fold(machine, |machine, (class, count)| machine.with_budget(class, count))
+    budgets
+        .into_iter()
+        .filter(|_| is_tight)
+        .fold(machine, |machine, (class, count)| machine.with_budget(class, count))
 }

@@ -17,8 +17,13 @@ fn subtarget(name: &str) -> Subtarget {
 }
 
 /// Allocates `draft`, which must pass the checker and run on the model.
-fn prove(allocator: &mut Allocator<'_, Amdgpu>, machine: &Machine<Amdgpu>, draft: &Draft) -> Allocation<Amdgpu> {
-    let allocation = allocator.run(&draft.body).unwrap_or_else(|error| panic!("{error}\n{}", draft.body));
+fn prove(
+    allocator: &mut Allocator<'_, Amdgpu>,
+    machine: &Machine<Amdgpu>,
+    draft: &Draft,
+) -> Allocation<Amdgpu> {
+    let allocation =
+        allocator.run(&draft.body).unwrap_or_else(|error| panic!("{error}\n{}", draft.body));
     let story = || listing(&draft.body, Some(&allocation));
     assert_eq!(check(machine, &draft.body, &allocation), Ok(()), "{}", story());
     for seed in 0..3 {
@@ -51,7 +56,11 @@ fn try_kernels(name: &str) {
         let machine = generate::machine(subtarget, is_tight);
         let mut allocator = Allocator::new(&machine);
         for seed in 0..support::sample(if is_tight { 48 } else { 16 }).into() {
-            let allocation = prove(&mut allocator, &machine, &generate::kernel(subtarget, &mut Dice(seed), true));
+            let allocation = prove(
+                &mut allocator,
+                &machine,
+                &generate::kernel(subtarget, &mut Dice(seed), true),
+            );
             in_lanes += allocation.lane_registers().len();
             in_memory += allocation.stack().len();
         }
@@ -82,7 +91,8 @@ fn the_model_and_the_checker_catch_an_allocator_that_sees_one_lane() {
     let mut allocator = Allocator::new(&naive);
     let mut caught = 0;
     for seed in 0..8 {
-        let [declared, bare] = [true, false].map(|it| generate::kernel(subtarget, &mut Dice(seed), it));
+        let [declared, bare] =
+            [true, false].map(|it| generate::kernel(subtarget, &mut Dice(seed), it));
         let allocation = allocator.run(&bare.body).unwrap();
         if (0..3).any(|seed| declared.first_difference(&allocation, seed).is_some()) {
             caught += 1;
@@ -100,7 +110,8 @@ fn a_kernel_that_does_not_say_how_it_diverges_is_right_or_refused() {
     let mut allocator = Allocator::new(&machine);
     let (mut right, mut refused) = (0, 0);
     for seed in 0..24 {
-        let [declared, bare] = [true, false].map(|it| generate::kernel(subtarget, &mut Dice(seed), it));
+        let [declared, bare] =
+            [true, false].map(|it| generate::kernel(subtarget, &mut Dice(seed), it));
         match allocator.run(&bare.body) {
             Ok(allocation) => {
                 assert_eq!(check(&machine, &bare.body, &allocation), Ok(()));

@@ -74,8 +74,12 @@ fn cells_of(part: Option<SubIdx>, len: usize) -> Range<usize> {
 
 fn addresses(place: Source<Amdgpu>) -> Vec<u64> {
     match place {
-        Source::Reg(reg) => reg.storage().flat_map(|bits| bits.step_by(16)).map(|bit| u64::from(bit / 16)).collect(),
-        Source::Slot(slot) => (u64::from(slot.offset) / 2..slot.end() / 2).map(|at| 1 << 32 | at).collect(),
+        Source::Reg(reg) => {
+            reg.storage().flat_map(|bits| bits.step_by(16)).map(|bit| u64::from(bit / 16)).collect()
+        }
+        Source::Slot(slot) => {
+            (u64::from(slot.offset) / 2..slot.end() / 2).map(|at| 1 << 32 | at).collect()
+        }
         Source::Constant(_) => Vec::new(),
     }
 }
@@ -104,7 +108,11 @@ impl Run<'_> {
                     _ => self.evaluate(inst, self.mask | arrived),
                 }
                 if self.sets_mask(inst) && arrived != 0 {
-                    assert_eq!(self.mask, before | std::mem::take(&mut arrived), "{inst} should rejoin");
+                    assert_eq!(
+                        self.mask,
+                        before | std::mem::take(&mut arrived),
+                        "{inst} should rejoin"
+                    );
                 }
             }
             let successors = function.successors(block);
@@ -171,7 +179,9 @@ impl Run<'_> {
     /// Gives the parameters their arguments in the lanes of `mask`, and in the scalars if `is_wave`.
     fn pass(&mut self, block: Block, nth: usize, mask: u64, is_wave: bool) {
         let function = self.kernel.function;
-        let passed = Vec::from_iter(function.arguments(block, nth).iter().map(|value| self.value(*value, None)));
+        let passed = Vec::from_iter(
+            function.arguments(block, nth).iter().map(|value| self.value(*value, None)),
+        );
         for (&param, cells) in function.params(function.successors(block)[nth]).iter().zip(passed) {
             if is_wave || self.has_lanes(param) {
                 self.set_value(param, &cells, mask);
@@ -198,24 +208,38 @@ impl Run<'_> {
         }
         for source in uses {
             let at = cells_of(source.at, cells.len());
-            cells[at].iter_mut().zip(self.value(source.value, source.part)).for_each(|(cell, given)| *cell = given);
+            cells[at]
+                .iter_mut()
+                .zip(self.value(source.value, source.part))
+                .for_each(|(cell, given)| *cell = given);
         }
         self.set_value(def.value, &cells, mask);
     }
 
     fn cell(&mut self, address: u64) -> &mut Cell<u16> {
-        self.storage.entry(address).or_insert_with(|| std::array::from_fn(|lane| mix(address, lane as u64) as u16))
+        self.storage
+            .entry(address)
+            .or_insert_with(|| std::array::from_fn(|lane| mix(address, lane as u64) as u16))
     }
 
     fn read(&mut self, place: Source<Amdgpu>, len: usize) -> Vec<Cell<u16>> {
         match place {
-            Source::Constant(bits) => (0..len as u32).map(|at| [bits.unbounded_shr(16 * at) as u16; 64]).collect(),
-            _ => addresses(place).into_iter().take(len).map(|address| *self.cell(address)).collect(),
+            Source::Constant(bits) => {
+                (0..len as u32).map(|at| [bits.unbounded_shr(16 * at) as u16; 64]).collect()
+            }
+            _ => {
+                addresses(place).into_iter().take(len).map(|address| *self.cell(address)).collect()
+            }
         }
     }
 
     /// Writes the lanes of `mask`, or all of a scalar.
-    fn write(&mut self, place: Place<Amdgpu>, cells: impl IntoIterator<Item = Cell<u16>>, mask: u64) {
+    fn write(
+        &mut self,
+        place: Place<Amdgpu>,
+        cells: impl IntoIterator<Item = Cell<u16>>,
+        mask: u64,
+    ) {
         let mask = if place.reg().is_none_or(is_vector) { mask } else { u64::MAX };
         for (address, given) in addresses(place.into()).into_iter().zip(cells) {
             let cell = self.cell(address);
@@ -246,7 +270,9 @@ impl Run<'_> {
         match mnemonic {
             "v_writelane_b32" => mask = 1 << lane(),
             "v_readlane_b32" => cells.iter_mut().for_each(|cell| *cell = [cell[lane()]; 64]),
-            "v_readfirstlane_b32" => cells.iter_mut().for_each(|cell| *cell = [cell[mask.trailing_zeros() as usize % 64]; 64]),
+            "v_readfirstlane_b32" => cells
+                .iter_mut()
+                .for_each(|cell| *cell = [cell[mask.trailing_zeros() as usize % 64]; 64]),
             "v_swap_b32" => {
                 let other = self.read(step.dst.into(), len);
                 self.write(step.src.place().unwrap(), other, mask);
@@ -260,7 +286,9 @@ impl Run<'_> {
 
     fn plain(&mut self, inst: Inst) -> Result<(), Inst> {
         let function = self.kernel.function;
-        let operands = Vec::from_iter(function.operands(inst).iter().copied().zip(self.allocation.places(inst)));
+        let operands = Vec::from_iter(
+            function.operands(inst).iter().copied().zip(self.allocation.places(inst)),
+        );
         let mut hashes = [mix(self.hash, inst.0.into()); 64];
         for (operand, place) in operands.iter().filter(|(operand, _)| !operand.is_def()) {
             let wanted = self.value(operand.value, operand.part);
@@ -278,12 +306,18 @@ impl Run<'_> {
         self.hash = lanes(self.mask).fold(hashes[0], |all, lane| mix(all, hashes[lane]));
         if let Some(clobbers) = function.clobbers(inst) {
             let spoiled = *clobbers & *self.allocation.used();
-            for &reg in Reg::all().iter().take_while(|_| !spoiled.is_empty()).filter(|reg| reg.bits() == 32 && spoiled.overlaps(**reg)) {
+            for &reg in Reg::all()
+                .iter()
+                .take_while(|_| !spoiled.is_empty())
+                .filter(|reg| reg.bits() == 32 && spoiled.overlaps(**reg))
+            {
                 self.write(reg.into(), [[0xdead; 64]; 2], self.mask);
             }
         }
         let result = self.result(inst);
-        for (at, (def, place)) in operands.iter().enumerate().filter(|(_, (operand, _))| operand.is_def()) {
+        for (at, (def, place)) in
+            operands.iter().enumerate().filter(|(_, (operand, _))| operand.is_def())
+        {
             self.define(def, *place, result, &hashes.map(|hash| mix(hash, at as u64)));
         }
         Ok(())
@@ -303,7 +337,10 @@ impl Run<'_> {
         match (self.kernel.meaning)(inst) {
             Meaning::Hash => None,
             // Often all the lanes agree.
-            Meaning::Compare => Some(self.mask & [0, all, self.hash, self.hash, self.hash][(self.hash >> 8) as usize % 5]),
+            Meaning::Compare => Some(
+                self.mask
+                    & [0, all, self.hash, self.hash, self.hash][(self.hash >> 8) as usize % 5],
+            ),
             Meaning::Logic(logic, [a, b]) => Some(logic(input(a), input(b)) & all),
             Meaning::SetMask(logic, [a, b]) => {
                 let new = logic(input(a), input(b)) & all;
@@ -312,11 +349,19 @@ impl Run<'_> {
         }
     }
 
-    fn define(&mut self, def: &Operand<Amdgpu>, place: Place<Amdgpu>, result: Option<u64>, hashes: &Cell<u64>) {
+    fn define(
+        &mut self,
+        def: &Operand<Amdgpu>,
+        place: Place<Amdgpu>,
+        result: Option<u64>,
+        hashes: &Cell<u64>,
+    ) {
         let cell = |at: usize| match (result, self.has_lanes(def.value)) {
             (Some(mask), false) => [Some(mask.unbounded_shr(16 * at as u32) as u16); 64],
             (None, false) => [Some(mix(self.hash ^ hashes[0], at as u64) as u16); 64],
-            (_, true) => std::array::from_fn(|lane| Some(mix(hashes[lane], (64 * at + lane) as u64) as u16)),
+            (_, true) => {
+                std::array::from_fn(|lane| Some(mix(hashes[lane], (64 * at + lane) as u64) as u16))
+            }
         };
         assert!(def.part.is_none(), "the model has no definitions of parts");
         let cells = Vec::from_iter((0..self.len(def.value)).map(cell));

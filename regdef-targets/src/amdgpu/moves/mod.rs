@@ -37,8 +37,10 @@ pub fn of_function(
         true => fixed.scratch_wave_offset,
         false => fixed.frame_pointer.or(Some(fixed.stack_pointer)),
     };
-    let instructions = choose(subtarget, if base.is_some() { &FROM_A_REGISTER } else { &FROM_ZERO });
-    let (descriptor, base) = (fixed.scratch_descriptor.unwrap_or(DESCRIPTOR), base.unwrap_or(STACK));
+    let instructions =
+        choose(subtarget, if base.is_some() { &FROM_A_REGISTER } else { &FROM_ZERO });
+    let (descriptor, base) =
+        (fixed.scratch_descriptor.unwrap_or(DESCRIPTOR), base.unwrap_or(STACK));
     Some(instructions.map(move |by| by.replacing(DESCRIPTOR, descriptor).replacing(STACK, base)))
 }
 
@@ -60,7 +62,11 @@ fn choose(subtarget: Subtarget, memory: &Memory) -> impl Iterator<Item = I<Amdgp
         GFX12 => (&[BASE, HALVES, SWAP], memory.gfx12, &[]),
         GFX1250 => (&[BASE, LOW_HALVES, SWAP, WIDE_MOVE], memory.gfx1250, &[]),
     };
-    let one_lane = if subtarget.wave() == Wave::W32 { &const { one_lane(32) } } else { &const { one_lane(64) } };
+    let one_lane = if subtarget.wave() == Wave::W32 {
+        &const { one_lane(32) }
+    } else {
+        &const { one_lane(64) }
+    };
     let missing = if subtarget.supports_xnack() { &[] } else { XNACK };
     let all = moves.iter().copied().chain([accesses, of_agprs, one_lane]).flatten();
     all.map(move |instruction| instruction.except(missing))
@@ -117,7 +123,8 @@ const fn halves(class: super::Class) -> [I<Amdgpu>; 2] {
 }
 
 /// From GFX9 on.
-pub const SWAP: &[I<Amdgpu>] = &[I::swap(VGPR_32_Lo256, "v_swap_b32 {dst}, {src}").masked_by(LANES)];
+pub const SWAP: &[I<Amdgpu>] =
+    &[I::swap(VGPR_32_Lo256, "v_swap_b32 {dst}, {src}").masked_by(LANES)];
 
 /// For GFX908 and GFX90A.
 pub const AGPRS: &[I<Amdgpu>] = &[
@@ -136,7 +143,8 @@ pub const PACKED_MOVE: &[I<Amdgpu>] =
 
 /// For gfx942, gfx950 and GFX1250.
 pub const WIDE_MOVE: &[I<Amdgpu>] =
-    &[I::copy(VReg_64_Lo256_Align2, VReg_64_Lo256_Align2, "v_mov_b64 {dst}, {src}").masked_by(LANES)];
+    &[I::copy(VReg_64_Lo256_Align2, VReg_64_Lo256_Align2, "v_mov_b64 {dst}, {src}")
+        .masked_by(LANES)];
 
 /// Where scratch memory is a buffer, which interleaves the lanes word by word.
 pub const BUFFER: &[I<Amdgpu>] = FROM_A_REGISTER.buffer;

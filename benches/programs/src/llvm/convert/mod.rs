@@ -189,7 +189,9 @@ impl<'a, F: RegisterFile> Converter<'a, F> {
         // No copy can be made for lanes that are waiting, so their arguments are put together early too.
         let waiting = (self.dialect.waiting_successor)(block);
         let mut early = HashMap::new();
-        for (to, _) in block.successors.iter().filter(|(to, _)| !is_split(to) || Some(*to) == waiting) {
+        for (to, _) in
+            block.successors.iter().filter(|(to, _)| !is_split(to) || Some(*to) == waiting)
+        {
             early.insert(*to, self.passed(block.label, *to)?);
         }
         self.plain(terminators).with_context(|| format!("at the end of {}", block.label))?;

@@ -101,8 +101,13 @@ impl<F: RegisterFile> Converter<'_, F> {
                 self.held.retain(|(reg, _)| !changed.overlaps(*reg));
                 clobbers = Some(changed - *self.reserved);
             }
-            let mut defined = inst.regs().filter(|(_, reg)| reg.is_def).filter_map(|(_, reg)| self.facts.reg(reg.physical_name()?));
-            if let Some(mask) = self.dialect.mask.filter(|mask| defined.any(|reg| reg.overlaps(*mask))) {
+            let mut defined = inst
+                .regs()
+                .filter(|(_, reg)| reg.is_def)
+                .filter_map(|(_, reg)| self.facts.reg(reg.physical_name()?));
+            if let Some(mask) =
+                self.dialect.mask.filter(|mask| defined.any(|reg| reg.overlaps(*mask)))
+            {
                 clobbers.get_or_insert_default().insert(mask);
             }
             self.add_defs(inst, &mut template, &mut draft)?;

@@ -15,7 +15,10 @@ impl<F: RegisterFile> Converter<'_, F> {
             self.define_constant(dst, number as u64, inst);
             return Ok(());
         }
-        if inst.opcode == "IMPLICIT_DEF" && self.dialect.mask.is_some() && self.is_ours(inst.reg(0)?) {
+        if inst.opcode == "IMPLICIT_DEF"
+            && self.dialect.mask.is_some()
+            && self.is_ours(inst.reg(0)?)
+        {
             let dst = self.destination(inst)?;
             return self.assemble(dst, Vec::new(), inst);
         }

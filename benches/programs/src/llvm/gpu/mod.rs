@@ -62,8 +62,11 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
         .context("the files define no function")?;
     let facts = Facts::<Amdgpu>::parse(&facts::ask(&helper, &first.headers, true)?)?;
 
-    let machine = subtarget.machine(amdgpu::Function::kernel(1)).context("a kernel has no budget")?;
-    let tight = TIGHT.into_iter().fold(machine.clone(), |machine, (class, count)| machine.with_budget(class, count));
+    let machine =
+        subtarget.machine(amdgpu::Function::kernel(1)).context("a kernel has no budget")?;
+    let tight = TIGHT
+        .into_iter()
+        .fold(machine.clone(), |machine, (class, count)| machine.with_budget(class, count));
     let judge = Judge { units: &units, facts: &facts, subtarget, options };
     let (batch, results) = judge.allocate(machine, &folder)?;
     let (_, squeezed) = judge.allocate(tight, &tools::scratch(folder.join("tight"))?)?;
@@ -96,9 +99,14 @@ pub fn judge(sources: &Sources, processor: &str, options: &Options) -> Result<Re
     report.notes.push(format!(
         "{fewer} have fewer waves than greedy's, and {spilling} spill where it does not."
     ));
-    let spills = |allocation: &Allocation<Amdgpu>| !allocation.stack().is_empty() || !allocation.lane_registers().is_empty();
+    let spills = |allocation: &Allocation<Amdgpu>| {
+        !allocation.stack().is_empty() || !allocation.lane_registers().is_empty()
+    };
     let count = squeezed.iter().flatten().filter(|allocation| spills(allocation)).count();
-    report.notes.push(format!("With {} VGPRs and {} SGPRs, {count} spill, and those pass too.", TIGHT[0].1, TIGHT[1].1));
+    report.notes.push(format!(
+        "With {} VGPRs and {} SGPRs, {count} spill, and those pass too.",
+        TIGHT[0].1, TIGHT[1].1
+    ));
     refusals.extend(squeezed.into_iter().filter_map(Result::err));
     if let Some(first) = refusals.first() {
         let count = refusals.len();
@@ -126,12 +134,23 @@ type Allocations = Vec<Result<Allocation<Amdgpu>>>;
 
 impl<'a> Judge<'a> {
     /// Allocates every kernel for `machine`, and fails if any allocation is wrong.
-    fn allocate(&self, machine: Machine<Amdgpu>, folder: &Path) -> Result<(Batch<'a, Amdgpu>, Allocations)> {
+    fn allocate(
+        &self,
+        machine: Machine<Amdgpu>,
+        folder: &Path,
+    ) -> Result<(Batch<'a, Amdgpu>, Allocations)> {
         let wave = self.subtarget.wave();
-        let dialect = Dialect { constant_of, mask: Some(wave.exec()), waiting_successor: control::waiting_successor };
+        let dialect = Dialect {
+            constant_of,
+            mask: Some(wave.exec()),
+            waiting_successor: control::waiting_successor,
+        };
         let mut batch = Batch::new(self.facts, machine, dialect);
         for unit in self.units {
-            unit.ssa.functions.iter().try_for_each(|function| batch.add(function, &unit.functions))?;
+            unit.ssa
+                .functions
+                .iter()
+                .try_for_each(|function| batch.add(function, &unit.functions))?;
         }
         let mut allocations = Vec::new();
         let mut results = batch.jobs.iter().zip(batch.allocate(&Saver::new(folder, self.options))?);
@@ -145,7 +164,8 @@ impl<'a> Judge<'a> {
                         let mut reserved = job.reserved;
                         reserved.extend(allocation.lane_registers().iter().map(|lanes| lanes.reg));
                         let function = rewrite::rewrite(job, &allocation, self.facts, &reserved);
-                        let mut function = function.with_context(|| format!("cannot write {} back", job.function.name))?;
+                        let mut function = function
+                            .with_context(|| format!("cannot write {} back", job.function.name))?;
                         spelling::finish(&mut function, &allocation);
                         functions.push(function);
                         Ok(allocation)
@@ -162,7 +182,9 @@ impl<'a> Judge<'a> {
             }
         }
         let flags = ["-start-after=virtregrewriter,2", "-verify-machineinstrs"];
-        let finished = tools::in_parallel(&written, |path| tools::make(&path.with_extension("s"), &[path], llc(path).args(flags)));
+        let finished = tools::in_parallel(&written, |path| {
+            tools::make(&path.with_extension("s"), &[path], llc(path).args(flags))
+        });
         finished.into_iter().collect::<Result<()>>()?;
         Ok((batch, allocations))
     }

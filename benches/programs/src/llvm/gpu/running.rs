@@ -15,12 +15,19 @@ use regdef_targets::amdgpu::{Amdgpu, Wave};
 const SEEDS: u64 = 6;
 
 pub fn run(job: &Job<'_, Amdgpu>, allocation: &Allocation<Amdgpu>, wave: Wave) -> Result<()> {
-    let meanings = job.converted.sources.iter().map(|source| source.insts.iter().find_map(|inst| meaning(inst, wave)));
+    let meanings = job
+        .converted
+        .sources
+        .iter()
+        .map(|source| source.insts.iter().find_map(|inst| meaning(inst, wave)));
     let meanings = Vec::from_iter(meanings.map(|meaning| meaning.unwrap_or(Meaning::Hash)));
     let meaning = |inst: Inst| meanings[inst.0 as usize];
     let kernel = Kernel { function: &job.converted.body, meaning: &meaning, wave };
     if let Some(inst) = (0..SEEDS).find_map(|seed| kernel.first_difference(allocation, seed)) {
-        bail!("{}: on the model of a wave, a lane reads a wrong value at {inst}", job.function.name);
+        bail!(
+            "{}: on the model of a wave, a lane reads a wrong value at {inst}",
+            job.function.name
+        );
     }
     Ok(())
 }
@@ -34,7 +41,8 @@ fn meaning(inst: &Instruction, wave: Wave) -> Option<Meaning> {
         Name::Virtual(position) => Some(Input::Operand(position.0 as usize)),
         Name::Physical(name) => name.starts_with("exec").then_some(Input::Mask),
     };
-    let name = inst.opcode.trim_end_matches("_term").strip_suffix(&format!("_B{}", wave.lanes()))?;
+    let name =
+        inst.opcode.trim_end_matches("_term").strip_suffix(&format!("_B{}", wave.lanes()))?;
     let (logic, inputs): (fn(u64, u64) -> u64, _) = match name {
         "S_AND" => (|a, b| a & b, [input(1)?, input(2)?]),
         "S_OR" => (|a, b| a | b, [input(1)?, input(2)?]),
@@ -44,5 +52,9 @@ fn meaning(inst: &Instruction, wave: Wave) -> Option<Meaning> {
         "S_MOV" => (|a, _| a, [input(1)?; 2]),
         _ => return None,
     };
-    Some(if writes_exec(inst) { Meaning::SetMask(logic, inputs) } else { Meaning::Logic(logic, inputs) })
+    Some(if writes_exec(inst) {
+        Meaning::SetMask(logic, inputs)
+    } else {
+        Meaning::Logic(logic, inputs)
+    })
 }

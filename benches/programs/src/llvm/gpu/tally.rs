@@ -52,7 +52,11 @@ impl Tally {
     }
 
     /// A scalar that is spilled to a lane counts as a spill, as one that goes to memory does.
-    pub fn of_mir(function: &mir::Function, facts: &Facts<Amdgpu>, reserved: &UnitSet<Amdgpu>) -> Self {
+    pub fn of_mir(
+        function: &mir::Function,
+        facts: &Facts<Amdgpu>,
+        reserved: &UnitSet<Amdgpu>,
+    ) -> Self {
         let mut tally = Self::default();
         for inst in function.insts() {
             let reg = |at| facts.allocatable_reg(inst.reg(at).ok()?.physical_name()?, reserved);
@@ -110,7 +114,8 @@ pub fn row(allocator: &'static str, tallies: &[(&String, Tally)], subtarget: Sub
     let mut costs = Costs::new();
     for (name, Tally { vector_moves, scalar_moves, constants, spills, reloads, .. }) in tallies {
         let site = Site { function: name.to_string(), block: String::new() };
-        *costs.entry(site).or_default() += vector_moves + scalar_moves + constants + spills + reloads;
+        *costs.entry(site).or_default() +=
+            vector_moves + scalar_moves + constants + spills + reloads;
     }
     Row { allocator, figures, costs, times: Vec::new() }
 }

@@ -57,7 +57,11 @@ impl Header {
     /// Declares a new virtual register.
     pub fn add_register(&mut self, class: &str) -> Result<VReg> {
         let all = self.get("registers").to_string();
-        let last = all.rsplit("  - {").next().filter(|_| all.contains('{')).context("the function has no registers")?;
+        let last = all
+            .rsplit("  - {")
+            .next()
+            .filter(|_| all.contains('{'))
+            .context("the function has no registers")?;
         let id = field(last, "id")?.parse::<u32>()? + 1;
         self.set("registers", format!("{all}  - {{ id: {id}, class: {class} }}\n"));
         Ok(VReg(id))

@@ -9,8 +9,8 @@ use super::convert::{Source, WidenedDef};
 use super::facts::{Facts, name_of};
 use super::mir::{self, Instruction, Label, Name, Operand, RegOperand, field};
 use anyhow::{Context, Result};
-use regdef::{UnitSet, moves};
 use regdef::prelude::*;
+use regdef::{UnitSet, moves};
 use regdef_alloc::{Allocation, Block, Edit, Function, Inst, Kind};
 use steps::Frame;
 

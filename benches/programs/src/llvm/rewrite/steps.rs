@@ -71,7 +71,8 @@ impl Frame {
     }
 
     pub fn write<C: Writable>(&self, step: &Step<C>) -> Result<Instruction> {
-        let Spelling { mut text, scale } = C::spelling(&step.by).with_context(|| format!("`{step}` has no spelling"))?;
+        let Spelling { mut text, scale } =
+            C::spelling(&step.by).with_context(|| format!("`{step}` has no spelling"))?;
         if let (Some(dst), Source::Constant(bits)) = (step.dst.reg(), step.src) {
             text = text.replace("{constant}", &C::constant(bits, dst.bits()));
         }
@@ -97,7 +98,8 @@ impl Frame {
                 if step.dst.reg().is_some() { ("load", "from") } else { ("store", "into") };
             let (bits, align) = (8 * slot.bytes, object.align.min(self.stack_align));
             text += &format!(
-                " :: ({verb} (s{bits}) {preposition} {name} + {offset}, basealign {align}{})", C::SLOT_SUFFIX
+                " :: ({verb} (s{bits}) {preposition} {name} + {offset}, basealign {align}{})",
+                C::SLOT_SUFFIX
             );
         }
         Instruction::parse(&text)
