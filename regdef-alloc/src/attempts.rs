@@ -9,6 +9,7 @@ use crate::pools::Pools;
 use crate::trace::trace;
 use crate::{Allocation, Constraint, Error, ErrorKind, Function, Inst, Machine};
 use crate::{coalesce, emit, liveness, plan, program, scan, slots, stores, values};
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::prelude::*;
@@ -54,52 +55,64 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
     ///
     /// If it breaks a rule of [`Function`], or needs a move that the machine lacks.
     pub fn run(&mut self, function: &dyn Function<F>) -> Result<Allocation<F>, Error<F>> {
-        let first = self.without(function, UnitSet::EMPTY)?;
-        let (machine, used) = (self.machine, first.allocation.used());
-        let levels =
-            machine.levels.iter().skip(first.best_level).map(|level| *level - *machine.reserved());
-        for level in levels.take_while(|level| level.intersects(used)) {
+        let mut best = self.without(function, &UnitSet::EMPTY)?;
+        for level in self.levels_to_try(function, &best) {
             trace!("it takes registers that cost a wave, so it is tried without them");
-            if !fixed_regs(function).intersects(&level)
-                && let Ok(next) = self.without(function, level)
-                && next.spills <= first.spills
+            if let Ok(next) = self.without(function, &level)
+                && next.spills <= best.spills
             {
-                return Ok(next.allocation);
+                best = next;
+                break;
             }
         }
-        Ok(first.allocation)
+        Ok(best.allocation)
+    }
+
+    /// What to do without for more waves than `first` has, the most waves first.
+    fn levels_to_try(&self, function: &dyn Function<F>, first: &Attempt<F>) -> Vec<UnitSet<F>> {
+        let levels = self.machine.levels.iter().skip(first.best_level);
+        levels
+            .map(|level| *level - *self.machine.reserved())
+            .take_while(|level| level.intersects(first.allocation.used()))
+            .filter(|level| !fixed_regs(function).intersects(level))
+            .collect()
     }
 
     /// Allocates `function` with none of `excluded`, and finds lanes for its spilled scalars.
     fn without(
         &mut self,
         function: &dyn Function<F>,
-        excluded: UnitSet<F>,
-    ) -> Result<Attempt<F>, Error<F>> {
-        let lanes = self.machine.lanes();
-        let mut terms = Terms { excluded, set_aside: UnitSet::EMPTY, has_lanes: lanes.is_some() };
+        excluded: &UnitSet<F>,
+    ) -> Result<Box<Attempt<F>>, Error<F>> {
+        let has_lanes = self.machine.lanes().is_some();
+        let mut terms = Terms { excluded: *excluded, set_aside: UnitSet::EMPTY, has_lanes };
         let mut count = 0;
         loop {
             let result = self.attempt(function, &terms);
-            let (Err(Error { kind: ErrorKind::NoLanes(needed), .. }), Some(lanes), true) =
-                (&result, lanes, terms.has_lanes)
-            else {
+            let Err(Error { kind: ErrorKind::NoLanes(needed), .. }) = result else { return result };
+            if !terms.has_lanes {
                 return result;
-            };
-            count = (count + 1).max(*needed as usize);
-            let barred =
-                excluded | *self.machine.reserved() | fixed_regs(function) | clobbered(function);
-            let order = lanes.class.order_in(self.machine.mode()).iter().rev();
-            let spare =
-                Vec::from_iter(order.copied().filter(|reg| !barred.overlaps(*reg)).take(count));
-            terms.has_lanes = spare.len() == count;
-            terms.set_aside = if terms.has_lanes { spare[..].into() } else { UnitSet::EMPTY };
+            }
+            count = (count + 1).max(needed as usize);
             trace!("{count} vector registers are needed for the lanes of spilled scalars");
+            self.set_aside(function, count, &mut terms);
             // While the mask stays as it is, a scalar can go to memory through the active lanes.
             if !terms.has_lanes && self.changes_mask(function)? {
                 return result;
             }
         }
+    }
+
+    /// Sets the last `count` vector registers aside, or gives up lanes if there are not so many.
+    fn set_aside(&self, function: &dyn Function<F>, count: usize, terms: &mut Terms<F>) {
+        let machine = self.machine;
+        let barred =
+            terms.excluded | *machine.reserved() | fixed_regs(function) | clobbered(function);
+        let order = machine.lanes().map_or(&[][..], |lanes| lanes.class.order_in(machine.mode()));
+        let free = order.iter().rev().copied().filter(|reg| !barred.overlaps(*reg));
+        let spare = Vec::from_iter(free.take(count));
+        terms.has_lanes = spare.len() == count;
+        terms.set_aside = if terms.has_lanes { spare[..].into() } else { UnitSet::EMPTY };
     }
 
     fn changes_mask(&self, function: &dyn Function<F>) -> Result<bool, Error<F>> {
@@ -111,7 +124,7 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
         &mut self,
         function: &dyn Function<F>,
         terms: &Terms<F>,
-    ) -> Result<Attempt<F>, Error<F>> {
+    ) -> Result<Box<Attempt<F>>, Error<F>> {
         let machine = self.machine;
         let pools = self.pools_without(terms.excluded | terms.set_aside);
         let flow = Flow::of(function, machine.mask())?;
@@ -133,7 +146,7 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
             }
             _ => 0,
         };
-        Ok(Attempt { allocation, spills: slots.count, best_level })
+        Ok(Box::new(Attempt { allocation, spills: slots.count, best_level }))
     }
 
     fn pools_without(&mut self, withheld: UnitSet<F>) -> &mut Pools<'a, F> {

@@ -181,8 +181,11 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
                 continue;
             }
             let (mut weight, mut size, mut is_local, mut is_hinted) = (0.0, 0, true, false);
+            let mut end = 0;
             for id in groups.members(leader).flat_map(|member| ids(liveness.range(member))) {
                 let segment = &liveness.segments[id];
+                end =
+                    end.max(2 * program.chunks[segment.chunk].ops.start.0 + u32::from(segment.to));
                 let accesses = segment.uses.count_ones() + u32::from(segment.start == Start::Def);
                 weight += accesses as f32 * program.chunks[segment.chunk].weight;
                 size += u32::from(segment.to - segment.from);
@@ -205,11 +208,9 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
             }
             let width = if bank.has_tuples { self.pools[groups.pool(leader)].bits } else { 0 };
             let (width, priority) = if bank.has_tuples && !bank.is_tight && !program.has_calls {
-                // All should fit, if the fixed ones and then the long ones are packed first.
-                (
-                    if is_hinted && self.is_fixed_anywhere(leader) { u32::MAX } else { width },
-                    size as f32,
-                )
+                // All should fit. Packed in the order of their ends, the ranges leave few gaps.
+                let is_fixed = is_hinted && self.is_fixed_anywhere(leader);
+                (if is_fixed { u32::MAX } else { width }, end as f32)
             } else {
                 // What is rematerialised needs no store, so it loses less without a register.
                 let share = if program.is_rematerialised(leader) { 0.5 } else { 1.0 };

@@ -25,8 +25,8 @@ const LATER_ROUNDS: usize = 2;
 /// No round is spent on a gain smaller than this, or than this share of the cost.
 const NEGLIGIBLE: f32 = 0.05;
 
-/// The registers for a round are chosen by so many sites, the costliest.
-const SAMPLE: usize = 32;
+/// So many sites, the costliest, are asked first about a register: they soon rule most out.
+const FIRST_ASKED: usize = 32;
 
 /// The memory that splitting keeps from one range to the next.
 pub(super) struct Splitter<R> {
@@ -37,7 +37,7 @@ pub(super) struct Splitter<R> {
     /// The vertices at which each site starts and ends.
     ends: Vec<[Option<Vertex>; 2]>,
     /// Positions of sites, each with what is at stake there.
-    sample: Vec<(usize, f32)>,
+    stakes: Vec<(usize, f32)>,
     best: Answer<R>,
     trial: Answer<R>,
 }
@@ -53,9 +53,9 @@ struct Answer<R> {
 
 impl<R> Default for Splitter<R> {
     fn default() -> Self {
-        let (labelling, vertices, keys, ends, sample) = Default::default();
+        let (labelling, vertices, keys, ends, stakes) = Default::default();
         let answer = || Answer { regs: IdVec::default(), costs: Vec::new(), total: 0.0 };
-        Self { labelling, vertices, keys, ends, sample, best: answer(), trial: answer() }
+        Self { labelling, vertices, keys, ends, stakes, best: answer(), trial: answer() }
     }
 }
 
@@ -172,23 +172,28 @@ impl<F: RegisterFile> Search<'_, '_, '_, F> {
         }
     }
 
-    /// Keeps the sites that have the most at `stake`.
-    fn take_sample(&mut self, stake: impl Fn(&Site<F>, f32) -> f32) {
-        let Splitter { sample, best, .. } = &mut *self.state;
-        let stakes =
-            self.planner.range.sites.iter().zip(&best.costs).map(|(site, cost)| stake(site, *cost));
-        sample.clear();
-        sample.extend(stakes.enumerate().filter(|(_, stake)| *stake > 0.0));
-        if sample.len() > SAMPLE {
-            sample.select_nth_unstable_by(SAMPLE, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-            sample.truncate(SAMPLE);
+    /// Lists the sites that have something at `stake`.
+    fn list_stakes(&mut self, stake: impl Fn(&Site<F>, f32) -> f32) {
+        let Splitter { stakes, best, .. } = &mut *self.state;
+        let sites = self.planner.range.sites.iter().zip(&best.costs);
+        stakes.clear();
+        stakes.extend(
+            sites
+                .map(|(site, cost)| stake(site, *cost))
+                .enumerate()
+                .filter(|(_, stake)| *stake > 0.0),
+        );
+        if stakes.len() > FIRST_ASKED {
+            stakes.select_nth_unstable_by(FIRST_ASKED, |a, b| {
+                b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
+            });
         }
     }
 
-    /// What is at stake in the sites of the sample in which `reg` is blocked, up to `limit`.
+    /// What is at stake in the listed sites in which `reg` is blocked, up to `limit`.
     #[inline]
     fn loss(&self, reg: F::Reg, mut loss: f32, limit: f32) -> f32 {
-        for &(nth, stake) in &self.state.sample {
+        for &(nth, stake) in &self.state.stakes {
             if loss >= limit {
                 break;
             }
@@ -209,7 +214,7 @@ impl<F: RegisterFile> Search<'_, '_, '_, F> {
             // No register is free there.
             _ => 0.0,
         };
-        self.take_sample(stake);
+        self.list_stakes(stake);
         let mut best = [(None, f32::INFINITY); 2];
         for &reg in &planner.pools[planner.range.pool].regs {
             let best = &mut best[usize::from(planner.price(reg) > 0.0)];
@@ -228,8 +233,8 @@ impl<F: RegisterFile> Search<'_, '_, '_, F> {
         let is_new = |site: &Site<F>| {
             site.crowded == 0 && tried[0].is_none_or(|reg| planner.blocked(site, reg) != 0)
         };
-        self.take_sample(|site, cost| if cost > 0.0 && is_new(site) { cost } else { 0.0 });
-        let all: f32 = self.state.sample.iter().map(|(_, stake)| stake).sum();
+        self.list_stakes(|site, cost| if cost > 0.0 && is_new(site) { cost } else { 0.0 });
+        let all: f32 = self.state.stakes.iter().map(|(_, stake)| stake).sum();
         let mut best = [(None, all - NEGLIGIBLE * self.state.best.total.max(1.0)); 2];
         for &reg in planner.pools[planner.range.pool]
             .regs

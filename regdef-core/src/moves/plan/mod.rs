@@ -239,23 +239,16 @@ impl<'a, F: RegisterFile, C: Client<F>> Planner<'a, F, C> {
         self.room.get_or_init(|| {
             let Spare { mut scratch, stack, .. } = self.client.spare();
             let mut slots_end = 0;
-            for place in self.request.iter().flat_map(|it| [Some(it.dst), it.src.place()]).flatten()
-            {
+            for place in self.request.iter().flat_map(|it| [Some(it.dst), it.src.place()]) {
                 match place {
-                    Place::Reg(reg) => scratch -= footprint(reg),
-                    Place::Slot(slot) => slots_end = slot.end().max(slots_end),
+                    Some(Place::Reg(reg)) => scratch -= footprint(reg),
+                    Some(Place::Slot(slot)) => slots_end = slot.end().max(slots_end),
+                    None => {}
                 }
             }
             let dsts = self.request.iter().filter_map(|piece| piece.dst.reg()).collect();
-            Room {
-                dsts,
-                scratch,
-                taken: !scratch,
-                stack,
-                slots_end,
-                parked: 0,
-                is_borrowing: false,
-            }
+            let taken = !scratch;
+            Room { dsts, scratch, taken, stack, slots_end, parked: 0, is_borrowing: false }
         })
     }
 
