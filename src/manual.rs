@@ -12,6 +12,7 @@ pages! {
     algorithms "../docs/algorithms.md"
     calls "../docs/calls.md"
     allocator "../docs/allocator.md"
+    kernels "../docs/kernels.md"
     amdgpu "../docs/amdgpu.md"
     arm "../docs/arm.md"
     command "../docs/command.md"

@@ -1,5 +1,5 @@
 //! Allocates functions that the fuzzer's bytes choose. Each must be allocated, pass the checker, and
-//! run as the interpreter does. Nonsense may be refused instead.
+//! run as the interpreter or the model of a wave does. Nonsense may be refused instead.
 
 #![no_main]
 #![allow(dead_code, reason = "the tests use the rest")]
@@ -12,6 +12,11 @@ mod machines;
 mod nonsense;
 #[path = "../../tests/alloc/run.rs"]
 mod run;
+#[path = "../../tests/alloc/wave"]
+mod wave {
+    pub mod generate;
+    pub mod model;
+}
 #[path = "../../tests/support"]
 mod support {
     pub mod stack;
@@ -66,6 +71,22 @@ fn jobs<F: RegisterFile>(make: impl Fn(bool) -> Target<F>) -> [Job; 2] {
     })
 }
 
+fn kernel_jobs(processor: &str) -> [Job; 2] {
+    let subtarget = processor.parse().unwrap();
+    [false, true].map(|is_tight| -> Job {
+        let machine = &*Box::leak(Box::new(wave::generate::machine(subtarget, is_tight)));
+        let mut allocator = Allocator::new(machine);
+        Box::new(move |dice| {
+            let draft = wave::generate::kernel(subtarget, dice, true);
+            let allocation = allocator.run(&draft.body);
+            let allocation = allocation.unwrap_or_else(|it| panic!("{it}\n{}", draft.body));
+            let listing = || run::listing(&draft.body, Some(&allocation));
+            assert_eq!(check(machine, &draft.body, &allocation), Ok(()), "{}", listing());
+            assert_eq!(draft.first_difference(&allocation, 1), None, "{}", listing());
+        })
+    })
+}
+
 fn refuse_or_allocate(dice: &mut Dice) {
     static TARGET: LazyLock<Target<machines::z80::Z80>> =
         LazyLock::new(|| machines::z80::target(false));
@@ -86,6 +107,9 @@ thread_local! {
             jobs(machines::riscv),
             jobs(|is_tight| machines::amdgpu("gfx900", is_tight)),
             jobs(|is_tight| machines::amdgpu("gfx90a", is_tight)),
+            kernel_jobs("gfx900"),
+            kernel_jobs("gfx90a"),
+            kernel_jobs("gfx1100"),
         ];
         Vec::from_iter(all.into_iter().flatten().chain([Box::new(refuse_or_allocate) as Job])).into()
     };
