@@ -68,7 +68,7 @@ fn amdgpu_has_its_frame_below_the_stack_pointer() {
     needs.incoming_bytes = 8;
     assert_eq!(
         describe(&amdgpu::abi::FUNCTION, &needs),
-        "48 bytes, slots@-16, incoming@-48, v40@-40 #2600, s30@-36 #62, s31@-32 #63",
+        "32 bytes, slots@-24, incoming@-32, v40@-12 #2600, s30@-8 #62, s31@-4 #63",
     );
 }
 

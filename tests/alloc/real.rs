@@ -29,7 +29,8 @@ fn x86_clobbers() -> UnitSet<x86_64::X86_64> {
     x86_64::abi::SYSV.clobbers(x86_64::Mode::DEFAULT)
 }
 
-fn fixed<F: RegisterFile>(body: &mut Body<F>, class: F::Class, reg: F::Reg) -> Value {
+/// A new value, which an instruction of its own defines in `reg`.
+pub fn fixed<F: RegisterFile>(body: &mut Body<F>, class: F::Class, reg: F::Reg) -> Value {
     let value = body.value(class);
     body.push([Operand::def(value).fixed(reg)]);
     value

@@ -61,7 +61,10 @@ fn lines<F: RegisterFile>(by: Instruction<F>, mode: F::Mode) -> Vec<String> {
             if !matches!(dst, Source::Reg(reg) if reg.is_scalable()) {
                 transfers.iter_mut().for_each(|it| *it = it.with_bits(by.bits()));
             }
-            let steps = mover.plan(&transfers, &Spare::NONE).unwrap_or_default();
+            let mut steps = mover.plan(&transfers, &Spare::NONE).unwrap_or_default();
+            if let (Some(lanes), Source::Reg(dst), Source::Reg(src)) = (by.lanes(), dst, src) {
+                steps.extend(by.on_lane(dst, src, nth as u32 % u32::from(lanes.count)));
+            }
             lines.extend(steps.iter().map(|step| step.display_in(mode).to_string()));
         }
     }
@@ -134,7 +137,11 @@ fn amdgpu_steps_assemble() {
             .split(' ')
     {
         let subtarget: amdgpu::Subtarget = name.parse().unwrap();
-        let arguments = format!("-triple=amdgcn -mcpu={name}");
-        assemble(&arguments, amdgpu::moves::all(subtarget), subtarget.mode());
+        let halves = if name.starts_with("gfx12") { " -mattr=+real-true16" } else { "" };
+        let arguments = format!("-triple=amdgcn -mcpu={name}{halves}");
+        let mut all = Vec::from_iter(amdgpu::moves::all(subtarget));
+        let of_kernel = amdgpu::moves::of_function(subtarget, amdgpu::Function::kernel(4)).unwrap();
+        all.extend(Vec::from_iter(of_kernel.filter(|by| !all.contains(by))));
+        assemble(&arguments, all.into_iter(), subtarget.mode());
     }
 }

@@ -30,13 +30,26 @@ fn mode(generation: Generation) -> Mode {
     Mode::DEFAULT.with_generation(generation)
 }
 
+/// An odd tuple where they must be even, and a half that gfx1250's moves do not reach.
+fn is_unordered(class: Class, reg: Reg, mode: Mode) -> bool {
+    let is_vector = ["VReg_", "AReg_", "AV_"].iter().any(|it| format!("{class:?}").starts_with(it));
+    let is_odd =
+        is_vector && reg.bits() > 32 && reg.encoding_in(mode).is_some_and(|it| it % 2 == 1);
+    match mode.generation() {
+        GFX90A => is_odd,
+        GFX1250 => is_odd || class == Class::VGPR_16 && !Class::VGPR_16_Lo128.contains(reg),
+        _ => false,
+    }
+}
+
 #[test]
 fn has_llvms_registers_and_classes() {
     let options = Options {
         mode: mode(GFX90A),
-        further_modes: vec![mode(GFX1250)],
+        further_modes: vec![mode(GFX908), mode(GFX1250)],
         encoding_mask: INDEX_MASK,
         is_left_out: is_copy,
+        is_unordered,
     };
     let mut found = differences::<Amdgpu>(&FACTS, options);
     // No one generation has every register, so the next test compares encodings.

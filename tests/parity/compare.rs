@@ -47,6 +47,8 @@ pub struct Options<F: RegisterFile> {
     pub encoding_mask: u32,
     /// Whether one of LLVM's registers or classes is left out on purpose.
     pub is_left_out: fn(&str) -> bool,
+    /// Whether a member is left out of its class's order on purpose.
+    pub is_unordered: fn(F::Class, F::Reg, F::Mode) -> bool,
 }
 
 impl<F: RegisterFile> Default for Options<F> {
@@ -56,6 +58,7 @@ impl<F: RegisterFile> Default for Options<F> {
             further_modes: Vec::new(),
             encoding_mask: 0xffff,
             is_left_out: |_| false,
+            is_unordered: |_, _, _| false,
         }
     }
 }
@@ -291,8 +294,10 @@ impl<'a, F: RegisterFile> Comparison<'a, F> {
         let order = self.ours(theirs.order.as_ref().unwrap_or(&theirs.members));
         // LLVM's orders have what a processor lacks, and reserve it.
         for mode in [self.options.mode].into_iter().chain(self.options.further_modes.clone()) {
-            let existing =
-                Vec::from_iter(order.iter().copied().filter(|reg| exists_in(*reg, mode)));
+            let mut existing = order.clone();
+            existing.retain(|reg| {
+                exists_in(*reg, mode) && !(self.options.is_unordered)(ours, *reg, mode)
+            });
             self.expect(Kind::AllocationOrder, name, ours.order_in(mode), &existing);
         }
         for (ours, llvm) in [

@@ -67,7 +67,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         cost > NEGLIGIBLE
             && sites.len() > 1
             && sites.iter().any(|site| site.weight < cost)
-            && !(self.range.has_lanes() && !self.program.tuples.is_empty())
+            && (!self.range.has_lanes() || self.program.tuples.is_empty())
     }
 
     /// Places the range at hand: in `whole`, unless a split costs less.

@@ -217,8 +217,10 @@ fn downwards<F: RegisterFile>(stack: &Stack, needs: &Needs<F>, saves: Layout) ->
 fn upwards<F: RegisterFile>(stack: &Stack, needs: &Needs<F>, saves: Layout) -> Option<Offsets> {
     let mut frame = Layout { bytes: needs.incoming_bytes.max(stack.shadow), align: 1 };
     let slots = frame.push(needs.slots)?;
+    // The slots go up with a realigned stack pointer, and the saves stay.
+    frame.push(Layout { bytes: needs.slots.align.saturating_sub(stack.align), align: 1 })?;
     let saves = frame.push(saves)?;
-    let bytes = frame.push(Layout { bytes: 0, align: stack.align })?;
+    let bytes = frame.push(Layout { bytes: 0, align: stack.align.max(needs.slots.align) })?;
     let incoming = -(bytes as i32);
     Some(Offsets {
         bytes,

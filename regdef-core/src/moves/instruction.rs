@@ -4,6 +4,7 @@ use super::effects::any_above;
 use super::text::{self, Form, Token};
 use super::{Place, Source, Step};
 use crate::behaviour::{self, Write};
+use crate::queries::nesting;
 use crate::roles::Role;
 use crate::{Register, RegisterClass, RegisterFile};
 
@@ -382,6 +383,7 @@ impl<F: RegisterFile> Instruction<F> {
     /// Its step on one of its [`lanes`](Self::lanes), unless it cannot have those operands.
     pub fn on_lane(self, dst: F::Reg, src: F::Reg, lane: u32) -> Option<Step<F>> {
         let fits = lane < self.lanes?.count.into()
+            && nesting::is_writable(dst)
             && self.takes(self.dst, dst)
             && self.takes(self.src, src);
         fits.then_some(Step { dst: dst.into(), src: src.into(), by: self, lane: Some(lane) })

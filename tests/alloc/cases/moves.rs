@@ -2,11 +2,12 @@
 
 use super::{allocate, code, defined};
 use crate::machines;
+use crate::real::fixed;
 use regdef::UnitSet;
 use regdef::moves::{Instruction, Mover, Source, Step};
 use regdef::prelude::*;
 use regdef_alloc::{Allocation, Allocator, Body, CheckErrorKind, ErrorKind, Inst};
-use regdef_alloc::{Machine, Operand, Value, check};
+use regdef_alloc::{Machine, Operand, check};
 use regdef_targets::x86_64::moves::Vectors;
 use regdef_targets::{aarch64, amdgpu, riscv, x86_64};
 
@@ -17,12 +18,6 @@ fn rv64() -> Machine<riscv::RiscV> {
 
 fn x86(vectors: Vectors) -> Machine<x86_64::X86_64> {
     Machine::new(Mover::new(x86_64::moves::all(vectors), x86_64::Mode::DEFAULT))
-}
-
-fn fixed<F: RegisterFile>(body: &mut Body<F>, class: F::Class, reg: F::Reg) -> Value {
-    let value = body.value(class);
-    body.push([Operand::def(value).fixed(reg)]);
-    value
 }
 
 fn clobber_all<F: RegisterFile>(body: &mut Body<F>, machine: &Machine<F>) {
