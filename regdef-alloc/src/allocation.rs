@@ -219,8 +219,8 @@ impl<F: RegisterFile> Allocation<F> {
 
     /// What [`Convention::frame`](regdef::calls::Convention::frame) needs.
     ///
-    /// It takes any instruction that clobbers more than the mask for a call. If none is, clear `calls` for a smaller
-    /// frame.
+    /// It takes any instruction with clobbers for a call, but a GPU's write of its mask. If none is,
+    /// clear `calls` for a smaller frame.
     pub fn needs(&self) -> Needs<F> {
         let mut needs = Needs::new(self.used);
         needs.calls = self.has_calls;

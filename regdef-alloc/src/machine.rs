@@ -119,9 +119,11 @@ impl<F: RegisterFile> Machine<F> {
         self.wave.as_ref()?.lanes
     }
 
-    /// Whether an instruction with `clobbers` is taken for a call. One that only writes the mask is not.
+    /// Whether an instruction with `clobbers` is taken for a call. One that writes the mask, and no
+    /// vector register, is not.
     pub(crate) fn is_call(&self, clobbers: &UnitSet<F>) -> bool {
-        !self.mask().is_some_and(|mask| clobbers.is_subset(mask))
+        let Some(wave) = &self.wave else { return true };
+        !clobbers.intersects(&wave.mask) || clobbers.intersects(&wave.vector)
     }
 
     /// The planner of its moves.

@@ -77,6 +77,25 @@ fn a_value_that_has_a_part_named_keeps_to_registers_that_have_it() {
 }
 
 #[test]
+fn a_value_that_lives_in_halves_is_gathered_only_where_there_are_both() {
+    use regdef_targets::x86_64::{Mode, X86_64, moves};
+    let body: Body<X86_64> = "version 1
+        clobbers first = RAX, RBX, RCX, RDX
+        block0:
+            op def v0:GR16_ABCD
+            op use v0 part=sub_8bit_hi
+            op clobbers first
+            op def v1:GR64 fixed=RAX, def v2:GR64 fixed=RCX, def v3:GR64 fixed=RDX, def v4:GR64 fixed=RBX
+            copy def v5:GR16, use v0
+            op use v5, use v1, use v2, use v3, use v4"
+        .parse()
+        .unwrap();
+    let machine = Machine::new(Mover::new(moves::all(moves::Vectors::Sse2), Mode::DEFAULT));
+    let allocation = Allocator::new(&machine).run(&body).unwrap();
+    assert_eq!(check(&machine, &body, &allocation), Ok(()));
+}
+
+#[test]
 fn what_lives_through_a_call_is_saved_by_the_callee_at_the_kept_width() {
     let target = machines::aarch64(false);
     use regdef_targets::aarch64::{Class, Mode, Reg, abi::AAPCS64};

@@ -63,27 +63,35 @@ impl<F: RegisterFile> Wave<'_, F> {
         (0..self.function.block_count() as u32).map(Block)
     }
 
-    fn steps(&self, inst: Inst) -> impl Iterator<Item = Step<F>> {
-        self.allocation.edits(inst).filter_map(|edit| match edit {
-            Edit::Step(step) => Some(step),
-            Edit::Rematerialise { .. } => None,
-        })
+    fn sets_mask(&self, edit: &Edit<F>) -> bool {
+        let written = match edit {
+            Edit::Step(step) => step.dst.reg(),
+            Edit::Rematerialise { reg, .. } => Some(*reg),
+        };
+        written.is_some_and(|reg| self.lanes.mask.overlaps(reg))
+    }
+
+    fn clobbers_mask(&self, inst: Inst) -> bool {
+        self.function.clobbers(inst).is_some_and(|units| units.intersects(&self.lanes.mask))
     }
 
     fn writes_mask(&self, inst: Inst) -> bool {
         let places = self.function.operands(inst).iter().zip(self.allocation.places(inst));
         let mut defined =
             places.filter(|(operand, _)| operand.is_def()).filter_map(|(_, place)| place.reg());
-        defined.any(|reg| self.lanes.mask.overlaps(reg))
-            || self.function.clobbers(inst).is_some_and(|units| units.intersects(&self.lanes.mask))
+        defined.any(|reg| self.lanes.mask.overlaps(reg)) || self.clobbers_mask(inst)
     }
 
     /// Whether something before `inst` acts only on the active lanes.
     fn needs_lanes(&self, inst: Inst) -> bool {
-        self.allocation.edits(inst).any(|edit| match edit {
+        self.allocation.edits(inst).any(|edit| self.is_masked(edit))
+    }
+
+    fn is_masked(&self, edit: Edit<F>) -> bool {
+        match edit {
             Edit::Step(step) => step.by.implicit().any(|reg| self.lanes.mask.overlaps(reg)),
             Edit::Rematerialise { reg, .. } => self.lanes.vector.overlaps(reg),
-        })
+        }
     }
 
     /// A step that names a lane ignores the mask. So nothing else may ever use its register.
@@ -148,7 +156,8 @@ impl<F: RegisterFile> Wave<'_, F> {
         Ok(())
     }
 
-    /// Any other write of the mask may switch lanes off, and any later one may switch them on again.
+    /// Any other write of the mask may switch lanes off, and any later one, or a rejoin, may switch
+    /// them on again.
     fn check_other_writes(&mut self) -> Result<(), CheckError> {
         let function = self.function;
         let (mut forwards, mut backwards) =
@@ -167,16 +176,19 @@ impl<F: RegisterFile> Wave<'_, F> {
                 }
                 let is_explained = self.lanes.rejoins.contains(&inst)
                     || is_branch && function.waiting_successor(block).is_some()
-                    || block == Block(0) && inst == own.start;
-                let by_step = self
-                    .steps(inst)
-                    .any(|step| step.dst.reg().is_some_and(|reg| self.lanes.mask.overlaps(reg)));
+                    || block == Block(0) && inst == own.start && !self.clobbers_mask(inst);
+                let mut later = self.allocation.edits(inst).skip_while(|it| !self.sets_mask(it));
+                let by_step = later.next().is_some();
+                // A step there would break the rule of what is read implicitly.
+                if later.any(|it| matches!(it, Edit::Rematerialise { .. }) && self.is_masked(it)) {
+                    return Err(fault(inst));
+                }
                 writes.extend((by_step || !is_explained && self.writes_mask(inst)).then_some(inst));
             }
         }
         self.lanes.has_one_mask &= writes.is_empty();
-        let closure = |links: &BTreeMap<Inst, Vec<Inst>>| {
-            let (mut open, mut reached) = (writes.clone(), BTreeSet::new());
+        let closure = |links: &BTreeMap<Inst, Vec<Inst>>, from: &[Inst]| {
+            let (mut open, mut reached) = (from.to_vec(), BTreeSet::new());
             while let Some(inst) = open.pop() {
                 open.extend(
                     links.get(&inst).into_iter().flatten().filter(|next| reached.insert(**next)),
@@ -184,7 +196,9 @@ impl<F: RegisterFile> Wave<'_, F> {
             }
             reached
         };
-        let (after, before) = (closure(&forwards), closure(&backwards));
+        let after = closure(&forwards, &writes);
+        writes.extend(&self.lanes.rejoins);
+        let before = closure(&backwards, &writes);
         let is_between = |inst: &Inst| before.contains(inst) || writes.contains(inst);
         after
             .into_iter()

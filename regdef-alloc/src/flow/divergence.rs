@@ -144,7 +144,9 @@ impl Flow {
         let insts = self.nodes.iter().flat_map(|(_, node)| node.insts.clone());
         let names_it =
             |inst| function.operands(inst).iter().any(|operand| is_in_mask(operand, mask));
+        let is_clobbered = |inst| function.clobbers(inst).is_some_and(|all| all.intersects(mask));
         self.nodes.iter().any(|(_, node)| node.wait.is_some())
+            || insts.clone().take(1).any(is_clobbered)
             || insts.skip(1).any(|inst| names_it(inst) || writes_mask(function, inst, mask))
     }
 }

@@ -10,7 +10,7 @@ use super::{Flow, NodeId};
 use crate::lists::{IdVec, ids};
 use crate::trace::trace;
 use crate::{Error, ErrorKind, Function};
-use regdef::RegisterFile;
+use regdef::{RegisterFile, UnitSet};
 
 /// A loop is taken to go round this often.
 const TRIPS: f32 = 8.0;
@@ -33,6 +33,7 @@ impl Flow {
     pub(super) fn find_frequencies<F: RegisterFile>(
         &mut self,
         function: &dyn Function<F>,
+        mask: Option<&UnitSet<F>>,
         nest: &Nest,
     ) -> Result<(), Error<F>> {
         let given = |flow: &Self, node: NodeId| function.frequency(flow.nodes[node].block);
@@ -59,7 +60,7 @@ impl Flow {
             self.nodes[node].frequency = frequency.clamp(COLDEST, HOTTEST);
             trace!("{block} is visited next, and is taken to run {frequency} times");
             if needs_estimate {
-                self.hand_on(node, function, nest, &loops);
+                self.hand_on(node, function, mask, nest, &loops);
             }
         }
         Ok(())
@@ -69,6 +70,7 @@ impl Flow {
         &mut self,
         from: NodeId,
         function: &dyn Function<F>,
+        mask: Option<&UnitSet<F>>,
         nest: &Nest,
         loops: &IdVec<LoopId, Traffic>,
     ) {
@@ -85,8 +87,13 @@ impl Flow {
             Some((entering / exits as f32).min(frequency / count as f32))
         };
         let odds = |flow: &Self, to: NodeId| {
-            let calls =
-                || flow.nodes[to].insts.clone().any(|inst| function.clobbers(inst).is_some());
+            let is_call = |all: &UnitSet<F>| mask.is_none_or(|mask| !all.intersects(mask));
+            let calls = || {
+                flow.nodes[to]
+                    .insts
+                    .clone()
+                    .any(|inst| function.clobbers(inst).is_some_and(is_call))
+            };
             if count > 1 && (flow.nodes[to].edges.is_empty() || calls()) { UNLIKELY } else { 1.0 }
         };
         let (mut staying, mut all_odds) = (frequency, 0.0);

@@ -92,7 +92,7 @@ impl Flow {
         flow.check_edges(function)?;
         flow.find_waits(function, mask)?;
         flow.find_dominators();
-        flow.find_frequencies(function, &nest)?;
+        flow.find_frequencies(function, mask, &nest)?;
         Ok(flow)
     }
 

@@ -242,11 +242,19 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
             }
             Found::Members(mut members) if self.can_gather(&need, piece) => {
                 members.retain(|member| self.is_defined(member.value));
-                let all = &mut self.lowering.program.members;
+                let Lowering { program, pools, .. } = &mut *self.lowering;
+                // The use may have a wider class than the tuple, with registers that lack a lane.
+                let pool = members.iter().fold(need.pool, |pool, member| {
+                    pools.narrowed(
+                        pool,
+                        Filter::PartInPool(member.idx, program.pool_of(member.value)),
+                    )
+                });
+                let all = &mut program.members;
                 let gathers = [all.len(), all.len() + members.len()].map(|at| at as u32);
                 all.extend(members);
                 if gathers[0] < gathers[1] {
-                    return Need { reads: None, gathers, storage: Storage::Reg, ..need };
+                    return Need { reads: None, pool, gathers, storage: Storage::Reg, ..need };
                 }
             }
             _ => {}

@@ -151,6 +151,72 @@ fn no_vector_move_lands_on_the_edge_that_skips_an_if() {
     assert_eq!(error.kind, ErrorKind::UndeclaredDivergence(Inst(2)));
 }
 
+/// `body` is refused for `write`, and the answer for one lane fails the check.
+#[track_caller]
+fn assert_is_undeclared(body: &Body<Amdgpu>, bare: &Body<Amdgpu>, write: Inst) {
+    let machine = kernel("gfx900", 1);
+    let error = Allocator::new(&machine).run(body).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::UndeclaredDivergence(write));
+    let naive = Allocator::new(&one_lane_machine(&machine)).run(bare).unwrap();
+    assert_eq!(check(&machine, body, &naive).unwrap_err().kind, CheckErrorKind::Lanes);
+}
+
+/// Narrows the mask with no branch, and then has `value` change its register.
+fn move_under_a_narrower_mask(draft: &mut Draft, value: Value) -> Inst {
+    let write = draft.body.push_clobbering([], &UnitSet::from([Reg::EXEC]));
+    draft.body.push([Operand::read(value).fixed(Reg::VGPR0)]);
+    draft.body.push([Operand::read(value).fixed(Reg::VGPR1)]);
+    write
+}
+
+#[test]
+fn a_rejoin_may_restore_the_lanes_of_an_undeclared_write() {
+    let [(draft, write), (bare, _)] = [true, false].map(|is_declared| {
+        let mut draft = Draft::new(Wave::W64, is_declared);
+        let join = draft.body.block([]);
+        let value = draft.define(Class::VGPR_32, &[]);
+        let condition = draft.compare(&[value]);
+        let saved = draft.narrow(condition);
+        draft.diverge(join, &[]);
+        let write = move_under_a_narrower_mask(&mut draft, value);
+        draft.jump(join, &[]);
+        draft.body.start(join);
+        draft.restore(saved);
+        draft.body.push([Operand::read(value)]);
+        (draft, write)
+    });
+    assert_is_undeclared(&draft.body, &bare.body, write);
+}
+
+#[test]
+fn the_first_instruction_may_narrow_the_mask() {
+    let body: Body<Amdgpu> = "version 1
+        clobbers mask = EXEC
+        block0:
+            op def v0:VGPR_32 fixed=VGPR0, clobbers mask
+            op use v0 fixed=VGPR1, def v1:VGPR_32 fixed=VGPR0
+            op clobbers mask
+            op use v0, use v1"
+        .parse()
+        .unwrap();
+    assert_is_undeclared(&body, &body, Inst(0));
+}
+
+#[test]
+fn no_vector_value_is_made_after_a_step_that_writes_the_mask() {
+    let body: Body<Amdgpu> = "version 1
+        clobbers mask = EXEC
+        block0:
+            op def v0:SReg_64
+            remat def v1:VGPR_32
+            op use v0 fixed=EXEC, use v1
+            op clobbers mask
+            op use v1"
+        .parse()
+        .unwrap();
+    assert_is_undeclared(&body, &body, Inst(2));
+}
+
 #[test]
 fn a_kernel_spills_through_its_own_descriptor() {
     let (gfx900, function) = (subtarget("gfx900"), amdgpu::Function::kernel(10));
