@@ -131,9 +131,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
             self.out.remats.push(Remade { steps_after: self.out.steps.len(), inst, reg });
         }
         for (at, step) in self.out.steps.iter().enumerate().skip(first) {
-            for (operand, is_written) in [(step.dst.into(), true), (step.src, step.by.is_swap())] {
+            for operand in [step.dst.into(), step.src] {
                 match operand {
-                    Source::Reg(reg) if is_written => self.out.used.insert(reg),
+                    // A source may be an undefined member, which nothing else names.
+                    Source::Reg(reg) => self.out.used.insert(reg),
                     Source::Slot(_) if at >= first_scalar && self.made.terms.has_lanes => {
                         self.on_lanes.push(at)
                     }
@@ -141,7 +142,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
                     Source::Slot(slot) => {
                         self.out.stack.end = self.out.stack.end.max(slot.end() as u32)
                     }
-                    Source::Reg(_) | Source::Constant(_) => {}
+                    Source::Constant(_) => {}
                 }
             }
         }

@@ -26,6 +26,9 @@ fn prove(
         allocator.run(&draft.body).unwrap_or_else(|error| panic!("{error}\n{}", draft.body));
     let story = || listing(&draft.body, Some(&allocation));
     assert_eq!(check(machine, &draft.body, &allocation), Ok(()), "{}", story());
+    // Occupancy follows from that, and so does the choice of registers for lanes.
+    let mut sources = allocation.steps().iter().filter_map(|step| step.src.reg());
+    assert!(sources.all(|reg| allocation.used().covers(reg)), "{}", story());
     for seed in 0..3 {
         assert_eq!(draft.first_difference(&allocation, seed), None, "{}", story());
     }
