@@ -72,6 +72,8 @@ struct Coalescer<'a, 'm, F: RegisterFile> {
 struct Origin {
     value: Value,
     copied_by: Option<OpId>,
+    /// The copy's own.
+    pool: PoolId,
 }
 
 /// How one group would lie in another.
@@ -190,15 +192,16 @@ fn origins<F: RegisterFile>(program: &Program<'_, F>, liveness: &Liveness) -> Id
     {
         return IdVec::default();
     }
-    let mut origins =
-        IdVec::from_iter(program.values.infos.ids().map(|value| Origin { value, copied_by: None }));
+    let itself = |value| Origin { value, copied_by: None, pool: program.pool_of(value) };
+    let mut origins = IdVec::from_iter(program.values.infos.ids().map(itself));
     let shape = |piece: Piece<F>| {
         piece.is_whole().then(|| Shape::of(program.values.infos[piece.root].class))
     };
     for op in program.ops.ids() {
         for &Feed { from, to } in &program.feeds[op] {
             if to.is_whole() && shape(from) == shape(to) {
-                origins[to.root] = Origin { copied_by: Some(op), ..origins[from.root] };
+                let value = origins[from.root].value;
+                origins[to.root] = Origin { value, copied_by: Some(op), ..origins[to.root] };
             }
         }
     }
@@ -316,11 +319,15 @@ impl<F: RegisterFile> Coalescer<'_, '_, F> {
         (2 * left >= wide.max(had)).then_some(common)
     }
 
-    /// The two values, the later first, if they are copies of one.
+    /// The two values, the later first, if they are copies of one, and the earlier is always where
+    /// the later could be. A use may count on that, as for a part that only some registers have.
     fn as_twins(&self, one: Value, other: Value) -> Option<(Value, Value)> {
         let (ours, theirs) = (self.origins.get(one)?, self.origins[other]);
         let is_later = (ours.copied_by, one) > (theirs.copied_by, other);
-        (ours.value == theirs.value).then_some(if is_later { (one, other) } else { (other, one) })
+        let (later, earlier) = if is_later { (one, other) } else { (other, one) };
+        let pool = |value| &self.pools[self.origins[value].pool];
+        (ours.value == theirs.value && pool(later).has_all(pool(earlier)))
+            .then_some((later, earlier))
     }
 
     /// It adds to `twins` those that would, if they were not copies of one value.

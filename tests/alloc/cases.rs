@@ -96,6 +96,23 @@ fn a_value_that_lives_in_halves_is_gathered_only_where_there_are_both() {
 }
 
 #[test]
+fn a_copy_in_a_narrower_class_is_not_dropped_for_its_original() {
+    let body: Body<arm::Arm> = "version 1
+        block0:
+            op def v0:QPR
+            op use v0 part=dsub_1
+            copy def v1:QPR_VFP2, use v0
+            copy def v2:rGPR, use v1 part=ssub_0
+            op use v0, use v1, use v2"
+        .parse()
+        .unwrap();
+    let mode = arm::Mode::DEFAULT;
+    let machine = Machine::new(Mover::new(arm::moves::all(mode), mode));
+    let allocation = Allocator::new(&machine).run(&body).unwrap();
+    assert_eq!(check(&machine, &body, &allocation), Ok(()));
+}
+
+#[test]
 fn what_lives_through_a_call_is_saved_by_the_callee_at_the_kept_width() {
     let target = machines::aarch64(false);
     use regdef_targets::aarch64::{Class, Mode, Reg, abi::AAPCS64};
