@@ -22,7 +22,12 @@ pub fn lines<F: RegisterFile>(
         *line += &piece.place.to_string();
         line.extend(piece.mirror.map(|reg| format!("={reg}")));
     })?;
-    lines.extend(signature.result.map(|_| result));
+    for line in lines.iter_mut().filter(|line| line.is_empty()) {
+        *line += "nothing";
+    }
+    lines.extend(
+        signature.result.map(|_| if result.is_empty() { "-> nothing".into() } else { result }),
+    );
     lines.extend(call.float_count.map(|it| format!("{} = {}", it.reg, it.count)));
     Ok(lines)
 }

@@ -42,6 +42,15 @@ impl<'a> Parser<'a> {
         }
         if self.eat("union") {
             Ok(Type::Union(self.members(depth)?))
+        } else if self.eat("packed") {
+            Ok(Type::Packed(self.members(depth)?))
+        } else if self.eat("align") {
+            let align = self.count()?;
+            Ok(Type::Aligned(Box::leak(Box::new(self.ty(depth + 1)?)), align))
+        } else if self.eat("memory") {
+            Ok(Type::InMemory(Box::leak(Box::new(self.ty(depth + 1)?))))
+        } else if self.eat("complex") {
+            self.word("a scalar", scalar).map(Type::Complex)
         } else if self.eat("struct") || self.peek() == "{" {
             Ok(Type::Struct(self.members(depth)?))
         } else if self.eat("[") {
@@ -52,7 +61,11 @@ impl<'a> Parser<'a> {
             let lane = self.word("a scalar", scalar)?;
             self.expect(">").map(|()| Type::Vector(lane, count))
         } else {
-            self.word("a type", |word| scalar(word).map(Type::Scalar).or_else(|| vector(word)))
+            let read = |word: &str| scalar(word).map(Type::Scalar).or_else(|| vector(word));
+            match self.word("a type", read)? {
+                Type::Scalar(scalar) if self.eat(":") => Ok(Type::Bits(scalar, self.count()?)),
+                ty => Ok(ty),
+            }
         }
     }
 

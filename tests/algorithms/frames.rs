@@ -209,6 +209,9 @@ fn a_type_with_no_end_is_an_error() {
     static ENDLESS: Type<'_> = Type::Array(&ENDLESS, 1);
     assert_eq!(OWN.types.layout(&ENDLESS), Err(TypeError::TooComplex));
 
+    static OVER_ALIGNED: Type<'_> = Type::Aligned(&OVER_ALIGNED, 8);
+    assert_eq!(OWN.types.layout(&Type::Struct(&[OVER_ALIGNED])), Err(TypeError::TooComplex));
+
     let doubled = (0..60).fold(Type::U8, |ty, _| Type::Union(vec![ty; 2].leak()));
     assert_eq!(OWN.types.layout(&doubled), Err(TypeError::TooComplex));
 }

@@ -11,8 +11,8 @@ use regdef_targets::amdgpu::abi::FUNCTION;
 use std::collections::HashMap;
 use std::fs;
 
-/// As many as the memory has room for.
-const VGPRS: usize = memory::REGS_BYTES / 4;
+/// More than any callee takes.
+const VGPRS: usize = 192;
 const LANES: u32 = 64;
 
 #[test]

@@ -50,9 +50,10 @@ impl<F: RegisterFile> Cpu<F> {
         fs::write(folder.join("driver.c"), definitions() + include_str!("driver.c")).unwrap();
         let flags = ["-O1", "-ffreestanding", "-fomit-frame-pointer", "-fno-stack-protector", "-c"];
         clang(&folder, &[self.clang_flags, &flags, &["cases.c", "driver.c"]].concat());
-        let machine = Vec::from_iter(
-            self.clang_flags.iter().map(|it| it.replace("apple-macos-elf", "linux")),
-        );
+        let machine =
+            Vec::from_iter(self.clang_flags.iter().map(|it| {
+                it.replace("apple-macos-elf", "linux").replace("windows-msvc-elf", "linux")
+            }));
         let mut link = Vec::from_iter(machine.iter().map(String::as_str));
         let place = format!("-Wl,--section-start=.memory={BASE:#x}");
         link.extend(["-nostdlib", "-static", "-fuse-ld=lld", &place, "-o", "program"]);

@@ -55,3 +55,12 @@ void answer(void) {
     memcpy(result, MEMORY + SENT, WORD(RESULT_BYTES));
     if (WORD(RETURNED_ADDRESS_AT)) AT(void *, WORD(RETURNED_ADDRESS_AT)) = result;
 }
+
+#ifdef __x86_64__
+// Clang moves a `__bf16` as a float, and has this make it one again.
+float __truncsfbf2(float wide) {
+    union { float value; unsigned bits; } both = {wide};
+    both.bits >>= 16;
+    return both.value;
+}
+#endif

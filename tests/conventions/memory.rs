@@ -1,6 +1,7 @@
 //! The memory that a program reads in before each trial, and writes out after it.
 
-use regdef::calls::{DataModel, Layout, Scalar, Signature, Type};
+use regdef::calls::{DataModel, Scalar, Signature, Type};
+use std::ops::Range;
 
 /// Where it lies in the program. The other constants are offsets in it.
 pub const BASE: usize = 0x1000_0000;
@@ -13,8 +14,10 @@ macro_rules! offsets {
     };
 }
 
-pub const REGS_BYTES: usize = 768;
-const VALUES_BYTES: usize = 1536;
+pub const REGS_BYTES: usize = 1216;
+/// No type is aligned to more.
+pub const MAX_ALIGN: usize = 64;
+const VALUES_BYTES: usize = 2560;
 
 offsets! {
     // Words of 32 bits.
@@ -51,8 +54,8 @@ offsets! {
 
     STACK = COPIES + VALUES_BYTES;
     /// The stack pointer with which the function is called.
-    SP = STACK + 4096;
-    STACK_END = SP + 2048;
+    SP = STACK + 6144;
+    STACK_END = SP + 2560;
     /// The stack from `STACK` to `SP`, as the probe sees it.
     STACK_SEEN = STACK_END;
     END = STACK_SEEN + (SP - STACK);
@@ -86,7 +89,7 @@ impl<'a> Slots<'a> {
         let mut slot = |ty: &Type<'a>| {
             let bytes = model.layout(ty).unwrap().bytes as usize;
             let offset = end;
-            end += bytes.next_multiple_of(16);
+            end += bytes.next_multiple_of(MAX_ALIGN);
             assert!(end <= VALUES_BYTES);
             Slot { ty: *ty, offset, bytes }
         };
@@ -95,18 +98,22 @@ impl<'a> Slots<'a> {
     }
 }
 
-/// The scalars and vectors in `ty`, each with its offset.
-pub fn leaves<'a>(model: &DataModel, ty: Type<'a>, offset: usize) -> Vec<Slot<'a>> {
-    let mut whole = Layout::EMPTY;
-    let mut next = |member: &Type<'a>| {
-        let within = whole.push(model.layout(member).unwrap()).unwrap();
-        leaves(model, *member, offset + within as usize)
+/// The bits of the scalars, vectors and bit-fields in `ty`, which starts at bit `start`.
+pub fn leaves(model: &DataModel, ty: Type<'_>, start: usize) -> Vec<Range<usize>> {
+    let of_members = |members: &[Type<'_>]| {
+        let offsets = model.bit_offsets(&ty).unwrap().zip(members);
+        offsets.flat_map(|(bit, member)| leaves(model, *member, start + bit as usize)).collect()
     };
-    match ty {
-        Type::Struct(members) => members.iter().flat_map(next).collect(),
-        Type::Array(element, count) => (0..count).flat_map(|_| next(element)).collect(),
-        Type::Union(members) => members.iter().flat_map(|it| leaves(model, *it, offset)).collect(),
-        Type::F80 => vec![Slot { ty, offset, bytes: 10 }],
-        _ => vec![Slot { ty, offset, bytes: model.layout(&ty).unwrap().bytes as usize }],
-    }
+    let bits = match ty {
+        Type::Struct(members) | Type::Packed(members) | Type::Union(members) => {
+            return of_members(members);
+        }
+        Type::Array(element, count) => return of_members(&vec![*element; count as usize]),
+        Type::Complex(part) => return of_members(&[Type::Scalar(part); 2]),
+        Type::Aligned(inner, _) => return leaves(model, *inner, start),
+        Type::Bits(_, width) => width,
+        Type::F80 => 80,
+        _ => 8 * model.layout(&ty).unwrap().bytes,
+    };
+    Vec::from_iter([start..start + bits as usize])
 }

@@ -99,27 +99,54 @@ impl Source {
             Type::Vector(it, _) => {
                 (scalar(it).into(), format!(" __attribute__((vector_size({bytes})))"))
             }
-            Type::Struct(members) => {
-                (format!("struct {{ {}}}", self.members(members)), String::new())
+            Type::Struct(_) | Type::Packed(_) | Type::Union(_) | Type::Aligned(..) => {
+                (self.record_type(ty), String::new())
             }
-            Type::Union(members) => {
-                (format!("union {{ {}}}", self.members(members)), String::new())
-            }
+            Type::Complex(it) => (format!("{} _Complex", scalar(it)), String::new()),
             Type::Array(element, count) => (self.name(*element), format!("[{count}]")),
             _ => unreachable!(),
         };
         let name = format!("t{}", self.names.len());
-        let agrees = format!("sizeof({name}) == {bytes} && _Alignof({name}) == {align}");
-        writeln!(self.text, "typedef {before} {name}{after}; _Static_assert({agrees}, \"\");")
+        let mut agrees = format!("sizeof({name}) == {bytes} && _Alignof({name}) == {align}");
+        if let Type::Struct(members) | Type::Packed(members) = ty {
+            let offsets = self.model.bit_offsets(&ty).unwrap().enumerate();
+            for (n, bit) in offsets.filter(|(n, _)| !matches!(members[*n], Type::Bits(..))) {
+                write!(agrees, " && 8 * __builtin_offsetof({name}, m{n}) == {bit}").unwrap();
+            }
+        }
+        writeln!(self.text, "typedef {before} {name}{after}; _Static_assert({agrees}, \"{ty}\");")
             .unwrap();
         self.names.insert(ty, name.clone());
         name
     }
 
+    fn record_type(&mut self, ty: Type<'static>) -> String {
+        match ty {
+            Type::Struct(members) => format!("struct {{ {}}}", self.members(members)),
+            Type::Union(members) => format!("union {{ {}}}", self.members(members)),
+            Type::Packed(members) => {
+                self.record_type(Type::Struct(members)) + " __attribute__((packed))"
+            }
+            Type::Aligned(inner, align) => self.record_type(*inner) + &aligned(align),
+            _ => unreachable!(),
+        }
+    }
+
     fn members(&mut self, members: &[Type<'static>]) -> String {
-        let lines = members.iter().enumerate().map(|(n, ty)| format!("{} m{n}; ", self.name(*ty)));
+        let lines = members.iter().enumerate().map(|(n, ty)| match *ty {
+            Type::Bits(it, 0) => format!("{} : 0; ", scalar(it)),
+            Type::Bits(it, width) => format!("{} m{n} : {width}; ", scalar(it)),
+            Type::Aligned(inner, align) if self.model.layout(ty).is_err() => {
+                format!("{} m{n}{}; ", self.name(*inner), aligned(align))
+            }
+            _ => format!("{} m{n}; ", self.name(*ty)),
+        });
         Vec::from_iter(lines).concat()
     }
+}
+
+fn aligned(align: u32) -> String {
+    format!(" __attribute__((aligned({align})))")
 }
 
 fn scalar(scalar: Scalar) -> &'static str {
@@ -136,6 +163,7 @@ fn scalar(scalar: Scalar) -> &'static str {
         Scalar::U128 => "unsigned __int128",
         Scalar::Ptr => "void *",
         Scalar::F16 => "_Float16",
+        Scalar::Bf16 => "__bf16",
         Scalar::F32 => "float",
         Scalar::F64 => "double",
         Scalar::F80 => "long double",

@@ -64,7 +64,7 @@ pub struct Suite<'a, F: RegisterFile> {
 impl<'a, F: RegisterFile> Suite<'a, F> {
     pub fn new(name: &'a str, convention: &'a Convention<F>, observed: Observed<F>) -> Self {
         let count = env::var("SIGNATURES").map_or(SIGNATURES, |count| count.parse().unwrap());
-        let signatures = random::signatures(convention).take(count).collect();
+        let signatures = random::signatures(name, convention).take(count).collect();
         let mut dice = Dice(1);
         let noise = (0..memory::END + 2 * count + 1).map(|_| dice.below(256) as u8).collect();
         Self { name, convention, observed, signatures, noise }

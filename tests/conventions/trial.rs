@@ -139,9 +139,7 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
 
     pub fn judge_as_callee(&self, after: &[u8]) -> Verdict {
         let sp = word(after, memory::PROBE_SP);
-        ensure(sp.is_multiple_of(self.convention.stack.align as usize), || {
-            format!("sp is {sp:#x}")
-        })?;
+        ensure(sp.is_multiple_of(self.call.stack_align as usize), || format!("sp is {sp:#x}"))?;
         let site = Site { regs: memory::REGS_SEEN, stack: seen(sp - BASE) };
         for (index, slot) in self.slots.arguments.iter().enumerate() {
             self.is_at(slot, Passed::Argument(index), after, site)?;
@@ -252,8 +250,9 @@ impl<'a, F: RegisterFile> Trial<'a, F> {
     fn is_sent(&self, slot: &Slot<'_>, byte: impl Fn(usize) -> Option<u8>) -> Verdict {
         let sent = &self.memory[memory::SENT + slot.offset..];
         let leaves = leaves(&self.convention.types, slot.ty, 0);
-        let mut offsets = leaves.iter().flat_map(|leaf| leaf.offset..leaf.offset + leaf.bytes);
-        match offsets.find(|at| byte(*at) != Some(sent[*at])) {
+        let is_wrong =
+            |bit: &usize| byte(bit / 8).is_none_or(|it| (it ^ sent[bit / 8]) >> (bit % 8) & 1 != 0);
+        match leaves.into_iter().flatten().find(is_wrong).map(|bit| bit / 8) {
             Some(at) => Err(format!("byte {at} of the `{}` at {} is wrong", slot.ty, slot.offset)),
             None => Ok(()),
         }

@@ -17,7 +17,7 @@ use regdef_targets::amdgpu::abi::FUNCTION;
 use regdef_targets::arm::abi::{AAPCS, AAPCS_VFP};
 use regdef_targets::riscv::abi::LP64D;
 use regdef_targets::riscv32::abi::ILP32;
-use regdef_targets::x86_64::abi::{SYSV, WIN64};
+use regdef_targets::x86_64::abi::{MACOS, SYSV, SYSV_AVX, WIN64};
 use regdef_targets::{
     aarch64, aarch64_system, amdgpu, arm, cortex_m, riscv, riscv_system, riscv32, x86_64,
     x86_64_system,
@@ -52,6 +52,14 @@ fn each_gives_the_answers_that_ran_against_clang() {
     assert_has_sample(&LP64D, "lp64d");
     assert_has_sample(&ILP32, "ilp32");
     assert_has_sample(&FUNCTION, "amdgpu");
+    assert_has_sample(&aarch64::abi::AAPCS64_X18, "aapcs64-x18");
+    assert_has_sample(&aarch64::abi::WINDOWS, "win-arm64");
+    assert_has_sample(&SYSV_AVX, "sysv-avx");
+    assert_has_sample(&x86_64::abi::SYSV_AVX512, "sysv-avx512");
+    assert_has_sample(&MACOS, "macos");
+    assert_has_sample(&riscv::abi::LP64, "lp64");
+    assert_has_sample(&riscv32::abi::ILP32F, "ilp32f");
+    assert_has_sample(&riscv32::abi::ILP32D, "ilp32d");
 }
 
 #[test]
@@ -61,6 +69,7 @@ fn a_convention_that_is_carried_to_an_extension_gives_the_same_answers() {
     assert_has_sample(&carry_convention!(APPLE, aarch64_system::Reg), "apple");
     assert_has_sample(&carry_convention!(AAPCS64, aarch64_system::Reg), "aapcs64");
     assert_has_sample(&carry_convention!(SYSV, x86_64_system::Reg), "sysv");
+    assert_has_sample(&x86_64_system::abi::SYSV_AVX512, "sysv-avx512");
     assert_has_sample(&carry_convention!(LP64D, riscv_system::Reg), "lp64d");
 
     let carried = carry_convention!(WIN64, x86_64_system::Reg);
@@ -104,6 +113,14 @@ fn apple_departs_from_aapcs64() {
 }
 
 #[test]
+fn windows_on_aarch64_passes_a_variadic_call_as_if_on_a_stack() {
+    let places = |text| places(&aarch64::abi::WINDOWS, text);
+    assert_eq!(places("f32, {f64, f64}"), "s0 | d1 d2");
+    assert_eq!(places("f32, ..., f32x4, i8, i128"), "x0 | x2 x3 | x4 | x6 x7");
+    assert!(places("i128, i128, i128, i8, ..., {f64, f64}").ends_with("x6 | x7 stack+0"));
+}
+
+#[test]
 fn x86_has_its_hidden_arguments() {
     assert_eq!(places(&SYSV, "i32, {f32, f32}, f64"), "rdi | xmm0 | xmm1");
     assert_eq!(
@@ -122,6 +139,39 @@ fn system_v_follows_its_standard_where_clang_does_not() {
     let answer = |text| sample::answer(&SYSV, &parse::signature(text).unwrap());
     assert_eq!(answer("union {{f32, f64}, f64}"), "#0 xmm0[0..8] xmm1[8..16] stack=0");
     assert_eq!(answer("union {f128, [f64; 2]}"), "#0 xmm0[0..8] xmm1[8..16] stack=0");
+    assert_eq!(places(&SYSV, "{f16, f16, align 8 f32}"), "xmm0 xmm1");
+    assert_eq!(
+        places(&SYSV_AVX, "{f32x8, {}}, f32x8, ..., f32x8"),
+        "ymm0 | ymm1 | stack+0 | al = 2"
+    );
+}
+
+#[test]
+fn system_v_passes_empty_packed_wide_and_complex_types() {
+    assert_eq!(places(&SYSV, "i64, {}, i64 -> {}"), "rdi | nothing | rsi | -> nothing");
+    assert_eq!(places(&SYSV, "packed {i8, i16}, packed {i16, i8}"), "stack+0 | rdi");
+    assert_eq!(places(&SYSV_AVX, "f32x8"), "ymm0");
+    assert_eq!(places(&SYSV, "complex f80 -> complex f80"), "stack+0 | -> st st(1)");
+
+    let stack_align =
+        |text| SYSV.place(&parse::signature(text).unwrap(), |_| ()).unwrap().stack_align;
+    assert_eq!([stack_align("[i8; 17]"), stack_align("align 64 {i8}")], [16, 64]);
+}
+
+#[test]
+fn a_members_alignment_and_bit_fields_decide_the_registers() {
+    assert_eq!(places(&AAPCS64, "i32, {align 16 i64, i64}"), "x0 | x2 x3");
+    assert_eq!(places(&AAPCS64, "i32, align 16 {i64, i64}"), "x0 | x1 x2");
+    assert_eq!(places(&LP64D, "{f32, i32:3, i32:4}"), "a0");
+    assert_eq!(places(&LP64D, "{f32, i32:3}"), "fa0 a0");
+}
+
+#[test]
+fn a_value_can_be_kept_in_memory_and_macos_extends_a_result() {
+    assert_eq!(places(&SYSV, "memory {i32} -> memory {i32}"), "&rsi | -> &rdi");
+    assert_eq!(places(&AAPCS64, "memory {} -> memory {f32}"), "&x0 | -> &x8");
+    let answer = |convention| sample::answer(convention, &parse::signature("-> i8").unwrap());
+    assert_eq!([answer(&MACOS), answer(&SYSV)], ["#r rax[0..1]s4 stack=0", "#r rax[0..1] stack=0"]);
 }
 
 #[test]
@@ -147,7 +197,15 @@ fn a_type_that_a_convention_cannot_pass_is_named() {
         ("f32x3", "no type `f32x3`"),
         ("ptrx2", "no type `ptrx2`"),
         ("u64x536870914", "no type `u64x536870914`"),
-        ("{i8, {}}", "is empty"),
+        ("f32x8", "no type `f32x8`"),
+        ("complex i32", "no type `complex i32`"),
+        ("{u8:9}", "no type `u8:9`"),
+        ("{f32:3}", "no type `f32:3`"),
+        ("u8:3", "bit-fields can only be members"),
+        ("align 16 i64", "only a struct, a union or a member"),
+        ("{align 12 i64}", "the alignment 12 is not a power of two"),
+        ("{memory {i8}}", "only a whole argument or result"),
+        ("align 2147483648 {i8}", "2 GiB or more"),
         ("[i8; 0]", "is empty"),
         ("[[[i64; 4294967295]; 4294967295]; 2]", "2 GiB or more"),
         ("{[u8; 2147483647], i8}", "2 GiB or more"),
@@ -155,6 +213,9 @@ fn a_type_that_a_convention_cannot_pass_is_named() {
     ] {
         assert!(places(&SYSV, text).contains(cause), "{text}: {}", places(&SYSV, text));
     }
+    assert!(places(&WIN64, "{i8, {}}").ends_with("it has no empty structs or unions"));
+    assert!(places(&FUNCTION, "packed {i8, i16}").ends_with("it has no packed structs"));
+    assert_eq!(places(&SYSV, "{[[{}; 4294967295]; 4294967295], f32}"), "xmm0");
     assert_eq!(places(&FUNCTION, "[u8; 2147483647] -> [f32; 500000000]"), "&v1 | -> &v0");
 }
 

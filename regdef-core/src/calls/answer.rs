@@ -80,6 +80,9 @@ pub struct Extension {
 pub struct Call<F: RegisterFile> {
     /// The size of the arguments on the stack, with any shadow space, in whole slots.
     pub stack_bytes: u32,
+    /// The alignment of the stack pointer at the call. An argument on the stack may make it more
+    /// than the convention's.
+    pub stack_align: u32,
     /// What a variadic callee must be told, if anything.
     pub float_count: Option<FloatCount<F>>,
     /// The register in which the callee gives back the [`Passed::ResultAddress`], if it must.

@@ -148,8 +148,11 @@ impl<G: RegisterFile> Pool<G> {
     const fn passing<F: RegisterFile>(&mut self, like: &Passing<F>) -> Passing<G> {
         Passing {
             integers: self.bank(&like.integers),
-            floats: self.bank(&like.floats),
             extended: self.list(like.extended.len()),
+            floats: self.bank(&like.floats),
+            floats32: self.list(like.floats32.len()),
+            floats64: self.list(like.floats64.len()),
+            splits_f80: like.splits_f80,
             rules: like.rules,
             shares_positions: like.shares_positions,
             extend_to: like.extend_to,

@@ -87,8 +87,15 @@ pub struct Passing<F: RegisterFile> {
     pub integers: Bank<F>,
     /// The registers for floats and vectors.
     pub floats: Bank<F>,
+    /// The float registers of 32 bytes.
+    pub floats32: &'static [F::Reg],
+    /// Those of 64 bytes.
+    pub floats64: &'static [F::Reg],
     /// The registers for an `f80`, under [`Cut::Eightbytes`].
     pub extended: &'static [F::Reg],
+    /// Whether that cut gives a float register to the upper half of an `f80`, where a union has an
+    /// integer over the lower. If not, the union goes in memory.
+    pub splits_f80: bool,
     /// Whether a register of one bank uses up the one at its place in the other.
     pub shares_positions: bool,
     /// A narrower integer is extended to this size, as its type is signed or not.
@@ -105,29 +112,34 @@ impl<F: RegisterFile> Passing<F> {
         rules: &[Rule::new(Cut::Words)],
         integers: Bank::EMPTY,
         floats: Bank::EMPTY,
+        floats32: &[],
+        floats64: &[],
         extended: &[],
+        splits_f80: false,
         shares_positions: false,
         extend_to: 0,
         sign_extends_u32: false,
         __rest: (),
     };
 
-    /// Every list of registers, in the order of the fields.
+    /// Every list of registers.
     #[inline(always)]
     pub(super) const fn lists(&self) -> [&'static [F::Reg]; LISTS] {
-        let Self { integers, floats, extended, .. } = self;
+        let Self { integers, floats, floats32, floats64, extended, .. } = self;
         [
             integers.bytes1,
             integers.bytes2,
             integers.bytes4,
             integers.bytes8,
             integers.bytes16,
+            extended,
             floats.bytes1,
             floats.bytes2,
             floats.bytes4,
             floats.bytes8,
             floats.bytes16,
-            extended,
+            floats32,
+            floats64,
         ]
     }
 }

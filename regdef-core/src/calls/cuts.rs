@@ -39,16 +39,23 @@ pub(super) struct Element {
 
 /// The float or vector of which `ty` is wholly made, if there is one.
 pub(super) fn element(types: &DataModel, ty: &Type<'_>) -> Option<Element> {
-    match *ty {
+    let bytes = types.of_part(ty).bytes;
+    match ty.unaligned() {
         Type::Scalar(scalar) if !scalar.is_float() => None,
-        Type::Scalar(_) | Type::Vector(..) => {
-            Some(Element { kind: ty.kind(), bytes: types.of_part(ty).bytes })
-        }
+        Type::Scalar(_) | Type::Vector(..) => Some(Element { kind: ty.kind(), bytes }),
         Type::Array(inner, _) => element(types, inner),
-        Type::Struct(members) | Type::Union(members) => {
-            let mut elements = members.iter().map(|member| element(types, member));
-            let first = elements.next()??;
-            elements.all(|other| other == Some(first)).then_some(first)
+        bare => {
+            let (mut first, mut filled) = (None, 0);
+            for member in types.members(ty).filter(|member| member.layout.bytes > 0) {
+                let its =
+                    element(types, Some(&member.ty).filter(|it| !matches!(it, Type::Bits(..)))?)?;
+                if *first.get_or_insert(its) != its {
+                    return None;
+                }
+                let before = if matches!(bare, Type::Union(_)) { 0 } else { filled };
+                filled = filled.max(before + member.layout.bytes);
+            }
+            first.filter(|_| filled == bytes)
         }
     }
 }
@@ -78,67 +85,90 @@ impl Eightbyte {
     }
 }
 
+/// The classes of a value of the most bytes that a register holds.
+type Classes = [Eightbyte; 8];
+
 /// The parts of `ty`, which has `bytes`, under [`Cut::Eightbytes`](super::Cut::Eightbytes).
-pub(super) fn eightbytes(types: &DataModel, ty: &Type<'_>, bytes: u32) -> Option<Pair> {
+/// `splits_f80` is [that of a `Passing`](super::Passing::splits_f80).
+pub(super) fn eightbytes(
+    types: &DataModel,
+    ty: &Type<'_>,
+    bytes: u32,
+    fits_a_register: bool,
+    splits_f80: bool,
+) -> Option<Pair> {
     use Eightbyte::*;
-    if bytes > 16 {
+    let part = |bank, offset, bytes| Some(Part { bank, span: Span { offset, bytes } });
+    let half = |class, offset: u32| match class {
+        Padding => None,
+        Integer => part(BankId::Integers, offset, 8.min(bytes - offset)),
+        _ => part(BankId::Floats, offset, 8.min(bytes - offset)),
+    };
+    if *ty == Type::Complex(Scalar::F80) {
+        return Some([0, 16].map(|offset| part(BankId::Extended, offset, 10)));
+    } else if bytes > 16 && !fits_a_register {
         return None;
     }
-    let whole = |bank, bytes| [Some(Part { bank, span: Span { offset: 0, bytes } }), None];
-    let part = |class, offset: u32| {
-        let bank = if class == Integer { BankId::Integers } else { BankId::Floats };
-        (class != Padding)
-            .then(|| Part { bank, span: Span { offset, bytes: 8.min(bytes - offset) } })
-    };
-    Some(match classify(types, ty, Span { offset: 0, bytes })? {
-        [X87, X87Up] => whole(BankId::Extended, 10),
-        [Sse, SseUp] => whole(BankId::Floats, 16),
-        [low, high] => [part(low, 0), part(high, 8)],
-    })
-}
-
-/// What `ty` makes of the two eightbytes of a value, in which it has `span`.
-fn classify(types: &DataModel, ty: &Type<'_>, span: Span) -> Option<[Eightbyte; 2]> {
-    use Eightbyte::*;
-    let touching = |class| {
-        let if_so = |touches| if touches { class } else { Padding };
-        [if_so(span.offset < 8), if_so(span.offset + span.bytes > 8)]
-    };
-    match ty.kind() {
-        TypeKind::Integer => Some(touching(Integer)),
-        TypeKind::Float if *ty == Type::F80 => Some([X87, X87Up]),
-        TypeKind::Float | TypeKind::Vector if span.bytes == 16 => Some([Sse, SseUp]),
-        TypeKind::Float | TypeKind::Vector => Some(touching(Sse)),
-        TypeKind::Aggregate => {
-            let merged = types.members(ty).try_fold([Padding; 2], |[low, high], member| {
-                let span = Span { offset: span.offset + member.offset, bytes: member.layout.bytes };
-                let [its_low, its_high] = classify(types, member.ty, span)?;
-                Some([low.merge(its_low)?, high.merge(its_high)?])
-            })?;
-            // The upper half of an `f80` can go nowhere without the lower.
-            (merged[1] != X87Up || merged[0] == X87).then_some(merged)
+    let classes = classify(types, ty, Span { offset: 0, bytes }, splits_f80)?;
+    match classes[..(bytes as usize).div_ceil(8).max(2)] {
+        [X87, X87Up] => Some([part(BankId::Extended, 0, 10), None]),
+        [Sse, ref rest @ ..] if rest.iter().all(|class| *class == SseUp) => {
+            Some([part(BankId::Floats, 0, bytes), None])
         }
+        [low, high] => Some([half(low, 0), half(high, 8)]),
+        _ => None,
     }
 }
 
-/// The parts of `ty` under [`Cut::Fields`](super::Cut::Fields).
-pub(super) fn fields(types: &DataModel, ty: &Type<'_>) -> Option<Pair> {
+/// What `ty` makes of the eightbytes of a value, in which it has `span`.
+fn classify(types: &DataModel, ty: &Type<'_>, span: Span, splits_f80: bool) -> Option<Classes> {
+    use Eightbyte::*;
+    let mut classes = [Padding; 8];
+    let touched =
+        |span: Span| span.offset as usize / 8..(span.offset + span.bytes).div_ceil(8) as usize;
+    let (first, rest) = match ty.kind() {
+        TypeKind::Integer => (Integer, Integer),
+        TypeKind::Float if *ty == Type::F80 => (X87, X87Up),
+        TypeKind::Float | TypeKind::Vector => (Sse, SseUp),
+        TypeKind::Aggregate => {
+            for member in types.members(ty) {
+                let span = Span { offset: span.offset + member.offset, bytes: member.layout.bytes };
+                if !span.offset.is_multiple_of(member.layout.align) {
+                    return None;
+                }
+                let its = classify(types, &member.ty, span, splits_f80)?;
+                for at in touched(span) {
+                    classes[at] = classes[at].merge(its[at])?;
+                }
+            }
+            // The upper half of an `f80` can go nowhere without the lower.
+            return (splits_f80 || classes[1] != X87Up || classes[0] == X87).then_some(classes);
+        }
+    };
+    classes[touched(span)].fill(rest);
+    classes[touched(span).start] = first;
+    Some(classes)
+}
+
+/// The parts of `ty`, which has `bytes`, under [`Cut::Fields`](super::Cut::Fields).
+pub(super) fn fields(types: &DataModel, ty: &Type<'_>, bytes: u32) -> Option<Pair> {
     let mut pair = [None; 2];
-    flatten(types, ty, 0, &mut pair)?;
+    flatten(types, ty, Span { offset: 0, bytes }, &mut pair)?;
     pair.iter().flatten().any(|part| part.bank == BankId::Floats).then_some(pair)
 }
 
-fn flatten(types: &DataModel, ty: &Type<'_>, offset: u32, pair: &mut Pair) -> Option<()> {
-    match *ty {
+fn flatten(types: &DataModel, ty: &Type<'_>, span: Span, pair: &mut Pair) -> Option<()> {
+    match ty.unaligned() {
+        _ if span.bytes == 0 => Some(()),
         Type::Scalar(Scalar::Ptr) | Type::Vector(..) | Type::Union(_) => None,
-        Type::Scalar(scalar) => {
+        Type::Scalar(scalar) | Type::Bits(scalar, _) => {
             let bank = if scalar.is_float() { BankId::Floats } else { BankId::Integers };
-            let free = pair.iter_mut().find(|part| part.is_none())?;
-            *free = Some(Part { bank, span: Span { offset, bytes: types.bytes(scalar) } });
+            *pair.iter_mut().find(|part| part.is_none())? = Some(Part { bank, span });
             Some(())
         }
-        Type::Struct(_) | Type::Array(..) => types
-            .members(ty)
-            .try_for_each(|member| flatten(types, member.ty, offset + member.offset, pair)),
+        _ => types.members(ty).try_for_each(|member| {
+            let span = Span { offset: span.offset + member.offset, bytes: member.layout.bytes };
+            flatten(types, &member.ty, span, pair)
+        }),
     }
 }

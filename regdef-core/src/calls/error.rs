@@ -1,5 +1,5 @@
-use super::Type;
 use super::layout::{MAX_DEPTH, MAX_MEMBERS};
+use super::{Form, Type};
 use crate::RegisterFile;
 use core::fmt;
 
@@ -7,9 +7,16 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TypeError {
-    /// It is or holds this scalar or vector, which the data model lacks.
+    /// It is or holds this scalar, vector, bit-field or complex number, which the data model lacks.
     Unsupported(Type<'static>),
-    /// It is or holds an aggregate with nothing in it, on which compilers disagree.
+    /// It is or holds a form that the data model refuses.
+    Refused(Form),
+    /// It has this form where C cannot: a member's outside a struct or a union, or a whole value's
+    /// inside another type.
+    Misplaced(Form),
+    /// This alignment is not a power of two.
+    Alignment(u32),
+    /// It is or holds an array of no elements, on which compilers disagree.
     Empty,
     /// It has 2 GiB or more.
     TooLarge,
@@ -24,7 +31,16 @@ impl fmt::Display for TypeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unsupported(ty) => write!(f, "there is no type `{ty}`"),
-            Self::Empty => f.write_str("a struct, union or array is empty"),
+            Self::Empty => f.write_str("an array is empty"),
+            Self::Refused(form) => write!(f, "it has no {form}"),
+            Self::Misplaced(Form::InMemory) => {
+                f.write_str("only a whole argument or result can be said to be in memory")
+            }
+            Self::Misplaced(Form::Aligned) => {
+                f.write_str("only a struct, a union or a member can have an alignment of its own")
+            }
+            Self::Misplaced(form) => write!(f, "{form} can only be members"),
+            Self::Alignment(align) => write!(f, "the alignment {align} is not a power of two"),
             Self::TooLarge => f.write_str("the type has 2 GiB or more"),
             Self::PaddedUnion => f.write_str(
                 "a `union` would go as its most aligned member, whose padding hides bytes of another",

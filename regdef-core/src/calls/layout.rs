@@ -1,6 +1,7 @@
 //! Which types a machine has, and their sizes.
 
-use super::{Scalar, Type, TypeError};
+use super::records::Record;
+use super::{Form, Scalar, Type, TypeError};
 
 /// Every size and offset fits an `i32`, as a frame's offsets must.
 pub(super) const MAX_BYTES: u32 = i32::MAX as u32;
@@ -44,6 +45,18 @@ impl Layout {
     }
 }
 
+/// How bit-fields are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BitFields {
+    /// Each takes the next bits, unless it would then cross a multiple of its type's size.
+    SystemV,
+    /// The same, and one of width 0 counts for the alignment of its struct.
+    Arm,
+    /// Neighbours whose types have one size share storage of that size, which nothing else uses.
+    Microsoft,
+}
+
 /// Which types a machine has, and their sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DataModel {
@@ -59,6 +72,12 @@ pub struct DataModel {
     pub vector_bytes: &'static [u32],
     /// The fewest lanes that a vector may have.
     pub min_lanes: u32,
+    /// The forms that it has no rule for.
+    pub refuses: &'static [Form],
+    /// How it lays out bit-fields.
+    pub bit_fields: BitFields,
+    /// Whether a struct is passed at the alignment of its members, whatever its own is.
+    pub passes_natural_align: bool,
     #[doc(hidden)]
     pub __rest: (),
 }
@@ -73,6 +92,9 @@ impl DataModel {
             lacks: &[Scalar::F80],
             vector_bytes: &[],
             min_lanes: 1,
+            refuses: &[],
+            bit_fields: BitFields::SystemV,
+            passes_natural_align: false,
             __rest: (),
         }
     }
@@ -81,13 +103,31 @@ impl DataModel {
     ///
     /// # Errors
     ///
-    /// If it is or holds a type that the machine lacks, or that is empty or too large.
+    /// If it is or holds a type that the machine lacks, that C does not have, or that is too large.
     #[inline]
     pub fn layout(&self, ty: &Type<'_>) -> Result<Layout, TypeError> {
         match *ty {
             Type::Scalar(scalar) => self.scalar(scalar),
+            Type::InMemory(inner) => {
+                self.allow(Form::InMemory).and_then(|()| self.nested(inner, 0, &mut 0))
+            }
             _ => self.nested(ty, 0, &mut 0),
         }
+    }
+
+    /// The offset in bits of each member of a struct or a union, or of each element of an array.
+    ///
+    /// # Errors
+    ///
+    /// If `ty` has no [`layout`](Self::layout).
+    pub fn bit_offsets(&self, ty: &Type<'_>) -> Result<impl Iterator<Item = u64>, TypeError> {
+        self.layout(ty)?;
+        let ty = if let Type::InMemory(inner) = ty { inner } else { ty };
+        Ok(self.all_members(*ty).map(|(bit, ..)| bit))
+    }
+
+    fn allow(&self, form: Form) -> Result<(), TypeError> {
+        if self.refuses.contains(&form) { Err(TypeError::Refused(form)) } else { Ok(()) }
     }
 
     #[inline]
@@ -120,28 +160,101 @@ impl DataModel {
         if depth > MAX_DEPTH || *seen > MAX_MEMBERS {
             return Err(TypeError::TooComplex);
         }
-        let mut whole = Layout::EMPTY;
-        match *ty {
+        let whole = match *ty {
             Type::Scalar(scalar) => return self.scalar(scalar),
             Type::Vector(lane, count) => return self.vector(lane, count),
-            Type::Struct([]) | Type::Union([]) | Type::Array(_, 0) => return Err(TypeError::Empty),
-            Type::Struct(members) => {
-                for member in members {
-                    whole.push(self.nested(member, depth + 1, seen)?).ok_or(TypeError::TooLarge)?;
-                }
+            Type::Complex(part) => {
+                let half =
+                    self.scalar(part).ok().filter(|_| part.is_float() && part != Scalar::Bf16);
+                let half = half.ok_or(TypeError::Unsupported(Type::Complex(part)))?;
+                Layout { bytes: 2 * half.bytes, ..half }
             }
-            Type::Union(members) => {
-                for member in members {
-                    let Layout { bytes, align } = self.nested(member, depth + 1, seen)?;
-                    whole = Layout { bytes: whole.bytes.max(bytes), align: whole.align.max(align) };
-                }
+            Type::Struct(members) | Type::Packed(members) | Type::Union(members) => {
+                self.record(ty, members, depth, seen)?
             }
+            Type::Array(_, 0) => return Err(TypeError::Empty),
             Type::Array(element, count) => {
-                whole = self.nested(element, depth + 1, seen)?;
-                whole.bytes = whole.bytes.saturating_mul(count);
+                let one = self.nested(element, depth + 1, seen)?;
+                Layout { bytes: one.bytes.saturating_mul(count), ..one }
+            }
+            Type::Aligned(inner, align) => {
+                let own = self.aligned(inner, align, depth, seen)?;
+                if !inner.is_record() {
+                    return Err(TypeError::Misplaced(Form::Aligned));
+                }
+                Layout { align: own.align.max(align), ..own }
+            }
+            Type::Bits(..) => return Err(TypeError::Misplaced(Form::BitField)),
+            Type::InMemory(_) => return Err(TypeError::Misplaced(Form::InMemory)),
+        };
+        whole.padded().ok_or(TypeError::TooLarge)
+    }
+
+    /// The layout of `inner`, if it can be given `align`.
+    fn aligned(
+        &self,
+        inner: &Type<'_>,
+        align: u32,
+        depth: u32,
+        seen: &mut u32,
+    ) -> Result<Layout, TypeError> {
+        self.allow(Form::Aligned)?;
+        if !align.is_power_of_two() {
+            return Err(TypeError::Alignment(align));
+        }
+        self.nested(inner, depth + 1, seen)
+    }
+
+    fn record(
+        &self,
+        ty: &Type<'_>,
+        members: &[Type<'_>],
+        depth: u32,
+        seen: &mut u32,
+    ) -> Result<Layout, TypeError> {
+        let mut record = Record::new(ty, self.bit_fields);
+        for member in members {
+            let declared = match *member {
+                Type::Bits(scalar, width) => {
+                    *seen += 1;
+                    self.bit_field(scalar, width, ty)?
+                }
+                // Only `nested` knows that a chain of alignments has an end.
+                Type::Aligned(inner, align)
+                    if !matches!(inner, Type::Aligned(..)) && !inner.is_record() =>
+                {
+                    self.aligned(inner, align, depth + 1, seen)?
+                }
+                _ => self.nested(member, depth + 1, seen)?,
+            };
+            record.push(member, declared);
+        }
+        if matches!(ty, Type::Packed(_)) {
+            self.allow(Form::Packed)?;
+            if ty.has_alignment() {
+                self.allow(Form::PackedAligned)?;
             }
         }
-        whole.padded().ok_or(TypeError::TooLarge)
+        let layout = record.layout().ok_or(TypeError::TooLarge)?;
+        if layout.bytes == 0 {
+            self.allow(Form::Empty)?;
+        }
+        Ok(layout)
+    }
+
+    fn bit_field(
+        &self,
+        scalar: Scalar,
+        width: u32,
+        within: &Type<'_>,
+    ) -> Result<Layout, TypeError> {
+        self.allow(Form::BitField)?;
+        if !matches!(within, Type::Struct(_)) {
+            self.allow(Form::PackedBitField)?;
+        }
+        let is_integer = !scalar.is_float() && scalar != Scalar::Ptr;
+        let layout = self.scalar(scalar).ok().filter(|it| is_integer && width <= 8 * it.bytes);
+        layout.ok_or(TypeError::Unsupported(Type::Bits(scalar, width)))
     }
 
     #[inline]
@@ -150,7 +263,7 @@ impl DataModel {
         // With a constant in every arm, this is a table and not a jump.
         let fixed = match scalar {
             I8 | U8 => 1,
-            I16 | U16 | F16 => 2,
+            I16 | U16 | F16 | Bf16 => 2,
             I32 | U32 | F32 => 4,
             I64 | U64 | F64 => 8,
             I128 | U128 | F80 | F128 => 16,
@@ -169,26 +282,53 @@ impl DataModel {
         self.layout(ty).expect("a part of a valid type should be valid")
     }
 
-    /// The direct members or elements of a valid type, each with its offset.
+    /// The members or elements of a valid type that take any bits. Of an array that has no size, that
+    /// is one element, whose alignment may count.
     pub(super) fn members<'a>(&self, ty: &Type<'a>) -> impl Iterator<Item = Member<'a>> {
-        let (types, repeats, overlap) = match *ty {
-            Type::Scalar(_) | Type::Vector(..) => (&[][..], 0, false),
-            Type::Struct(members) => (members, 1, false),
-            Type::Union(members) => (members, 1, true),
-            Type::Array(element, count) => (core::slice::from_ref(element), count, false),
+        let is_hollow = matches!(ty, Type::Array(element, _) if self.of_part(element).bytes == 0);
+        let all = self.all_members(*ty).take(if is_hollow { 1 } else { usize::MAX });
+        all.filter_map(|(bit, ty, mut layout)| {
+            if let Type::Bits(_, width) = ty {
+                let bytes = (bit as u32 % 8 + width).div_ceil(8);
+                layout = (width > 0).then_some(Layout { bytes, align: 1 })?;
+            }
+            Some(Member { ty, offset: (bit / 8) as u32, layout })
+        })
+    }
+
+    /// The offset in bits of each, with its type and that type's layout. A member's own alignment is
+    /// taken off.
+    fn all_members<'a>(&self, whole: Type<'a>) -> impl Iterator<Item = (u64, Type<'a>, Layout)> {
+        let whole = whole.unaligned();
+        let count = match whole {
+            Type::Struct(members) | Type::Packed(members) | Type::Union(members) => members.len(),
+            Type::Array(_, count) => count as usize,
+            Type::Complex(_) => 2,
+            _ => 0,
         };
-        let mut end = 0u32;
-        (0..repeats).flat_map(move |_| types).map(move |ty| {
-            let layout = self.of_part(ty);
-            let offset = if overlap { 0 } else { end.next_multiple_of(layout.align) };
-            end = offset + layout.bytes;
-            Member { ty, offset, layout }
+        let mut record = Record::new(&whole, self.bit_fields);
+        (0..count).map(move |nth| {
+            let member = match whole {
+                Type::Struct(members) | Type::Packed(members) | Type::Union(members) => {
+                    members[nth]
+                }
+                Type::Array(element, _) => *element,
+                Type::Complex(part) => Type::Scalar(part),
+                _ => unreachable!("it should have no members"),
+            };
+            let ty = if member.is_record() { member } else { member.unaligned() };
+            let layout = match ty {
+                Type::Bits(scalar, _) => self.natural(self.bytes(scalar)),
+                _ => self.of_part(&ty),
+            };
+            (record.push(&member, layout), ty, layout)
         })
     }
 }
 
+/// For a bit-field, the offset and the layout are those of the bytes that it touches.
 pub(super) struct Member<'a> {
-    pub(super) ty: &'a Type<'a>,
+    pub(super) ty: Type<'a>,
     pub(super) offset: u32,
     pub(super) layout: Layout,
 }

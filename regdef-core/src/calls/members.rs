@@ -15,7 +15,19 @@ pub(super) fn is_sole(ty: &Type<'_>) -> bool {
     }
 }
 
-/// Cuts for registers of `word` bytes.
+/// Whether `ty` has none of the [forms](super::Form) for which this cut has no rule.
+pub(super) fn is_plain(ty: &Type<'_>) -> bool {
+    match *ty {
+        Type::Scalar(_) | Type::Vector(..) | Type::Complex(_) => true,
+        Type::Array(element, _) => is_plain(element),
+        Type::Struct(members) | Type::Union(members) => {
+            !members.is_empty() && members.iter().all(is_plain)
+        }
+        _ => false,
+    }
+}
+
+/// Cuts a [plain](is_plain) type for registers of `word` bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Members<'a> {
     pub(super) types: &'a DataModel,
@@ -40,20 +52,20 @@ impl Members<'_> {
             Type::Scalar(_) | Type::Vector(..) => {
                 Span { offset, bytes }.chunks(self.stride(ty)).for_each(visit);
             }
-            Type::Struct(_) | Type::Array(..) => {
+            Type::Union(_) => {
+                let chief = self.chief(ty);
+                self.walk(&chief.ty, offset, visit);
+                pad(offset + chief.layout.bytes..offset + bytes, 1, visit);
+            }
+            _ => {
                 let mut end = offset;
                 for member in self.types.members(ty) {
                     let start = offset + member.offset;
-                    pad(end..start, self.implied_align(member.ty), visit);
-                    self.walk(member.ty, start, visit);
+                    pad(end..start, self.implied_align(&member.ty), visit);
+                    self.walk(&member.ty, start, visit);
                     end = start + member.layout.bytes;
                 }
                 pad(end..offset + bytes, self.implied_align(ty).min(2 * self.word), visit);
-            }
-            Type::Union(_) => {
-                let chief = self.chief(ty);
-                self.walk(chief.ty, offset, visit);
-                pad(offset + chief.layout.bytes..offset + bytes, 1, visit);
             }
         }
     }
@@ -61,25 +73,25 @@ impl Members<'_> {
     /// Whether `ty` holds a union that has a member where its chief has a gap between pieces.
     pub(super) fn loses_bytes(self, ty: &Type<'_>) -> bool {
         match *ty {
-            Type::Scalar(_) | Type::Vector(..) => false,
             Type::Array(element, _) => self.loses_bytes(element),
             Type::Struct(members) => members.iter().any(|member| self.loses_bytes(member)),
             Type::Union(_) => {
                 let chief = self.chief(ty);
                 let mut gap = 0;
-                self.walk(chief.ty, 0, &mut |span| {
+                self.walk(&chief.ty, 0, &mut |span| {
                     gap += if span.offset == gap { span.bytes } else { 0 };
                 });
                 let reaches_gap = |it: Member<'_>| it.ty != chief.ty && it.layout.bytes > gap;
-                self.loses_bytes(chief.ty)
+                self.loses_bytes(&chief.ty)
                     || gap < chief.layout.bytes && self.types.members(ty).any(reaches_gap)
             }
+            _ => false,
         }
     }
 
     /// The member that stands for a union: the first of the most aligned and then largest.
     fn chief<'t>(self, union: &Type<'t>) -> Member<'t> {
-        let rank = |it: &Member<'_>| Reverse((self.implied_align(it.ty), it.layout.bytes));
+        let rank = |it: &Member<'_>| Reverse((self.implied_align(&it.ty), it.layout.bytes));
         self.types.members(union).min_by_key(rank).expect("a valid union should have a member")
     }
 
@@ -87,12 +99,12 @@ impl Members<'_> {
     /// words, and nor is that of a struct's end.
     fn implied_align(self, ty: &Type<'_>) -> u32 {
         match *ty {
-            Type::Scalar(_) => self.types.of_part(ty).align.min(2 * self.word),
             Type::Vector(..) => self.types.of_part(ty).align,
             Type::Array(element, _) => self.implied_align(element),
             Type::Struct(members) | Type::Union(members) => {
                 members.iter().map(|member| self.implied_align(member)).fold(1, u32::max)
             }
+            _ => self.types.of_part(ty).align.min(2 * self.word),
         }
     }
 

@@ -8,7 +8,9 @@ use core::ops::Range;
 
 /// A bank has a list for each power of two up to 16 bytes.
 const SIZES: usize = 5;
-pub(super) const LISTS: usize = 2 * SIZES + 1;
+/// The lists of the two banks and that for `f80`. The two of wider floats, which are rare, follow.
+const USUAL_LISTS: usize = 2 * SIZES + 1;
+pub(super) const LISTS: usize = USUAL_LISTS + 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum BankId {
@@ -23,8 +25,8 @@ impl BankId {
     fn first_list(self) -> usize {
         match self {
             Self::Integers => 0,
-            Self::Floats => SIZES,
-            Self::Extended => LISTS - SIZES,
+            Self::Extended => 1,
+            Self::Floats => SIZES + 1,
         }
     }
 }
@@ -73,7 +75,7 @@ pub(super) struct Registers<'a, F: RegisterFile> {
     pub(super) passing: &'a Passing<F>,
     /// In each of its [`lists`](Passing::lists), nothing before this position is free.
     firsts: [u32; LISTS],
-    /// A bit for each list that is not empty.
+    /// A bit for each of the usual lists that is not empty.
     filled: u32,
 }
 
@@ -86,14 +88,21 @@ impl<'a, F: RegisterFile> Registers<'a, F> {
             busy: UnitSet::EMPTY,
             passing,
             firsts: [0; LISTS],
-            filled: lists.iter().rfold(0, |bits, list| bits << 1 | u32::from(!list.is_empty())),
+            filled: lists[..USUAL_LISTS]
+                .iter()
+                .rfold(0, |bits, list| bits << 1 | u32::from(!list.is_empty())),
         }
     }
 
     /// The narrowest registers of `bank` that hold `bytes`.
     #[inline]
     pub(super) fn fitting(&self, bank: BankId, bytes: u32) -> Option<List<F>> {
-        self.at_least(bank, ceiling_log(bytes))
+        let (Passing { floats32, floats64, .. }, least) = (self.passing, ceiling_log(bytes));
+        self.at_least(bank, least).or_else(|| {
+            let wide = [(5, *floats32), (6, *floats64)].map(|(log, regs)| List { bank, regs, log });
+            let suits = |list: &List<F>| list.log >= least && !list.regs.is_empty();
+            wide.into_iter().find(suits).filter(|_| bank == BankId::Floats)
+        })
     }
 
     /// The narrowest registers of `bank` whose size has at least this logarithm.
@@ -245,8 +254,11 @@ impl<'a, F: RegisterFile> Registers<'a, F> {
     /// Hands out nothing more of `bank`.
     #[inline]
     pub(super) fn close(&mut self, bank: BankId) {
-        let lists = bank.first_list()..bank.first_list() + SIZES;
-        let own = if bank == BankId::Extended { LISTS - 1..LISTS } else { lists };
+        let own = match bank {
+            BankId::Integers => 0..SIZES,
+            BankId::Extended => SIZES..SIZES + 1,
+            BankId::Floats => SIZES + 1..LISTS,
+        };
         self.firsts[own].fill(i32::MAX as u32);
     }
 }

@@ -11,7 +11,7 @@ pub enum TypeKind {
     Float,
     /// A short vector.
     Vector,
-    /// A struct, a union or an array.
+    /// A struct, a union, an array or a complex number.
     Aggregate,
 }
 
@@ -23,7 +23,7 @@ pub enum Cut {
     Words,
     /// All of it goes in one float register, if one is wide enough.
     Float,
-    /// It holds only floats of one size, or only vectors of one size. Each gets a float register,
+    /// It holds only floats of one size, or only vectors of one size, and no padding. Each gets a float register,
     /// and those follow one another in their list.
     Homogeneous {
         /// The most that it may hold.
@@ -31,8 +31,8 @@ pub enum Cut {
         /// The least size of each.
         min_bytes: u32,
     },
-    /// It has at most 16 bytes. Each 8 go in an integer register if they hold any integer, or else
-    /// in a float register. This is System V's classification for x86-64.
+    /// It has at most 16 bytes or is one vector, and no member is misaligned. Each 8 bytes go in an
+    /// integer register if they hold any integer, or else in a float register. This is System V's classification for x86-64.
     Eightbytes,
     /// However nested, it holds one float, two floats, or a float and an integer, and no union or
     /// pointer. Each gets a register of its own bank. This is RISC-V's flattening.

@@ -39,19 +39,21 @@ pub enum Scalar {
     F80,
     /// IEEE quadruple precision.
     F128,
+    /// The upper half of an `f32`, known as bfloat16.
+    Bf16,
 }
 
 impl Scalar {
     /// Every scalar.
     pub const ALL: &[Self] = {
         use Scalar::*;
-        &[I8, U8, I16, U16, I32, U32, I64, U64, I128, U128, Ptr, F16, F32, F64, F80, F128]
+        &[I8, U8, I16, U16, I32, U32, I64, U64, I128, U128, Ptr, F16, F32, F64, F80, F128, Bf16]
     };
 
     /// Whether it is a floating-point number.
     #[inline]
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::F80 | Self::F128)
+        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::F80 | Self::F128 | Self::Bf16)
     }
 
     #[inline]
@@ -91,6 +93,7 @@ impl fmt::Display for Scalar {
             Self::F64 => "f64",
             Self::F80 => "f80",
             Self::F128 => "f128",
+            Self::Bf16 => "bf16",
         })
     }
 }
@@ -103,12 +106,58 @@ pub enum Type<'a> {
     Scalar(Scalar),
     /// A short vector with this many lanes.
     Vector(Scalar, u32),
-    /// Members one after another.
+    /// Members one after another. With none it has no size, as in GNU C, and is not passed at all.
     Struct(&'a [Type<'a>]),
     /// Members at one address.
     Union(&'a [Type<'a>]),
     /// This many elements. By itself, it is passed as a struct that holds it.
     Array(&'a Type<'a>, u32),
+    /// A struct with no padding, whose alignment is 1.
+    Packed(&'a [Type<'a>]),
+    /// Around a struct or a union, that type with at least this alignment. Around anything else, a
+    /// member that is declared with it.
+    Aligned(&'a Type<'a>, u32),
+    /// A member that is a bit-field of this integer and this width. It has a name unless that is 0.
+    Bits(Scalar, u32),
+    /// A complex number of two such floats.
+    Complex(Scalar),
+    /// An argument or a result that must have an address, as a C++ class with a copy constructor or a
+    /// destructor of its own must.
+    InMemory(&'a Type<'a>),
+}
+
+/// What a [`Type`] may be that a [`DataModel`](super::DataModel) may refuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// A struct or a union of no size.
+    Empty,
+    /// [`Type::Packed`].
+    Packed,
+    /// [`Type::Aligned`].
+    Aligned,
+    /// [`Type::Bits`].
+    BitField,
+    /// The same, in a packed struct or in a union.
+    PackedBitField,
+    /// [`Type::Aligned`], anywhere in a packed struct.
+    PackedAligned,
+    /// [`Type::InMemory`].
+    InMemory,
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Empty => "empty structs or unions",
+            Self::Packed => "packed structs",
+            Self::Aligned => "over-aligned types or members",
+            Self::BitField => "bit-fields",
+            Self::PackedBitField => "bit-fields in packed structs or in unions",
+            Self::PackedAligned => "over-aligned types or members in packed structs",
+            Self::InMemory => "values that must be in memory",
+        })
+    }
 }
 
 macro_rules! scalar_types {
@@ -123,21 +172,47 @@ macro_rules! scalar_types {
 impl Type<'_> {
     scalar_types! {
         I8 I8  U8 U8  I16 I16  U16 U16  I32 I32  U32 U32  I64 I64  U64 U64  I128 I128  U128 U128
-        PTR Ptr  F16 F16  F32 F32  F64 F64  F80 F80  F128 F128
+        PTR Ptr  F16 F16  F32 F32  F64 F64  F80 F80  F128 F128  BF16 Bf16
     }
 
     /// What a [`Rule`](super::Rule) takes it for.
     #[inline]
     pub const fn kind(&self) -> TypeKind {
         match self {
-            Self::Scalar(scalar) => scalar.kind(),
+            Self::Scalar(scalar) | Self::Bits(scalar, _) => scalar.kind(),
             Self::Vector(..) => TypeKind::Vector,
-            Self::Struct(_) | Self::Union(_) | Self::Array(..) => TypeKind::Aggregate,
+            _ => TypeKind::Aggregate,
         }
+    }
+
+    /// The type without the alignments around it.
+    pub(super) fn unaligned(mut self) -> Self {
+        while let Self::Aligned(inner, _) = self {
+            self = *inner;
+        }
+        self
+    }
+
+    /// Whether a valid type is or holds one with an alignment of its own.
+    pub(super) fn has_alignment(&self) -> bool {
+        match *self {
+            Self::Aligned(..) => true,
+            Self::Array(element, _) => element.has_alignment(),
+            Self::Struct(members) | Self::Packed(members) | Self::Union(members) => {
+                members.iter().any(Self::has_alignment)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a valid type is a struct or a union, of any alignment.
+    pub(super) fn is_record(self) -> bool {
+        matches!(self.unaligned(), Self::Struct(_) | Self::Packed(_) | Self::Union(_))
     }
 }
 
-/// Writes `i32`, `f32x4`, `{i8, ptr}`, `union {i32, f32}` or `[u8; 3]`.
+/// Writes `i32`, `f32x4`, `{i8, ptr}`, `union {i32, f32}`, `[u8; 3]`, `packed {i8, i16}`,
+/// `align 16 {i64}`, `u32:3`, `complex f64` or `memory {ptr}`.
 impl fmt::Display for Type<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -146,6 +221,11 @@ impl fmt::Display for Type<'_> {
             Self::Struct(members) => write!(f, "{{{}}}", Listed(members)),
             Self::Union(members) => write!(f, "union {{{}}}", Listed(members)),
             Self::Array(element, count) => write!(f, "[{element}; {count}]"),
+            Self::Packed(members) => write!(f, "packed {{{}}}", Listed(members)),
+            Self::Aligned(inner, align) => write!(f, "align {align} {inner}"),
+            Self::Bits(scalar, width) => write!(f, "{scalar}:{width}"),
+            Self::Complex(scalar) => write!(f, "complex {scalar}"),
+            Self::InMemory(inner) => write!(f, "memory {inner}"),
         }
     }
 }

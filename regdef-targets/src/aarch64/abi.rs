@@ -1,12 +1,15 @@
-//! The Procedure Call Standard for the Arm 64-bit Architecture, and Apple's variant.
+//! The Procedure Call Standard for the Arm 64-bit Architecture, and its variants.
 
 use super::Reg::*;
-use super::{AArch64, Set};
+use super::{AArch64, Reg, Set};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind, Variadic,
+    Bank, BitFields, Convention, Cut, DataModel, Form, Passing, Rule, Scalar, Shortage, Stack,
+    TypeKind, Variadic,
 };
 
-const TYPES: DataModel = DataModel { vector_bytes: &[8, 16], ..DataModel::new(8, 16) };
+const TYPES: DataModel = DataModel { vector_bytes: &[8, 16, 32, 64], ..DataModel::new(8, 16) };
+
+const RESERVED_WITH_X18: &[Reg] = &[XZR, X18, FP, FFR, VG, FPCR, FPSR, FPMR, ZA, ZT0];
 
 const FLOAT: Rule =
     Rule::new(Cut::Float).only(&[TypeKind::Float, TypeKind::Vector]).or(Shortage::Close);
@@ -39,7 +42,35 @@ pub const AAPCS64: Convention<AArch64> = Convention {
     saved: Set::CalleeSaved.members(),
     fixed: &[SP],
     reserved: Set::Reserved.members(),
-    ..Convention::new("AAPCS64", TYPES)
+    ..Convention::new(
+        "AAPCS64",
+        DataModel { bit_fields: BitFields::Arm, passes_natural_align: true, ..TYPES },
+    )
+};
+
+/// The standard on a platform that keeps `x18` for itself, as Android and Fuchsia do.
+pub const AAPCS64_X18: Convention<AArch64> =
+    Convention { name: "AAPCS64 without x18", reserved: RESERVED_WITH_X18, ..AAPCS64 };
+
+const AS_IF_ON_THE_STACK: &[Rule] = &[WORDS.aligned().or(Shortage::Split), REFERENCE];
+
+/// That of Windows. It keeps `x18` for the platform, and a variadic call has no argument in a float
+/// register.
+pub const WINDOWS: Convention<AArch64> = Convention {
+    name: "Windows on AArch64",
+    types: DataModel {
+        lacks: &[Scalar::F80, Scalar::F128],
+        // The address of a C++ class that is returned goes elsewhere than that of a large struct.
+        refuses: &[Form::Empty, Form::PackedBitField, Form::PackedAligned, Form::InMemory],
+        bit_fields: BitFields::Microsoft,
+        ..TYPES
+    },
+    variadic: Some(Variadic {
+        named: Some(AS_IF_ON_THE_STACK),
+        unnamed: Some(AS_IF_ON_THE_STACK),
+        ..Variadic::USUAL
+    }),
+    ..AAPCS64_X18
 };
 
 const PACKED: Passing<AArch64> = Passing {
@@ -65,6 +96,5 @@ pub const APPLE: Convention<AArch64> = Convention {
         unnamed: Some(&[HOMOGENEOUS.on_stack(), WORDS.on_stack(), REFERENCE]),
         ..Variadic::USUAL
     }),
-    reserved: &[XZR, X18, FP, FFR, VG, FPCR, FPSR, FPMR, ZA, ZT0],
-    ..AAPCS64
+    ..AAPCS64_X18
 };

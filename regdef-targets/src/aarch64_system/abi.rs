@@ -11,12 +11,20 @@ pub const AAPCS64: Convention<AArch64System> = Convention {
     ..carry_convention!(aarch64::abi::AAPCS64, Reg)
 };
 
-/// Apple's variant.
-pub const APPLE: Convention<AArch64System> = Convention {
-    reserved: &{
-        let mut with_x18 = [Reg::X18; Set::Reserved.members().len() + 1];
-        with_x18.split_at_mut(1).1.copy_from_slice(Set::Reserved.members());
-        with_x18
-    },
-    ..carry_convention!(aarch64::abi::APPLE, Reg)
+const RESERVED_WITH_X18: &[Reg] = &{
+    let mut with_x18 = [Reg::X18; Set::Reserved.members().len() + 1];
+    with_x18.split_at_mut(1).1.copy_from_slice(Set::Reserved.members());
+    with_x18
 };
+
+/// The standard on a platform that keeps `x18`.
+pub const AAPCS64_X18: Convention<AArch64System> =
+    Convention { reserved: RESERVED_WITH_X18, ..carry_convention!(aarch64::abi::AAPCS64_X18, Reg) };
+
+/// That of Windows.
+pub const WINDOWS: Convention<AArch64System> =
+    Convention { reserved: RESERVED_WITH_X18, ..carry_convention!(aarch64::abi::WINDOWS, Reg) };
+
+/// Apple's variant.
+pub const APPLE: Convention<AArch64System> =
+    Convention { reserved: RESERVED_WITH_X18, ..carry_convention!(aarch64::abi::APPLE, Reg) };

@@ -5,7 +5,7 @@
 
 use super::{Amdgpu, Class, Generation, Mode, Reg, Set, Subtarget};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind,
+    Bank, Convention, Cut, DataModel, Form, Passing, Rule, Scalar, Shortage, Stack, TypeKind,
 };
 
 const TYPES: DataModel = DataModel {
@@ -13,6 +13,7 @@ const TYPES: DataModel = DataModel {
     lacks: &[Scalar::F80, Scalar::F128],
     vector_bytes: &[4, 8, 16],
     min_lanes: 2,
+    refuses: &[Form::Empty, Form::Packed, Form::Aligned, Form::BitField, Form::InMemory],
     ..DataModel::new(8, 16)
 };
 

@@ -3,12 +3,15 @@
 use super::Reg::*;
 use super::{Arm, Set};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind, Variadic,
+    Bank, BitFields, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind,
+    Variadic,
 };
 
 const TYPES: DataModel = DataModel {
     lacks: &[Scalar::I128, Scalar::U128, Scalar::F80, Scalar::F128],
     vector_bytes: &[8, 16],
+    bit_fields: BitFields::Arm,
+    passes_natural_align: true,
     ..DataModel::new(4, 8)
 };
 

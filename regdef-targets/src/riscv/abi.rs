@@ -1,4 +1,4 @@
-//! The convention of 64-bit RISC-V with double-precision registers.
+//! The conventions of 64-bit RISC-V.
 
 use super::Reg::*;
 use super::{RiscV, Set};
@@ -40,5 +40,20 @@ pub const LP64D: Convention<RiscV> = Convention {
     saved: Set::CalleeSaved.members(),
     fixed: &[X2, X3, X4],
     reserved: Set::Reserved.members(),
-    ..Convention::new("LP64D", DataModel { vector_bytes: &[8, 16], ..DataModel::new(8, 16) })
+    ..Convention::new(
+        "LP64D",
+        DataModel { vector_bytes: &[8, 16, 32, 64], ..DataModel::new(8, 64) },
+    )
+};
+
+const SOFT: Passing<RiscV> =
+    Passing { rules: &[WORDS, REFERENCE], floats: Bank::EMPTY, ..ARGUMENTS };
+
+/// LP64. It passes floats as integers, and keeps no float register.
+pub const LP64: Convention<RiscV> = Convention {
+    name: "LP64",
+    arguments: SOFT,
+    results: SOFT,
+    saved: &[X1, X8, X9, X18, X19, X20, X21, X22, X23, X24, X25, X26, X27],
+    ..LP64D
 };

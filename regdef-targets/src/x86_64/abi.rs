@@ -3,7 +3,8 @@
 use super::Reg::*;
 use super::{Abi, Gprs, Mode, Set, X86_64};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Stack, TypeKind, Variadic,
+    Bank, BitFields, Convention, Cut, DataModel, Form, Passing, Rule, Scalar, Stack, TypeKind,
+    Variadic,
 };
 
 // With APX, so that the lists have every register.
@@ -19,7 +20,7 @@ const EIGHTBYTES: &[Rule] = &[
     Rule::new(Cut::Eightbytes),
 ];
 
-/// That of Linux, macOS and the BSDs.
+/// That of Linux and the BSDs, on a processor without AVX.
 ///
 /// A narrow argument is extended to 32 bits. The standard does not ask for that, but code from
 /// Clang relies on it.
@@ -35,20 +36,57 @@ pub const SYSV: Convention<X86_64> = Convention {
         rules: EIGHTBYTES,
         integers: Bank { bytes8: &[RAX, RDX], ..Bank::EMPTY },
         floats: Bank { bytes16: &[XMM0, XMM1], ..Bank::EMPTY },
-        extended: &[ST0],
+        extended: &[ST0, ST1],
         ..Passing::WORDS
     },
     returned_address: Some(RAX),
     variadic: Some(Variadic { float_count: Some(AL), ..Variadic::USUAL }),
-    stack: STACK,
+    stack: Stack { max_argument_align: u32::MAX, ..STACK },
     saved: &[R15, R14, R13, R12, RBX, RBP],
     fixed: &[RSP],
     reserved: Set::Reserved.members_in(UNIX),
     ..Convention::new(
         "System V x86-64",
         // Compilers do not agree on vectors of one lane.
-        DataModel { lacks: &[], vector_bytes: &[8, 16], min_lanes: 2, ..DataModel::new(8, 16) },
+        DataModel { lacks: &[], vector_bytes: &[8, 16], min_lanes: 2, ..DataModel::new(8, 64) },
     )
+};
+
+/// System V with AVX. An unnamed vector of over 16 bytes goes on the stack.
+pub const SYSV_AVX: Convention<X86_64> = Convention {
+    name: "System V x86-64 with AVX",
+    types: DataModel { vector_bytes: &[8, 16, 32], ..SYSV.types },
+    arguments: Passing {
+        floats32: &[YMM0, YMM1, YMM2, YMM3, YMM4, YMM5, YMM6, YMM7],
+        ..SYSV.arguments
+    },
+    results: Passing { floats32: &[YMM0], ..SYSV.results },
+    variadic: Some(Variadic {
+        unnamed: Some(&[Rule::new(Cut::Eightbytes).up_to(16)]),
+        ..SYSV.variadic.unwrap()
+    }),
+    ..SYSV
+};
+
+/// System V with AVX-512.
+pub const SYSV_AVX512: Convention<X86_64> = Convention {
+    name: "System V x86-64 with AVX-512",
+    types: DataModel { vector_bytes: &[8, 16, 32, 64], ..SYSV.types },
+    arguments: Passing {
+        floats64: &[ZMM0, ZMM1, ZMM2, ZMM3, ZMM4, ZMM5, ZMM6, ZMM7],
+        ..SYSV_AVX.arguments
+    },
+    results: Passing { floats64: &[ZMM0], ..SYSV_AVX.results },
+    ..SYSV_AVX
+};
+
+/// That of macOS. It extends a narrow result too.
+pub const MACOS: Convention<X86_64> = Convention {
+    name: "macOS x86-64",
+    types: DataModel { lacks: &[Scalar::F128], ..SYSV.types },
+    arguments: Passing { splits_f80: true, ..SYSV.arguments },
+    results: Passing { splits_f80: true, extend_to: 4, ..SYSV.results },
+    ..SYSV
 };
 
 const FLOAT: Rule = Rule::new(Cut::Float).only(&[TypeKind::Float]);
@@ -85,6 +123,8 @@ pub const WIN64: Convention<X86_64> = Convention {
         DataModel {
             lacks: &[Scalar::F80, Scalar::F128],
             vector_bytes: &[16],
+            refuses: &[Form::Empty, Form::PackedBitField, Form::PackedAligned],
+            bit_fields: BitFields::Microsoft,
             ..DataModel::new(8, 16)
         },
     )

@@ -3,13 +3,18 @@
 use super::{Item, Outcome, Placer};
 use crate::RegisterFile;
 use crate::calls::cuts::{self, Pair, Span};
-use crate::calls::members::{Members, is_sole};
+use crate::calls::members::{Members, is_plain, is_sole};
 use crate::calls::registers::{BankId, List};
-use crate::calls::{Cut, Passed, Piece, Rule, Shortage, TypeError, TypeKind};
+use crate::calls::{Cut, Layout, Passed, Piece, Rule, Shortage, Type, TypeError, TypeKind};
 use core::ops::Range;
 
 impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
     pub(super) fn decide(&mut self, item: &Item<'_>, rules: &[Rule]) -> Outcome {
+        if matches!(item.ty, Type::InMemory(_)) {
+            return Outcome::Reference;
+        } else if item.layout.bytes == 0 {
+            return Outcome::Placed;
+        }
         let kind = item.ty.kind();
         for rule in rules {
             if rule.takes(kind, item.layout.bytes)
@@ -32,14 +37,30 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
                 let size = cuts::element(types, item.ty)?.bytes;
                 let list = self.registers.fitting(BankId::Floats, size);
                 let list = list.filter(|_| size >= min_bytes && bytes / size <= members)?;
-                self.in_a_row(rule, item, list, size, bytes / size)
+                // It is passed as an array of its elements would be, but for its members' alignments.
+                let of_one = types.natural(size).align;
+                let align = match types.passes_natural_align {
+                    true => item.layout.align.max(of_one.min(8)),
+                    false => of_one,
+                };
+                let item = &Item { layout: Layout { bytes, align }, ..*item };
+                if let Outcome::Stack { is_packed } =
+                    self.in_a_row(rule, item, list, size, bytes / size)?
+                {
+                    return Some(self.on_stack(item, is_packed));
+                }
+                Some(Outcome::Placed)
             }
-            Cut::Eightbytes => self.pair(rule, item, cuts::eightbytes(types, item.ty, bytes)?),
-            Cut::Fields => self.pair(rule, item, cuts::fields(types, item.ty)?),
+            Cut::Eightbytes => {
+                let splits_f80 = self.registers.passing.splits_f80;
+                let fits = self.registers.fitting(BankId::Floats, bytes).is_some();
+                self.pair(rule, item, cuts::eightbytes(types, item.ty, bytes, fits, splits_f80)?)
+            }
+            Cut::Fields => self.pair(rule, item, cuts::fields(types, item.ty, bytes)?),
             Cut::Sole if is_sole(item.ty) => self.members(rule, item, words?),
             Cut::Sole => None,
             Cut::Members { budget } => {
-                let list = words?;
+                let list = words.filter(|_| is_plain(item.ty))?;
                 let cost = Members { types, word: list.bytes() }.cost(item.ty);
                 if item.ty.kind() == TypeKind::Aggregate
                     && self.spent + u64::from(cost) > budget.into()
@@ -52,6 +73,15 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
             }
             Cut::Reference => Some(Outcome::Reference),
         }
+    }
+
+    /// Puts all of an argument on the stack. A result is left to go in memory.
+    fn on_stack(&mut self, item: &Item<'_>, is_packed: bool) -> Outcome {
+        if item.value == Passed::Result {
+            return Outcome::Stack { is_packed };
+        }
+        self.push(item, item.whole(), is_packed);
+        Outcome::Placed
     }
 
     fn words(&mut self, rule: &Rule, item: &Item<'_>) -> Option<Outcome> {
@@ -150,7 +180,7 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         list: List<F>,
         count: usize,
     ) -> Option<Range<usize>> {
-        let step = item.step(rule, list);
+        let step = self.step(rule, item, list);
         let found = self.registers.find(list, count, step);
         let may_split = rule.shortage == Shortage::Split
             && item.value != Passed::Result

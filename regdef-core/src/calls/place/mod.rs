@@ -51,6 +51,7 @@ impl<F: RegisterFile> Convention<F> {
         }
         let count = placer.registers.float_count;
         Ok(Call {
+            stack_align: placer.stack.align.max(self.stack.align),
             stack_bytes: placer.finish()?,
             float_count: variadic.float_count.map(|reg| FloatCount { reg, count }),
             returned_address: self.returned_address.filter(|_| is_in_memory),
@@ -69,12 +70,6 @@ impl Item<'_> {
     #[inline]
     fn whole(&self) -> Span {
         Span { offset: 0, bytes: self.layout.bytes }
-    }
-
-    /// Its first register is at a multiple of this position in `list`.
-    #[inline(always)]
-    fn step<F: RegisterFile>(&self, rule: &Rule, list: List<F>) -> usize {
-        if rule.is_aligned { list.count_for(self.layout.align) as usize } else { 1 }
     }
 
     #[inline]
@@ -120,7 +115,14 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
         }
     }
 
-    /// Whether the result goes in registers.
+    /// The first register of `item` is at a multiple of this position in `list`.
+    #[inline(always)]
+    fn step(&self, rule: &Rule, item: &Item<'_>, list: List<F>) -> usize {
+        let align = || item.layout.align.min(self.convention.types.max_align).max(1);
+        if rule.is_aligned { list.count_for(align()) as usize } else { 1 }
+    }
+
+    /// Whether the result needs no memory.
     fn result(mut self, ty: &Type<'_>, rules: &[Rule]) -> Result<bool, Error<F>> {
         let item = self.item(Passed::Result, ty)?;
         let outcome = self.decide(&item, rules);
@@ -158,8 +160,11 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     #[inline(always)]
     fn item<'t>(&self, value: Passed, ty: &'t Type<'t>) -> Result<Item<'t>, Error<F>> {
-        let layout =
-            self.convention.types.layout(ty).map_err(|cause| self.refusal(value, cause))?;
+        let types = &self.convention.types;
+        let mut layout = types.layout(ty).map_err(|cause| self.refusal(value, cause))?;
+        if types.passes_natural_align && matches!(ty, Type::Aligned(..)) {
+            layout.align = types.of_part(&ty.unaligned()).align;
+        }
         Ok(Item { value, ty, layout })
     }
 

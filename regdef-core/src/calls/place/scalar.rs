@@ -59,7 +59,8 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         if !rule.has_registers || self.registers.is_used_up(list) {
             return self.run_short(rule, [list.bank]);
         }
-        let [low, high] = self.registers.take_next_two(list, item.step(rule, list))?;
+        let step = self.step(rule, item, list);
+        let [low, high] = self.registers.take_next_two(list, step)?;
         self.fill(item, Span { offset: 0, bytes }, low);
         self.fill(item, Span { offset: bytes, bytes }, high);
         Some(Outcome::Placed)
