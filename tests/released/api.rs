@@ -75,7 +75,11 @@ fn promises(line: &str) -> Vec<String> {
     match line.split_once('{') {
         // rustdoc shows only some of a large file's registers, and `names` has them all.
         Some(("pub enum Reg ", _)) => vec!["pub enum Reg".into()],
-        Some((head, body)) if head.starts_with("#[non_exhaustive]") => {
+        // No program can spell out all the fields of a struct that has private ones.
+        Some((head, body))
+            if head.starts_with("#[non_exhaustive]")
+                || body.ends_with("/* private fields */ }") =>
+        {
             members(body).into_iter().chain([head.trim()]).map(Into::into).collect()
         }
         _ => vec![line.into()],
@@ -131,6 +135,15 @@ fn only_a_non_exhaustive_enum_may_gain_a_variant() {
         ["`pub enum E { A, }` is gone"]
     );
     assert_eq!(change("pub enum E { A, }", &open("A,")), ["`pub enum E { A, }` is gone"]);
+}
+
+#[test]
+fn a_struct_may_gain_a_field_only_if_it_has_private_ones() {
+    let open = |fields| format!("pub struct S {{ {fields} /* private fields */ }}");
+    let change = |released: &str, current: &str| change("regdef/struct.S", released, current);
+    assert!(change(&open("pub a: u8,"), &open("pub a: u8, pub b: u8,")).is_empty());
+    assert_eq!(change(&open("pub a: u8,"), &open("pub a: u16,")), ["`pub a: u8` is gone"]);
+    assert_eq!(change("pub struct S { pub a: u8, }", &open("pub a: u8,")).len(), 1);
 }
 
 #[test]
