@@ -21,7 +21,7 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
         ("riscv", 102_300),
         ("riscv32", 161_500),
         ("riscv_system", 128_500),
-        ("x86_64", 36_800),
+        ("x86_64", 37_000),
         ("x86_64_system", 44_900),
     ];
     assert!(

@@ -105,6 +105,8 @@ thread_local! {
             jobs(machines::aarch64),
             jobs(machines::x86_64),
             jobs(machines::riscv),
+            jobs(machines::sve),
+            jobs(machines::rvv),
             jobs(|is_tight| machines::amdgpu("gfx900", is_tight)),
             jobs(|is_tight| machines::amdgpu("gfx90a", is_tight)),
             kernel_jobs("gfx900"),

@@ -4,7 +4,7 @@ use crate::lists::IdVec;
 use crate::{Inst, Insts, Value};
 use alloc::vec::Vec;
 use core::ops::Range;
-use regdef::calls::{Layout, Needs};
+use regdef::calls::{FramePointer, Layout, Needs};
 use regdef::moves::{Place, Slot, Source, Step};
 use regdef::{RegisterFile, UnitSet};
 
@@ -29,6 +29,8 @@ pub struct Allocation<F: RegisterFile> {
     pub(crate) lane_registers: Vec<LaneRegister<F>>,
     pub(crate) used: UnitSet<F>,
     pub(crate) stack: Range<u32>,
+    pub(crate) scalable_stack: Option<Slot>,
+    pub(crate) frame_pointer: FramePointer,
     pub(crate) align: u32,
     pub(crate) has_calls: bool,
     pub(crate) grows_up: bool,
@@ -217,6 +219,12 @@ impl<F: RegisterFile> Allocation<F> {
         self.stack.clone()
     }
 
+    /// The area of the scalable values that are spilled, if any are. It lies above the
+    /// [`stack`](Self::stack).
+    pub fn scalable_stack(&self) -> Option<Slot> {
+        self.scalable_stack
+    }
+
     /// What [`Convention::frame`](regdef::calls::Convention::frame) needs.
     ///
     /// It takes any instruction with clobbers for a call, but a GPU's write of its mask. If none is,
@@ -224,6 +232,8 @@ impl<F: RegisterFile> Allocation<F> {
     pub fn needs(&self) -> Needs<F> {
         let mut needs = Needs::new(self.used);
         needs.calls = self.has_calls;
+        needs.frame_pointer = self.frame_pointer;
+        needs.scalable = self.scalable_stack;
         needs.outgoing_bytes = if self.grows_up { 0 } else { self.stack.start };
         let first = needs.outgoing_bytes.checked_next_multiple_of(self.align).unwrap_or(u32::MAX);
         needs.slots = Layout { bytes: self.stack.end.saturating_sub(first), align: self.align };

@@ -3,6 +3,9 @@
 //! A GPU has two reasons for that. If the first answer takes registers that cost a wave, though the
 //! values could fit without them, it is tried without. And if scalars are spilled to lanes but no
 //! vector register is left for those, some are set aside.
+//!
+//! On any machine, a far or scalable slot needs a register for its address. If none is free at some
+//! step, one is set aside. And a frame with scalable slots needs its frame pointer.
 
 use crate::flow::Flow;
 use crate::pools::Pools;
@@ -10,12 +13,22 @@ use crate::trace::trace;
 use crate::{Allocation, Constraint, Error, ErrorKind, Function, Inst, Machine};
 use crate::{coalesce, emit, liveness, plan, program, scan, slots, stores, values};
 use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use regdef::UnitSet;
+use regdef::calls::FramePointer;
+use regdef::moves::MoveError;
 use regdef::prelude::*;
+use regdef::roles::Role;
 
 /// So many sets of pools are kept, each for other withheld registers.
 const MOST_KEPT: usize = 24;
+
+/// An address takes a register, and may take a temporary.
+const MOST_FOR_ADDRESSES: usize = 2;
+
+/// A class with so many registers can spare one.
+const ENOUGH: usize = 8;
 
 /// Allocates functions for one machine. It learns each class once, so keep it.
 #[derive(Debug)]
@@ -30,9 +43,19 @@ pub(crate) struct Terms<F: RegisterFile> {
     /// Nothing at all goes here.
     pub excluded: UnitSet<F>,
     /// No value gets these, so they are left for the lanes of spilled scalars.
-    set_aside: UnitSet<F>,
+    for_lanes: Vec<F::Reg>,
+    /// No value gets these either, so they are always free for the address of a slot.
+    pub for_addresses: Vec<F::Reg>,
     /// Whether scalars are spilled to lanes.
     pub has_lanes: bool,
+}
+
+impl<F: RegisterFile> Terms<F> {
+    fn withheld(&self) -> UnitSet<F> {
+        let mut withheld = self.excluded;
+        withheld.extend(self.for_lanes.iter().chain(&self.for_addresses).copied());
+        withheld
+    }
 }
 
 struct Attempt<F: RegisterFile> {
@@ -41,6 +64,13 @@ struct Attempt<F: RegisterFile> {
     spills: usize,
     /// The position of the first level of occupancy that leaves room for all that is live at once.
     best_level: usize,
+}
+
+impl<F: RegisterFile> Attempt<F> {
+    fn lacks_frame_pointer(&self) -> bool {
+        let Allocation { scalable_stack, frame_pointer, .. } = self.allocation;
+        scalable_stack.is_some() && frame_pointer == FramePointer::Allocated
+    }
 }
 
 impl<'a, F: RegisterFile> Allocator<'a, F> {
@@ -78,41 +108,98 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
             .collect()
     }
 
-    /// Allocates `function` with none of `excluded`, and finds lanes for its spilled scalars.
+    /// Allocates `function` with none of `excluded`, and with what its spills turn out to need.
     fn without(
         &mut self,
         function: &dyn Function<F>,
         excluded: &UnitSet<F>,
     ) -> Result<Box<Attempt<F>>, Error<F>> {
-        let has_lanes = self.machine.lanes().is_some();
-        let mut terms = Terms { excluded: *excluded, set_aside: UnitSet::EMPTY, has_lanes };
-        let mut count = 0;
+        let terms = &mut Terms {
+            excluded: *excluded,
+            for_lanes: Vec::new(),
+            for_addresses: Vec::new(),
+            has_lanes: self.machine.lanes().is_some(),
+        };
         loop {
-            let result = self.attempt(function, &terms);
-            let Err(Error { kind: ErrorKind::NoLanes(needed), .. }) = result else { return result };
-            if !terms.has_lanes {
-                return result;
-            }
-            count = (count + 1).max(needed as usize);
-            trace!("{count} vector registers are needed for the lanes of spilled scalars");
-            self.set_aside(function, count, &mut terms);
-            // While the mask stays as it is, a scalar can go to memory through the active lanes.
-            if !terms.has_lanes && self.changes_mask(function)? {
+            let result = self.attempt(function, terms);
+            let is_amended = match result.as_ref().map_err(|error| error.kind) {
+                Ok(attempt) => attempt.lacks_frame_pointer() && self.exclude_frame_pointer(terms),
+                Err(ErrorKind::NoLanes(needed)) => {
+                    terms.has_lanes && self.set_aside_lanes(function, needed as usize, terms)?
+                }
+                Err(ErrorKind::Move(MoveError::NoAddress(_))) => {
+                    self.set_aside_address(function, terms)
+                }
+                Err(_) => false,
+            };
+            if !is_amended {
                 return result;
             }
         }
     }
 
-    /// Sets the last `count` vector registers aside, or gives up lanes if there are not so many.
-    fn set_aside(&self, function: &dyn Function<F>, count: usize, terms: &mut Terms<F>) {
+    fn frame_pointer(&self) -> Option<F::Reg> {
+        Role::FramePointer.reg_in(self.machine.mode())
+    }
+
+    fn exclude_frame_pointer(&self, terms: &mut Terms<F>) -> bool {
+        let Some(reg) = self.frame_pointer().filter(|reg| !terms.excluded.covers(*reg)) else {
+            return false;
+        };
+        trace!("{reg} is set aside, since the size of the frame is not fixed");
+        terms.excluded.insert(reg);
+        true
+    }
+
+    /// Sets aside the register that can take an address, and that the function would miss the least.
+    fn set_aside_address(&self, function: &dyn Function<F>, terms: &mut Terms<F>) -> bool {
         let machine = self.machine;
+        let Some(address) = machine.mover().instructions().find(|by| by.is_address()) else {
+            return false;
+        };
+        let mut barred = terms.withheld() | *machine.reserved() | fixed_regs(function);
+        barred.extend(self.frame_pointer());
+        let order = address.dst().class().map_or(&[][..], |class| class.order_in(machine.mode()));
+        let classes = classes(function);
+        let fewest_others = |reg: F::Reg| {
+            let orders = classes.iter().map(|class| class.order_in(machine.mode()));
+            let with_it = orders.filter(|order| order.iter().any(|other| other.overlaps(reg)));
+            with_it.map(<[_]>::len).min().unwrap_or(usize::MAX)
+        };
+        let free = order
+            .iter()
+            .filter(|reg| address.takes(address.dst(), **reg) && !barred.overlaps(**reg));
+        let best = free
+            .max_by_key(|reg| (fewest_others(**reg).min(ENOUGH), !machine.saved.overlaps(**reg)));
+        let Some(&reg) = best.filter(|_| terms.for_addresses.len() < MOST_FOR_ADDRESSES) else {
+            return false;
+        };
+        trace!("{reg} is set aside for the addresses of slots");
+        terms.for_addresses.push(reg);
+        true
+    }
+
+    /// Sets more of the last vector registers aside, or gives up lanes if there are not so many.
+    fn set_aside_lanes(
+        &self,
+        function: &dyn Function<F>,
+        needed: usize,
+        terms: &mut Terms<F>,
+    ) -> Result<bool, Error<F>> {
+        let (machine, count) = (self.machine, needed.max(terms.for_lanes.len() + 1));
+        trace!("{count} vector registers are needed for the lanes of spilled scalars");
+        terms.for_lanes.clear();
         let barred =
-            terms.excluded | *machine.reserved() | fixed_regs(function) | clobbered(function);
+            terms.withheld() | *machine.reserved() | fixed_regs(function) | clobbered(function);
         let order = machine.lanes().map_or(&[][..], |lanes| lanes.class.order_in(machine.mode()));
         let free = order.iter().rev().copied().filter(|reg| !barred.overlaps(*reg));
         let spare = Vec::from_iter(free.take(count));
         terms.has_lanes = spare.len() == count;
-        terms.set_aside = if terms.has_lanes { spare[..].into() } else { UnitSet::EMPTY };
+        if terms.has_lanes {
+            terms.for_lanes = spare;
+        }
+        // While the mask stays as it is, a scalar can go to memory through the active lanes.
+        Ok(terms.has_lanes || !self.changes_mask(function)?)
     }
 
     fn changes_mask(&self, function: &dyn Function<F>) -> Result<bool, Error<F>> {
@@ -126,7 +213,7 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
         terms: &Terms<F>,
     ) -> Result<Box<Attempt<F>>, Error<F>> {
         let machine = self.machine;
-        let pools = self.pools_without(terms.excluded | terms.set_aside);
+        let pools = self.pools_without(terms.withheld());
         let flow = Flow::of(function, machine.mask())?;
         let values = values::Values::of(function, &flow, pools)?;
         let mut program = program::Program::of(function, flow, values, pools)?;
@@ -162,6 +249,16 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
 
 fn insts<F: RegisterFile>(function: &dyn Function<F>) -> impl Iterator<Item = Inst> {
     (0..function.block_count() as u32).flat_map(|block| function.insts(crate::Block(block)))
+}
+
+/// The classes of the values, and those that operands ask for.
+fn classes<F: RegisterFile>(function: &dyn Function<F>) -> BTreeSet<F::Class> {
+    let operands = insts(function).flat_map(|inst| function.operands(inst));
+    let classes = operands.map(|operand| match operand.constraint {
+        Constraint::Class(class) => class,
+        _ => function.class(operand.value),
+    });
+    classes.collect()
 }
 
 /// The registers of the fixed operands.

@@ -62,7 +62,7 @@ pub enum ErrorKind<F: RegisterFile> {
     ConstantTooWide(F::Class),
     /// The operands cannot all be in registers at once, as far as a search of 200,000 tries can tell.
     Crowded,
-    /// The value would have to be spilled, and it is scalable.
+    /// The value is scalable, and an operand wants it in a slot or the machine cannot store it.
     ScalableSpill,
     /// The class has bits in each member of a tuple, and the copy would have to take them apart or
     /// put them together inside a byte.
@@ -180,7 +180,7 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
                 write!(f, "the constant does not fit the {} bits of `{class:?}`", class.bits())
             }
             Self::Crowded => f.write_str("the operands cannot all be in registers at once"),
-            Self::ScalableSpill => f.write_str("it must be spilled, but it has no fixed size"),
+            Self::ScalableSpill => f.write_str("it is scalable, and no instruction takes it in a slot"),
             Self::Unpackable(class) => {
                 write!(f, "the copy would cut or join the members of `{class:?}` inside a byte")
             }

@@ -2,7 +2,7 @@
 
 use crate::wave::{LaneMoves, Wave};
 use alloc::vec::Vec;
-use regdef::calls::{Convention, Stack};
+use regdef::calls::{Convention, FramePointer, Stack};
 use regdef::moves::{Mover, Side, Step};
 use regdef::roles::Role;
 use regdef::{RegisterClass, RegisterFile, UnitSet};
@@ -80,7 +80,7 @@ impl<F: RegisterFile> Machine<F> {
 
     /// The same machine, for functions that point `reg` at their frame, as they must if the loads
     /// and stores go through it. It is reserved and always [used](crate::Allocation::used), so
-    /// the frame saves it if the convention asks.
+    /// the frame saves it if the convention asks. If it has that [`Role`], the frame keeps a record.
     pub fn with_frame_pointer(self, reg: F::Reg) -> Self {
         Self { frame_pointer: Some(reg), ..self.with_reserved([reg]) }
     }
@@ -109,6 +109,17 @@ impl<F: RegisterFile> Machine<F> {
         let mut levels = Vec::from_iter(levels);
         levels.dedup();
         Self { levels, ..self }
+    }
+
+    /// What a function that has `used` does with the register that has the role of frame pointer.
+    pub(crate) fn use_of_frame_pointer(&self, used: &UnitSet<F>) -> FramePointer {
+        match Role::FramePointer.reg_in::<F::Reg>(self.mode()) {
+            Some(reg) if self.frame_pointer == Some(reg) => FramePointer::Kept,
+            Some(reg) if used.overlaps(reg) && !self.reserved.covers(reg) => {
+                FramePointer::Allocated
+            }
+            _ => FramePointer::Optional,
+        }
     }
 
     pub(crate) fn mask(&self) -> Option<&UnitSet<F>> {

@@ -4,7 +4,7 @@
 //! takes a *refuge* if it can: a register of another bank, which the function leaves unused.
 
 use crate::attempts::{Terms, clobbered};
-use crate::emit::layout::{is_spread, slot_bytes};
+use crate::emit::layout::{is_scalable, is_spread, slot_bytes};
 use crate::lists::IdVec;
 use crate::liveness::Liveness;
 use crate::pools::{PoolId, Pools};
@@ -27,6 +27,8 @@ pub(crate) struct Slots<F: RegisterFile> {
     pub count: usize,
     pub offsets: Range<u32>,
     pub align: u32,
+    /// The size of the scalable slots. Their offsets count from the start of their area.
+    pub scalable_bytes: u32,
     /// The bytes of all the lanes that are taken, if those lay end to end.
     pub lane_bytes: u32,
     pub refuges: UnitSet<F>,
@@ -36,6 +38,10 @@ pub(crate) struct Slots<F: RegisterFile> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Stack {
+        bytes: u32,
+        align: u32,
+    },
+    Scalable {
         bytes: u32,
         align: u32,
     },
@@ -63,13 +69,15 @@ pub(crate) struct Shape {
     align: u32,
     /// Its class, if that has bits in each member of a tuple.
     spread: Option<u16>,
+    is_scalable: bool,
 }
 
 impl Shape {
     #[inline]
     pub fn of<C: RegisterClass>(class: C) -> Self {
         let spread = is_spread(class).then(|| class.id());
-        Self { bits: class.bits(), bytes: slot_bytes(class), align: class.align() / 8, spread }
+        let (bytes, align) = (slot_bytes(class), class.align() / 8);
+        Self { bits: class.bits(), bytes, align, spread, is_scalable: is_scalable(class) }
     }
 }
 
@@ -92,6 +100,7 @@ impl<F: RegisterFile> Slots<F> {
             count: lives.len(),
             offsets: start..start,
             align: 1,
+            scalable_bytes: 0,
             lane_bytes: 0,
             refuges: UnitSet::EMPTY,
         };
@@ -100,7 +109,8 @@ impl<F: RegisterFile> Slots<F> {
         // For each kind, from when each slot is free, and who has it until then.
         let mut free = BTreeMap::<Kind, BinaryHeap<Reverse<(u64, Value)>>>::new();
         for (owner, life) in lives {
-            let Shape { bytes, align, .. } = Shape::of(program.values.infos[owner].class);
+            let class = program.values.infos[owner].class;
+            let Shape { bytes, align, .. } = Shape::of(class);
             let better = match (machine.lanes(), &spare) {
                 (Some(lanes), _) if terms.has_lanes && !program.is_vector(owner) => {
                     Some(Kind::Lanes {
@@ -113,7 +123,11 @@ impl<F: RegisterFile> Slots<F> {
                 }
                 _ => None,
             };
-            let stack = Kind::Stack { bytes, align: align.min(machine.stack.align).max(1) };
+            let align = align.min(machine.stack.align).max(1);
+            let stack = match is_scalable(class) {
+                true => Kind::Scalable { bytes: class.bits().div_ceil(8), align },
+                false => Kind::Stack { bytes, align },
+            };
             let mut take = |kind| {
                 let alike = free.entry(kind).or_default();
                 let place = match alike.peek() {
@@ -149,6 +163,11 @@ impl<F: RegisterFile> Slots<F> {
                 self.offsets.end = offset.checked_add(bytes)?;
                 self.align = self.align.max(align);
                 Some(Slot::new(offset, bytes).into())
+            }
+            Kind::Scalable { bytes, align } => {
+                let offset = self.scalable_bytes.checked_next_multiple_of(align)?;
+                self.scalable_bytes = offset.checked_add(bytes)?;
+                Slot::scalable(0, self.scalable_bytes).part(offset, bytes).map(Place::Slot)
             }
             Kind::Lanes { bytes, room } => {
                 let fits = self.lane_bytes % room + bytes <= room;

@@ -1,10 +1,12 @@
 //! Frames, and conventions that a user writes.
 
+mod unwinding;
+
 use crate::dice::Dice;
 use regdef::UnitSet;
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, FrameError, Layout, Needs, Passing, Rule, Shortage,
-    Signature, Type, TypeError,
+    Bank, Convention, Cut, DataModel, FrameError, FramePointer, FrameStep, Layout, Needs, Passing,
+    Rule, Shortage, Signature, Type, TypeError,
 };
 use regdef::prelude::*;
 use regdef::roles::Role;
@@ -62,6 +64,92 @@ fn x86_counts_the_return_address_and_the_shadow_space() {
     );
 }
 
+/// Each save with its offset from the CFA, from the top, and then where the frame pointer points.
+fn from_the_top<F: RegisterFile>(
+    convention: &Convention<F>,
+    needs: &Needs<F>,
+    mode: F::Mode,
+) -> String {
+    let frame = convention.frame(needs, mode).unwrap();
+    let mut saves = Vec::from_iter(frame.saves().map(|it| format!("{}{}", it.reg, it.cfa_offset)));
+    saves.reverse();
+    saves.extend(frame.frame_pointer.map(|it| format!("{} at {}", it.reg, it.cfa_offset)));
+    saves.join(" ")
+}
+
+fn with_frame_pointer<F: RegisterFile>(mut needs: Needs<F>) -> Needs<F> {
+    needs.frame_pointer = FramePointer::Kept;
+    needs
+}
+
+#[test]
+fn risc_vs_record_is_below_the_frame_pointer() {
+    use riscv::Reg::{X8, X9, X18};
+    let (needs, mode) = (calling(&[X8, X9, X18], 0, Layout::EMPTY), riscv::Mode::DEFAULT);
+    assert_eq!(from_the_top(&riscv::abi::LP64D, &needs, mode), "ra-8 s0-16 s2-24 s1-32");
+    let leaf = with_frame_pointer(Needs::new([X9]));
+    assert_eq!(from_the_top(&riscv::abi::LP64D, &leaf, mode), "ra-8 s0-16 s1-24 s0 at 0");
+    let leaf = with_frame_pointer(Needs::new(UnitSet::EMPTY));
+    assert_eq!(from_the_top(&riscv32::abi::ILP32, &leaf, FileMode::DEFAULT), "ra-4 s0-8 s0 at 0");
+}
+
+#[test]
+fn arms_frame_pointer_is_saved_beside_the_link_register() {
+    use arm::Reg::{D8, R4, R7, R8};
+    let (needs, a32) = (calling(&[R4, R7, R8], 0, Layout::EMPTY), arm::Mode::DEFAULT);
+    let thumb = a32.with_isa(arm::Isa::Thumb2);
+    assert_eq!(from_the_top(&arm::abi::AAPCS, &needs, thumb), "lr-4 r7-8 r8-12 r4-16");
+    let needs = with_frame_pointer(calling(&[R4, D8], 0, Layout::EMPTY));
+    assert_eq!(from_the_top(&arm::abi::AAPCS, &needs, a32), "lr-4 r11-8 r4-16 d8-24 r11 at -8");
+}
+
+#[test]
+fn a_realigned_frame_has_a_record_and_so_does_any_that_calls_on_apple() {
+    use x86_64::Reg::{R12, RBX};
+    let (aligned, mode) = (Layout { bytes: 64, align: 64 }, x86_64::Mode::DEFAULT);
+    let needs = calling(&[RBX, R12], 0, aligned);
+    assert_eq!(from_the_top(&x86_64::abi::SYSV, &needs, mode), "rbp-16 rbx-24 r12-32 rbp at -16");
+    let needs = calling(&[], 0, Layout::EMPTY);
+    assert_eq!(from_the_top(&x86_64::abi::MACOS, &needs, mode), "rbp-16 rbp at -16");
+    assert!(x86_64::abi::MACOS.reserved_units().covers(x86_64::Reg::RBP));
+
+    let (needs, mode) = (calling(&[aarch64::Reg::D8], 0, Layout::EMPTY), aarch64::Mode::DEFAULT);
+    for convention in [aarch64::abi::APPLE, aarch64::abi::WINDOWS] {
+        assert_eq!(from_the_top(&convention, &needs, mode), "x30-8 x29-16 d8-24 x29 at -16");
+        assert_eq!(from_the_top(&convention, &Needs::new([aarch64::Reg::X0]), mode), "");
+    }
+}
+
+#[test]
+fn windows_probes_a_frame_that_could_skip_its_guard_page() {
+    let probe = |convention: &Convention<_>, bytes, align| {
+        let needs = calling(&[x86_64::Reg::RBX], 0, Layout { bytes, align });
+        let frame = convention.frame(&needs, x86_64::Mode::DEFAULT).unwrap();
+        let step = frame.prologue().find(|step| matches!(step, FrameStep::Probe { .. }));
+        assert_eq!(frame.must_probe, step.is_some());
+        step
+    };
+    let win64 = &x86_64::abi::WIN64;
+    assert_eq!(probe(win64, 9000, 8), Some(FrameStep::Probe { bytes: 9040, scalable_bytes: 0 }));
+    assert!(probe(win64, 8, 4096).is_some());
+    assert_eq!([probe(win64, 4000, 8), probe(&x86_64::abi::SYSV, 9000, 8)], [None; 2]);
+}
+
+#[test]
+fn x86s_control_bits_are_the_callees_to_save() {
+    use regdef_targets::x86_64_system::{Reg, abi};
+    for convention in [abi::SYSV, abi::WIN64] {
+        let clobbers = convention.clobbers(FileMode::DEFAULT);
+        let kept = [Reg::FPCW, Reg::MXCSR_RC, Reg::MXCSR_DAZ, Reg::MXCSR_IM];
+        assert!(!kept.iter().any(|reg| clobbers.overlaps(*reg)));
+        assert!(clobbers.covers(Reg::MXCSR_PE) && clobbers.covers(Reg::FPSW));
+        let saves = |used: &[Reg]| from_the_top(&convention, &Needs::new(used), FileMode::DEFAULT);
+        assert_eq!(saves(&[Reg::MXCSR, Reg::FPCW]), "mxcsr-12 fpcr-16");
+        assert_eq!(saves(&[Reg::MXCSR_RC]), "mxcsr-12");
+        assert_eq!(saves(&[Reg::MXCSR_PE]), "");
+    }
+}
+
 #[test]
 fn amdgpu_has_its_frame_below_the_stack_pointer() {
     let mut needs = calling(&[amdgpu::Reg::VGPR39_VGPR40], 64, Layout { bytes: 12, align: 8 });
@@ -107,12 +195,17 @@ fn assert_is_sound<F: RegisterFile>(convention: &Convention<F>, needs: &Needs<F>
     assert!(own.windows(2).all(|pair| pair[0].end <= pair[1].start), "{own:?}");
 
     let mut written = needs.used;
-    written.extend(Role::ReturnAddress.reg::<F::Reg>().filter(|_| needs.calls));
-    written.extend(frame.realign.and(Role::FramePointer.reg::<F::Reg>()));
+    let has_record = stack.record.is_some() && frame.frame_pointer.is_some();
+    written.extend(Role::ReturnAddress.reg::<F::Reg>().filter(|_| needs.calls || has_record));
+    written.extend(frame.frame_pointer.map(|pointer| pointer.reg));
+    assert!(frame.realign.is_none() || frame.frame_pointer.is_some());
     written -= UnitSet::from(convention.fixed);
     let existing = regdef::existence::units_in(F::Mode::DEFAULT);
     let saved = UnitSet::from_iter(frame.saves().map(|save| save.reg));
-    assert_eq!(saved & written, UnitSet::from(convention.saved) & written & existing);
+    let listed = UnitSet::from(convention.saved);
+    assert_eq!(saved & written & listed, listed & written & existing);
+    let is_listed = |reg: F::Reg| listed.overlaps(reg);
+    assert!(frame.saves().all(|save| is_listed(save.reg)));
     assert!(frame.saves().all(|save| written.overlaps(save.reg)));
 }
 
@@ -128,11 +221,16 @@ fn assert_frames_are_sound<F: RegisterFile>(convention: &Convention<F>) {
         for _ in 0..dice.below(4) {
             needs
                 .slots
-                .push(Layout { bytes: dice.below(40) as u32, align: 1 << dice.below(7) })
+                .push(Layout {
+                    bytes: (dice.below(40) * dice.pick(&[1, 1, 300])) as u32,
+                    align: 1 << dice.below(7),
+                })
                 .unwrap();
         }
-        let caller_sp = 0x1_0000 + i64::from(convention.stack.align) * dice.below(16) as i64;
+        let caller_sp = 0x10_0000 + i64::from(convention.stack.align) * dice.below(16) as i64;
+        needs.frame_pointer = dice.pick(&[FramePointer::Optional, FramePointer::Kept]);
         assert_is_sound(convention, &needs, caller_sp);
+        unwinding::assert_unwinds_at_every_step(convention, &needs, caller_sp);
     }
 }
 
@@ -201,6 +299,8 @@ fn a_frame_that_cannot_be_is_an_error() {
     assert_eq!(error(&[], 4, 3), FrameError::Alignment(3));
     assert_eq!(error(&[], 4, 2), FrameError::NoFramePointer(2));
     assert_eq!(error(&[], u32::MAX, 1), FrameError::TooLarge);
+    let needs = with_frame_pointer(Needs::new(UnitSet::EMPTY));
+    assert_eq!(OWN.frame(&needs, Mode::DEFAULT), Err(FrameError::NoRole));
     assert_eq!(error(&[Reg::V], 0, 1), FrameError::Scalable(Reg::V));
 }
 

@@ -187,15 +187,56 @@ fn scalable_registers_move_whole_and_never_to_a_slot() {
 }
 
 #[test]
-fn a_slot_out_of_reach_is_refused_unless_the_back_end_reaches_it() {
-    let spill = [Transfer::new(Slot::new(4096, 8), riscv::Reg::X5)];
-    let near = Mover::new(riscv::moves::all(), riscv::Mode::DEFAULT);
+fn a_far_slot_is_reached_through_a_register() {
+    use riscv::Reg::{F0_D, X2, X5, X6};
+    let (slot, mode) = (Slot::new(4096, 8), riscv::Mode::DEFAULT);
+    let (spill, scratch) = ([Transfer::new(slot, X5)], Spare::NONE.with_scratch([X6]));
+    let mover = Mover::new(riscv::moves::all(), mode);
+    assert_eq!(code(&mover, &spill, scratch.clone()), "li t1, 4096\nadd t1, t1, sp; sd t0, 0(t1)");
+    let reload = |reg| code(&mover, &[Transfer::new(reg, slot)], Spare::NONE);
+    assert_eq!(reload(X5), "li t0, 4096\nadd t0, t0, sp; ld t0, 0(t0)");
+    let lack =
+        "the address of `stack[4096..4104]` must be put in a register, but too few are scratch";
+    assert_eq!([reload(F0_D), reload(X2), code(&mover, &spill, Spare::NONE)], [lack; 3]);
+
+    let near = Mover::new(riscv::moves::all().filter(|by| !by.is_address()), mode);
     assert_eq!(
-        near.plan(&spill, &Spare::NONE).unwrap_err().to_string(),
+        code(&near, &spill, scratch),
         "`stack[4096..4104]` is out of reach: no instruction takes an offset over 2047"
     );
-    let far = Mover::new(riscv::moves::all().map(Instruction::with_far_reach), near.mode());
+    let far = Mover::new(riscv::moves::all().map(Instruction::with_far_reach), mode);
     assert_eq!(code(&far, &spill, Spare::NONE), "sd t0, 4096(sp)");
+}
+
+#[test]
+fn a_scalable_register_goes_to_a_scalable_slot() {
+    use aarch64::Reg::{P1, Q0, X9, Z0, Z0_Z1, Z1};
+    let mover = Mover::new(aarch64::moves::all(), aarch64::Mode::DEFAULT);
+    let (area, spare) = (Slot::scalable(32, 64), Spare::NONE.with_scratch([X9]));
+    let plan = |transfer| code(&mover, &[transfer], spare.clone()).replace('\n', ", ");
+    assert_eq!(
+        plan(Transfer::new(area.part(0, 32).unwrap(), Z0_Z1)),
+        "add x9, sp, #32; str z0, [x9]; addvl x9, sp, #1, add x9, x9, #32; str z1, [x9]"
+    );
+    assert_eq!(
+        plan(Transfer::new(P1, area.part(34, 2).unwrap())),
+        "addpl x9, sp, #17, add x9, x9, #32; ldr p1, [x9]"
+    );
+    let second = area.part(16, 16).unwrap();
+    assert_eq!(
+        plan(Transfer::new(Q0, second).with_bits(128)),
+        "addvl x9, sp, #1, add x9, x9, #32; ldr q0, [x9]"
+    );
+    assert_eq!(
+        plan(Transfer::new(Q0, second)),
+        "cannot copy all of `stack[32 + 16 * scale..][..16 * scale]` to `q0` (128 bits): say the \
+         value's class or bits"
+    );
+
+    let exchange = [Transfer::new(Z0, Z1), Transfer::new(Z1, Z0)];
+    assert!(mover.plan(&exchange, &spare.clone().with_stack(0..32)).is_err());
+    let steps = mover.plan(&exchange, &spare.with_scalable_stack(area)).unwrap();
+    assert_eq!(steps.iter().filter(|step| step.slot() == area.part(0, 16)).count(), 4);
 }
 
 #[test]

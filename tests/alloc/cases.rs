@@ -1,5 +1,6 @@
 //! What the allocator should get for nothing, and what it should keep out of loops.
 
+mod frames;
 mod moves;
 
 use crate::machines;

@@ -137,9 +137,10 @@ fn what_the_machine_lacks_is_named() {
     body.push([Operand::def(vector)]);
     body.push_clobbering([], &aarch64::abi::AAPCS64.clobbers(aarch64::Mode::DEFAULT));
     body.push([Operand::read(vector)]);
-    let machine = Machine::new(Mover::new(aarch64::moves::all(), aarch64::Mode::DEFAULT));
+    let moves = aarch64::moves::all().filter(|by| !by.has_scalable_slot());
+    let machine = Machine::new(Mover::new(moves, aarch64::Mode::DEFAULT));
     let error = Allocator::new(&machine).run(&body).unwrap_err().to_string();
-    starts(error, "inst0, v0: it must be spilled, but it has no fixed size");
+    starts(error, "inst1, v0: it is scalable, and no instruction takes it in a slot");
 }
 
 #[test]

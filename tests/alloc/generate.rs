@@ -15,6 +15,8 @@ pub struct Target<F: RegisterFile> {
     /// What a call changes.
     pub clobbers: UnitSet<F>,
     pub has_constants: bool,
+    /// Whether a function may have so many locals that its slots need addresses.
+    pub has_far_slots: bool,
 }
 
 impl<F: RegisterFile> Target<F> {
@@ -28,7 +30,7 @@ impl<F: RegisterFile> Target<F> {
         };
         let mut classes = Vec::from_iter(classes.iter().map(|class| (*class, regs(*class))));
         classes.retain(|(_, regs)| !regs.is_empty());
-        Self { machine, classes, clobbers, has_constants: true }
+        Self { machine, classes, clobbers, has_constants: true, has_far_slots: false }
     }
 }
 
@@ -83,7 +85,14 @@ pub fn function<F: RegisterFile>(
             it.body.label(value);
         }
     }
+    if target.has_far_slots {
+        it.body.reserve_stack(it.dice.pick(&[0, 0, 1000, 2040, 4090, 66_000]));
+    }
     it.body
+}
+
+fn is_scalable<C: RegisterClass>(class: C) -> bool {
+    class.members()[0].is_scalable()
 }
 
 /// Each block is reached from an earlier one, and may lead anywhere but to the entry. A few switch.
@@ -123,9 +132,18 @@ impl<F: RegisterFile> Generator<'_, F> {
         self.target.classes[self.dice.below(self.target.classes.len())].0
     }
 
-    fn class_of_width(&mut self, bits: u32) -> Option<F::Class> {
+    fn class_like(&mut self, class: F::Class) -> Option<F::Class> {
+        self.class_of_width(class.bits(), is_scalable(class))
+    }
+
+    fn class_for_part(&mut self, idx: F::SubIdx) -> Option<F::Class> {
+        self.class_of_width(idx.bits(), idx.is_scalable())
+    }
+
+    fn class_of_width(&mut self, bits: u32, scales: bool) -> Option<F::Class> {
         let classes = self.target.classes.iter().map(|(class, _)| *class);
-        let classes = Vec::from_iter(classes.filter(|class| class.bits() == bits));
+        let classes =
+            Vec::from_iter(classes.filter(|it| (it.bits(), is_scalable(*it)) == (bits, scales)));
         (!classes.is_empty()).then(|| self.dice.pick(&classes))
     }
 
@@ -178,7 +196,8 @@ impl<F: RegisterFile> Generator<'_, F> {
     }
 
     fn constant(&mut self) -> Option<Value> {
-        let class = Some(self.any_class()).filter(|_| self.target.has_constants)?;
+        let class = Some(self.any_class())
+            .filter(|class| self.target.has_constants && !is_scalable(*class))?;
         let value = self.new_value(Some(class));
         let bits = u128::MAX / 3 / (1 + self.dice.below(9) as u128);
         self.body.constant(value, bits >> 128u32.saturating_sub(class.bits()));
@@ -193,7 +212,7 @@ impl<F: RegisterFile> Generator<'_, F> {
 
     fn copy(&mut self) -> Option<Value> {
         let src = self.old_value(None);
-        let class = self.class_of_width(self.body.class(src).bits());
+        let class = self.class_like(self.body.class(src));
         let dst = self.new_value(class);
         self.body.copy(dst, src);
         Some(dst)
@@ -202,7 +221,7 @@ impl<F: RegisterFile> Generator<'_, F> {
     fn extract(&mut self) -> Option<Value> {
         let src = self.old_value(None);
         let idx = self.part_of(self.body.class(src))?;
-        let class = self.class_of_width(idx.bits())?;
+        let class = self.class_for_part(idx)?;
         let dst = self.new_value(Some(class));
         self.body.extract(dst, src, idx);
         Some(dst)
@@ -223,7 +242,7 @@ impl<F: RegisterFile> Generator<'_, F> {
         let indices =
             self.parts_of(class).filter(|_| self.regs(class)[0].bits() == class.bits())?;
         let idx = self.dice.pick(&indices);
-        let of_part = self.class_of_width(idx.bits())?;
+        let of_part = self.class_for_part(idx)?;
         let (part, dst) = (self.old_value(Some(of_part)), self.new_value(Some(class)));
         self.body.insert(dst, tuple, idx, part);
         Some(dst)
@@ -234,7 +253,7 @@ impl<F: RegisterFile> Generator<'_, F> {
         let indices = self.parts_of(class)?;
         let mut parts = Vec::new();
         for idx in indices {
-            let class = self.class_of_width(idx.bits())?;
+            let class = self.class_for_part(idx)?;
             parts.push((idx, self.old_value(Some(class))));
         }
         let dst = self.new_value(Some(class));
@@ -319,7 +338,10 @@ impl<F: RegisterFile> Generator<'_, F> {
                 continue;
             };
             let class = self.body.class(value);
-            if self.regs(class)[0].bits() == class.bits() && self.has_memory(class) {
+            if self.regs(class)[0].bits() == class.bits()
+                && self.has_memory(class)
+                && !is_scalable(class)
+            {
                 operands.push(new(value).in_slot());
                 self.known.extend(is_def.then_some(value));
             }
@@ -417,8 +439,7 @@ impl<F: RegisterFile> Generator<'_, F> {
         let params = self.body.params(to).to_vec();
         let arguments = Vec::from_iter(params.into_iter().map(|param| {
             let class = self.body.class(param);
-            let class =
-                if self.dice.chance(90) { Some(class) } else { self.class_of_width(class.bits()) };
+            let class = if self.dice.chance(90) { Some(class) } else { self.class_like(class) };
             self.old_value(class)
         }));
         let temporary = self.dice.chance(15).then(|| Operand::def(self.new_value(None)));

@@ -14,10 +14,31 @@ fn target<F: RegisterFile>(
     classes: &[F::Class],
     budgets: &[(F::Class, usize)],
 ) -> Target<F> {
-    let mover = Mover::new(moves.map(Instruction::with_far_reach), mode);
-    let machine = Machine::new(mover).with_convention(convention);
+    let machine = Machine::new(Mover::new(moves, mode)).with_convention(convention);
     let machine = budgets.iter().fold(machine, |it, (class, count)| it.with_budget(*class, *count));
-    Target::new(machine, classes, convention.clobbers(mode))
+    // In a tight machine an instruction may need every register, so that none is left for an address.
+    let has_far_slots = budgets.iter().all(|(_, count)| *count > 16);
+    Target { has_far_slots, ..Target::new(machine, classes, convention.clobbers(mode)) }
+}
+
+pub fn sve(is_tight: bool) -> Target<aarch64::AArch64> {
+    use aarch64::Class::*;
+    let classes = [GPR64, FPR64, FPR128, QQ, ZPR, ZPR_3b, ZPR2, ZPR3, PPR, PPR_3b, PPR2];
+    let budgets = [(GPR64, 17), (ZPR, 6), (PPR, 3)];
+    let budgets = if is_tight { &budgets[..] } else { &[] };
+    let moves = aarch64::moves::all();
+    let target = target(moves, FileMode::DEFAULT, &aarch64::abi::AAPCS64, &classes, budgets);
+    Target { has_far_slots: true, ..target }
+}
+
+pub fn rvv(is_tight: bool) -> Target<riscv::RiscV> {
+    use riscv::Class::*;
+    let classes = [GPR, VR, VMV0, VRM2, VRM4, VRN2M1, VRN3M1, VRN2M2];
+    let budgets = [(GPR, 17), (VR, 8)];
+    let budgets = if is_tight { &budgets[..] } else { &[] };
+    let target =
+        target(riscv::moves::all(), FileMode::DEFAULT, &riscv::abi::LP64D, &classes, budgets);
+    Target { has_far_slots: true, ..target }
 }
 
 pub fn arm(is_tight: bool) -> Target<arm::Arm> {
@@ -88,11 +109,8 @@ pub fn amdgpu(name: &str, is_tight: bool) -> Target<amdgpu::Amdgpu> {
     target.machine = target
         .machine
         .with_reserved(subtarget.reserved(amdgpu::Function::callable(1)).unwrap().units());
-    Target::new(
-        target.machine,
-        &Vec::from_iter(target.classes.iter().map(|it| it.0)),
-        target.clobbers,
-    )
+    let classes = Vec::from_iter(target.classes.iter().map(|it| it.0));
+    Target { has_far_slots: !is_tight, ..Target::new(target.machine, &classes, target.clobbers) }
 }
 
 pub mod z80 {

@@ -73,6 +73,16 @@ fn riscv() {
 }
 
 #[test]
+fn sve() {
+    try_target(machines::sve, 15);
+}
+
+#[test]
+fn rvv() {
+    try_target(machines::rvv, 15);
+}
+
+#[test]
 fn gfx900() {
     try_target(|is_tight| machines::amdgpu("gfx900", is_tight), 12);
 }

@@ -230,7 +230,8 @@ pub fn first_difference<F: RegisterFile>(
     let mut interpreter = Interpreter { function, values: BTreeMap::new(), bench: State::new() };
     let is_leaf = |reg: &F::Reg| reg.parts().len() < 2 && allocation.used().covers(*reg);
     let leaves = F::Reg::all().iter().copied().filter(is_leaf).collect();
-    let machine = Stacked::new(seed, allocation.stack().end as usize);
+    let end = allocation.scalable_stack().map_or(allocation.stack().end.into(), |area| area.end());
+    let machine = Stacked::new(seed, end as usize);
     let mut processor = Processor { function, allocation, machine, leaves };
     let expected = trace(function, &mut interpreter, seed);
     let found = trace(function, &mut processor, seed);

@@ -27,7 +27,10 @@ fn operands<F: RegisterFile>(by: &Instruction<F>, side: Side<F>, mode: F::Mode) 
             let last = (0..31).rev().fold(0, |last, bit| {
                 Some(further(last, bit)).filter(|it| by.reaches(*it)).unwrap_or(last)
             });
-            [0, step, last].map(|offset| Slot::new(offset, bits / 8).into()).into()
+            let slot = if by.has_scalable_slot() { Slot::scalable } else { Slot::new };
+            let offsets =
+                if by.is_indirect() { vec![last % (1 << 30)] } else { vec![0, step, last] };
+            offsets.into_iter().map(|offset| slot(offset, bits / 8).into()).collect()
         }
         _ => [0, 1, 0x9e37_79b9_7f4a_7c15, u128::MAX]
             .into_iter()
@@ -39,8 +42,15 @@ fn operands<F: RegisterFile>(by: &Instruction<F>, side: Side<F>, mode: F::Mode) 
 }
 
 /// The assembly of each way in which `by` can be planned.
-fn lines<F: RegisterFile>(by: Instruction<F>, mode: F::Mode) -> Vec<String> {
-    let mover = Mover::new([by], mode);
+fn lines<F: RegisterFile>(
+    by: Instruction<F>,
+    addresses: &[Instruction<F>],
+    mode: F::Mode,
+) -> Vec<String> {
+    let mover =
+        Mover::new(addresses.iter().copied().filter(|_| by.is_indirect()).chain([by]), mode);
+    let bases = addresses.iter().filter(|_| by.is_indirect()).find_map(|it| it.dst().class());
+    let spare = Spare::NONE.with_scratch(bases.map_or(&[][..], |class| &class.members()[3..6]));
     let dsts = operands(&by, by.dst(), mode);
     let srcs = operands(&by, by.src(), mode);
     let place = |operand| match operand {
@@ -58,10 +68,10 @@ fn lines<F: RegisterFile>(by: Instruction<F>, mode: F::Mode) -> Vec<String> {
         for &src in srcs.iter().skip((nth + 1) % stride).step_by(stride) {
             let mut transfers = vec![Transfer::new(place(dst), src)];
             transfers.extend(by.is_swap().then(|| Transfer::new(place(src), dst)));
-            if !matches!(dst, Source::Reg(reg) if reg.is_scalable()) {
+            if !dst.is_scalable() {
                 transfers.iter_mut().for_each(|it| *it = it.with_bits(by.bits()));
             }
-            let mut steps = mover.plan(&transfers, &Spare::NONE).unwrap_or_default();
+            let mut steps = mover.plan(&transfers, &spare).unwrap_or_default();
             if let (Some(lanes), Source::Reg(dst), Source::Reg(src)) = (by.lanes(), dst, src) {
                 steps.extend(by.on_lane(dst, src, nth as u32 % u32::from(lanes.count)));
             }
@@ -77,7 +87,8 @@ fn assemble<F: RegisterFile>(
     all: impl Iterator<Item = Instruction<F>>,
     mode: F::Mode,
 ) {
-    let lines = Vec::from_iter(all.flat_map(|by| lines(by, mode)));
+    let (addresses, others): (Vec<_>, Vec<_>) = all.partition(Instruction::is_address);
+    let lines = Vec::from_iter(others.into_iter().flat_map(|by| lines(by, &addresses, mode)));
     let with_pool = |line: &String| {
         if line.contains(", =") { format!("{line}; .ltorg\n") } else { format!("{line}\n") }
     };

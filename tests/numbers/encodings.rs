@@ -95,7 +95,7 @@ fn x86_64s_are_the_assemblers() {
     assert_unencoded(
         &rest,
         "IP EIP RIP FP0 FP1 FP2 FP3 FP4 FP5 FP6 FP7 EFLAGS DF RFLAGS _EFLAGS FS_BASE GS_BASE MXCSR \
-         FPCW FPSW TMMCFG SSP",
+         MXCSR_CONTROL FPCW FPSW TMMCFG SSP",
     );
 }
 

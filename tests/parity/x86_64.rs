@@ -21,6 +21,7 @@ fn differs_from_llvm_only_in_dwarf_numbers_that_llvm_lacks_the_absent_indices_an
             },
         ),
         &[
+            (Kind::Register, names([Reg::MXCSR_CONTROL])),
             (Kind::Dwarf, numbered),
             (Kind::Constant, names([Reg::EIZ, Reg::RIZ])),
             (Kind::Overlap, names(shared)),
@@ -36,7 +37,8 @@ fn callee_saved_and_reserved_registers_are_llvms() {
         let saved = Set::CalleeSaved.members_in(Mode::DEFAULT.with_abi(abi));
         checks::assert_preserves(&facts, name, saved);
     }
-    checks::assert_reserves(&facts, Set::Reserved.members());
+    let ours = regdef::UnitSet::from(Set::Reserved.members()).overlapping_regs();
+    assert_eq!(ours, facts.regs(&facts.reserved).into_iter().chain([Reg::MXCSR_CONTROL]).collect());
 }
 
 #[test]

@@ -81,9 +81,22 @@ impl<F: RegisterFile> Stacked<F> {
         for (operand, given) in [(by.dst(), dst.into()), (by.src(), src)] {
             match given {
                 Source::Reg(reg) => assert!(by.takes(operand, reg), "in `{step}`"),
-                Source::Slot(slot) => assert!(by.reaches(slot.offset), "in `{step}`"),
+                Source::Slot(slot) => assert!(by.reaches_slot(slot), "in `{step}`"),
                 Source::Constant(_) => {}
             }
+        }
+        if let Some(slot) = step.slot() {
+            let address = &u64::from(slot.offset).to_le_bytes()[..4];
+            if by.is_address() {
+                if let Some(temporary) = step.temporary {
+                    self.spoil(temporary, 0);
+                }
+                return self.write(dst, address);
+            }
+            assert!(
+                step.base.is_none_or(|base| self.read(base.into(), 32) == address),
+                "in `{step}`"
+            );
         }
         let carried = self.read(src, by.bits());
         if let (Some(lanes), Some(lane), Some((dst, src))) =

@@ -249,8 +249,11 @@ fn each_saves_what_its_target_lists() {
     }
     let windows = x86_64::Mode::DEFAULT.with_abi(x86_64::Abi::Windows).with_gprs(x86_64::Gprs::Apx);
     assert_saves(&AAPCS, arm::Set::CalleeSaved.members());
-    assert_saves(&SYSV, x86_64::Set::CalleeSaved.members());
-    assert_saves(&WIN64, x86_64::Set::CalleeSaved.members_in(windows));
+    let controls = [x86_64::Reg::FPCW, x86_64::Reg::MXCSR_CONTROL];
+    assert_saves(&SYSV, &[x86_64::Set::CalleeSaved.members(), &controls].concat());
+    assert_saves(&WIN64, &[x86_64::Set::CalleeSaved.members_in(windows), &controls].concat());
+    let with_fpcr = [aarch64::Set::CalleeSaved.members(), &[aarch64::Reg::FPCR]].concat();
+    assert_saves(&aarch64::abi::WINDOWS, &with_fpcr);
     let x18 = UnitSet::from([aarch64::Reg::X18]);
     assert_eq!(APPLE.reserved_units(), AAPCS64.reserved_units() | x18);
     for name in ["gfx900", "gfx90a", "gfx1100"] {

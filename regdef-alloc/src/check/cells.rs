@@ -69,9 +69,14 @@ pub(super) fn members<R: Register>(reg: R) -> Vec<R> {
     if !is_tuple(reg) {
         return vec![reg];
     }
+    in_order(reg).flat_map(members).collect()
+}
+
+/// The parts of `reg`, the lowest first.
+fn in_order<R: Register>(reg: R) -> impl Iterator<Item = R> {
     let mut parts = Vec::from_iter(reg.parts());
     parts.sort_by_key(|(idx, _)| idx.ranges().next().map(|range| range.start));
-    parts.into_iter().flat_map(|(_, part)| members(part)).collect()
+    parts.into_iter().map(|(_, part)| part)
 }
 
 /// How many bits `member` of `whole` has of a value of `bits` bits.
@@ -94,6 +99,7 @@ impl<F: RegisterFile> Cutter<F> {
         );
         for step in allocation.steps() {
             edges |= step.by.bits();
+            regs.extend(step.temporary);
             classes
                 .extend([step.by.dst(), step.by.src()].into_iter().filter_map(|side| side.class()));
             for operand in [step.dst.into(), step.src] {
@@ -131,7 +137,9 @@ impl<F: RegisterFile> Cutter<F> {
                 Source::Constant(_) => {}
             }
         }
-        edges = slots.iter().fold(edges, |all, slot| all | (slot.offset | slot.bytes) << 3);
+        edges = slots
+            .iter()
+            .fold(edges, |all, slot| all | (slot.offset | slot.scaled_offset | slot.bytes) << 3);
         for class in classes {
             edges |= class.bits();
             for &whole in class.members().iter().take(1) {
@@ -190,11 +198,22 @@ impl<F: RegisterFile> Cutter<F> {
         (first..first + u64::from(bits)).step_by(self.bits as usize).map(Cell).collect()
     }
 
+    /// The cells of `reg` in the order in which a scalable slot has them.
+    pub fn as_stored(&self, reg: F::Reg) -> Vec<Cell> {
+        match reg.parts().len() {
+            0 | 1 => self.of_reg(reg),
+            _ => in_order(reg).flat_map(|part| self.as_stored(part)).collect(),
+        }
+    }
+
+    /// The stack is taken to be at scale 2, where a register has as many hidden bits as others.
     pub fn of(&self, operand: Source<F>) -> Vec<Cell> {
         match operand {
             Source::Reg(reg) => self.of_reg(reg),
             Source::Slot(slot) => {
-                let addresses = 8 * u64::from(slot.offset)..8 * slot.end();
+                let start = u64::from(slot.offset) + u64::from(slot.scaled_offset);
+                let bytes = u64::from(slot.bytes) << u8::from(slot.is_scalable);
+                let addresses = 8 * start..8 * (start + bytes);
                 addresses.step_by(self.bits as usize).map(|it| Cell(STACK + it)).collect()
             }
             Source::Constant(_) => Vec::new(),

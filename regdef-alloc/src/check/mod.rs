@@ -73,8 +73,8 @@ pub enum CheckErrorKind {
     NotExtended,
     /// On some path, a labelled value is not where its location says.
     Location,
-    /// On some path, what a step reads implicitly has been overwritten, or has not been set up. Or
-    /// the step is a setup, and the function may need what it overwrites.
+    /// On some path, what a step reads implicitly has been overwritten, or has not been set up, or its
+    /// base is not the address of its slot. Or the step is a setup, and the function may need what it overwrites.
     Implicit,
     /// A step acts on the active lanes, where others may need it too. Or it names a lane of a register
     /// that something else uses.

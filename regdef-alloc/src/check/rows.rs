@@ -49,8 +49,11 @@ impl<F: RegisterFile> Prover<'_, F> {
             return self.holds(known, place, value);
         }
         let Some((whole, sub)) = self.sample(value, part) else { return false };
-        let (placed, own) =
-            (BTreeMap::from_iter(self.placed(value, whole)), self.cutter.of_reg(sub));
+        let placed = BTreeMap::from_iter(self.placed(value, whole));
+        let own = match place {
+            Source::Slot(slot) if slot.is_scalable => self.cutter.as_stored(sub),
+            _ => self.cutter.of_reg(sub),
+        };
         let cells = match (place, lane) {
             (Source::Reg(reg), Some(lane)) => self.cutter.of_lanes(reg, lane, sub.bits()),
             _ => self.cutter.of(place),
@@ -100,7 +103,11 @@ impl<F: RegisterFile> Prover<'_, F> {
         let layout = self.cutter.layout(reg, self.function.class(value).bits());
         let mut row = Row::new();
         for member in members(reg) {
-            let cells = self.cutter.of_reg(member).into_iter().filter(|cell| layout.contains(cell));
+            let cells = match slot.is_scalable {
+                true => self.cutter.as_stored(member),
+                false => self.cutter.of_reg(member),
+            };
+            let cells = cells.into_iter().filter(|cell| layout.contains(cell));
             row.resize(row.len().next_multiple_of(self.cutter.count(8).max(1)), None);
             row.extend(cells.map(|cell| placed.get(&cell).copied()));
         }

@@ -99,27 +99,33 @@ impl<F: RegisterFile> Rules<'_, F> {
             .reg_in(self.machine.mode())
             .filter(|_| self.may_call && self.machine.stack.grows_up);
         require(by.implicit().all(|reg| Some(reg) != callees), CheckErrorKind::Step)?;
-        let stack = self.allocation.stack();
+        let is_base = |reg| {
+            self.machine.mover().instructions().any(|it| it.is_address() && it.takes(it.dst(), reg))
+        };
+        require(step.base.is_some_and(is_base) == by.is_indirect(), CheckErrorKind::Step)?;
+        require(step.temporary.is_some() == by.has_temporary(), CheckErrorKind::Step)?;
+        if let Some(reg) = step.temporary {
+            let is_apart = dst.reg().is_some_and(|dst| !dst.overlaps(reg));
+            require(by.takes(by.dst(), reg) && is_apart, CheckErrorKind::Step)?;
+            self.may_write(reg)?;
+        }
         for (side, given, is_written) in
             [(by.dst(), dst.into(), true), (by.src(), src, by.is_swap())]
         {
             let is_right = match given {
                 Source::Reg(reg) => by.takes(side, reg),
                 Source::Slot(slot) => {
+                    let size = (by.bits().div_ceil(8), by.has_scalable_slot());
                     side == Side::Slot
-                        && by.reaches(slot.offset)
-                        && slot.bytes == by.bits().div_ceil(8)
-                        && slot.offset >= stack.start.max(self.first_slot)
-                        && slot.end() <= stack.end.into()
+                        && by.reaches_slot(slot)
+                        && (by.is_address() || (slot.bytes, slot.is_scalable) == size)
+                        && self.is_in_frame(slot)
                 }
                 Source::Constant(bits) => by.writes(bits),
             };
             require(is_right, CheckErrorKind::Step)?;
             if let (Source::Reg(reg), true) = (given, is_written) {
-                let is_allowed = exists_in(reg, self.machine.mode())
-                    && !self.off_limits.overlaps(reg)
-                    && self.allocation.used().covers(reg);
-                require(is_allowed, CheckErrorKind::Forbidden)?;
+                self.may_write(reg)?;
             }
         }
         Ok(())
@@ -133,21 +139,42 @@ impl<F: RegisterFile> Rules<'_, F> {
             is_marked && function.class(function.operands(inst)[0].value).contains(reg),
             CheckErrorKind::Step,
         )?;
+        self.may_write(reg)
+    }
+
+    fn may_write(&self, reg: F::Reg) -> Result<(), CheckErrorKind> {
         let is_allowed = exists_in(reg, self.machine.mode())
             && !self.off_limits.overlaps(reg)
             && self.allocation.used().covers(reg);
         require(is_allowed, CheckErrorKind::Forbidden)
     }
 
+    fn is_in_frame(&self, slot: Slot) -> bool {
+        let stack = self.allocation.stack();
+        let start = stack.start.max(self.first_slot);
+        match self.allocation.scalable_stack() {
+            Some(area) if slot.offset >= area.offset => {
+                let is_whole_grains = !slot.is_scalable || slot.fixed_offset() == area.offset;
+                is_whole_grains
+                    && area.offset >= stack.end.max(start)
+                    && slot.fixed_offset() >= area.offset
+                    && slot.end() <= area.end()
+            }
+            _ => {
+                let is_fixed = slot == Slot::new(slot.offset, slot.bytes);
+                is_fixed && slot.offset >= start && slot.end() <= stack.end.into()
+            }
+        }
+    }
+
     fn in_slot(&self, operand: &Operand<F>, slot: Slot) -> Result<(), CheckErrorKind> {
-        let (class, stack) = (self.function.class(operand.value), self.allocation.stack());
+        let class = self.function.class(operand.value);
         let align = (class.align() / 8).min(self.machine.stack.align).max(1);
         let is_right = matches!(operand.constraint, Constraint::Slot | Constraint::RegOrSlot)
             && operand.part.is_none()
             && slot.bytes >= class.bits().div_ceil(8)
             && slot.offset.is_multiple_of(align)
-            && slot.offset >= stack.start.max(self.first_slot)
-            && slot.end() <= stack.end.into();
+            && self.is_in_frame(slot);
         require(is_right, CheckErrorKind::Constraint)
     }
 

@@ -7,7 +7,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 use regdef::behaviour::{Write, is_tuple};
-use regdef::moves::{Place, Side, Source, Step};
+use regdef::moves::{Place, Side, Slot, Source, Step};
 use regdef::prelude::*;
 
 /// Something that a cell holds.
@@ -26,11 +26,20 @@ pub(super) enum Bits {
     Sign,
     /// What steps that read this cell implicitly expect of it.
     Expected(Cell),
+    /// The address of the slot with these two offsets, which fills a register.
+    Address {
+        offset: u32,
+        scaled_offset: u32,
+    },
     /// Nothing that the function can need, since a call has just returned.
     Unset,
 }
 
 impl Bits {
+    fn address_of(Slot { offset, scaled_offset, .. }: Slot) -> Self {
+        Self::Address { offset, scaled_offset }
+    }
+
     fn of_rule(rule: Write) -> Self {
         match rule {
             Write::Zero => Self::Zeros,
@@ -168,6 +177,20 @@ impl Known {
         if !implicit.iter().all(|cell| self.has(*cell, Bits::Expected(*cell))) {
             return Err(CheckErrorKind::Implicit);
         }
+        if let Some(address) = step.slot().map(Bits::address_of) {
+            if by.is_address() {
+                if let Some(temporary) = step.temporary {
+                    self.write(temporary.into(), [], cutter);
+                }
+                let cells = cutter.of(dst.into()).into_iter().map(|cell| (cell, vec![address]));
+                self.write(dst, cells, cutter);
+                return Ok(());
+            }
+            let mut cells = step.base.into_iter().flat_map(|base| cutter.of_reg(base));
+            if !cells.all(|cell| self.has(cell, address)) {
+                return Err(CheckErrorKind::Implicit);
+            }
+        }
         if let (Some(lanes), Some(lane), Place::Reg(dst), Source::Reg(src)) =
             (by.lanes(), step.lane, dst, src)
         {
@@ -220,6 +243,8 @@ impl Known {
         };
         let [dsts, srcs] =
             [(dst.into(), by.dst()), (src, by.src())].map(|(operand, side)| match operand {
+                Source::Reg(reg) if by.has_scalable_slot() => cutter.as_stored(reg),
+                Source::Slot(_) if by.has_scalable_slot() => cutter.of(operand),
                 // It takes a value of its class, unless it was given bits of its own.
                 Source::Reg(reg) if is_tuple(reg) && by.is_by_member(side) => {
                     cutter.layout(reg, by.bits()).to_vec()

@@ -103,7 +103,7 @@ impl<F: RegisterFile> Wave<'_, F> {
             for edit in self.allocation.edits(inst) {
                 match edit {
                     Edit::Rematerialise { reg, .. } => others.push(reg.into()),
-                    Edit::Step(Step { dst, src, by, lane, .. }) => {
+                    Edit::Step(Step { dst, src, by, lane, temporary, .. }) => {
                         let [vector, scalar] = match by.lanes() {
                             Some(lanes) if lane >= Some(lanes.count.into()) || lane.is_none() => {
                                 return Err(fault(inst));
@@ -112,6 +112,7 @@ impl<F: RegisterFile> Wave<'_, F> {
                             Some(_) => [src, dst.into()],
                             None => {
                                 others.extend([dst.into(), src]);
+                                others.extend(temporary.map(Source::Reg));
                                 continue;
                             }
                         };

@@ -1,11 +1,12 @@
 //! Gathers parallel copies, and has the machine's mover plan them.
 
 use super::Emitter;
+use super::scalable::is_scalable_slot;
 use crate::allocation::Remade;
 use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
 use regdef::UnitSet;
-use regdef::moves::{MoveError, Mover, Source, Spare, Step, Transfer};
+use regdef::moves::{MoveError, Mover, Slot, Source, Spare, Step, Transfer};
 use regdef::prelude::*;
 
 #[derive(Default)]
@@ -48,13 +49,22 @@ impl<F: RegisterFile> Batch<F> {
             | MoveError::Cycle { dst, .. }
             | MoveError::UnequalWidths { dst, .. } => transfer.dst == dst,
             MoveError::NotExtended { dst, .. } => transfer.dst == dst.into(),
-            MoveError::OutOfReach { slot, .. } => {
-                transfer.dst == slot.into() || transfer.src == slot.into()
+            MoveError::OutOfReach { slot, .. } | MoveError::NoAddress(slot) => {
+                let has_it = |side| matches!(side, Source::Slot(its) if its.overlaps(slot));
+                has_it(transfer.dst.into()) || has_it(transfer.src)
             }
             _ => true,
         };
         let value = self.transfers.iter().position(is_named).map(|at| self.values[at]);
-        Error { value, ..ErrorKind::Move(error).at(inst) }
+        let kind = match error {
+            MoveError::NoRoute { dst, src }
+                if is_scalable_slot(dst.into()) || is_scalable_slot(src) =>
+            {
+                ErrorKind::ScalableSpill
+            }
+            _ => ErrorKind::Move(error),
+        };
+        Error { value, ..kind.at(inst) }
     }
 }
 
@@ -72,10 +82,11 @@ impl<F: RegisterFile> Pending<F> {
         &mut self,
         mover: &Mover<F>,
         spare: Spare<F>,
+        stack_end: u32,
         steps: &mut Vec<Step<F>>,
         inst: Inst,
     ) -> Result<(), Error<F>> {
-        let spare = spare.with_stack(self.spare_stack..u32::MAX);
+        let spare = spare.with_stack(self.spare_stack..stack_end);
         for batch in [&mut self.staged, &mut self.batch] {
             if !batch.transfers.is_empty() {
                 mover
@@ -114,29 +125,45 @@ impl<F: RegisterFile> Emitter<'_, F> {
         // A scratch register must not cost the function another save.
         let affordable =
             pools.allocatable - (pools.machine.saved - self.out.used) - self.made.slots.refuges;
-        Spare::NONE.with_scratch(affordable - *taken).with_borrowable(affordable)
+        let mut scratch = affordable - *taken;
+        scratch.extend(self.made.terms.for_addresses.iter().copied());
+        let (area, used) = (self.scalable_stack, self.made.slots.scalable_bytes);
+        let spare = Spare::NONE.with_scratch(scratch).with_borrowable(affordable);
+        spare.with_scalable_stack(area.part(used, area.bytes - used).unwrap_or(Slot::new(0, 0)))
     }
 
     pub(super) fn flush(&mut self, taken: UnitSet<F>, inst: Inst) -> Result<(), Error<F>> {
         let (spare, first) = (self.spare(&taken), self.out.steps.len());
+        let stack_end = self.scalable_stack.offset;
         // The scalars go last, since they may write the mask or the base of the slots.
         let scalar_spare = self.scalar_mover.map(|mover| (mover, spare.clone()));
-        self.others.plan(self.made.pools.machine.mover(), spare, &mut self.out.steps, inst)?;
+        self.others.plan(
+            self.made.pools.machine.mover(),
+            spare,
+            stack_end,
+            &mut self.out.steps,
+            inst,
+        )?;
         let first_scalar = self.out.steps.len();
         if let Some((mover, spare)) = scalar_spare {
-            self.scalars.plan(mover, spare, &mut self.out.steps, inst)?;
+            self.scalars.plan(mover, spare, u32::MAX, &mut self.out.steps, inst)?;
         }
         for (inst, reg) in self.remats.drain(..) {
             self.out.used.insert(reg);
             self.out.remats.push(Remade { steps_after: self.out.steps.len(), inst, reg });
         }
         for (at, step) in self.out.steps.iter().enumerate().skip(first) {
+            self.out.used.extend(step.temporary);
             for operand in [step.dst.into(), step.src] {
                 match operand {
                     // A source may be an undefined member, which nothing else names.
                     Source::Reg(reg) => self.out.used.insert(reg),
                     Source::Slot(_) if at >= first_scalar && self.made.terms.has_lanes => {
                         self.on_lanes.push(at)
+                    }
+                    Source::Slot(slot) if slot.offset >= stack_end => {
+                        let bytes = (slot.end() - u64::from(stack_end)) as u32;
+                        self.scalable_bytes = self.scalable_bytes.max(bytes)
                     }
                     // A load may be wider than its value, and reach past the last slot.
                     Source::Slot(slot) => {

@@ -7,7 +7,7 @@ use super::Emitter;
 use crate::attempts::clobbered;
 use crate::wave::LaneMoves;
 use crate::{Error, ErrorKind, LaneRegister, Value};
-use regdef::moves::{MoveError, Place, Slot, Source, Step};
+use regdef::moves::{MoveError, Place, Slot, Step};
 use regdef::prelude::*;
 
 impl<F: RegisterFile> Emitter<'_, F> {
@@ -16,7 +16,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let ends = self
             .on_lanes
             .iter()
-            .filter_map(|at| slot_of(&self.out.steps[*at]))
+            .filter_map(|at| self.out.steps[*at].slot())
             .map(|slot| slot.end() as u32);
         let end = ends.fold(self.made.slots.lane_bytes, u32::max);
         let Some(lanes) = machine.lanes().filter(|_| end > 0) else { return Ok(()) };
@@ -37,7 +37,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         for &at in &self.on_lanes {
             let step @ Step { dst, src, .. } = self.out.steps[at];
             let on_lane =
-                slot_of(&step).map(|slot| self.lane_of(slot, &lanes)).and_then(|(vector, lane)| {
+                step.slot().map(|slot| self.lane_of(slot, &lanes)).and_then(|(vector, lane)| {
                     match dst {
                         Place::Reg(scalar) => lanes.read.on_lane(scalar, vector, lane),
                         Place::Slot(_) => lanes.write.on_lane(vector, src.reg()?, lane),
@@ -76,12 +76,5 @@ impl<F: RegisterFile> Emitter<'_, F> {
         self.out.stack.end = end.ok_or(ErrorKind::FrameTooLarge.alone())?;
         self.out.align = self.out.align.max(align);
         Ok(Slot::new(self.out.stack.end - bytes, bytes))
-    }
-}
-
-fn slot_of<F: RegisterFile>(step: &Step<F>) -> Option<Slot> {
-    match (step.dst, step.src) {
-        (Place::Slot(slot), _) | (_, Source::Slot(slot)) => Some(slot),
-        _ => None,
     }
 }

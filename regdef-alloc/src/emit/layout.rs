@@ -12,6 +12,12 @@ pub(crate) fn is_spread<C: RegisterClass>(class: C) -> bool {
     class.members().first().is_some_and(|reg| reg.bits() > class.bits() && is_tuple(*reg))
 }
 
+/// Whether a value of `class` fills a scalable register.
+#[inline]
+pub(crate) fn is_scalable<C: RegisterClass>(class: C) -> bool {
+    class.members().first().is_some_and(|reg| reg.is_scalable() && reg.bits() == class.bits())
+}
+
 /// How many bytes of a slot a value of `class` takes.
 pub(crate) fn slot_bytes<C: RegisterClass>(class: C) -> u32 {
     let last = class

@@ -140,6 +140,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
         if piece.is_whole() {
             return Some(whole);
         }
+        if let Source::Slot(slot @ Slot { is_scalable: true, .. }) = whole {
+            return self.part_in_scalable(piece, slot);
+        }
         // A spaced tuple has no gaps in a slot, so its index does not say where a part is.
         let sample = self.sample(piece.root);
         let [only] = &stretches_in(sample, piece.within(sample)?)[..] else { return None };

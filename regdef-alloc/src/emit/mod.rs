@@ -7,6 +7,7 @@ mod lanes;
 pub(crate) mod layout;
 mod locations;
 mod mask;
+mod scalable;
 mod transfers;
 
 use crate::allocation::{Allocation, Spans};
@@ -23,7 +24,8 @@ use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
 use batch::Pending;
 use regdef::UnitSet;
-use regdef::moves::{Mover, Place};
+use regdef::calls::FramePointer;
+use regdef::moves::{Mover, Place, Slot};
 use regdef::prelude::*;
 
 /// All that the other passes have made.
@@ -57,11 +59,45 @@ struct Emitter<'a, F: RegisterFile> {
     deferred: Option<Vec<Move<F>>>,
     /// The positions of the steps whose slots stand for lanes.
     on_lanes: Vec<usize>,
+    /// All that the scalable area can have. The fixed slots end before it.
+    scalable_stack: Slot,
+    /// How much of that is in use.
+    scalable_bytes: u32,
     /// Where the edits of the next instruction start among the steps, and among the `remats`.
     first_edits: (usize, usize),
 }
 
+/// Room for the stack that plans use, while it is not yet known how much that is.
+const SPARE_STACK: u32 = 1 << 20;
+
 pub(crate) fn run<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<F>, Error<F>> {
+    let Decisions { program, pools, .. } = made;
+    match program.values.infos.iter().any(|(_, info)| pools[info.pool].is_scalable) {
+        true => run_twice(made),
+        false => run_with(made, Slot::scalable(u32::MAX, 0)),
+    }
+}
+
+/// The scalable area starts where the fixed slots end, and only the plans can tell where that is.
+fn run_twice<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<F>, Error<F>> {
+    let Decisions { pools, slots, .. } = made;
+    let area_from = |end: u32| {
+        let start = end.checked_next_multiple_of(pools.machine.stack.align);
+        let area = start.map(|start| Slot::scalable(start, u32::MAX - start));
+        area.filter(|area| area.bytes >= slots.scalable_bytes)
+            .ok_or(ErrorKind::FrameTooLarge.alone())
+    };
+    let first = run_with(made, area_from(slots.offsets.end.saturating_add(SPARE_STACK))?)?;
+    if first.scalable_stack.is_none() {
+        return Ok(first);
+    }
+    run_with(made, area_from(first.stack.end)?)
+}
+
+fn run_with<F: RegisterFile>(
+    made: Decisions<'_, F>,
+    scalable_stack: Slot,
+) -> Result<Allocation<F>, Error<F>> {
     let Decisions { program, scanned, slots, terms, .. } = made;
     let (function, flow, machine) = (program.function, &program.flow, made.pools.machine);
     let out = Allocation {
@@ -74,6 +110,8 @@ pub(crate) fn run<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<
         lane_registers: Vec::new(),
         used: scanned.claims.iter().flatten().copied().chain(machine.frame_pointer).collect(),
         stack: slots.offsets.clone(),
+        scalable_stack: None,
+        frame_pointer: FramePointer::Optional,
         align: slots.align,
         has_calls: program.has_calls,
         grows_up: machine.stack.grows_up,
@@ -92,6 +130,8 @@ pub(crate) fn run<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<
         remats: Vec::new(),
         deferred: None,
         on_lanes: Vec::new(),
+        scalable_stack,
+        scalable_bytes: slots.scalable_bytes,
         first_edits: (0, 0),
     };
     // An error names the function's own value, and not one that stands in for it.
@@ -99,6 +139,8 @@ pub(crate) fn run<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<
     let emitted = program.chunks.ids().try_for_each(|chunk| emitter.chunk(chunk));
     emitted.map_err(|error| Error { value: error.value.map(named), ..error })?;
     emitter.assign_lanes()?;
+    emitter.out.scalable_stack =
+        scalable_stack.part(0, emitter.scalable_bytes).filter(|area| area.bytes > 0);
     emitter.out.locations = emitter.find_locations();
 
     let (code, mut out) = (implicit::Code { function, flow, machine }, emitter.out);
@@ -106,6 +148,7 @@ pub(crate) fn run<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<
     code.use_frame_pointer(&mut out);
     code.check_bases(&out)?;
     code.add_setups(&mut out);
+    out.frame_pointer = machine.use_of_frame_pointer(&out.used);
     Ok(out)
 }
 

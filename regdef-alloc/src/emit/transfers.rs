@@ -1,6 +1,7 @@
 //! Turns a move, which is about values, into transfers, which are about places.
 
 use super::layout::{is_made_of_members, is_spread, must_be_extended, stretches_in};
+use super::scalable::{is_scalable_slot, scalable_part};
 use super::{Decisions, Emitter};
 use crate::program::OpId;
 use crate::scan::{Move, Target};
@@ -55,13 +56,6 @@ impl<F: RegisterFile> Emitter<'_, F> {
         };
         let [class, its_class] =
             [from, to].map(|piece| self.made.program.values.infos[piece.root].class);
-        let scalable = from.within(self.sample(from.root));
-        let scalable = scalable.filter(|reg| {
-            reg.is_scalable() && reg.bits() == self.made.program.values.bits_of(from)
-        });
-        if scalable.is_some() && (home.reg().is_none() || origin.reg().is_none()) {
-            return Err(ErrorKind::ScalableSpill.of(inst, from.root));
-        }
         if from.is_whole() && to.is_whole() && class == its_class {
             self.pending().batch.push(Transfer::new(home, origin).with_class(class), from.root);
             return Ok(());
@@ -78,12 +72,15 @@ impl<F: RegisterFile> Emitter<'_, F> {
             Place::Slot(_) => (home, self.made.program.values.bits_of(to)),
         };
         let bits = self.made.program.values.bits_of(from).min(room);
+        if is_scalable_slot(origin) || is_scalable_slot(dst.into()) {
+            return self.add_by_grain(step.feed, origin, dst, bits, inst);
+        }
         let src = match origin {
             Source::Reg(home) => from.within(home).ok_or_else(|| self.missing(from, inst))?.into(),
             _ if from.is_whole() => origin,
             _ => return self.push_part(dst, origin, from, bits, inst),
         };
-        if scalable.is_some()
+        if self.is_scalable(from)
             && let (Some(dst), Some(src)) =
                 (scalable_part(dst.into(), bits), scalable_part(src, bits))
         {
@@ -146,7 +143,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
     }
 
     pub(super) fn slot_of(&self, value: Value) -> Place<F> {
-        self.made.slots.place(self.made.stores, value)
+        match self.made.slots.place(self.made.stores, value) {
+            Place::Slot(slot) if slot.is_scalable => self.in_area(slot).into(),
+            place => place,
+        }
     }
 
     /// A register that `value` can be in.
@@ -268,11 +268,4 @@ fn fragments<F: RegisterFile>(
 
 pub(super) fn bits_of_constant<F: RegisterFile>(all: u128, start: u32, len: u32) -> Source<F> {
     Source::Constant(all.unbounded_shr(start) & !u128::MAX.unbounded_shl(len))
-}
-
-/// The scalable register that is the low `bits` bits of `operand`.
-fn scalable_part<F: RegisterFile>(operand: Source<F>, bits: u32) -> Option<F::Reg> {
-    let whole = operand.reg()?;
-    let lowest = whole.sub_regs().filter(|(idx, _)| idx.offset() == Some(0)).map(|(_, sub)| sub);
-    [whole].into_iter().chain(lowest).find(|reg| reg.is_scalable() && reg.bits() == bits)
 }

@@ -157,6 +157,9 @@ impl<F: RegisterFile> Search<'_, '_, '_, F> {
         let second =
             hinted.filter(|_| hinted != free).or_else(|| self.most_helpful([free, None])[0]);
         self.round([free, second]);
+        if self.state.best.total == 0.0 {
+            return;
+        }
         if whole.is_some() {
             self.try_only(whole);
         }

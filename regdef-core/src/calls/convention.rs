@@ -27,7 +27,7 @@ pub struct Convention<F: RegisterFile> {
     /// The shape of the stack.
     pub stack: Stack,
     /// What a function must restore if it changes it, each at the width that is kept. A frame has
-    /// them in this order, from its lowest address.
+    /// them in this order from its lowest address, but for the [`Record`].
     pub saved: &'static [F::Reg],
     /// What a call leaves as it was with no need to save it, such as the stack pointer. These are
     /// never allocated.
@@ -231,8 +231,26 @@ pub struct Stack {
     pub pushed: u32,
     /// Whether a callee's frame is above its caller's. It then starts with the arguments.
     pub grows_up: bool,
+    /// The frame record of a stack that grows down. With none, the frame pointer is saved like any
+    /// other register, and points where the caller's stack pointer stood.
+    pub record: Option<Record>,
+    /// Whether every function that calls must have a frame pointer.
+    pub demands_record: bool,
+    /// The size of the guard beyond the stack, if a function must not skip it.
+    pub guard_bytes: Option<u32>,
     #[doc(hidden)]
     pub __rest: (),
+}
+
+/// Where a frame record is. It is the caller's frame pointer, with the return address above that, at
+/// the top of the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Record {
+    /// The frame pointer has its address, as on x86-64 and ARM.
+    AtPointer,
+    /// The frame pointer has the address that follows it, as on RISC-V.
+    BelowPointer,
 }
 
 impl Stack {
@@ -246,6 +264,9 @@ impl Stack {
             shadow: 0,
             pushed: 0,
             grows_up: false,
+            record: None,
+            demands_record: false,
+            guard_bytes: None,
             __rest: (),
         }
     }

@@ -120,6 +120,12 @@ pub enum FrameError<F: RegisterFile> {
     /// The slots need this alignment, which is more than the stack's, and the file names no frame
     /// pointer with which to realign it.
     NoFramePointer(u32),
+    /// It needs a frame pointer for another reason, and the file names none.
+    NoRole,
+    /// It needs this frame pointer, which has been allocated.
+    Allocated(F::Reg),
+    /// Its scalable area starts before its slots end, or the stack grows up.
+    ScalableArea,
     /// This register must be saved, but its size is not fixed.
     Scalable(F::Reg),
 }
@@ -133,6 +139,17 @@ impl<F: RegisterFile> fmt::Display for FrameError<F> {
                 f,
                 "aligning the slots to {align} bytes takes a frame pointer, but the file's `roles` \
                  name none"
+            ),
+            Self::NoRole => {
+                f.write_str("the frame needs a frame pointer, but the file's `roles` name none")
+            }
+            Self::Allocated(reg) => write!(
+                f,
+                "the frame needs `{reg:?}` as its frame pointer, but that has been allocated: give \
+                 the machine `with_frame_pointer`"
+            ),
+            Self::ScalableArea => f.write_str(
+                "the scalable area must start after the other slots, on a stack that grows down",
             ),
             Self::Scalable(reg) => write!(f, "`{reg:?}` must be saved, but its size is not fixed"),
         }

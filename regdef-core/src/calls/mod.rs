@@ -49,9 +49,9 @@ mod rules;
 mod types;
 
 pub use answer::{Call, Extension, FloatCount, Passed, Piece, Place};
-pub use convention::{Bank, Convention, Passing, Stack, Variadic};
+pub use convention::{Bank, Convention, Passing, Record, Stack, Variadic};
 pub use error::{Error, FrameError, TypeError};
-pub use frame::{Frame, Needs, Save};
+pub use frame::{Frame, FramePointer, FrameStep, Needs, Pointer, Save, UnwindRule};
 pub use layout::{BitFields, DataModel, Layout};
 pub use rules::{Cut, Rule, Shortage, TypeKind};
 pub use types::{Form, Scalar, Signature, Type};

@@ -1,5 +1,6 @@
 //! What a target says of one of its moves.
 
+use super::addressing::Addressing;
 use super::effects::any_above;
 use super::text::{self, Form, Token};
 use super::{Place, Source, Step};
@@ -54,6 +55,8 @@ impl<F: RegisterFile> Side<F> {
 /// | `{dst.i}`, `{src.i}` | Its position among the parts of the register that it is a part of |
 /// | `{reads.0}` to `{reads.3}` | One of the registers that it is [`reading`](Self::reading) |
 /// | `{lane}` | The [lane](Step::lane) |
+/// | `{base}` | The register that has the slot's [`address`](Self::address) |
+/// | `{tmp}`, `{units}` | In an address, a register to overwrite, and a count of [`scaling`](Self::scaling) units |
 /// | `{{`, `}}` | A brace |
 ///
 /// A part or an encoding that the register lacks is written as `<r0 has no part 2>`, which no
@@ -88,8 +91,7 @@ pub struct Instruction<F: RegisterFile> {
     setup: Option<&'static str>,
     spoils: Option<F::Class>,
     excepted: [Option<F::Reg>; MOST_EXCEPTED],
-    pub(super) last_offset: u32,
-    offset_step: u32,
+    pub(super) addressing: Addressing,
 }
 
 /// How an instruction names one lane of a register that has a value in each.
@@ -148,8 +150,16 @@ impl<C: RegisterClass<File = F>, F: RegisterFile<Class = C>> Instruction<F> {
 
 impl<F: RegisterFile> Instruction<F> {
     const fn new(dst: Side<F>, src: Side<F>, text: &'static str) -> Self {
-        let mut unread = text;
+        let new = Self::of_text(dst, src, text);
+        assert!(!new.addressing.has_temporary, "only an `address` can have a `{{tmp}}`");
+        new
+    }
+
+    pub(super) const fn of_text(dst: Side<F>, src: Side<F>, text: &'static str) -> Self {
+        let (mut unread, mut addressing) = (text, Addressing::ANY);
         while let Some((token, rest)) = Token::first(unread) {
+            addressing.is_indirect |= matches!(token, Token::Base);
+            addressing.has_temporary |= matches!(token, Token::Temporary);
             if let Token::Operand {
                 is_dst,
                 form: Form::Encoding | Form::Position | Form::Part(_),
@@ -163,9 +173,11 @@ impl<F: RegisterFile> Instruction<F> {
         assert!(
             unread.is_empty(),
             "an instruction's text can have `{{dst}}`, `{{src}}`, either with `.0`, `.n` or `.i`, \
-             `{{reads.0}}`, `{{lane}}` and doubled braces"
+             `{{reads.0}}`, `{{lane}}`, `{{base}}`, `{{tmp}}`, `{{units}}` and doubled braces"
         );
-        Self { text, ..Self::between(dst, src) }
+        let has_slot = matches!(dst, Side::Slot) || matches!(src, Side::Slot);
+        assert!(has_slot || !addressing.is_indirect, "only a slot has a `{{base}}`");
+        Self { text, addressing, ..Self::between(dst, src) }
     }
 
     /// A plain copy with no text.
@@ -187,8 +199,7 @@ impl<F: RegisterFile> Instruction<F> {
             setup: None,
             spoils: None,
             excepted: [None; MOST_EXCEPTED],
-            last_offset: u32::MAX,
-            offset_step: 1,
+            addressing: Addressing::ANY,
         }
     }
 
@@ -201,18 +212,6 @@ impl<F: RegisterFile> Instruction<F> {
     #[must_use]
     pub const fn with_bits(self, bits: u32) -> Self {
         Self { bits: Some(bits), ..self }
-    }
-
-    /// The same instruction, whose slot is at a multiple of `step` bytes that is at most `last`.
-    #[must_use]
-    pub const fn with_reach(self, last: u32, step: u32) -> Self {
-        Self { last_offset: last, offset_step: step, ..self }
-    }
-
-    /// The same instruction at any distance, for a back end that rewrites the far ones itself.
-    #[must_use]
-    pub const fn with_far_reach(self) -> Self {
-        Self { last_offset: u32::MAX, ..self }
     }
 
     /// The same instruction, which takes none of `regs` either, though its classes have them.
@@ -338,8 +337,7 @@ impl<F: RegisterFile> Instruction<F> {
             setup: self.setup,
             spoils: if let Some(old) = self.spoils { Some(class(old)?) } else { None },
             excepted: self.excepted.map(|old| reg(old?)),
-            last_offset: self.last_offset,
-            offset_step: self.offset_step,
+            addressing: self.addressing,
         })
     }
 
@@ -386,7 +384,7 @@ impl<F: RegisterFile> Instruction<F> {
             && nesting::is_writable(dst)
             && self.takes(self.dst, dst)
             && self.takes(self.src, src);
-        fits.then_some(Step { dst: dst.into(), src: src.into(), by: self, lane: Some(lane) })
+        fits.then_some(Step { lane: Some(lane), ..Step::new(dst.into(), src.into(), self) })
     }
 
     /// The class that it was said to be [`spoiling`](Self::spoiling).
@@ -441,7 +439,7 @@ impl<F: RegisterFile> Instruction<F> {
         let mut bases =
             spelled.filter(move |reg| !reg.is_constant() && !is_operand(*reg)).peekable();
         let names_a_read = text::tokens(self.text).any(|token| matches!(token, Token::Read(_)));
-        let is_unnamed = has_slot && !names_a_read && bases.peek().is_none();
+        let is_unnamed = has_slot && !self.is_address() && !names_a_read && bases.peek().is_none();
         let stack_pointer = Role::StackPointer.reg_in(mode).filter(|_| is_unnamed);
         let is_setup = self.dst == Side::Implicit;
         self.implicit().filter(move |_| !is_setup).chain(bases).chain(stack_pointer)
@@ -452,7 +450,7 @@ impl<F: RegisterFile> Instruction<F> {
     pub fn setup(&self) -> Option<Step<F>> {
         let plain = Self::between(Side::Implicit, Side::Constant);
         let by = Self { text: self.setup?, implicit: self.implicit, ..plain };
-        Some(Step { dst: Place::Reg(self.implicit[0]?), src: Source::Constant(0), by, lane: None })
+        Some(Step::new(Place::Reg(self.implicit[0]?), Source::Constant(0), by))
     }
 
     /// How many bits it carries. Unless it was told, those of the narrower of its classes.
@@ -488,12 +486,6 @@ impl<F: RegisterFile> Instruction<F> {
     /// Whether it can write `constant`.
     pub const fn writes(&self, constant: u128) -> bool {
         matches!(self.src, Side::Constant) && (constant == 0 || !self.is_only_zero)
-    }
-
-    /// Whether it can address a slot at `offset`.
-    #[inline]
-    pub const fn reaches(&self, offset: u32) -> bool {
-        offset <= self.last_offset && offset.is_multiple_of(self.offset_step)
     }
 
     /// Its assembly, with `{dst}` and `{src}` for the operands.

@@ -27,12 +27,14 @@
 //! # Ok::<(), regdef::moves::MoveError<Cpu>>(())
 //! ```
 
+mod addressing;
 pub(crate) mod copier;
 mod effects;
 mod instruction;
 #[cfg(feature = "alloc")]
 mod mover;
 mod plan;
+mod slot;
 mod spare;
 mod step;
 mod text;
@@ -40,5 +42,6 @@ mod text;
 pub use instruction::{Instruction, Lanes, Side};
 #[cfg(feature = "alloc")]
 pub use mover::{Field, MoveError, Mover, Transfer, fields};
+pub use slot::Slot;
 pub use spare::Spare;
-pub use step::{Place, Slot, Source, Step};
+pub use step::{Place, Source, Step};

@@ -1,5 +1,6 @@
 //! What a plan may overwrite.
 
+use super::Slot;
 use crate::{RegisterFile, UnitSet};
 use core::ops::Range;
 
@@ -9,12 +10,17 @@ pub struct Spare<F: RegisterFile> {
     pub(super) scratch: UnitSet<F>,
     pub(super) borrowable: UnitSet<F>,
     pub(super) stack: Range<u32>,
+    pub(super) scalable_stack: Slot,
 }
 
 impl<F: RegisterFile> Spare<F> {
     /// Nothing.
-    pub const NONE: Self =
-        Self { scratch: UnitSet::EMPTY, borrowable: UnitSet::EMPTY, stack: 0..0 };
+    pub const NONE: Self = Self {
+        scratch: UnitSet::EMPTY,
+        borrowable: UnitSet::EMPTY,
+        stack: 0..0,
+        scalable_stack: Slot::scalable(0, 0),
+    };
 
     /// A plan may also overwrite `regs`, and the dead bits around them. Any part that is in a
     /// source or a destination is left alone, and so is what an instruction
@@ -33,6 +39,13 @@ impl<F: RegisterFile> Spare<F> {
     #[must_use]
     pub fn with_stack(self, offsets: Range<u32>) -> Self {
         Self { stack: offsets, ..self }
+    }
+
+    /// A plan may keep scalable registers in `area`, if that is [scalable](Slot::scalable).
+    #[inline]
+    #[must_use]
+    pub fn with_scalable_stack(self, area: Slot) -> Self {
+        Self { scalable_stack: area, ..self }
     }
 
     /// Where no scratch register is free, a plan may store one of `regs` to the spare

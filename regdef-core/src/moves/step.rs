@@ -1,41 +1,10 @@
 //! An instruction with its operands, and how it is written.
 
-use super::Instruction;
 use super::text::{self, Form, Token};
+use super::{Instruction, Slot};
 use crate::queries::nesting;
 use crate::{FileMode, Register, RegisterFile};
 use core::fmt;
-
-/// Bytes of the stack. A value's lowest byte lies at the lowest offset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct Slot {
-    /// The distance of the first from the stack pointer.
-    pub offset: u32,
-    /// How many there are.
-    pub bytes: u32,
-}
-
-impl Slot {
-    /// `bytes` bytes from `offset` on.
-    #[inline]
-    pub const fn new(offset: u32, bytes: u32) -> Self {
-        Self { offset, bytes }
-    }
-
-    /// The offset that follows the last byte.
-    #[inline]
-    pub const fn end(self) -> u64 {
-        self.offset as u64 + self.bytes as u64
-    }
-
-    /// Whether the two have a byte in common.
-    #[inline]
-    pub const fn overlaps(self, other: Self) -> bool {
-        let start = if self.offset > other.offset { self.offset } else { other.offset };
-        (start as u64) < self.end() && (start as u64) < other.end()
-    }
-}
 
 /// Where a value can be put. A register or a [`Slot`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,10 +37,7 @@ impl<F: RegisterFile> Place<F> {
                 };
                 nesting::whole_and_subs(whole).find(is_wanted).map(Self::Reg)
             }
-            Self::Slot(whole) => {
-                let part = Slot::new(whole.offset.checked_add(offset)?, bytes);
-                (part.end() <= whole.end()).then_some(Self::Slot(part))
-            }
+            Self::Slot(whole) => whole.part(offset, bytes).map(Self::Slot),
         }
     }
 }
@@ -94,6 +60,16 @@ impl<F: RegisterFile> Source<F> {
         match self {
             Self::Reg(reg) => Some(reg),
             _ => None,
+        }
+    }
+
+    /// Whether it is a register or a slot whose size scales.
+    #[inline]
+    pub fn is_scalable(self) -> bool {
+        match self {
+            Self::Reg(reg) => reg.is_scalable(),
+            Self::Slot(slot) => slot.is_scalable,
+            Self::Constant(_) => false,
         }
     }
 
@@ -146,13 +122,6 @@ impl<F: RegisterFile> From<Place<F>> for Source<F> {
     }
 }
 
-/// Writes `stack[8..16]`.
-impl fmt::Display for Slot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "stack[{}..{}]", self.offset, self.end())
-    }
-}
-
 impl<F: RegisterFile> fmt::Display for Place<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Source::from(*self).fmt(f)
@@ -169,7 +138,7 @@ impl<F: RegisterFile> fmt::Display for Source<F> {
     }
 }
 
-/// One instruction of a plan. `Display` writes its assembly, as the default mode spells it.
+/// One [`Instruction`] of a plan. `Display` writes its assembly, as the default mode spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Step<F: RegisterFile> {
@@ -182,9 +151,28 @@ pub struct Step<F: RegisterFile> {
     /// The one lane that it acts on, if it is a [`lane_write`](Instruction::lane_write) or a
     /// [`lane_read`](Instruction::lane_read).
     pub lane: Option<u32>,
+    /// The register that has the address of its slot, if it is [indirect](Instruction::is_indirect).
+    /// The step before it puts that there.
+    pub base: Option<F::Reg>,
+    /// A register that it overwrites, if it [has a temporary](Instruction::has_temporary).
+    pub temporary: Option<F::Reg>,
 }
 
 impl<F: RegisterFile> Step<F> {
+    #[inline(always)]
+    pub(super) const fn new(dst: Place<F>, src: Source<F>, by: Instruction<F>) -> Self {
+        Self { dst, src, by, lane: None, base: None, temporary: None }
+    }
+
+    /// The slot among its operands.
+    #[inline]
+    pub const fn slot(&self) -> Option<Slot> {
+        match (self.dst, self.src) {
+            (Place::Slot(slot), _) | (_, Source::Slot(slot)) => Some(slot),
+            _ => None,
+        }
+    }
+
     /// Displays its assembly, as `mode` spells it.
     pub fn display_in(self, mode: F::Mode) -> impl fmt::Display {
         Assembly { step: self, mode }
@@ -221,7 +209,7 @@ impl<F: RegisterFile> Assembly<F> {
                 Some((_, part)) => write!(f, "{}", part.display_in(self.mode)),
                 None => write!(f, "<{reg} has no part {nth}>"),
             },
-            (Source::Slot(slot), _) => write!(f, "{}", slot.offset),
+            (Source::Slot(slot), _) => write!(f, "{}", slot.fixed_offset()),
             (Source::Constant(_), _) => write!(f, "{operand}"),
         }
     }
@@ -229,7 +217,11 @@ impl<F: RegisterFile> Assembly<F> {
 
 impl<F: RegisterFile> fmt::Display for Assembly<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Step { dst, src, by, lane } = self.step;
+        let Step { dst, src, by, lane, base, temporary } = self.step;
+        let named = |reg: Option<F::Reg>, what: &str, f: &mut fmt::Formatter<'_>| match reg {
+            Some(reg) => self.operand(reg.into(), Form::Whole, f),
+            None => write!(f, "<it has no {what}>"),
+        };
         for token in text::tokens(by.text()) {
             match token {
                 Token::Plain(text) => f.write_str(text)?,
@@ -238,6 +230,12 @@ impl<F: RegisterFile> fmt::Display for Assembly<F> {
                 Token::Read(nth) => match by.implicit[nth] {
                     Some(reg) => self.operand(reg.into(), Form::Whole, f)?,
                     None => write!(f, "<it reads no register {nth}>")?,
+                },
+                Token::Base => named(base, "base", f)?,
+                Token::Temporary => named(temporary, "temporary", f)?,
+                Token::Units => match self.step.slot().and_then(|slot| by.units_to(slot)) {
+                    Some(units) => write!(f, "{units}")?,
+                    None => f.write_str("<it does not reach its slot>")?,
                 },
                 Token::Lane => match lane {
                     Some(lane) => write!(f, "{lane}")?,

@@ -14,6 +14,9 @@ pub(super) enum Token<'a> {
     /// The register at this position among those that it is `reading`.
     Read(usize),
     Lane,
+    Base,
+    Temporary,
+    Units,
 }
 
 /// How an operand is written.
@@ -33,6 +36,15 @@ impl<'a> Token<'a> {
             [b'{', b's', b'r', b'c', rest @ ..] => (false, rest),
             [b'{', b'l', b'a', b'n', b'e', b'}', ..] => {
                 return Some((Self::Lane, text.split_at(6).1));
+            }
+            [b'{', b'b', b'a', b's', b'e', b'}', ..] => {
+                return Some((Self::Base, text.split_at(6).1));
+            }
+            [b'{', b't', b'm', b'p', b'}', ..] => {
+                return Some((Self::Temporary, text.split_at(5).1));
+            }
+            [b'{', b'u', b'n', b'i', b't', b's', b'}', ..] => {
+                return Some((Self::Units, text.split_at(7).1));
             }
             [b'{', b'r', b'e', b'a', b'd', b's', b'.', nth @ b'0'..=b'3', b'}', ..] => {
                 return Some((Self::Read((*nth - b'0') as usize), text.split_at(9).1));
@@ -74,7 +86,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
         Token::Plain(plain) => Some(plain),
         _ => None,
     });
-    let operands = plain.flat_map(|plain| plain.split([' ', '\t', ',']));
+    let operands = plain.flat_map(|plain| plain.split([' ', '\t', '\n', ',']));
     let is_in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');
     // A spelling may have any letters, as `s[0:3]` has, or be a part of an operand such as `[sp`.
     let words = operands.flat_map(move |operand| {

@@ -3,13 +3,15 @@
 use super::Reg::*;
 use super::{AArch64, Reg, Set};
 use regdef::calls::{
-    Bank, BitFields, Convention, Cut, DataModel, Form, Passing, Rule, Scalar, Shortage, Stack,
-    TypeKind, Variadic,
+    Bank, BitFields, Convention, Cut, DataModel, Form, Passing, Record, Rule, Scalar, Shortage,
+    Stack, TypeKind, Variadic,
 };
 
 const TYPES: DataModel = DataModel { vector_bytes: &[8, 16, 32, 64], ..DataModel::new(8, 16) };
 
 const RESERVED_WITH_X18: &[Reg] = &[XZR, X18, FP, FFR, VG, FPCR, FPSR, FPMR, ZA, ZT0];
+
+const STACK: Stack = Stack { record: Some(Record::AtPointer), ..Stack::new(8, 16) };
 
 const FLOAT: Rule =
     Rule::new(Cut::Float).only(&[TypeKind::Float, TypeKind::Vector]).or(Shortage::Close);
@@ -38,7 +40,7 @@ pub const AAPCS64: Convention<AArch64> = Convention {
     results: STANDARD,
     result_address: Some(X8),
     variadic: Some(Variadic::USUAL),
-    stack: Stack::new(8, 16),
+    stack: STACK,
     saved: Set::CalleeSaved.members(),
     fixed: &[SP],
     reserved: Set::Reserved.members(),
@@ -70,6 +72,11 @@ pub const WINDOWS: Convention<AArch64> = Convention {
         unnamed: Some(AS_IF_ON_THE_STACK),
         ..Variadic::USUAL
     }),
+    stack: Stack { demands_record: true, guard_bytes: Some(4096), ..STACK },
+    saved: &[
+        X19, X20, X21, X22, X23, X24, X25, X26, X27, X28, FP, LR, D8, D9, D10, D11, D12, D13, D14,
+        D15, FPCR,
+    ],
     ..AAPCS64_X18
 };
 
@@ -96,5 +103,6 @@ pub const APPLE: Convention<AArch64> = Convention {
         unnamed: Some(&[HOMOGENEOUS.on_stack(), WORDS.on_stack(), REFERENCE]),
         ..Variadic::USUAL
     }),
+    stack: Stack { demands_record: true, ..STACK },
     ..AAPCS64_X18
 };

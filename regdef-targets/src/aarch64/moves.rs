@@ -1,15 +1,15 @@
 //! AArch64's moves, loads and stores. A slot is at a multiple of its size.
 //!
-//! A constant is the assembler's `ldr x0, =..`, which may need a literal pool nearby.
+//! A constant or a far offset is the assembler's `ldr x0, =..`, which may need a literal pool nearby.
 
 use super::AArch64;
 use super::Class::*;
 use regdef::behaviour::Write::Zero;
 use regdef::moves::Instruction as I;
 
-/// [`BASE`] and [`SVE`]. Only a plan that has a scalable register uses the second.
+/// All the groups. Only a plan that has a scalable register or slot uses [`SVE`].
 pub fn all() -> impl Iterator<Item = I<AArch64>> {
-    BASE.iter().chain(SVE).copied()
+    [BASE, FAR, SVE].into_iter().flatten().copied()
 }
 
 /// For the general and the vector registers.
@@ -51,6 +51,48 @@ pub const BASE: &[I<AArch64>] = &[
     I::store(FPR8, "str {src}, [sp, #{dst}]").with_reach(4095, 1),
 ];
 
-/// For SVE's vectors and predicates. Their slots scale too, so they have no loads and stores here.
-pub const SVE: &[I<AArch64>] =
-    &[I::copy(ZPR, ZPR, "mov {dst}.d, {src}.d"), I::copy(PPR, PPR, "mov {dst}.b, {src}.b")];
+/// For slots beyond the reach of [`BASE`].
+pub const FAR: &[I<AArch64>] = &[
+    I::address(GPR64common, "add {dst}, sp, #{src}").with_reach(4095, 1),
+    I::address(GPR64common, "ldr {dst}, ={src}\nadd {dst}, sp, {dst}"),
+    I::load(GPR64, "ldr {dst}, [{base}]"),
+    I::store(GPR64, "str {src}, [{base}]"),
+    I::load(GPR32, "ldr {dst}, [{base}]"),
+    I::store(GPR32, "str {src}, [{base}]"),
+    I::load(GPR32, "ldrh {dst}, [{base}]").with_bits(16).extending(Zero),
+    I::store(GPR32, "strh {src}, [{base}]").with_bits(16),
+    I::load(GPR32, "ldrb {dst}, [{base}]").with_bits(8).extending(Zero),
+    I::store(GPR32, "strb {src}, [{base}]").with_bits(8),
+    I::load(FPR128, "ldr {dst}, [{base}]"),
+    I::store(FPR128, "str {src}, [{base}]"),
+    I::load(FPR64, "ldr {dst}, [{base}]"),
+    I::store(FPR64, "str {src}, [{base}]"),
+    I::load(FPR32, "ldr {dst}, [{base}]"),
+    I::store(FPR32, "str {src}, [{base}]"),
+    I::load(FPR16, "ldr {dst}, [{base}]"),
+    I::store(FPR16, "str {src}, [{base}]"),
+    I::load(FPR8, "ldr {dst}, [{base}]"),
+    I::store(FPR8, "str {src}, [{base}]"),
+];
+
+/// For SVE's vectors and predicates.
+pub const SVE: &[I<AArch64>] = &[
+    I::copy(ZPR, ZPR, "mov {dst}.d, {src}.d"),
+    I::copy(PPR, PPR, "mov {dst}.b, {src}.b"),
+    I::address(GPR64common, "addvl {dst}, sp, #{units}\nadd {dst}, {dst}, #{src}")
+        .with_reach(4095, 1)
+        .scaling(16, 31),
+    I::address(GPR64common, "addpl {dst}, sp, #{units}\nadd {dst}, {dst}, #{src}")
+        .with_reach(4095, 1)
+        .scaling(2, 31),
+    I::address(
+        GPR64common,
+        "cntd {dst}\nldr {tmp}, ={units}\nmul {dst}, {dst}, {tmp}\n\
+         ldr {tmp}, ={src}\nadd {dst}, {dst}, {tmp}\nadd {dst}, sp, {dst}",
+    )
+    .scaling(2, u32::MAX),
+    I::load(ZPR, "ldr {dst}, [{base}]").with_reach(u32::MAX, 16),
+    I::store(ZPR, "str {src}, [{base}]").with_reach(u32::MAX, 16),
+    I::load(PPR, "ldr {dst}, [{base}]").with_reach(u32::MAX, 2),
+    I::store(PPR, "str {src}, [{base}]").with_reach(u32::MAX, 2),
+];

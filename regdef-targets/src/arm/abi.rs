@@ -3,8 +3,8 @@
 use super::Reg::*;
 use super::{Arm, Set};
 use regdef::calls::{
-    Bank, BitFields, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind,
-    Variadic,
+    Bank, BitFields, Convention, Cut, DataModel, Passing, Record, Rule, Scalar, Shortage, Stack,
+    TypeKind, Variadic,
 };
 
 const TYPES: DataModel = DataModel {
@@ -28,7 +28,7 @@ pub const AAPCS: Convention<Arm> = Convention {
     arguments: Passing { rules: &[WORDS], ..CORE },
     results: Passing { rules: &[PLAIN_RESULT, WORDS.up_to(4)], ..CORE },
     variadic: Some(Variadic::USUAL),
-    stack: Stack::new(4, 8),
+    stack: Stack { record: Some(Record::AtPointer), ..Stack::new(4, 8) },
     saved: &[D8, D9, D10, D11, D12, D13, D14, D15, R4, R5, R6, R7, R8, R9, R10, R11, LR],
     fixed: &[SP],
     reserved: Set::Reserved.members(),

@@ -1,16 +1,18 @@
 //! The moves, loads and stores of the microcontroller profile, in unified syntax.
 //!
-//! A constant is the assembler's `ldr r0, =..`, which may need a literal pool nearby.
+//! A constant or a far offset is the assembler's `ldr r0, =..`, which may need a literal pool nearby.
 
 use super::Class::*;
 use super::{Architecture, Class, CortexM, Mode, Reg};
-use crate::arm::moves::{THUMB1, THUMB2};
+use crate::arm::moves::{FAR, THUMB1, THUMB2};
 use regdef::moves::Instruction as I;
 
 /// The instructions of `mode`. Those of [`FPU`] name no register where the mode has none.
 pub fn all(mode: Mode) -> impl Iterator<Item = I<CortexM>> {
-    let core = if mode.architecture() == Architecture::V8MBaseline { THUMB1 } else { THUMB2 };
-    core.iter()
+    let is_baseline = mode.architecture() == Architecture::V8MBaseline;
+    let core = if is_baseline { [THUMB1, &[]] } else { [THUMB2, FAR] };
+    core.into_iter()
+        .flatten()
         .filter_map(|it| it.carry(Reg::try_from_base, Class::try_from_base))
         .chain(FPU.iter().copied())
 }
@@ -26,4 +28,8 @@ pub const FPU: &[I<CortexM>] = &[
     I::store(SPR, "vstr {src}, [sp, #{dst}]").with_reach(1020, 4),
     I::load(DPR, "vldr {dst}, [sp, #{src}]").with_reach(1020, 4),
     I::store(DPR, "vstr {src}, [sp, #{dst}]").with_reach(1020, 4),
+    I::load(SPR, "vldr {dst}, [{base}]").with_reach(u32::MAX, 4),
+    I::store(SPR, "vstr {src}, [{base}]").with_reach(u32::MAX, 4),
+    I::load(DPR, "vldr {dst}, [{base}]").with_reach(u32::MAX, 4),
+    I::store(DPR, "vstr {src}, [{base}]").with_reach(u32::MAX, 4),
 ];

@@ -3,7 +3,7 @@
 use super::Reg::*;
 use super::{RiscV, Set};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Passing, Rule, Shortage, Stack, TypeKind, Variadic,
+    Bank, Convention, Cut, DataModel, Passing, Record, Rule, Shortage, Stack, TypeKind, Variadic,
 };
 
 const WORDS: Rule = Rule::new(Cut::Words).up_to(16).or(Shortage::Split);
@@ -36,7 +36,7 @@ pub const LP64D: Convention<RiscV> = Convention {
     arguments: ARGUMENTS,
     results: ARGUMENTS,
     variadic: Some(Variadic { unnamed: Some(&[WORDS.aligned(), REFERENCE]), ..Variadic::USUAL }),
-    stack: Stack::new(8, 16),
+    stack: Stack { record: Some(Record::BelowPointer), ..Stack::new(8, 16) },
     saved: Set::CalleeSaved.members(),
     fixed: &[X2, X3, X4],
     reserved: Set::Reserved.members(),

@@ -3,7 +3,8 @@
 use super::Reg::*;
 use super::{RiscV32, Set};
 use regdef::calls::{
-    Bank, Convention, Cut, DataModel, Passing, Rule, Scalar, Shortage, Stack, TypeKind, Variadic,
+    Bank, Convention, Cut, DataModel, Passing, Record, Rule, Scalar, Shortage, Stack, TypeKind,
+    Variadic,
 };
 
 const TYPES: DataModel = DataModel {
@@ -27,7 +28,7 @@ pub const ILP32: Convention<RiscV32> = Convention {
     arguments: ARGUMENTS,
     results: ARGUMENTS,
     variadic: Some(Variadic { unnamed: Some(&[WORDS.aligned(), REFERENCE]), ..Variadic::USUAL }),
-    stack: Stack::new(4, 16),
+    stack: Stack { record: Some(Record::BelowPointer), ..Stack::new(4, 16) },
     saved: &[X1, X8, X9, X18, X19, X20, X21, X22, X23, X24, X25, X26, X27],
     fixed: &[X2, X3, X4],
     reserved: Set::Reserved.members(),

@@ -1,17 +1,24 @@
 //! The conventions of System V and of Windows.
 
 use super::Reg::*;
-use super::{Abi, Gprs, Mode, Set, X86_64};
+use super::{Abi, Gprs, Mode, Reg, Set, X86_64};
 use regdef::calls::{
-    Bank, BitFields, Convention, Cut, DataModel, Form, Passing, Rule, Scalar, Stack, TypeKind,
-    Variadic,
+    Bank, BitFields, Convention, Cut, DataModel, Form, Passing, Record, Rule, Scalar, Stack,
+    TypeKind, Variadic,
 };
 
 // With APX, so that the lists have every register.
 const UNIX: Mode = Mode::DEFAULT.with_gprs(Gprs::Apx);
 const WINDOWS: Mode = UNIX.with_abi(Abi::Windows);
 
-const STACK: Stack = Stack { pushed: 8, ..Stack::new(8, 16) };
+const STACK: Stack = Stack { pushed: 8, record: Some(Record::AtPointer), ..Stack::new(8, 16) };
+
+const RESERVED_WITH_RBP: [Reg; Set::Reserved.members_in(UNIX).len() + 1] = {
+    let listed = Set::Reserved.members_in(UNIX);
+    let mut regs = [RBP; Set::Reserved.members_in(UNIX).len() + 1];
+    regs.split_at_mut(listed.len()).0.copy_from_slice(listed);
+    regs
+};
 
 // The first two rules are what the third would make of the commonest values, only sooner.
 const EIGHTBYTES: &[Rule] = &[
@@ -42,7 +49,7 @@ pub const SYSV: Convention<X86_64> = Convention {
     returned_address: Some(RAX),
     variadic: Some(Variadic { float_count: Some(AL), ..Variadic::USUAL }),
     stack: Stack { max_argument_align: u32::MAX, ..STACK },
-    saved: &[R15, R14, R13, R12, RBX, RBP],
+    saved: &[FPCW, MXCSR_CONTROL, R15, R14, R13, R12, RBX, RBP],
     fixed: &[RSP],
     reserved: Set::Reserved.members_in(UNIX),
     ..Convention::new(
@@ -80,12 +87,14 @@ pub const SYSV_AVX512: Convention<X86_64> = Convention {
     ..SYSV_AVX
 };
 
-/// That of macOS. It extends a narrow result too.
+/// That of macOS. It extends a narrow result too, and keeps `rbp` for the frame pointer.
 pub const MACOS: Convention<X86_64> = Convention {
     name: "macOS x86-64",
     types: DataModel { lacks: &[Scalar::F128], ..SYSV.types },
     arguments: Passing { splits_f80: true, ..SYSV.arguments },
     results: Passing { splits_f80: true, extend_to: 4, ..SYSV.results },
+    stack: Stack { demands_record: true, ..SYSV.stack },
+    reserved: &RESERVED_WITH_RBP,
     ..SYSV
 };
 
@@ -111,10 +120,30 @@ pub const WIN64: Convention<X86_64> = Convention {
     },
     returned_address: Some(RAX),
     variadic: Some(Variadic { mirrors_floats: true, ..Variadic::USUAL }),
-    stack: Stack { shadow: 32, copy_align: 16, ..STACK },
+    stack: Stack { shadow: 32, copy_align: 16, guard_bytes: Some(4096), ..STACK },
     saved: &[
-        XMM6, XMM7, XMM8, XMM9, XMM10, XMM11, XMM12, XMM13, XMM14, XMM15, R31, R30, R15, R14, R13,
-        R12, RDI, RSI, RBX, RBP,
+        XMM6,
+        XMM7,
+        XMM8,
+        XMM9,
+        XMM10,
+        XMM11,
+        XMM12,
+        XMM13,
+        XMM14,
+        XMM15,
+        FPCW,
+        MXCSR_CONTROL,
+        R31,
+        R30,
+        R15,
+        R14,
+        R13,
+        R12,
+        RDI,
+        RSI,
+        RBX,
+        RBP,
     ],
     fixed: &[RSP],
     reserved: Set::Reserved.members_in(WINDOWS),

@@ -177,6 +177,8 @@ regdef::register_file! {
         reset = 0x1f80,
         writable = (0..16) | 1 << 17,
     }
+    /// The bits of `MXCSR` that a call keeps: all but the flags of exceptions.
+    reg MXCSR_CONTROL { view = MXCSR.masked(6..32) }
     /// The x87 control word. Bit 6 is always set.
     reg FPCW {
         bits = 16,

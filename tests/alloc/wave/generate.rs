@@ -139,6 +139,7 @@ pub fn kernel(subtarget: Subtarget, dice: &mut Dice, is_declared: bool) -> Draft
         }
     }
     generator.draft.body.push([]);
+    generator.draft.body.reserve_stack(generator.dice.pick(&[0, 0, 4080]));
     generator.draft
 }
 

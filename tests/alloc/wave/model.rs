@@ -265,7 +265,8 @@ impl Run<'_> {
         let mnemonic = step.by.mnemonic();
         let is_half = ["short", "16", "sdwa"].iter().any(|suffix| mnemonic.ends_with(suffix));
         let len = if is_half { 1 } else { addresses(step.dst.into()).len() };
-        let mut cells = self.read(step.src, len);
+        let address = Source::Constant(step.slot().map_or(0, |slot| slot.offset.into()));
+        let mut cells = self.read(if step.by.is_address() { address } else { step.src }, len);
         let mut mask = self.mask;
         match mnemonic {
             "v_writelane_b32" => mask = 1 << lane(),

@@ -14,7 +14,9 @@ pub fn trials<F: RegisterFile>(processor: &Processor<F>, all: &[Instruction<F>])
     let mut dice = Dice(25);
     let mut trials = Vec::new();
     let (mut step, map) = (any_step(processor), processor.map());
-    for &by in all {
+    let addresses = Vec::from_iter(all.iter().copied().filter(Instruction::is_address));
+    let mut unused = addresses.clone();
+    for &by in all.iter().filter(|by| !by.is_address()) {
         let [dsts, srcs] =
             [by.dst(), by.src()].map(|side| choices(processor, &by, side, &mut dice));
         for round in 0..ROUNDS {
@@ -30,16 +32,46 @@ pub fn trials<F: RegisterFile>(processor: &Processor<F>, all: &[Instruction<F>])
             if let Some(src) = src.reg().filter(|src| round % 2 == 0 && !is_stack_pointer(*src)) {
                 before.write(src.into(), &before.read(src.into()), 0);
             }
-            let after = [0, 0xff].map(|lost| declared(&step, &before, lost));
+            let address = by.is_indirect().then(|| address(processor, &addresses, step, &mut dice));
+            step.base = address.and_then(|address| address.dst.reg());
+            unused.retain(|by| address.is_none_or(|address| address.by != *by));
+            let after = [0, 0xff].map(|lost| {
+                let mut before = before.clone();
+                for reg in address.iter().flat_map(|it| [it.dst.reg(), it.temporary]).flatten() {
+                    before.write(reg.into(), &[], lost);
+                }
+                declared(&step, &before, lost)
+            });
             trials.push(Trial {
-                steps: by.setup().into_iter().chain([step]).collect(),
+                steps: by.setup().into_iter().chain(address).chain([step]).collect(),
                 before,
                 after,
                 story: format!("{by:?}"),
             });
         }
     }
+    assert_eq!(unused, [], "each address should be run");
     trials
+}
+
+/// A step that gives the address of the slot of `access`, in a register that that does not name.
+fn address<F: RegisterFile>(
+    processor: &Processor<F>,
+    addresses: &[Instruction<F>],
+    access: Step<F>,
+    dice: &mut Dice,
+) -> Step<F> {
+    let slot = access.slot().unwrap();
+    let by =
+        dice.pick(&Vec::from_iter(addresses.iter().copied().filter(|by| by.reaches_slot(slot))));
+    let named = access.dst.reg().or(access.src.reg()).unwrap();
+    let regs = choices(processor, &by, by.dst(), dice).into_iter().filter_map(Source::reg);
+    let mut regs = Vec::from_iter(regs.filter(|reg| !reg.overlaps(named)));
+    dice.shuffle(&mut regs);
+    let mut step = access;
+    (step.dst, step.src, step.by) = (regs[0].into(), slot.into(), by);
+    (step.base, step.temporary) = (None, by.has_temporary().then_some(regs[1]));
+    step
 }
 
 pub fn is_stack_pointer<R: Register>(reg: R) -> bool {
@@ -65,6 +97,17 @@ fn choices<F: RegisterFile>(
         Side::Reg(class) => {
             let members = class.members().iter().copied();
             members.filter(|reg| by.takes(side, *reg) && is_usable(*reg)).map(Source::Reg).collect()
+        }
+        Side::Slot if by.has_scalable_slot() => {
+            let areas = [0, 48].map(|start| Slot::scalable(start, STACK_BYTES as u32 / 4));
+            let slots = areas
+                .into_iter()
+                .flat_map(|area| (0..area.bytes).filter_map(move |at| area.part(at, bytes)));
+            let is_aligned = |slot: &Slot| slot.scaled_offset.is_multiple_of(bytes.min(8));
+            slots
+                .filter(|slot| by.reaches_slot(*slot) && is_aligned(slot))
+                .map(Source::Slot)
+                .collect()
         }
         Side::Slot => {
             let offsets = (0..=STACK_BYTES as u32 - bytes).filter(|offset| by.reaches(*offset));

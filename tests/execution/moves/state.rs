@@ -23,6 +23,7 @@ pub struct Map<R> {
     storage: Vec<Option<usize>>,
     /// Where the stack can start.
     pub stack: usize,
+    scale: u32,
 }
 
 impl<R: Register> Map<R> {
@@ -30,7 +31,7 @@ impl<R: Register> Map<R> {
         let bytes = |reg: &R| (reg.bits() / 8 * if reg.is_scalable() { scale } else { 1 }) as usize;
         let layout = Layout::new(regs.iter().map(|reg| 8 * bytes(reg)));
         let stack = (HEADER_BYTES + layout.bytes).next_multiple_of(64);
-        let mut map = Self { observed: BTreeMap::new(), storage: Vec::new(), stack };
+        let mut map = Self { observed: BTreeMap::new(), storage: Vec::new(), stack, scale };
         for (reg, slot) in regs.iter().zip(layout.slots) {
             let start = HEADER_BYTES + slot.start;
             map.observed.insert(*reg, start..start + bytes(reg));
@@ -68,10 +69,11 @@ impl<F: RegisterFile> State<F> {
     fn positions(&self, place: Place<F>) -> Vec<Option<usize>> {
         match place {
             Place::Reg(reg) => self.map.of(reg),
-            Place::Slot(slot) => (slot.offset..)
-                .take(slot.bytes as usize)
-                .map(|at| Some(self.stack + at as usize))
-                .collect(),
+            Place::Slot(slot) => {
+                let start = slot.fixed_offset() + slot.scaled_offset * self.map.scale;
+                let bytes = slot.bytes * if slot.is_scalable { self.map.scale } else { 1 };
+                (start..start + bytes).map(|at| Some(self.stack + at as usize)).collect()
+            }
         }
     }
 

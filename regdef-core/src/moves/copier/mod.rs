@@ -206,7 +206,13 @@ struct Direct<'a, F: RegisterFile, P, S: Space> {
 #[inline(always)]
 fn form<F: RegisterFile>(id: usize, Move { dst, src }: Move<F>) -> Form<F> {
     let by = Instruction::between(Side::Reg(dst), Side::Reg(src));
-    Form { id: FormId(id as u32), by, bits: dst.bits().min(src.bits()), is_spread: false }
+    Form {
+        id: FormId(id as u32),
+        by,
+        bits: dst.bits().min(src.bits()),
+        is_spread: false,
+        has_scalable_slot: false,
+    }
 }
 
 impl<'a, F: RegisterFile, P: Space, S: Space> Client<F> for Direct<'a, F, P, S> {

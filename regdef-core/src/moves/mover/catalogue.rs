@@ -16,6 +16,8 @@ use core::iter;
 use core::ops::Range;
 
 type Regs<F> = Vec<<F as RegisterFile>::Reg>;
+/// By the [`sort`] of their destination and then of their source.
+type Moves<F> = [[Vec<Form<F>>; 3]; 3];
 type Holders<F> = (<F as RegisterFile>::Class, UnitSet<F>);
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +26,9 @@ pub(super) struct Catalogue<F: RegisterFile> {
     /// By id: the narrowest first, and otherwise as they were given.
     pub forms: Vec<Form<F>>,
     pub on_lanes: Vec<Instruction<F>>,
+    pub addresses: Vec<Instruction<F>>,
+    /// The last offset that an instruction reaches by itself.
+    pub last_offset: u32,
     /// By id: what each reads implicitly.
     reads: Vec<Regs<F>>,
     /// All of that.
@@ -31,8 +36,9 @@ pub(super) struct Catalogue<F: RegisterFile> {
     pub has_setups: bool,
     /// The registers that an instruction can name, by their lowest bits and then their widths.
     pub named: Regs<F>,
-    /// The moves, by the [`sort`] of their destination and then of their source.
-    moves: [[Vec<Form<F>>; 3]; 3],
+    /// The moves that need no address, and all of them.
+    pub direct: Moves<F>,
+    pub all: Moves<F>,
     swaps: Vec<Form<F>>,
     widths: Vec<u32>,
     /// The classes that can hold a value on its way, as they were given, each with its storage.
@@ -55,18 +61,28 @@ impl<F: RegisterFile> Catalogue<F> {
         let mut new = Self { mode, ..Self::default() };
         let mut given = Vec::from_iter(instructions.into_iter().filter(|by| by.bits() > 0));
         new.on_lanes.extend(given.extract_if(.., |by| by.lanes().is_some()));
+        new.addresses.extend(given.extract_if(.., |by| by.is_address()));
+        let accesses = given.iter().filter(|by| by.dst() == Side::Slot || by.src() == Side::Slot);
+        let reaches = accesses.filter(|by| !by.is_indirect()).map(|by| by.addressing.last_offset);
+        new.last_offset = reaches.max().unwrap_or(0);
         let holders = given.iter().filter(|by| !by.is_swap() && !by.is_lossy());
         for class in holders.filter_map(|by| by.dst().class()) {
             if new.temporaries.iter().all(|(other, _)| *other != class) {
                 new.temporaries.push((class, class.members().into()));
             }
         }
-        given.sort_by_key(Instruction::bits);
+        given.sort_by_key(|by| (by.bits(), by.is_indirect()));
         for (id, by) in (0..).map(FormId).zip(given) {
             let is_spread = by.is_by_member(by.dst()) || by.is_by_member(by.src());
-            let form = Form { id, by, bits: by.bits(), is_spread };
+            let has_scalable_slot = by.has_scalable_slot();
+            let form = Form { id, by, bits: by.bits(), is_spread, has_scalable_slot };
             let [dst, src] = [by.dst(), by.src()].map(|it| sort(it.class(), it == Side::Slot));
-            if by.is_swap() { &mut new.swaps } else { &mut new.moves[dst][src] }.push(form);
+            if by.is_swap() {
+                new.swaps.push(form);
+            } else {
+                new.all[dst][src].push(form);
+                new.direct[dst][src].extend((!by.is_indirect()).then_some(form));
+            }
             new.widths.extend((!by.is_swap()).then_some(form.bits));
             new.reads.push(by.reads(mode).collect());
             new.has_setups |= by.setup().is_some();
@@ -74,6 +90,7 @@ impl<F: RegisterFile> Catalogue<F> {
         }
         new.widths.dedup();
         new.implicit = new.reads.iter().flatten().copied().collect();
+        new.implicit.extend(new.addresses.iter().flat_map(|by| by.reads(mode)));
         new.describe_registers();
         new
     }
@@ -142,6 +159,7 @@ fn lowest_bit<R: Register>(reg: R) -> Option<u32> {
 /// A mover at work on one plan.
 pub(super) struct Session<'a, F: RegisterFile> {
     pub catalogue: &'a Catalogue<F>,
+    pub moves: &'a Moves<F>,
     pub spare: &'a Spare<F>,
     pub steps: &'a mut Vec<Step<F>>,
     /// Each late register that has been written, after the position of that step.
@@ -167,7 +185,7 @@ impl<'a, F: RegisterFile> Client<F> for Session<'a, F> {
         let users =
             |reg: Option<_>, side| reg.map_or(!0, |reg| self.catalogue.entry(reg).users[side]);
         let users: u64 = users(dst.reg(), 0usize) & users(src.reg(), 1);
-        let mut forms = self.catalogue.moves[sort_of(dst.into())][sort_of(src)].iter();
+        let mut forms = self.moves[sort_of(dst.into())][sort_of(src)].iter();
         iter::from_fn(move || forms.find(|form| users & bit(form) != 0 && self.serves(form)))
     }
 
@@ -220,7 +238,7 @@ impl<'a, F: RegisterFile> Client<F> for Session<'a, F> {
                 self.overwritten.push((self.steps.len(), written));
             }
         }
-        self.steps.push(Step { dst, src, by: *by, lane: None });
+        self.steps.push(Step::new(dst, src, *by));
     }
 
     #[inline]

@@ -56,6 +56,8 @@ pub enum MoveError<F: RegisterFile> {
         /// The furthest offset that one does reach.
         last: u32,
     },
+    /// A slot can be reached only through a register, and too few are scratch.
+    NoAddress(Slot),
     /// No instructions lead from a source to its destination, even through what is spare.
     NoRoute {
         /// The destination.
@@ -112,6 +114,12 @@ impl<F: RegisterFile> fmt::Display for MoveError<F> {
             Self::OutOfReach { slot, last } => {
                 write!(f, "`{slot}` is out of reach: no instruction takes an offset over {last}")
             }
+            Self::NoAddress(slot) => {
+                write!(
+                    f,
+                    "the address of `{slot}` must be put in a register, but too few are scratch"
+                )
+            }
             Self::NoRoute { dst, src } => write!(
                 f,
                 "no instructions lead from `{src}` to `{dst}`: it may need a scratch register, \
@@ -144,6 +152,7 @@ impl<F: RegisterFile> fmt::Display for Measured<F> {
                 write!(f, "`{reg}` ({} bits or more)", reg.bits())
             }
             Source::Reg(reg) => write!(f, "`{reg}` ({} bits)", reg.bits()),
+            Source::Slot(slot) if slot.is_scalable => write!(f, "`{slot}`"),
             Source::Slot(slot) => write!(f, "`{slot}` ({} bits)", 8 * u64::from(slot.bytes)),
             Source::Constant(_) => write!(f, "`{}`", self.0),
         }

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod error;
+mod far;
 mod fields;
 mod transfer;
 
@@ -37,9 +38,10 @@ impl<F: RegisterFile> Mover<F> {
         self.catalogue.mode
     }
 
-    /// Its instructions, the narrowest first, and then those that name a lane.
+    /// Its instructions, the narrowest first, and then those that name a lane or give an address.
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction<F>> {
-        self.catalogue.forms.iter().map(|form| &form.by).chain(&self.catalogue.on_lanes)
+        let Catalogue { forms, on_lanes, addresses, .. } = &self.catalogue;
+        forms.iter().map(|form| &form.by).chain(on_lanes).chain(addresses)
     }
 
     /// Plans `transfers` as if at once: every source is read before any destination is written, and
@@ -71,7 +73,8 @@ impl<F: RegisterFile> Mover<F> {
         steps: &mut Vec<Step<F>>,
     ) -> Result<(), MoveError<F>> {
         let (catalogue, start) = (&self.catalogue, steps.len());
-        let session = &mut Session { catalogue, spare, steps, overwritten: Vec::new() };
+        let moves = &catalogue.direct;
+        let session = &mut Session { catalogue, moves, spare, steps, overwritten: Vec::new() };
         match transfers {
             [only] if only.spread_over().is_none() => session.plan(&[only.piece(0)?])?,
             _ if transfers.iter().all(|it| it.spread_over().is_none()) => {
@@ -116,33 +119,47 @@ impl<F: RegisterFile> Session<'_, F> {
 
     #[inline(always)]
     fn plan(&mut self, request: &[Piece<F>]) -> Result<(), MoveError<F>> {
-        let result = (!self.make_plainly(request)).then(|| Planner::new(self, request).run());
-        result.unwrap_or(Ok(())).or_else(|stuck| self.search(request, stuck))
-    }
-
-    /// Tries everything for a request on which the planner is `stuck`, and else says why it is.
-    #[cold]
-    fn search(&mut self, request: &[Piece<F>], stuck: Stuck<F>) -> Result<(), MoveError<F>> {
-        let Catalogue { forms, named, .. } = self.catalogue;
-        if Planner::new(self, request).search(forms, named).is_some() {
+        if self.make_plainly(request) {
             return Ok(());
         }
+        if self.needs_addresses(request) {
+            return self.plan_far(request);
+        }
+        Planner::new(self, request).run().or_else(|stuck| self.search(request, stuck))
+    }
+
+    /// Tries everything for a request on which the planner is `stuck`.
+    #[cold]
+    fn search(&mut self, request: &[Piece<F>], stuck: Stuck<F>) -> Result<(), MoveError<F>> {
+        let Catalogue { forms, named, addresses, .. } = self.catalogue;
+        // Some instructions reach less far than others, and the spare stack may be far.
+        let far = (!addresses.is_empty()).then(|| self.plan_far(request));
+        if far == Some(Ok(())) || Planner::new(self, request).search(forms, named).is_some() {
+            return Ok(());
+        }
+        far.unwrap_or_else(|| Err(self.explain(request, stuck)))
+    }
+
+    #[cold]
+    fn explain(&mut self, request: &[Piece<F>], stuck: Stuck<F>) -> MoveError<F> {
+        let Catalogue { forms, addresses, .. } = self.catalogue;
         let copy @ Piece { dst, src, .. } = request[stuck.piece.origin as usize];
         if stuck.is_cycle {
-            return Err(MoveError::Cycle { dst, src });
+            return MoveError::Cycle { dst, src };
         }
         let mut has_route =
             |must_extend| Planner::new(self, request).could_deliver(&Piece { must_extend, ..copy });
         if let Some(dst) = dst.reg().filter(|_| has_route(false) && !has_route(copy.must_extend)) {
-            return Err(MoveError::NotExtended { dst, src });
+            return MoveError::NotExtended { dst, src };
         }
         let too_far = |operand, side: fn(&Instruction<F>) -> Side<F>| {
             let Source::Slot(slot) = operand else { return None };
             let users = forms.iter().filter(|form| side(&form.by) == Side::Slot);
-            let last = users.map(|form| form.by.last_offset).max()?;
+            let usable = users.filter(|form| !form.by.is_indirect() || !addresses.is_empty());
+            let last = usable.map(|form| form.by.addressing.last_offset).max()?;
             (slot.offset > last).then_some(MoveError::OutOfReach { slot, last })
         };
         let stored = too_far(dst.into(), Instruction::dst);
-        Err(stored.or(too_far(src, Instruction::src)).unwrap_or(MoveError::NoRoute { dst, src }))
+        stored.or(too_far(src, Instruction::src)).unwrap_or(MoveError::NoRoute { dst, src })
     }
 }

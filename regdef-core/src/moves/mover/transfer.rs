@@ -96,11 +96,12 @@ impl<F: RegisterFile> Transfer<F> {
     /// What it asks of the planner, once both of its sides are seen to fit the value.
     #[inline(always)]
     pub(super) fn piece(&self, origin: usize) -> Result<Piece<F>, MoveError<F>> {
-        let Self { mut dst, src, width, is_extended, must_extend } = *self;
-        let is_scalable = |reg: Option<F::Reg>| reg.is_some_and(Register::is_scalable);
+        let Self { mut dst, mut src, width, is_extended, must_extend } = *self;
         let is_whole = |class: F::Class| {
-            let first = class.members().first().copied();
-            is_scalable(first.filter(|reg| class.bits() >= reg.bits()))
+            class
+                .members()
+                .first()
+                .is_some_and(|reg| reg.is_scalable() && class.bits() >= reg.bits())
         };
         let is_spread = self.spread_over().is_some();
         let (low, layout) = match width {
@@ -110,11 +111,17 @@ impl<F: RegisterFile> Transfer<F> {
                 dst = own_register(dst, src, class).map_or(dst, Place::Reg);
                 (Some(class.bits()), Layout::Low)
             }
-            _ if is_scalable(dst.reg()) != is_scalable(src.reg()) => {
+            _ if Source::from(dst).is_scalable() != src.is_scalable() => {
                 return Err(MoveError::UnequalWidths { dst, src });
             }
-            _ => (None, if is_scalable(dst.reg()) { Layout::Scalable } else { Layout::Low }),
+            _ => (None, if src.is_scalable() { Layout::Scalable } else { Layout::Low }),
         };
+        if let (Place::Slot(slot), Some(_)) = (&mut dst, low) {
+            *slot = slot.unscaled();
+        }
+        if let (Source::Slot(slot), Some(_)) = (&mut src, low) {
+            *slot = slot.unscaled();
+        }
         let room = room_in(dst)?;
         let bits = low.unwrap_or_else(|| dst.reg().or(src.reg()).map_or(room, Register::bits));
         let check = |place: Place<F>, room: u32| {

@@ -78,7 +78,7 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                 self.client.starting_with(first).find(is_whole).map(Source::Reg)
             }
             Source::Slot(first) => {
-                let whole = Place::Slot(Slot::new(first.offset, bits / 8));
+                let whole = Place::Slot(Slot { bytes: bits / 8, ..first });
                 let slot =
                     |nth: usize| whole.part(start(nth) / 8, run[nth].bits / 8).map(Source::from);
                 parts.clone().all(|(nth, part)| slot(nth) == Some(part)).then_some(whole.into())

@@ -21,6 +21,7 @@ mod schedule;
 #[cfg(feature = "alloc")]
 mod search;
 mod select;
+mod stack;
 mod swap;
 mod tile;
 
@@ -34,7 +35,7 @@ use crate::collections::space::{SmallList, Space};
 use crate::{Register, RegisterFile, UnitSet};
 use core::borrow::Borrow;
 use core::cell::OnceCell;
-use core::ops::Range;
+use stack::SpareStack;
 use tile::Tile;
 
 /// A position among a client's instructions.
@@ -49,6 +50,7 @@ pub(super) struct Form<F: RegisterFile> {
     pub bits: u32,
     /// Whether it carries bits of each member of a tuple, and so not the low ones.
     pub is_spread: bool,
+    pub has_scalable_slot: bool,
 }
 
 /// An instruction with its operands.
@@ -108,7 +110,7 @@ pub(super) trait Client<F: RegisterFile> {
     #[inline(always)]
     fn exact_move(&self, dst: F::Reg, src: F::Reg, bits: u32) -> Option<FormId> {
         for form in self.moves(dst.into(), src.into()) {
-            let Form { id, by, bits: carried, is_spread } = form.borrow();
+            let Form { id, by, bits: carried, is_spread, .. } = form.borrow();
             let takes = |side, reg| by.takes(side, reg) && self.facts(reg).is_named;
             if *carried >= bits && (Self::IS_DIRECT || takes(by.dst(), dst) && takes(by.src(), src))
             {
@@ -177,7 +179,7 @@ struct Room<F: RegisterFile> {
     /// All storage but the scratch that is free now.
     taken: UnitSet<F>,
     /// The spare stack that is free now, but for the request's own slots.
-    stack: Range<u32>,
+    stack: SpareStack,
     /// Where the last of those ends.
     slots_end: u64,
     /// How many pieces are in a temporary.
@@ -237,7 +239,8 @@ impl<'a, F: RegisterFile, C: Client<F>> Planner<'a, F, C> {
 
     fn room(&self) -> &Room<F> {
         self.room.get_or_init(|| {
-            let Spare { mut scratch, stack, .. } = self.client.spare();
+            let spare = self.client.spare();
+            let (mut scratch, stack) = (spare.scratch, SpareStack::of(&spare));
             let mut slots_end = 0;
             for place in self.request.iter().flat_map(|it| [Some(it.dst), it.src.place()]) {
                 match place {

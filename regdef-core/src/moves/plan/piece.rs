@@ -99,7 +99,7 @@ impl<F: RegisterFile> Piece<F> {
         // The last part keeps the dead bytes.
         let cut = |slot: Slot| {
             let bytes = if end == self.bits { slot.bytes - start / 8 } else { bits / 8 };
-            start.is_multiple_of(8).then(|| Slot::new(slot.offset + start / 8, bytes))
+            slot.part(start / 8, bytes).filter(|_| start.is_multiple_of(8))
         };
         let dst = match self.dst {
             Place::Reg(_) => Place::Reg(regs[0]?),

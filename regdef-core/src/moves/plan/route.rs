@@ -20,9 +20,6 @@ const DEEPEST: u32 = 2;
 /// The depth of a route that may also borrow a register.
 pub(super) const BORROWING: u32 = DEEPEST + 1;
 
-/// No instruction asks more of a slot's alignment, in bytes.
-const WIDEST_ALIGNMENT: u32 = 64;
-
 /// What is left of a piece at a stop, and the mark at which its steps start.
 type SecondLeg<F> = (Piece<F>, usize);
 type Regs<F, C> = SmallList<<C as Client<F>>::Space, Option<<F as RegisterFile>::Reg>>;
@@ -82,7 +79,7 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         {
             is_downward = dst.offset > src.offset;
             // Its dead bytes may still be read.
-            whole.dst = Slot::new(dst.offset, whole.bits / 8).into();
+            whole.dst = Slot { bytes: whole.bits / 8, ..dst }.into();
         }
         let mut left = whole.bits;
         while left > 0 {
@@ -126,7 +123,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                 return self.route(&whole(value), depth, false);
             }
             let is_known = rule != Write::Sign && (dst.bits() | bits).is_multiple_of(8);
-            let Some(slot) = self.free_slot(bits / 8).filter(|_| is_known) else { return false };
+            let Some(slot) = self.free_slot(bits / 8, false).filter(|_| is_known) else {
+                return false;
+            };
             let low = Slot::new(slot.offset, dst.bits() / 8);
             let high = Slot::new(low.offset + low.bytes, slot.bytes - low.bytes);
             let fill = Source::Constant(if rule == Write::Ones { ones(8 * high.bytes) } else { 0 });
@@ -156,10 +155,12 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
 
     /// Likewise, by way of the spare stack. A narrow value may have only wider loads and stores.
     fn through_stack(&mut self, piece: &Piece<F>, depth: u32) -> Option<SecondLeg<F>> {
+        let is_scalable = piece.layout == Layout::Scalable;
         let widest = self.client.widths().next_back().filter(|bits| *bits > piece.bits);
-        let rooms = [Some(piece.bits), widest].into_iter().flatten();
-        let mut rooms = rooms.filter(|_| piece.layout != Layout::Scalable);
-        rooms.find_map(|bits| self.through(piece, self.free_slot(bits.div_ceil(8))?.into(), depth))
+        let mut rooms = [Some(piece.bits), widest.filter(|_| !is_scalable)].into_iter().flatten();
+        rooms.find_map(|bits| {
+            self.through(piece, self.free_slot(bits.div_ceil(8), is_scalable)?.into(), depth)
+        })
     }
 
     /// Moves the source of `piece` to a temporary, and gives the piece that is left, which `is_fit`.
@@ -181,17 +182,21 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
 
     /// Stores a register that `piece` has no part in, makes `piece` with its help, and loads it again.
     fn by_borrowing(&mut self, piece: &Piece<F>) -> bool {
-        let scratch = self.room().scratch;
+        let (scratch, is_scalable) = (self.room().scratch, piece.layout == Layout::Scalable);
         let lent = self.client.spare().borrowable | scratch;
         let regs = self.choose(piece, false, |reg| {
             let mut operands = [piece.dst.reg(), piece.src.reg()].into_iter().flatten();
             lent.covers(reg)
-                && !(reg.is_scalable() || has_above(reg) || has_declared_alias(reg))
+                && reg.is_scalable() == is_scalable
+                && !(has_above(reg) || has_declared_alias(reg))
                 && !(self.client.facts(reg).is_late || operands.any(|other| changes(other, reg)))
         });
         regs.iter().flatten().any(|&reg| {
-            let Some(slot) = self.free_slot(reg.bits().div_ceil(8)) else { return false };
-            let store = Piece::new(slot.into(), reg.into(), reg.bits());
+            let Some(slot) = self.free_slot(reg.bits().div_ceil(8), is_scalable) else {
+                return false;
+            };
+            let layout = if is_scalable { Layout::Scalable } else { Layout::Low };
+            let store = Piece { layout, ..Piece::new(slot.into(), reg.into(), reg.bits()) };
             let load = store.reading(slot.into(), false).stopping_in(reg.into(), false);
             let is_made = self.holding(slot.into(), |planner| {
                 let is_stored = planner.route(&store.stopping_in(store.dst, false), 0, true);
@@ -216,7 +221,13 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             return SmallList::new(None);
         }
         let whole = piece.src.reg().filter(|_| C::IS_DIRECT || piece.layout == Layout::Scalable);
-        let fits = |reg: F::Reg| whole.map_or(reg.bits() >= piece.bits, |src| same_width(reg, src));
+        let fits = |reg: F::Reg| match whole {
+            Some(src) => same_width(reg, src),
+            None if piece.layout == Layout::Scalable => {
+                reg.is_scalable() && reg.bits() == piece.bits
+            }
+            None => reg.bits() >= piece.bits,
+        };
         let harms = |reg| has_above(reg) && room.taken.intersects(&(footprint(reg) & room.scratch));
         let is_free = |reg| !room.taken.overlaps(reg) && fits(reg) && !harms(reg);
         self.choose(piece, whole.is_none(), is_free)
@@ -241,18 +252,14 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
     }
 
     /// The first aligned `bytes` of the spare stack that are free.
-    fn free_slot(&self, bytes: u32) -> Option<Slot> {
+    fn free_slot(&self, bytes: u32, is_scalable: bool) -> Option<Slot> {
         let Room { stack, slots_end, .. } = self.room();
-        let align = bytes.next_power_of_two().min(WIDEST_ALIGNMENT);
-        let mut slot = Slot::new(stack.start.checked_next_multiple_of(align)?, bytes);
         let is_named = |slot: Slot| {
             let is_in = |side| matches!(side, Source::<F>::Slot(its) if its.overlaps(slot));
             self.request.iter().any(|copy| is_in(copy.src) || is_in(copy.dst.into()))
         };
-        while u64::from(slot.offset) < (*slots_end).min(stack.end.into()) && is_named(slot) {
-            slot.offset = slot.offset.checked_add(align)?;
-        }
-        (slot.end() <= stack.end.into()).then_some(slot)
+        let mut slots = stack.slots(bytes, is_scalable);
+        slots.find(|slot| u64::from(slot.offset) >= *slots_end || !is_named(*slot))
     }
 
     /// Takes `temporary` out of what is free.
@@ -260,18 +267,18 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let room = self.room_mut();
         match temporary {
             Source::Reg(reg) => room.taken |= footprint(reg),
-            Source::Slot(slot) => room.stack.start = slot.end() as u32,
+            Source::Slot(slot) => room.stack.take(slot),
             Source::Constant(_) => {}
         }
     }
 
     /// Does `work` while `temporary` is reserved, and takes its steps back unless it succeeds.
     fn holding(&mut self, temporary: Place<F>, work: impl FnOnce(&mut Self) -> bool) -> bool {
-        let before = (self.room().taken, self.room().stack.start);
+        let before = (self.room().taken, self.room().stack);
         self.reserve(temporary.into());
         let is_made = self.or_undo(work);
         let room = self.room_mut();
-        (room.taken, room.stack.start) = before;
+        (room.taken, room.stack) = before;
         is_made
     }
 }

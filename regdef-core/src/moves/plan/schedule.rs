@@ -10,6 +10,7 @@
 use super::pending::{Pending, waits_for};
 use super::piece::{Piece, ones};
 use super::route::{BORROWING, Test};
+use super::stack::SpareStack;
 use super::swap::same_bits_in;
 use super::tile::Parts;
 use super::{Client, Form, Outcome, Pieces, Planner, Stuck};
@@ -154,12 +155,12 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
     }
 
     fn unpark(&mut self, temporary: Option<F::Reg>) {
-        let first_spare = self.client.spare().stack.start;
+        let all_spare = SpareStack::of(&self.client.spare());
         let room = self.room_mut();
         room.taken -= temporary.map_or(UnitSet::EMPTY, footprint) & room.scratch;
         room.parked -= 1;
         if room.parked == 0 {
-            room.stack.start = first_spare;
+            room.stack = all_spare;
         }
     }
 

@@ -101,7 +101,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let grain = if edges.chain(widths).all(|edge| edge.is_multiple_of(8)) { 8 } else { 1 };
         let cells = &mut Cells { grain, positions: BTreeMap::new() };
         let mut moves = Vec::new();
-        for form in forms.iter().filter(|form| !form.is_spread) {
+        let is_direct =
+            |form: &Form<F>| !(form.is_spread || form.has_scalable_slot || form.by.is_indirect());
+        for form in forms.iter().filter(|form| is_direct(form)) {
             let [dsts, srcs] = self.operands(form, &regs, bits.div_ceil(4));
             for dst in dsts.into_iter().filter_map(Source::place) {
                 let actions = srcs.iter().map(|&src| Action { dst, src, by: form.id });

@@ -44,7 +44,11 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         }
         let slot = |slot: Slot| {
             let bytes = form.bits.div_ceil(8);
-            (bytes <= slot.bytes && form.by.reaches(slot.offset)).then_some(Slot { bytes, ..slot })
+            let is_alike = match slot.is_scalable {
+                true => form.has_scalable_slot && form.bits == piece.bits,
+                false => !form.has_scalable_slot && bytes <= slot.bytes,
+            };
+            (is_alike && form.by.reaches_slot(slot)).then_some(Slot { bytes, ..slot })
         };
         let dst = match piece.dst {
             Place::Reg(reg) => Place::Reg(self.operand(form, form.by.dst(), reg, piece)?),

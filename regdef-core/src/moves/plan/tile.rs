@@ -9,6 +9,7 @@ use super::{Client, FormId, Outcome, Pieces, Planner, Stuck};
 use crate::algorithms::chain::{self, Span, UNREACHABLE};
 use crate::behaviour::is_tuple;
 use crate::collections::space::{FEW, SmallList};
+use crate::moves::Source;
 use crate::moves::effects::{any_above, has_above};
 use crate::queries::internals::{PartSpace, Tables};
 use crate::queries::nesting::{self, has_declared_alias, holds, offset_in, share_a_place};
@@ -223,11 +224,12 @@ fn width_bit(bits: u32) -> u64 {
 /// `part`, with what holds of it as a part of `piece`, unless that cannot be made of it.
 #[inline]
 fn checked<F: RegisterFile>(mut part: Piece<F>, piece: &Piece<F>) -> Option<Piece<F>> {
-    match part.regs().map(|(dst, src)| (dst.is_scalable(), src.is_scalable())) {
-        _ if piece.layout != Layout::Scalable => {}
-        Some((true, true)) => {}
-        Some((false, false)) => part.layout = Layout::Low,
-        _ => return None,
+    if piece.layout == Layout::Scalable {
+        match (Source::from(part.dst).is_scalable(), part.src.is_scalable()) {
+            (true, true) => {}
+            (false, false) => part.layout = Layout::Low,
+            _ => return None,
+        }
     }
     // Only the members of a tuple are extended by themselves.
     let has_member = |(whole, part)| any_above(whole, &mut |member, _| holds(part, member));

@@ -12,6 +12,8 @@ pub(super) const STACK: Reg = Reg::SGPR32;
 /// The offsets that instructions reach are below these: before GFX12, and from then on.
 const NEAR: u32 = 1 << 12;
 const FAR: u32 = 1 << 23;
+/// With the offset in a VGPR.
+const ANY: u32 = 1 << 31;
 
 /// Those of each kind of processor, with one way to find the slots.
 pub(super) struct Memory {
@@ -36,31 +38,58 @@ const fn half(by: I<Amdgpu>, limit: u32) -> I<Amdgpu> {
     by.with_bits(16).with_reach(limit - 2, 2)
 }
 
+/// The offset in a VGPR, to which the instruction adds its own base.
+const fn address(reads: &[Reg]) -> I<Amdgpu> {
+    I::address(VGPR_32_Lo256, "v_mov_b32 {dst}, {src}").masked_by(LANES).reading(reads)
+}
+
 /// A load and a store for each `class => suffix`, and then a pair for halves, if it has their suffixes.
+/// Each has its operands as they are for a near slot, and as they are for a far one.
 macro_rules! accesses {
     (
-        $load:literal .. $load_rest:expr, $store:literal .. $store_rest:expr, $reads:expr, $limit:expr;
+        $load:literal .. $loaded:tt, $store:literal .. $stored:tt, $reads:expr, $limit:expr;
         $($class:ident => $suffix:literal),* $(; $of_halves:ident => $load_half:literal, $store_half:literal)?
     ) => {
         &[
+            address($reads),
             $(
-                load($class, concat!($load, $suffix, $load_rest), $reads, $limit),
-                store($class, concat!($store, $suffix, $store_rest), $reads, $limit),
+                load($class, text!(near $load, $suffix, $loaded), $reads, $limit),
+                store($class, text!(near $store, $suffix, $stored), $reads, $limit),
+                load($class, text!(far $load, $suffix, $loaded), $reads, ANY),
+                store($class, text!(far $store, $suffix, $stored), $reads, ANY),
             )*
             $(
-                half(load($of_halves, concat!($load, $load_half, $load_rest), $reads, $limit), $limit)
+                half(load($of_halves, text!(near $load, $load_half, $loaded), $reads, $limit), $limit)
                     .extending(Write::Zero),
-                half(store($of_halves, concat!($store, $store_half, $store_rest), $reads, $limit), $limit),
+                half(store($of_halves, text!(near $store, $store_half, $stored), $reads, $limit), $limit),
+                half(load($of_halves, text!(far $load, $load_half, $loaded), $reads, ANY), ANY)
+                    .extending(Write::Zero),
+                half(store($of_halves, text!(far $store, $store_half, $stored), $reads, ANY), ANY),
             )?
         ]
+    };
+}
+
+macro_rules! text {
+    (near $stem:literal, $suffix:literal, [$near:expr, $far:expr]) => {
+        concat!($stem, $suffix, $near)
+    };
+    (far $stem:literal, $suffix:literal, [$near:expr, $far:expr]) => {
+        concat!($stem, $suffix, $far)
     };
 }
 
 macro_rules! buffer {
     ($base:literal, $reads:expr; $($rows:tt)*) => {
         accesses!(
-            "buffer_load_" .. concat!(" {dst}, off, {reads.0}, ", $base, " offset:{src}"),
-            "buffer_store_" .. concat!(" {src}, off, {reads.0}, ", $base, " offset:{dst}"),
+            "buffer_load_" .. [
+                concat!(" {dst}, off, {reads.0}, ", $base, " offset:{src}"),
+                concat!(" {dst}, {base}, {reads.0}, ", $base, " offen")
+            ],
+            "buffer_store_" .. [
+                concat!(" {src}, off, {reads.0}, ", $base, " offset:{dst}"),
+                concat!(" {src}, {base}, {reads.0}, ", $base, " offen")
+            ],
             $reads, NEAR; $($rows)*
         )
     };
@@ -69,8 +98,14 @@ macro_rules! buffer {
 macro_rules! scratch {
     ($base:literal, $reads:expr, $limit:expr; $($rows:tt)*) => {
         accesses!(
-            "scratch_load_" .. concat!(" {dst}, off, ", $base, " offset:{src}"),
-            "scratch_store_" .. concat!(" off, {src}, ", $base, " offset:{dst}"),
+            "scratch_load_" .. [
+                concat!(" {dst}, off, ", $base, " offset:{src}"),
+                concat!(" {dst}, {base}, ", $base)
+            ],
+            "scratch_store_" .. [
+                concat!(" off, {src}, ", $base, " offset:{dst}"),
+                concat!(" {base}, {src}, ", $base)
+            ],
             $reads, $limit; $($rows)*
         )
     };

@@ -1,5 +1,5 @@
 //! Converts registers to and from [gimli]'s, and finds those that have no DWARF number in
-//! those that have one.
+//! those that have one. With the feature `alloc`, it also writes unwind rules as call frame instructions.
 //!
 //! ```
 //! use regdef::adapters::gimli::{from_gimli, pieces, to_gimli};
@@ -25,6 +25,12 @@
 //! assert_eq!(location(Reg::Q), [(Some(d0), 0, 64), (Some(d1), 0, 64)]);
 //! ```
 
+#[cfg(feature = "alloc")]
+mod cfi;
+
+#[cfg(feature = "alloc")]
+pub use cfi::{call_frame_instruction, common_information_entry};
+
 use crate::queries::nesting::share_bits;
 use crate::views::{Stretches, View};
 use crate::{Register, RegisterFile};
@@ -46,6 +52,8 @@ pub enum Error<R> {
     TooLarge(R, u32),
     /// It is scalable and has no number, and a piece has a fixed size.
     Scalable(R),
+    /// The file's `roles` name no stack pointer, or neither a return address nor a program counter.
+    NoRole,
 }
 
 impl<R: fmt::Debug> fmt::Display for Error<R> {
@@ -55,6 +63,9 @@ impl<R: fmt::Debug> fmt::Display for Error<R> {
             Self::TooLarge(reg, number) => {
                 write!(f, "the DWARF number of `{reg:?}`, {number}, does not fit gimli's 16 bits")
             }
+            Self::NoRole => f.write_str(
+                "an unwinder needs the `roles` of stack pointer, and of return address or program counter",
+            ),
             Self::Scalable(reg) => {
                 write!(
                     f,

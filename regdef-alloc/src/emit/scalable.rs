@@ -1,0 +1,135 @@
+//! Moves to and from the slots of scalable values.
+//!
+//! Those lie in an area of their own, above the fixed slots. A value there is a row of *grains*, such
+//! as the vectors of a tuple. Only the first bytes of a grain are at a fixed distance from its start,
+//! so any part of the value is moved grain by grain.
+
+use super::Emitter;
+use super::layout::stretches_in;
+use super::transfers::bits_of_constant;
+use crate::values::{Feed, Piece};
+use crate::{Error, Inst};
+use regdef::moves::{Place, Slot, Source, Transfer};
+use regdef::prelude::*;
+
+impl<F: RegisterFile> Emitter<'_, F> {
+    /// `slot`, whose offset counts from the start of the area.
+    pub(super) fn in_area(&self, slot: Slot) -> Slot {
+        let part = self.scalable_stack.part(slot.offset, slot.bytes);
+        part.expect("the area should have room for the slots")
+    }
+
+    /// Whether `piece` fills a scalable register.
+    pub(super) fn is_scalable(&self, piece: Piece<F>) -> bool {
+        let bits = self.made.program.values.bits_of(piece);
+        piece
+            .within(self.sample(piece.root))
+            .is_some_and(|it| it.is_scalable() && it.bits() == bits)
+    }
+
+    /// Adds the transfers of `bits` bits of a feed. `dst` is the register of its part, or a whole slot.
+    pub(super) fn add_by_grain(
+        &mut self,
+        Feed { from, to }: Feed<F>,
+        origin: Source<F>,
+        dst: Place<F>,
+        bits: u32,
+        inst: Inst,
+    ) -> Result<(), Error<F>> {
+        let src = match origin {
+            Source::Reg(home) => from.within(home).ok_or_else(|| self.missing(from, inst))?.into(),
+            _ => origin,
+        };
+        let is_scalable = self.is_scalable(from)
+            && dst.reg().map_or(self.is_scalable(to), |reg| reg.is_scalable());
+        let grains =
+            [(from, src), (to, dst.into())].into_iter().filter(|it| is_scalable_slot(it.1));
+        let grain = grains.map(|(piece, _)| grain_of(self.sample(piece.root))).fold(bits, u32::min);
+        let is_whole = self.is_extended(from) && dst.reg().is_some_and(|reg| reg.bits() == grain);
+        for start in (0..bits).step_by(grain.max(1) as usize) {
+            let span = Span { start, bits: grain.min(bits - start), is_scalable };
+            let cut = |piece, operand| match operand {
+                Source::Reg(_) if grain == bits && !is_scalable => Ok(operand),
+                _ => self.cut(piece, operand, span).ok_or_else(|| self.missing(piece, inst)),
+            };
+            let (src, dst) = (cut(from, src)?, cut(to, dst.into())?);
+            let dst = dst.place().expect("a part of a place should be a place");
+            match is_scalable {
+                true => self.pending().batch.push(Transfer::new(dst, src), from.root),
+                false => self.push(dst, src, span.bits, is_whole, from.root),
+            }
+        }
+        Ok(())
+    }
+
+    /// Where all of `piece` is in the scalable `slot` of its root, if that is one place.
+    pub(super) fn part_in_scalable(&self, piece: Piece<F>, slot: Slot) -> Option<Source<F>> {
+        let whole = self.sample(piece.root);
+        let part = piece.within(whole)?;
+        let span = Span { start: 0, bits: part.bits(), is_scalable: part.is_scalable() };
+        self.cut(piece, slot.into(), span)
+    }
+
+    /// Where `span` of `piece` is. `operand` is the register of the piece, or else has all of its root.
+    fn cut(&self, piece: Piece<F>, operand: Source<F>, span: Span) -> Option<Source<F>> {
+        let Span { start, bits, is_scalable } = span;
+        if let Source::Reg(reg) = operand {
+            let is_there = |part: &F::Reg| {
+                let is_alike = (part.bits(), part.is_scalable()) == (bits, is_scalable);
+                is_alike
+                    && stretches_in(reg, *part)
+                        .first()
+                        .is_some_and(|it| *it == (start..start + bits))
+            };
+            let mut parts = [reg].into_iter().chain(reg.sub_regs().map(|(_, part)| part));
+            return parts.find(is_there).map(Source::Reg);
+        }
+        let whole = self.sample(piece.root);
+        let mut skipped = start;
+        let stretch = stretches_in(whole, piece.within(whole)?).into_iter().find(|stretch| {
+            let is_here = skipped < stretch.len() as u32;
+            skipped -= if is_here { 0 } else { stretch.len() as u32 };
+            is_here
+        })?;
+        let position = Some(stretch.start + skipped).filter(|at| at + bits <= stretch.end)?;
+        let slot = match operand {
+            Source::Constant(all) => return Some(bits_of_constant(all, position, bits)),
+            _ if !position.is_multiple_of(8) => return None,
+            Source::Slot(slot) if slot.is_scalable && !is_scalable => {
+                let grain = grain_of(whole) / 8;
+                let within = position / 8 % grain;
+                slot.part(position / 8 - within, grain)?.unscaled().part(within, bits.div_ceil(8))
+            }
+            Source::Slot(slot) => slot.part(position / 8, bits.div_ceil(8)),
+            Source::Reg(_) => None,
+        };
+        slot.map(Source::Slot)
+    }
+}
+
+/// Some bits of a piece, which count the least size of a scalable register.
+#[derive(Clone, Copy)]
+struct Span {
+    start: u32,
+    bits: u32,
+    /// Whether their hidden bits go with them.
+    is_scalable: bool,
+}
+
+/// The width of the narrowest scalable part of `whole`, in whole bytes.
+fn grain_of<R: Register>(whole: R) -> u32 {
+    let parts = whole.sub_regs().map(|(_, part)| part).filter(|part| part.is_scalable());
+    parts.map(Register::bits).fold(whole.bits(), u32::min).next_multiple_of(8)
+}
+
+#[inline]
+pub(super) fn is_scalable_slot<F: RegisterFile>(operand: Source<F>) -> bool {
+    matches!(operand, Source::Slot(slot) if slot.is_scalable)
+}
+
+/// The scalable register that is the low `bits` bits of `operand`.
+pub(super) fn scalable_part<F: RegisterFile>(operand: Source<F>, bits: u32) -> Option<F::Reg> {
+    let whole = operand.reg()?;
+    let lowest = whole.sub_regs().filter(|(idx, _)| idx.offset() == Some(0)).map(|(_, sub)| sub);
+    [whole].into_iter().chain(lowest).find(|reg| reg.is_scalable() && reg.bits() == bits)
+}
