@@ -241,7 +241,8 @@ impl<F: RegisterFile> Generator<'_, F> {
         let class = self.body.class(tuple);
         let indices =
             self.parts_of(class).filter(|_| self.regs(class)[0].bits() == class.bits())?;
-        let idx = self.dice.pick(&indices);
+        let idx =
+            Some(self.dice.pick(&indices)).filter(|idx| idx.is_scalable() == is_scalable(class))?;
         let of_part = self.class_for_part(idx)?;
         let (part, dst) = (self.old_value(Some(of_part)), self.new_value(Some(class)));
         self.body.insert(dst, tuple, idx, part);

@@ -9,6 +9,7 @@ use super::layout::stretches_in;
 use super::transfers::bits_of_constant;
 use crate::values::{Feed, Piece};
 use crate::{Error, Inst};
+use core::ops::Range;
 use regdef::moves::{Place, Slot, Source, Transfer};
 use regdef::prelude::*;
 
@@ -42,27 +43,45 @@ impl<F: RegisterFile> Emitter<'_, F> {
         };
         let is_scalable = self.is_scalable(from)
             && dst.reg().map_or(self.is_scalable(to), |reg| reg.is_scalable());
-        let grains =
-            [(from, src), (to, dst.into())].into_iter().filter(|it| is_scalable_slot(it.1));
-        let grain = grains.map(|(piece, _)| grain_of(self.sample(piece.root))).fold(bits, u32::min);
-        let is_whole = self.is_extended(from) && dst.reg().is_some_and(|reg| reg.bits() == grain);
-        for start in (0..bits).step_by(grain.max(1) as usize) {
-            let span = Span { start, bits: grain.min(bits - start), is_scalable };
+        let mut start = 0;
+        while start < bits {
+            let sides = [(from, src), (to, dst.into())];
+            let runs =
+                sides.into_iter().filter_map(|(piece, side)| self.run_at(piece, side, start));
+            let len = runs.map(|run| run.end - run.start).fold(bits - start, u32::min);
+            let span = Span { start, bits: len, is_scalable };
             let cut = |piece, operand| match operand {
-                Source::Reg(_) if grain == bits && !is_scalable => Ok(operand),
+                Source::Reg(_) if len == bits && !is_scalable => Ok(operand),
                 _ => self.cut(piece, operand, span).ok_or_else(|| self.missing(piece, inst)),
             };
             let (src, dst) = (cut(from, src)?, cut(to, dst.into())?);
             let dst = dst.place().expect("a part of a place should be a place");
+            let is_whole = self.is_extended(from) && dst.reg().is_some_and(|reg| reg.bits() == len);
             match is_scalable {
                 true => self.pending().batch.push(Transfer::new(dst, src), from.root),
-                false => self.push(dst, src, span.bits, is_whole, from.root),
+                false => self.push(dst, src, len, is_whole, from.root),
             }
+            start += len;
         }
         Ok(())
     }
 
-    /// Where all of `piece` is in the scalable `slot` of its root, if that is one place.
+    /// The positions in its root of the bits of `piece` from `start` on, as far as they lie together
+    /// in `operand`. That is a slot or a constant, which has all of the root.
+    fn run_at(&self, piece: Piece<F>, operand: Source<F>, mut start: u32) -> Option<Range<u32>> {
+        let whole = Some(self.sample(piece.root)).filter(|_| operand.reg().is_none())?;
+        for stretch in stretches_in(whole, piece.within(whole)?) {
+            let first = stretch.start + start;
+            if first < stretch.end {
+                let grain = if is_scalable_slot(operand) { grain_of(whole) } else { whole.bits() };
+                return Some(first..stretch.end.min((first + 1).next_multiple_of(grain)));
+            }
+            start -= stretch.end - stretch.start;
+        }
+        None
+    }
+
+    /// Where `piece` is in the scalable `slot` of its root, if it is within one grain.
     pub(super) fn part_in_scalable(&self, piece: Piece<F>, slot: Slot) -> Option<Source<F>> {
         let whole = self.sample(piece.root);
         let part = piece.within(whole)?;
@@ -85,13 +104,8 @@ impl<F: RegisterFile> Emitter<'_, F> {
             return parts.find(is_there).map(Source::Reg);
         }
         let whole = self.sample(piece.root);
-        let mut skipped = start;
-        let stretch = stretches_in(whole, piece.within(whole)?).into_iter().find(|stretch| {
-            let is_here = skipped < stretch.len() as u32;
-            skipped -= if is_here { 0 } else { stretch.len() as u32 };
-            is_here
-        })?;
-        let position = Some(stretch.start + skipped).filter(|at| at + bits <= stretch.end)?;
+        let run = self.run_at(piece, operand, start).filter(|run| run.end - run.start >= bits)?;
+        let position = run.start;
         let slot = match operand {
             Source::Constant(all) => return Some(bits_of_constant(all, position, bits)),
             _ if !position.is_multiple_of(8) => return None,

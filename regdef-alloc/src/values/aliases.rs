@@ -227,7 +227,11 @@ pub(crate) fn kept_parts<F: RegisterFile>(
             kept.push(whole.sub_reg_index(reg)?);
         } else if !replaced.iter().any(|other| *other == reg || other.sub_reg_index(reg).is_some())
         {
-            if reg.parts().map(|(_, part)| part.bits()).sum::<u32>() != reg.bits() {
+            let has_own_hidden_bits =
+                reg.is_scalable() && !reg.parts().any(|(idx, _)| idx.is_scalable());
+            if has_own_hidden_bits
+                || reg.parts().map(|(_, part)| part.bits()).sum::<u32>() != reg.bits()
+            {
                 return None;
             }
             open.extend(reg.parts().map(|(_, part)| part));

@@ -97,3 +97,17 @@ fn damage_to_an_address_is_rejected() {
         CheckErrorKind::Step
     );
 }
+
+/// A write of `q0` clears the rest of `z0`.
+#[test]
+fn the_low_part_of_a_scalable_value_cannot_be_replaced() {
+    use aarch64::{Class, SubIdx};
+    let mut body = Body::new();
+    let [whole, part] = [Class::ZPR, Class::FPR128].map(|class| defined(&mut body, class));
+    let new = body.value(Class::ZPR);
+    body.insert(new, whole, SubIdx::zsub, part);
+    body.push([Operand::read(new)]);
+    let machine = Machine::new(Mover::new(aarch64::moves::all(), FileMode::DEFAULT));
+    let error = regdef_alloc::Allocator::new(&machine).run(&body).unwrap_err();
+    assert_eq!(error.kind, regdef_alloc::ErrorKind::DoubleWrite);
+}
