@@ -11,6 +11,7 @@ pages! {
     adapters "../docs/adapters.md"
     algorithms "../docs/algorithms.md"
     calls "../docs/calls.md"
+    frames "../docs/frames.md"
     allocator "../docs/allocator.md"
     kernels "../docs/kernels.md"
     amdgpu "../docs/amdgpu.md"

@@ -228,7 +228,8 @@ impl<F: RegisterFile> Allocation<F> {
     /// What [`Convention::frame`](regdef::calls::Convention::frame) needs.
     ///
     /// It takes any instruction with clobbers for a call, but a GPU's write of its mask. If none is,
-    /// clear `calls` for a smaller frame.
+    /// clear `calls` for a smaller frame. No slots can be added below a scalable area, so put locals in the
+    /// function's [`reserved_stack`](crate::Function::reserved_stack).
     pub fn needs(&self) -> Needs<F> {
         let mut needs = Needs::new(self.used);
         needs.calls = self.has_calls;

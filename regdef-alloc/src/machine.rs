@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use regdef::calls::{Convention, FramePointer, Stack};
 use regdef::moves::{Mover, Side, Step};
 use regdef::roles::Role;
-use regdef::{RegisterClass, RegisterFile, UnitSet};
+use regdef::{Enumerated, RegisterClass, RegisterFile, UnitSet};
 
 /// The registers that may be allocated, and the instructions that move them.
 ///
@@ -18,6 +18,8 @@ pub struct Machine<F: RegisterFile> {
     reserved: UnitSet<F>,
     /// What a function must save if it changes it.
     pub(crate) saved: UnitSet<F>,
+    /// That part of it which is reserved and in no class, such as the control bits of `MXCSR`.
+    controls: UnitSet<F>,
     pub(crate) frame_pointer: Option<F::Reg>,
     pub(crate) zero: Option<F::Reg>,
     /// No slot is aligned more than it is.
@@ -57,6 +59,7 @@ impl<F: RegisterFile> Machine<F> {
             mover,
             reserved,
             saved: UnitSet::EMPTY,
+            controls: UnitSet::EMPTY,
             frame_pointer: None,
             zero: None,
             stack: Stack::new(1, 16),
@@ -75,12 +78,18 @@ impl<F: RegisterFile> Machine<F> {
         let mut reserved = convention.reserved_units();
         reserved
             .extend(Role::FramePointer.reg_in::<F::Reg>(self.mode()).filter(|_| stack.grows_up));
-        Self { saved, stack, unset_at_entry, ..self.with_reserved(reserved) }
+        let is_control = |reg: &F::Reg| {
+            reserved.covers(*reg)
+                && !F::Class::all().iter().any(|it| it.is_allocatable() && it.contains(*reg))
+        };
+        let controls = convention.saved.iter().copied().filter(is_control).collect();
+        Self { saved, controls, stack, unset_at_entry, ..self.with_reserved(reserved) }
     }
 
-    /// The same machine, for functions that point `reg` at their frame, as they must if the loads
-    /// and stores go through it. It is reserved and always [used](crate::Allocation::used), so
-    /// the frame saves it if the convention asks. If it has that [`Role`], the frame keeps a record.
+    /// The same machine, for functions that keep `reg` as their frame pointer. It is reserved and
+    /// always [used](crate::Allocation::used), so the frame saves it if the convention asks.
+    ///
+    /// The loads and stores may go through it, unless the convention has it point at a frame record.
     pub fn with_frame_pointer(self, reg: F::Reg) -> Self {
         Self { frame_pointer: Some(reg), ..self.with_reserved([reg]) }
     }
@@ -109,6 +118,22 @@ impl<F: RegisterFile> Machine<F> {
         let mut levels = Vec::from_iter(levels);
         levels.dedup();
         Self { levels, ..self }
+    }
+
+    /// What a function must save because an instruction has `clobbers`. A call leaves the controls
+    /// alone, though its clobbers may have been made as all but a list of callee-saved registers.
+    pub(crate) fn to_save_for(
+        &self,
+        clobbers: &UnitSet<F>,
+        allocatable: &UnitSet<F>,
+    ) -> UnitSet<F> {
+        let to_save = *clobbers & self.saved;
+        let is_call = || (self.unset_at_entry & *allocatable).is_subset(clobbers);
+        if to_save.intersects(&self.controls) && is_call() {
+            to_save - self.controls
+        } else {
+            to_save
+        }
     }
 
     /// What a function that has `used` does with the register that has the role of frame pointer.

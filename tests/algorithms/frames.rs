@@ -130,7 +130,7 @@ fn windows_probes_a_frame_that_could_skip_its_guard_page() {
         step
     };
     let win64 = &x86_64::abi::WIN64;
-    assert_eq!(probe(win64, 9000, 8), Some(FrameStep::Probe { bytes: 9040, scalable_bytes: 0 }));
+    assert_eq!(probe(win64, 9000, 8), Some(FrameStep::Probe { bytes: 9048, scalable_bytes: 0 }));
     assert!(probe(win64, 8, 4096).is_some());
     assert_eq!([probe(win64, 4000, 8), probe(&x86_64::abi::SYSV, 9000, 8)], [None; 2]);
 }

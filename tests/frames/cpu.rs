@@ -78,6 +78,7 @@ impl<F: RegisterFile> Cpu<F> {
                 self.transfer(Transfer::new(reg, slot(reg, offset)), UnitSet::EMPTY)
             }
             FrameStep::Probe { .. } => unreachable!("Linux asks for no probes"),
+            FrameStep::Return => format!("{}\n", self.ret),
             FrameStep::Unwind(_) => String::new(),
         }
     }

@@ -256,7 +256,7 @@ impl<F: RegisterFile> Draft<F> {
                     Op::Return => {
                         let epilogue =
                             String::from_iter(frame.epilogue().map(|step| cpu.step(step)));
-                        copy(cpu.arguments()[0], target.own[1].into()) + &epilogue + cpu.ret + "\n"
+                        copy(cpu.arguments()[0], target.own[1].into()) + &epilogue
                     }
                     Op::Extract { .. } | Op::Insert { .. } => String::new(),
                 };

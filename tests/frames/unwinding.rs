@@ -46,8 +46,8 @@ pub fn check<F: RegisterFile>(cpu: &Cpu<F>) {
     );
     assert_eq!(suite.first_fault("unwinding"), None);
 
-    let record =
-        Some(Record::AtPointer).filter(|_| cpu.convention.stack.record != Some(Record::AtPointer));
+    let mut records = [Record::AtPointer, Record::BelowPointer].map(Some).into_iter();
+    let record = records.find(|record| *record != cpu.convention.stack.record).unwrap();
     let stack = Stack { record, ..cpu.convention.stack };
     let astray = Suite::new(cpu, &Convention { stack, ..cpu.convention });
     assert!(astray.first_fault("astray").is_some());
@@ -110,8 +110,10 @@ impl<'a, F: RegisterFile> Suite<'a, F> {
         Function { name: format!("f{chain}_{nth}"), needs, frame, own }
     }
 
+    /// It has an early return, which it jumps over, so that its body follows an epilogue.
     fn steps(function: &Function<F>) -> impl Iterator<Item = (usize, FrameStep<F>)> {
-        function.frame.prologue().chain(function.frame.epilogue()).enumerate()
+        let frame = &function.frame;
+        frame.prologue().chain(frame.epilogue()).chain(frame.epilogue()).enumerate()
     }
 
     fn assembly(&self, function: &Function<F>, callee: &str) -> String {
@@ -130,13 +132,15 @@ impl<'a, F: RegisterFile> Suite<'a, F> {
 
         let step = |(nth, step)| format!("{}{name}_step{nth}:\n", cpu.step(step));
         let mut lines = Vec::from_iter(Self::steps(function).map(step));
-        lines.insert(frame.prologue().count(), body);
+        let (opening, closing) = (frame.prologue().count(), frame.epilogue().count());
+        lines.insert(opening + closing, format!("{name}_body:\n{body}"));
+        lines.insert(opening, line(cpu.jump, format!("{name}_body")));
         let (start, end) = match cpu.has_ehabi {
             true => (format!(".fnstart\n{}", self.ehabi(frame)), ".fnend"),
             false => Default::default(),
         };
         let head = format!(".globl {name}\n.type {name}, %function\n{name}:\n{name}_start:\n");
-        format!("{head}{start}{}{}\n{name}_end:\n{end}\n", lines.concat(), cpu.ret)
+        format!("{head}{start}{}{name}_end:\n{end}\n", lines.concat())
     }
 
     fn rule(&self, step: FrameStep<F>) -> Option<UnwindRule<F>> {
@@ -151,7 +155,7 @@ impl<'a, F: RegisterFile> Suite<'a, F> {
             match rule {
                 UnwindRule::Cfa { reg, offset } => cfa = (reg, offset),
                 UnwindRule::Saved { reg, cfa_offset } => _ = saves.insert(-cfa_offset, reg),
-                UnwindRule::Restored(_) => unreachable!("a prologue restores nothing"),
+                _ => unreachable!("a prologue restores nothing"),
             }
         }
         let (mut text, mut depth) = (String::new(), 0);

@@ -5,7 +5,7 @@ use crate::{Access, Allocation, Block, Constraint, Edit, Function, Inst, Kind, M
 use alloc::vec::Vec;
 use regdef::UnitSet;
 use regdef::existence::exists_in;
-use regdef::moves::{Place, Side, Slot, Source, Step};
+use regdef::moves::{Instruction, Place, Side, Slot, Source, Step};
 use regdef::prelude::*;
 use regdef::roles::Role;
 
@@ -154,8 +154,20 @@ impl<F: RegisterFile> Rules<'_, F> {
         let start = stack.start.max(self.first_slot);
         match self.allocation.scalable_stack() {
             Some(area) if slot.offset >= area.offset => {
-                let is_whole_grains = !slot.is_scalable || slot.fixed_offset() == area.offset;
-                is_whole_grains
+                // At the least scale, whatever follows a register's bytes is another register's.
+                let within = slot.fixed_offset().saturating_sub(area.offset);
+                let has_room = |by: &Instruction<F>| {
+                    let first = by.src().class().map(|class| class.members()[0]);
+                    by.has_scalable_slot()
+                        && first.is_some_and(|reg| {
+                            reg.parts().len() < 2 && reg.bits() / 8 >= within + slot.bytes
+                        })
+                };
+                let is_in_grains = match slot.is_scalable {
+                    true => within == 0,
+                    false => self.machine.mover().instructions().any(has_room),
+                };
+                is_in_grains
                     && area.offset >= stack.end.max(start)
                     && slot.fixed_offset() >= area.offset
                     && slot.end() <= area.end()

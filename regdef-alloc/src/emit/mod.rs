@@ -67,8 +67,9 @@ struct Emitter<'a, F: RegisterFile> {
     first_edits: (usize, usize),
 }
 
-/// Room for the stack that plans use, while it is not yet known how much that is.
-const SPARE_STACK: u32 = 1 << 20;
+/// Room for the stack that plans use, while it is not yet known how much that is. The first leaves
+/// the scalable area within the reach of the shortest addresses.
+const SPARE_STACK: [u32; 2] = [256, 1 << 20];
 
 pub(crate) fn run<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<F>, Error<F>> {
     let Decisions { program, pools, .. } = made;
@@ -87,7 +88,8 @@ fn run_twice<F: RegisterFile>(made: Decisions<'_, F>) -> Result<Allocation<F>, E
         area.filter(|area| area.bytes >= slots.scalable_bytes)
             .ok_or(ErrorKind::FrameTooLarge.alone())
     };
-    let first = run_with(made, area_from(slots.offsets.end.saturating_add(SPARE_STACK))?)?;
+    let trial = |spare| run_with(made, area_from(slots.offsets.end.saturating_add(spare))?);
+    let first = trial(SPARE_STACK[0]).or_else(|_| trial(SPARE_STACK[1]))?;
     if first.scalable_stack.is_none() {
         return Ok(first);
     }
@@ -298,7 +300,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
             self.out.regs.push(reg);
         }
         if let Some(clobbers) = program.ops[op].clobbers {
-            self.out.used |= *clobbers & pools.machine.saved;
+            self.out.used |= pools.machine.to_save_for(clobbers, &pools.allocatable);
         }
         let next = (self.out.steps.len(), self.out.remats.len());
         let (first_step, first_remat) = core::mem::replace(&mut self.first_edits, next);

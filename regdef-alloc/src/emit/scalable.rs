@@ -8,9 +8,11 @@ use super::Emitter;
 use super::layout::stretches_in;
 use super::transfers::bits_of_constant;
 use crate::values::{Feed, Piece};
-use crate::{Error, Inst};
+use crate::{Error, ErrorKind, Inst};
+use alloc::vec::Vec;
 use core::ops::Range;
-use regdef::moves::{Place, Slot, Source, Transfer};
+use regdef::behaviour;
+use regdef::moves::{MoveError, Place, Slot, Source, Transfer};
 use regdef::prelude::*;
 
 impl<F: RegisterFile> Emitter<'_, F> {
@@ -43,25 +45,44 @@ impl<F: RegisterFile> Emitter<'_, F> {
         };
         let is_scalable = self.is_scalable(from)
             && dst.reg().map_or(self.is_scalable(to), |reg| reg.is_scalable());
-        let mut start = 0;
+        let (mut spans, mut start) = (Vec::new(), 0);
         while start < bits {
             let sides = [(from, src), (to, dst.into())];
             let runs =
                 sides.into_iter().filter_map(|(piece, side)| self.run_at(piece, side, start));
             let len = runs.map(|run| run.end - run.start).fold(bits - start, u32::min);
-            let span = Span { start, bits: len, is_scalable };
-            let cut = |piece, operand| match operand {
-                Source::Reg(_) if len == bits && !is_scalable => Ok(operand),
-                _ => self.cut(piece, operand, span).ok_or_else(|| self.missing(piece, inst)),
-            };
-            let (src, dst) = (cut(from, src)?, cut(to, dst.into())?);
-            let dst = dst.place().expect("a part of a place should be a place");
-            let is_whole = self.is_extended(from) && dst.reg().is_some_and(|reg| reg.bits() == len);
+            spans.push(Span { start, bits: len, is_scalable });
+            start += len;
+        }
+        let cut = |piece, operand: Source<F>| match operand {
+            Source::Reg(_) if spans.len() == 1 && !is_scalable => Some(Vec::from([operand])),
+            _ => spans.iter().map(|span| self.cut(piece, operand, *span)).collect(),
+        };
+        let no_route = ErrorKind::Move(MoveError::NoRoute { dst, src }).of(inst, from.root);
+        let (srcs, dsts) = (cut(from, src).ok_or(no_route)?, cut(to, dst.into()));
+        let is_extended = self.is_extended(from);
+        let is_whole =
+            |dst: Place<F>, bits| is_extended && dst.reg().is_some_and(|reg| reg.bits() == bits);
+        // A register that is written in parts is extended only if they are its members.
+        let may_cut = spans.len() == 1 || dst.reg().and_then(behaviour::above).is_none();
+        let Some(dsts) = dsts.filter(|_| may_cut) else {
+            let stage = self.stage(bits.div_ceil(8)).filter(|_| !is_scalable).ok_or(no_route)?;
+            for (span, src) in spans.into_iter().zip(srcs) {
+                let part = stage.part(span.start / 8, span.bits.div_ceil(8)).ok_or(no_route)?;
+                self.pending()
+                    .staged
+                    .push(Transfer::new(part, src).with_bits(span.bits), from.root);
+            }
+            self.push(dst, stage.into(), bits, is_whole(dst, bits), from.root);
+            return Ok(());
+        };
+        for ((span, src), dst) in
+            spans.into_iter().zip(srcs).zip(dsts.into_iter().filter_map(Source::place))
+        {
             match is_scalable {
                 true => self.pending().batch.push(Transfer::new(dst, src), from.root),
-                false => self.push(dst, src, len, is_whole, from.root),
+                false => self.push(dst, src, span.bits, is_whole(dst, span.bits), from.root),
             }
-            start += len;
         }
         Ok(())
     }

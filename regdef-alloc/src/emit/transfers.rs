@@ -227,9 +227,10 @@ impl<F: RegisterFile> Emitter<'_, F> {
 
     /// A slot that is free until the next flush.
     pub(super) fn stage(&mut self, bytes: u32) -> Option<Slot> {
+        let end = self.scalable_stack.offset;
         let spare = &mut self.pending().spare_stack;
         let offset = spare.checked_next_multiple_of(bytes.next_power_of_two())?;
-        *spare = offset.checked_add(bytes)?;
+        *spare = offset.checked_add(bytes).filter(|next| *next <= end)?;
         Some(Slot::new(offset, bytes))
     }
 }

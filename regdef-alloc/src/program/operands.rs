@@ -151,7 +151,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         point: Point,
     ) -> Named<F> {
         let named = operand.value;
-        let mut operand = *operand;
+        let (mut operand, named_part) = (*operand, operand.part);
         let is_scalable = || self.pools[self.program.pool_of(named)].is_scalable;
         if operand.part.is_some()
             && operand.constraint == Constraint::Any
@@ -173,6 +173,11 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             Some(idx) => self.part_pool(&operand, idx, tied),
             None => self.whole_pool(&operand),
         };
+        // A part that lives on by itself may have left the registers of its value's class.
+        if let (Some(idx), None) = (named_part, operand.part) {
+            let parts = self.pools.parts_of(self.program.pool_of(named), idx);
+            pool = self.pools.common(pool, parts);
+        }
         if let Some(def) = tied {
             pool = self.pools.common(pool, self.program.pool_of(def.value));
         }

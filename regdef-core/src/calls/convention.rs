@@ -229,13 +229,17 @@ pub struct Stack {
     /// What the call instruction pushes on a stack that grows down: the return address, unless a
     /// register takes it.
     pub pushed: u32,
-    /// Whether a callee's frame is above its caller's. It then starts with the arguments.
+    /// Whether a callee's frame is above its caller's, as on a GPU. It then starts with the arguments,
+    /// and nothing but a callee may write beyond the stack pointer.
     pub grows_up: bool,
     /// The frame record of a stack that grows down. With none, the frame pointer is saved like any
-    /// other register, and points where the caller's stack pointer stood.
+    /// other register, and points at the frame's lowest address.
     pub record: Option<Record>,
     /// Whether every function that calls must have a frame pointer.
     pub demands_record: bool,
+    /// Whether a frame with no frame pointer must be opened in one move, as the unwind codes of
+    /// Windows x64 need.
+    pub opens_at_once: bool,
     /// The size of the guard beyond the stack, if a function must not skip it.
     pub guard_bytes: Option<u32>,
     #[doc(hidden)]
@@ -266,6 +270,7 @@ impl Stack {
             grows_up: false,
             record: None,
             demands_record: false,
+            opens_at_once: false,
             guard_bytes: None,
             __rest: (),
         }

@@ -149,7 +149,8 @@ impl<F: RegisterFile> fmt::Display for FrameError<F> {
                  the machine `with_frame_pointer`"
             ),
             Self::ScalableArea => f.write_str(
-                "the scalable area must start after the other slots, on a stack that grows down",
+                "the scalable area must start after the other slots, on a stack that grows down: \
+                 reserve the stack for locals before the registers are allocated",
             ),
             Self::Scalable(reg) => write!(f, "`{reg:?}` must be saved, but its size is not fixed"),
         }

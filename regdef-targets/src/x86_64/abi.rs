@@ -120,7 +120,13 @@ pub const WIN64: Convention<X86_64> = Convention {
     },
     returned_address: Some(RAX),
     variadic: Some(Variadic { mirrors_floats: true, ..Variadic::USUAL }),
-    stack: Stack { shadow: 32, copy_align: 16, guard_bytes: Some(4096), ..STACK },
+    stack: Stack {
+        shadow: 32,
+        copy_align: 16,
+        guard_bytes: Some(4096),
+        opens_at_once: true,
+        ..STACK
+    },
     saved: &[
         XMM6,
         XMM7,

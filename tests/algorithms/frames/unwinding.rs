@@ -1,6 +1,6 @@
 //! Runs a prologue and an epilogue on numbers, and unwinds after each step, as a signal's handler may.
 
-use regdef::calls::{Convention, FrameStep, Needs, UnwindRule};
+use regdef::calls::{Convention, FrameStep, Needs, Stack, UnwindRule};
 use regdef::prelude::*;
 use regdef::roles::Role;
 use std::collections::BTreeMap;
@@ -24,16 +24,19 @@ pub fn assert_unwinds_at_every_step<F: RegisterFile>(
     let (stack, frame) = (convention.stack, convention.frame(needs, FileMode::DEFAULT).unwrap());
     let sp: F::Reg = Role::StackPointer.reg().unwrap();
     let entry_sp = caller_sp - i64::from(stack.pushed);
-    let Some(UnwindRule::Cfa { reg, offset }) = convention.entry_rules(FileMode::DEFAULT).next()
-    else {
-        panic!("the first rule should give the CFA")
+    let cfa = match convention.entry_rules(FileMode::DEFAULT).next() {
+        Some(UnwindRule::Cfa { reg, offset }) => (reg, offset),
+        _ => (sp, 0),
     };
-    let (values, cfa) = ([(sp, entry_sp)].into(), (reg, offset));
+    let values = [(sp, entry_sp)].into();
     let mut run = Run::<F> { values, stack: [].into(), touched: entry_sp, cfa, saved: [].into() };
 
     let has_rule =
         |reg: F::Reg| !convention.reserved.contains(&reg) || Role::FramePointer.reg() == Some(reg);
     let assert_unwinds = |run: &Run<F>| {
+        if stack.grows_up {
+            return;
+        }
         assert_eq!(run.values[&run.cfa.0] + i64::from(run.cfa.1), caller_sp);
         for (reg, offset) in &run.saved {
             assert_eq!(run.stack.get(&(caller_sp + i64::from(*offset))), Some(reg));
@@ -49,7 +52,7 @@ pub fn assert_unwinds_at_every_step<F: RegisterFile>(
             if !matches!(step, FrameStep::Unwind(_)) {
                 assert_unwinds(run);
             }
-            run.step(step, sp, stack.grows_up);
+            run.step(step, sp, &stack);
         }
         assert_unwinds(run);
     };
@@ -57,17 +60,23 @@ pub fn assert_unwinds_at_every_step<F: RegisterFile>(
     if let Some(pointer) = frame.frame_pointer {
         assert_eq!(run.values[&pointer.reg], caller_sp + i64::from(pointer.cfa_offset));
     }
-    let slots = run.values[&sp] + i64::from(frame.slots);
+    let has_stayed = stack.grows_up && !needs.calls && frame.frame_pointer.is_none();
+    let slots =
+        run.values[&sp] + i64::from(frame.slots - if has_stayed { frame.incoming } else { 0 });
+    assert!(
+        frame.realign.is_some() || slots == caller_sp + i64::from(frame.slots - frame.incoming)
+    );
     assert!(needs.slots.bytes == 0 || slots % i64::from(needs.slots.align) == 0);
     for save in frame.saves() {
         run.values.entry(save.reg).or_insert(-1);
     }
-    follow(&mut run, &mut frame.epilogue());
+    follow(&mut run, &mut frame.epilogue().take_while(|step| *step != FrameStep::Return));
     assert!(run.values == [(sp, entry_sp)].into() && run.saved.is_empty());
 }
 
 impl<F: RegisterFile> Run<F> {
-    fn step(&mut self, step: FrameStep<F>, sp: F::Reg, grows_up: bool) {
+    fn step(&mut self, step: FrameStep<F>, sp: F::Reg, stack: &Stack) {
+        let Stack { grows_up, opens_at_once, .. } = *stack;
         let (mut top, away) = (self.values[&sp], if grows_up { 1 } else { -1 });
         match step {
             FrameStep::Grow(bytes) | FrameStep::GrowScalable(bytes) => {
@@ -83,7 +92,11 @@ impl<F: RegisterFile> Run<F> {
                 _ = self.values.insert(reg, top + i64::from(offset))
             }
             FrameStep::Save { reg, offset } => {
-                assert!(!self.values.contains_key(&reg) && (grows_up || offset < 512));
+                assert!(
+                    !self.values.contains_key(&reg)
+                        && offset >= 0
+                        && (grows_up || opens_at_once || offset < 256)
+                );
                 self.stack.insert(top + i64::from(offset), reg);
             }
             FrameStep::Restore { reg, offset } => {
@@ -95,9 +108,10 @@ impl<F: RegisterFile> Run<F> {
                 _ = self.saved.insert(reg, cfa_offset)
             }
             FrameStep::Unwind(UnwindRule::Restored(reg)) => _ = self.saved.remove(&reg),
+            FrameStep::Unwind(UnwindRule::Remember | UnwindRule::Recall) | FrameStep::Return => {}
         }
         self.values.insert(sp, top);
         // A signal's handler overwrites what lies beyond the stack pointer.
-        self.stack.retain(|address, _| if grows_up { *address < top } else { *address >= top });
+        self.stack.retain(|address, _| grows_up || *address >= top);
     }
 }

@@ -111,3 +111,31 @@ fn the_low_part_of_a_scalable_value_cannot_be_replaced() {
     let error = regdef_alloc::Allocator::new(&machine).run(&body).unwrap_err();
     assert_eq!(error.kind, regdef_alloc::ErrorKind::DoubleWrite);
 }
+
+/// A call keeps `d8`, but `z8` is not in the class.
+#[test]
+fn a_part_that_outlives_its_scalable_value_is_read_within_its_class() {
+    use aarch64::{Class, SubIdx, abi::AAPCS64};
+    let mut body = Body::new();
+    let whole = defined(&mut body, Class::ZPR_3b);
+    body.push_clobbering([], &AAPCS64.clobbers(FileMode::DEFAULT));
+    let read = body.push([Operand::read(whole).part(SubIdx::hsub)]);
+    let machine = Machine::new(Mover::new(aarch64::moves::all(), FileMode::DEFAULT));
+    assert!(allocate(&machine, &body).regs(read)[0].encoding() < Some(8));
+}
+
+#[test]
+fn mxcsr_is_saved_for_an_instruction_that_writes_it_and_not_for_a_call() {
+    use regdef_targets::x86_64::{Mode, Reg, Set, abi::SYSV, moves};
+    let machine = Machine::new(Mover::new(moves::all(Default::default()), Mode::DEFAULT))
+        .with_convention(&SYSV);
+    let saves = |clobbers: regdef::UnitSet<_>| {
+        let mut body = Body::new();
+        body.push_clobbering([], &clobbers);
+        let frame = SYSV.frame(&allocate(&machine, &body).needs(), Mode::DEFAULT).unwrap();
+        Vec::from_iter(frame.saves().map(|save| save.reg))
+    };
+    assert_eq!(saves([Reg::MXCSR].into()), [Reg::MXCSR]);
+    assert_eq!(saves(SYSV.clobbers(Mode::DEFAULT)), []);
+    assert_eq!(saves(regdef::UnitSet::from(Set::CalleeSaved.members()).clobbered_units()), []);
+}

@@ -11,18 +11,21 @@ use gimli::{Encoding, Format};
 ///
 /// # Errors
 ///
-/// If the stack pointer or the return address has no role, or no DWARF number.
+/// If the stack grows up, or the stack pointer or the return address has no role, or no DWARF number.
 pub fn common_information_entry<F: RegisterFile>(
     convention: &Convention<F>,
     mode: F::Mode,
 ) -> Result<CommonInformationEntry, Error<F::Reg>> {
+    if convention.stack.grows_up {
+        return Err(Error::GrowsUp);
+    }
     let role = |role: Role| role.reg_in::<F::Reg>(mode);
     let return_address = role(Role::ReturnAddress).or(role(Role::ProgramCounter));
     let return_address = role(Role::StackPointer).and(return_address).ok_or(Error::NoRole)?;
     let address_size = convention.types.pointer_bytes as u8;
     let encoding = Encoding { address_size, format: Format::Dwarf32, version: 1 };
     // Any offset is a multiple of these, and the usual ones are short.
-    let (code_factor, data_factor) = (1, if convention.stack.grows_up { 1 } else { -1 });
+    let (code_factor, data_factor) = (1, -1);
     let column = to_gimli(return_address, mode)?;
     let mut entry = CommonInformationEntry::new(encoding, code_factor, data_factor, column);
     for rule in convention.entry_rules(mode) {
@@ -45,6 +48,8 @@ pub fn call_frame_instruction<F: RegisterFile>(
         UnwindRule::Saved { reg, cfa_offset } => {
             CallFrameInstruction::Offset(to_gimli(reg, mode)?, cfa_offset)
         }
+        UnwindRule::Remember => CallFrameInstruction::RememberState,
+        UnwindRule::Recall => CallFrameInstruction::RestoreState,
         UnwindRule::Restored(reg) => CallFrameInstruction::Restore(to_gimli(reg, mode)?),
     })
 }

@@ -54,6 +54,8 @@ pub enum Error<R> {
     Scalable(R),
     /// The file's `roles` name no stack pointer, or neither a return address nor a program counter.
     NoRole,
+    /// The stack grows up, so its frames have no unwind rules.
+    GrowsUp,
 }
 
 impl<R: fmt::Debug> fmt::Display for Error<R> {
@@ -63,6 +65,7 @@ impl<R: fmt::Debug> fmt::Display for Error<R> {
             Self::TooLarge(reg, number) => {
                 write!(f, "the DWARF number of `{reg:?}`, {number}, does not fit gimli's 16 bits")
             }
+            Self::GrowsUp => f.write_str("a stack that grows up has no unwind rules"),
             Self::NoRole => f.write_str(
                 "an unwinder needs the `roles` of stack pointer, and of return address or program counter",
             ),

@@ -78,6 +78,9 @@ pub enum FramePointer {
 ///
 /// A frame that is realigned or has scalable slots then moves it again. The slots and the outgoing
 /// arguments go with it, and the rest is found from the [`frame_pointer`](Self::frame_pointer).
+///
+/// On a stack that grows up, a function with no calls and no frame pointer leaves the stack pointer
+/// where it is. Take [`incoming`](Self::incoming) from each offset then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Frame<F: RegisterFile> {
@@ -98,6 +101,7 @@ pub struct Frame<F: RegisterFile> {
     /// Whether it could reach past the stack's [guard](Stack::guard_bytes), so that its prologue must
     /// touch each page in turn.
     pub must_probe: bool,
+    calls: bool,
     stack: Stack,
     saves: Saves<F>,
     /// The offset of the first save.
@@ -158,6 +162,7 @@ impl<F: RegisterFile> Convention<F> {
             realign,
             frame_pointer: None,
             must_probe: stack.guard_bytes.is_some_and(reaches),
+            calls: needs.calls,
             stack,
             saves,
             saves_offset,
@@ -192,9 +197,14 @@ impl<F: RegisterFile> Convention<F> {
 
 impl<F: RegisterFile> Frame<F> {
     fn pointer(&self, reg: F::Reg) -> Pointer<F> {
-        let own = self.saves().find(|save| save.reg == reg);
-        let at_record = own.filter(|_| self.stack.record == Some(Record::AtPointer));
-        let offset = at_record.map_or(self.incoming, |save| save.offset);
+        let offset = match self.stack.record {
+            _ if self.stack.grows_up => self.incoming,
+            Some(Record::BelowPointer) => self.incoming,
+            Some(Record::AtPointer) => {
+                self.saves().find(|save| save.reg == reg).map_or(0, |it| it.offset)
+            }
+            None => 0,
+        };
         Pointer { reg, offset, cfa_offset: offset - self.incoming }
     }
 }

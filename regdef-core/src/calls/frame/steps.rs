@@ -14,8 +14,9 @@ use crate::RegisterFile;
 use crate::calls::Convention;
 use crate::roles::Role;
 
-/// A frame of fewer bytes is opened in one move. The loads and stores of any machine reach so far.
-const SMALL: u32 = 512;
+/// A frame of fewer bytes is opened in one move. The loads and stores of any machine reach so far,
+/// and so does the offset of a frame pointer in Windows's unwind codes.
+const SMALL: u32 = 256;
 
 /// One step of a prologue or an epilogue. Its offsets are from the stack pointer as it then stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +64,8 @@ pub enum FrameStep<F: RegisterFile> {
         /// What is added.
         offset: i32,
     },
+    /// Return, or make a tail call.
+    Return,
     /// No code: this rule holds from here on.
     Unwind(UnwindRule<F>),
 }
@@ -86,82 +89,122 @@ pub enum UnwindRule<F: RegisterFile> {
     },
     /// This register has the caller's value again.
     Restored(F::Reg),
+    /// Keep all the rules as they are now, for the code that follows an epilogue.
+    Remember,
+    /// Those hold again.
+    Recall,
+}
+
+/// How far the stack pointer moves before the saves, and after them.
+struct Moves {
+    first: u32,
+    rest: u32,
+    /// Its offset in the frame, between the two.
+    base: i32,
 }
 
 impl<F: RegisterFile> Convention<F> {
     /// The rules that hold at the first instruction of any function. A return address that the call
-    /// has pushed is the saved program counter.
+    /// has pushed is the saved program counter. A stack that grows up has no rules, here or in a frame.
     pub fn entry_rules(&self, mode: F::Mode) -> impl Iterator<Item = UnwindRule<F>> + use<F> {
         let offset = self.stack.pushed as i32;
         let cfa = Role::StackPointer.reg_in(mode).map(|reg| UnwindRule::Cfa { reg, offset });
         let counter = Role::ProgramCounter.reg_in(mode).filter(|_| offset > 0);
-        cfa.into_iter().chain(counter.map(|reg| UnwindRule::Saved { reg, cfa_offset: -offset }))
+        let saved = counter.map(|reg| UnwindRule::Saved { reg, cfa_offset: -offset });
+        let has_rules = !self.stack.grows_up;
+        cfa.into_iter().chain(saved).filter(move |_| has_rules)
     }
 }
 
 impl<F: RegisterFile> Frame<F> {
     /// The steps that open the frame.
     pub fn prologue(&self) -> impl Iterator<Item = FrameStep<F>> + Clone {
-        let (first, rest) = self.moves();
-        let opening = [(first > 0).then_some(FrameStep::Grow(first)), self.cfa_after(first, first)];
+        let Moves { first, rest, base } = self.moves();
+        let scalable_bytes = self.scalable_bytes;
+        let probe = |bytes: u32| {
+            let bytes = bytes.saturating_add(self.realign.unwrap_or(0));
+            self.must_probe.then_some(FrameStep::Probe { bytes, scalable_bytes })
+        };
+        let opening = [
+            probe(first).filter(|_| rest == 0),
+            (first > 0).then_some(FrameStep::Grow(first)),
+            self.cfa_after(first, first),
+        ];
         let saves = self.saves().flat_map(move |Save { reg, offset, cfa_offset, .. }| {
-            let save = FrameStep::Save { reg, offset: offset - rest as i32 };
+            let save = FrameStep::Save { reg, offset: offset - base };
             [Some(save), self.rule_for(reg, UnwindRule::Saved { reg, cfa_offset })]
         });
         let pointing = self.frame_pointer.into_iter().flat_map(move |pointer| {
             let Pointer { reg, offset, cfa_offset } = pointer;
-            let set = FrameStep::SetFramePointer { reg, offset: offset - rest as i32 };
+            let set = FrameStep::SetFramePointer { reg, offset: offset - base };
             [set, FrameStep::Unwind(UnwindRule::Cfa { reg, offset: -cfa_offset })].map(Some)
         });
-        let scalable_bytes = self.scalable_bytes;
-        let bytes = rest.saturating_add(self.realign.unwrap_or(0));
         let deepening = [
-            self.must_probe.then_some(FrameStep::Probe { bytes, scalable_bytes }),
+            probe(rest).filter(|_| rest > 0),
             (rest > 0).then_some(FrameStep::Grow(rest)),
             self.cfa_after(rest, self.bytes).filter(|_| self.frame_pointer.is_none()),
             (scalable_bytes > 0).then_some(FrameStep::GrowScalable(scalable_bytes)),
             self.realign.map(FrameStep::Realign),
         ];
-        opening.into_iter().chain(saves).chain(pointing).chain(deepening).flatten()
+        self.with_its_rules(opening.into_iter().chain(saves).chain(pointing).chain(deepening))
     }
 
-    /// The steps that close it, up to the return.
+    /// The steps that close it and return. After them, the rules are again those of the body.
     pub fn epilogue(&self) -> impl Iterator<Item = FrameStep<F>> + Clone {
-        let (first, rest) = self.moves();
+        let Moves { first, rest, base } = self.moves();
         let has_fixed_size = self.realign.is_none() && self.scalable_bytes == 0;
         let to_the_saves = match self.frame_pointer.filter(|_| !has_fixed_size) {
             Some(Pointer { reg, offset, .. }) => {
-                Some(FrameStep::ResetStackPointer { reg, offset: rest as i32 - offset })
+                Some(FrameStep::ResetStackPointer { reg, offset: base - offset })
             }
             None => (rest > 0).then_some(FrameStep::Shrink(rest)),
         };
+        let [remember, recall] = [UnwindRule::Remember, UnwindRule::Recall]
+            .map(|rule| (self.bytes > 0).then_some(FrameStep::Unwind(rule)));
         // The frame pointer is about to be the caller's again.
         let cfa = self.cfa_at(first).filter(|_| rest > 0 || self.frame_pointer.is_some());
         let restores = self.saves().flat_map(move |Save { reg, offset, .. }| {
-            let restore = FrameStep::Restore { reg, offset: offset - rest as i32 };
+            let restore = FrameStep::Restore { reg, offset: offset - base };
             [Some(restore), self.rule_for(reg, UnwindRule::Restored(reg))]
         });
-        let closing = [(first > 0).then_some(FrameStep::Shrink(first)), self.cfa_after(first, 0)];
-        [to_the_saves, cfa].into_iter().chain(restores).chain(closing).flatten()
+        let shrink = (first > 0).then_some(FrameStep::Shrink(first));
+        let closing = [shrink, self.cfa_after(first, 0), Some(FrameStep::Return), recall];
+        self.with_its_rules(
+            [remember, to_the_saves, cfa].into_iter().chain(restores).chain(closing),
+        )
     }
 
-    /// How far the stack pointer moves before the saves, and after them.
-    fn moves(&self) -> (u32, u32) {
-        if self.stack.grows_up || self.bytes < SMALL && !self.must_probe {
-            return (self.bytes, 0);
+    fn with_its_rules(
+        &self,
+        steps: impl Iterator<Item = Option<FrameStep<F>>> + Clone,
+    ) -> impl Iterator<Item = FrameStep<F>> + Clone {
+        steps.flatten().filter(|step| !self.stack.grows_up || !matches!(step, FrameStep::Unwind(_)))
+    }
+
+    fn moves(&self) -> Moves {
+        let Self { bytes, stack, frame_pointer, .. } = *self;
+        if stack.grows_up {
+            // Its loads and stores take no negative offsets.
+            let rest = if self.calls || frame_pointer.is_some() { bytes } else { 0 };
+            return Moves { first: 0, rest, base: self.incoming };
         }
-        let rest = match self.saves().next() {
-            Some(lowest) => lowest.offset as u32 / self.stack.align * self.stack.align,
-            None => self.bytes,
+        let is_at_once = match frame_pointer {
+            Some(_) => stack.record.is_none(),
+            None => stack.opens_at_once,
         };
-        (self.bytes - rest, rest)
+        let rest = match self.saves().next() {
+            Some(lowest) if bytes >= SMALL && !is_at_once => {
+                lowest.offset as u32 / stack.align * stack.align
+            }
+            _ => 0,
+        };
+        Moves { first: bytes - rest, rest, base: rest as i32 }
     }
 
     /// The rule for a stack pointer that is `depth` bytes into the frame.
     fn cfa_at(&self, depth: u32) -> Option<FrameStep<F>> {
         let reg = Role::StackPointer.reg_in(self.saves.mode)?;
-        let (depth, pushed) = (depth as i32, self.stack.pushed as i32);
-        let offset = if self.stack.grows_up { -depth } else { depth + pushed };
+        let offset = (depth + self.stack.pushed) as i32;
         Some(FrameStep::Unwind(UnwindRule::Cfa { reg, offset }))
     }
 

@@ -11,12 +11,13 @@
 
 use super::MoveError;
 use super::catalogue::Session;
+use crate::behaviour::is_tuple;
 use crate::existence::exists_in;
 use crate::moves::effects::footprint;
 use crate::moves::plan::{Client, Piece, Planner};
 use crate::moves::{Instruction, Slot, Source, Spare, Step};
 use crate::queries::nesting::is_writable;
-use crate::{RegisterClass, RegisterFile, UnitSet};
+use crate::{Register, RegisterClass, RegisterFile, UnitSet};
 use alloc::vec::Vec;
 
 impl<F: RegisterFile> Session<'_, F> {
@@ -114,7 +115,10 @@ impl<F: RegisterFile> Session<'_, F> {
         }
         let step = reaching().find_map(|by| {
             // A load may find its address in the register that it is about to overwrite.
-            let own = access.dst.reg().and_then(|loaded| {
+            // Of a pair it takes the last: a Cortex-M3 cannot restart a load that has changed its base.
+            let own = access.dst.reg().and_then(|whole| {
+                let last = whole.parts().skip(1).last().filter(|_| is_tuple(whole));
+                let loaded = last.map_or(whole, |(_, member)| member);
                 let is_lost = |reg: &F::Reg| footprint::<F>(*reg).is_subset(&footprint(loaded));
                 self.starting_with(loaded).filter(is_lost).find(|reg| self.can_write(by, *reg))
             });
