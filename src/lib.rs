@@ -20,7 +20,8 @@
 //! - [`example`] shows what a block generates, with every query.
 //! - [`RegisterFile`] and the other traits in [`prelude`] serve code that is generic over the file.
 //! - [`RegSet`], [`UnitSet`], [`split`], [`Copier`], [`Pressure`] and [`State`] are the algorithms.
-//! - [`roles`], [`views`], [`behaviour`] and [`existence`] answer what a block says of the machine.
+//! - [`roles`], [`views`], [`selections`], [`behaviour`] and [`existence`] answer what a block says of
+//!   the machine.
 //! - [`calls`] has calling conventions and frames, and [`banks`] finds a register or class for a value.
 //! - [`moves`] describes a target's moves, and plans copies among registers, slots and constants.
 //! - [`operands`] reads and writes registers as assemblers do.

@@ -76,6 +76,12 @@ struct RegisterFacts<'a> {
     big_endian: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     view: Option<ViewFacts>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    by: Vec<u16>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    selects: Vec<Option<u16>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    squared: bool,
     reset: Vec<[u32; 2]>,
     writable: Vec<[u32; 2]>,
     write: String,
@@ -207,10 +213,12 @@ fn register(reg: Reg, file: &Opened) -> RegisterFacts<'_> {
         flags,
         constant,
         scalable,
+        squared,
         lent,
         big_endian,
         exists,
         view,
+        selection,
         reset,
         writable,
         write,
@@ -242,6 +250,9 @@ fn register(reg: Reg, file: &Opened) -> RegisterFacts<'_> {
         exists,
         big_endian,
         view: view.as_ref().map(view_facts),
+        by: selection.iter().flat_map(|it| it.fields()).map(Reg::id).collect(),
+        selects: selection.iter().flat_map(|it| it.choices()).map(|it| it.map(Reg::id)).collect(),
+        squared,
         reset: reset.runs().map(ends).collect(),
         writable: writable.runs().map(ends).collect(),
         write: write.to_string(),

@@ -1,13 +1,21 @@
-//! What `show` and `map` say alike of views, behaviour and data.
+//! What `show` and `map` say alike of views, selections, behaviour and data.
 
 use crate::rust_text;
 use regdef_compiler::runtime::{Datum, Reg};
 use regdef_core::behaviour::{self, Pattern, Write};
+use regdef_core::prelude::*;
+use regdef_core::selections::Selection;
 use regdef_core::views::{Slice, View};
 use std::ops::Range;
 
 /// What the key `times_scale` does.
 pub const TIMES_SCALE: &str = "a machine multiplies its reset value by the scale";
+
+/// What the key `squared` does.
+pub const SQUARED: &str = "it grows with the square of the scale";
+
+/// The most values of its fields that are told for one choice of a selection.
+const MOST_CASES: usize = 4;
 
 /// `0..32, 64..96`.
 pub fn bit_ranges(ranges: &[Range<u32>]) -> String {
@@ -21,6 +29,38 @@ pub fn slices(view: &View<Reg>, bits: u32) -> Vec<String> {
     let rest = (taken < bits as usize).then(|| "the rest = 0".into());
     let phrase = |Slice { in_view, in_owner, .. }| format!("{in_view:?} = {owner:?} {in_owner:?}");
     view.slices().map(phrase).chain(rest).collect()
+}
+
+/// For each register that it can stand for, such as `PSP if IPSR = 0 and SPSEL = 1`. The one with the most
+/// cases comes last, as `MSP otherwise`.
+pub fn choices(selection: Selection<Reg>) -> Vec<String> {
+    let mut choices: Vec<(Option<Reg>, Vec<usize>)> = Vec::new();
+    for (selector, choice) in selection.choices().enumerate() {
+        match choices.iter_mut().find(|(known, _)| *known == choice) {
+            Some((_, cases)) => cases.push(selector),
+            None => choices.push((choice, vec![selector])),
+        }
+    }
+    let commonest = (0..choices.len()).max_by_key(|at| choices[*at].1.len());
+    let usual = commonest.filter(|at| choices[*at].1.len() > 1).map(|at| choices.remove(at).0);
+    let name = |choice: Option<Reg>| choice.map_or("nothing".into(), |reg| format!("{reg:?}"));
+    let case = |&selector: &usize| {
+        let mut rest = selector;
+        let value = |field: Reg| {
+            let value = rest % (1 << field.bits());
+            rest >>= field.bits();
+            format!("{field:?} = {value}")
+        };
+        Vec::from_iter(selection.fields().map(value)).join(" and ")
+    };
+    let phrase = |(choice, cases): (_, Vec<usize>)| {
+        let more = (cases.len() > MOST_CASES)
+            .then(|| format!("in {} more cases", cases.len() - MOST_CASES));
+        let cases = Vec::from_iter(cases.iter().take(MOST_CASES).map(case).chain(more));
+        format!("{} if {}", name(choice), cases.join(", or "))
+    };
+    let rest = if choices.is_empty() { "always" } else { "otherwise" };
+    choices.into_iter().map(phrase).chain(usual.map(|it| format!("{} {rest}", name(it)))).collect()
 }
 
 /// Nothing, if it is the default.

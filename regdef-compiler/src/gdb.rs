@@ -12,6 +12,8 @@ use regdef_core::tables::GdbType;
 use std::rc::Rc;
 
 const ENTRY_STEPS: usize = 1_000;
+/// Looking at a namesake in one mode.
+const CHOICE_STEPS: usize = 10;
 /// For each field, and each run of the bits of the register that it is sought in.
 const FIELD_STEPS: usize = 500;
 /// GDB reads flags as one of its own integers.
@@ -76,8 +78,8 @@ struct Lister<'a> {
     declarations: &'a Declarations,
     registers: &'a Registers,
     session: &'a Session,
-    /// The register that has each name so far.
-    names: Map<Rc<str>, Spanned<RegId>>,
+    /// The registers that have each name so far. No mode has two of them.
+    names: Map<Rc<str>, Vec<Spanned<RegId>>>,
 }
 
 impl Lister<'_> {
@@ -113,7 +115,16 @@ impl Lister<'_> {
             span: def.regs.span,
         });
         check_gdb_text(&name, span)?;
-        if let Some(first) = self.names.insert(name.clone(), Spanned { value: reg, span }) {
+        let (existence, choices) =
+            (&self.registers.existence, self.declarations.modes.choice_count());
+        let namesakes = self.names.entry(name.clone()).or_default();
+        self.session.spend(CHOICE_STEPS * namesakes.len() * choices, span)?;
+        let meets = |other: RegId| {
+            (0..choices).any(|it| existence.has(reg, it) && existence.has(other, it))
+        };
+        let first = namesakes.iter().copied().find(|other| meets(other.value));
+        namesakes.push(Spanned { value: reg, span });
+        if let Some(first) = first {
             let message = format!(
                 "GDB would have two registers called {name:?}: `{}` and `{}`",
                 self.name_of(first.value),

@@ -42,6 +42,8 @@ limits! {
     REGISTER_BITS: 1 << 24, "bits in a register", "sizes, offsets and alignments are in bits";
     STORAGE_BITS: 1 << 31, "bits in all registers together", "sizes are in bits";
     UNITS: 1 << 17, "units", "each alias pair is a unit; registers that share parts need no alias";
+    SELECTOR_BITS: 12, "bits in the fields of a `by`",
+        "name a view of just the bits that matter, as in `view = CPSR.bits(0..5)`";
     LANES: 16_384, "lanes", "every start and end of an index cuts a lane";
     FLAGS: 64, "flags", "flags are the bits of a `u64`";
     MODES: 32, "modes", "merge modes that always change together";

@@ -31,7 +31,7 @@ pub use moves::copier::{Copier, CopyError, Move, Step};
 pub use queries::{
     CommonSuperClass, Derivation, Enumerated, FileMode, LaneMask, NamedSet, NotInClass, ParseError,
     ParseErrorKind, Register, RegisterClass, RegisterFile, Spelling, SubRegIndex, Unit, behaviour,
-    roles, views,
+    roles, selections, views,
 };
 pub use sets::{RegSet, UnitSet, existence};
 pub use text::operands;

@@ -2,8 +2,11 @@
 
 #![deny(warnings)]
 
+mod arm7tdmi;
 mod data;
 mod extension;
 mod game_boy;
+mod m68000;
 mod power_pc;
+mod sparc;
 mod spellings;

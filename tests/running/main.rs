@@ -5,10 +5,12 @@ mod support;
 
 mod dump;
 mod naive;
+mod numbers;
 mod places;
 mod properties;
 mod rules;
 mod saved;
+mod selected;
 mod storage;
 
 use regdef::machine::Scale;

@@ -1,15 +1,16 @@
 //! A machine that is a map from bits to values, and knows nothing of addresses or windows.
 //!
-//! It takes from the file its parts, its views, and the facts in `regdef::behaviour`, which
+//! It takes from the file its parts, views and selections, and the facts in `regdef::behaviour`, which
 //! `tests/model` holds against the declarations.
 
 use regdef::__private::Tables;
 use regdef::__private::tables::HasTables;
 use regdef::behaviour::{self, Write};
 use regdef::prelude::*;
+use regdef::selections::Selection;
 use regdef::views::View;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// One bit of storage. The hidden bits of `owner` have the positions past its least size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,6 +34,7 @@ impl Written {
 
 pub struct Naive<F: RegisterFile> {
     scale: u32,
+    selected: Vec<F::Reg>,
     /// A bit that is not here has its reset value.
     written: HashMap<Bit<F::Reg>, bool>,
 }
@@ -92,7 +94,8 @@ fn bits_of<R: Register>(reg: R, scale: u32) -> Vec<Option<Bit<R>>> {
     }
     bits.extend((position..reg.bits()).map(own));
     if is_declared_scalable(reg) {
-        let hidden = reg.bits() * scale - bits.len() as u32;
+        let is_squared = Tables::<R::File>::storage().is_squared(reg.id());
+        let hidden = reg.bits() * scale.pow(1 + u32::from(is_squared)) - bits.len() as u32;
         bits.extend((reg.bits()..reg.bits() + hidden).map(own));
     }
     bits
@@ -117,7 +120,8 @@ impl<R: Register> Bit<R> {
 
 impl<F: RegisterFile> Naive<F> {
     pub fn new(scale: u32) -> Self {
-        Self { scale, written: HashMap::new() }
+        let selected = F::Reg::all().iter().copied().filter(|reg| Selection::of(*reg).is_some());
+        Self { scale, selected: selected.collect(), written: HashMap::new() }
     }
 
     fn at_reset(&self, Bit { owner, position }: Bit<F::Reg>) -> bool {
@@ -128,9 +132,33 @@ impl<F: RegisterFile> Naive<F> {
         }
     }
 
+    /// Where the state keeps `bit`, if anywhere, and whether what is selected lets an instruction write it.
+    fn real(&self, bit: Bit<F::Reg>) -> Option<(Bit<F::Reg>, bool)> {
+        let is_stand_in = |whole: &&F::Reg| **whole == bit.owner || holds(**whole, bit.owner);
+        let Some(&whole) = self.selected.iter().find(is_stand_in) else { return Some((bit, true)) };
+        let selection = Selection::of(whole).unwrap();
+        let fields = Vec::from_iter(selection.fields().flat_map(|field| self.read(field)));
+        let selector = fields.iter().rev().fold(0, |number, bit| 2 * number + usize::from(*bit));
+        let chosen = selection.choices().nth(selector).unwrap()?;
+        let position = bits_of(whole, 1).iter().position(|it| *it == Some(bit)).unwrap();
+        Some((
+            bits_of(chosen, 1)[position].unwrap(),
+            behaviour::writable(chosen).contains(position as u32),
+        ))
+    }
+
+    fn real_bits(&self, reg: F::Reg) -> impl Iterator<Item = Option<Bit<F::Reg>>> {
+        bits_of(reg, self.scale).into_iter().map(|bit| Some(self.real(bit?)?.0))
+    }
+
+    /// Each bit that `reg` now has, as its owner and its position there.
+    pub fn storage(&self, reg: F::Reg) -> BTreeSet<(F::Reg, u32)> {
+        self.real_bits(reg).flatten().map(|bit| (bit.owner, bit.position)).collect()
+    }
+
     pub fn read(&self, reg: F::Reg) -> Vec<bool> {
         let value = |bit| self.written.get(&bit).copied().unwrap_or_else(|| self.at_reset(bit));
-        bits_of(reg, self.scale).into_iter().map(|bit| bit.is_some_and(value)).collect()
+        self.real_bits(reg).map(|bit| bit.is_some_and(value)).collect()
     }
 
     /// Writes `reg` as an instruction does, and the bits above by `rule` if there is one.
@@ -147,28 +175,34 @@ impl<F: RegisterFile> Naive<F> {
             let Some(holder) = widest_holder(member) else { continue };
             let whole = bits_of(holder, self.scale);
             let above = whole[end_in(&whole, member, self.scale)..].iter().flatten();
-            self.written.extend(above.filter(|bit| bit.is_writable()).map(|bit| (*bit, filler)));
+            let above = Vec::from_iter(
+                above.filter(|bit| bit.is_writable()).filter_map(|bit| self.real(*bit)),
+            );
+            self.written.extend(above.into_iter().filter(|it| it.1).map(|(bit, _)| (bit, filler)));
         }
         let is_view = View::of(reg).is_some();
-        self.set(&bits, value, |position, bit| match is_view {
-            true => behaviour::writable(reg).contains(position as u32),
-            false => bit.is_writable(),
+        self.set(&bits, value, |position, [bit, _], is_open| match is_view {
+            true => is_open && behaviour::writable(reg).contains(position as u32),
+            false => is_open && bit.is_writable(),
         });
     }
 
     pub fn write_raw(&mut self, reg: F::Reg, value: &Written) {
-        self.set(&bits_of(reg, self.scale), value, |_, bit| !bit.owner.is_constant());
+        self.set(&bits_of(reg, self.scale), value, |_, [_, real], _| !real.owner.is_constant());
     }
 
     fn set(
         &mut self,
         bits: &[Option<Bit<F::Reg>>],
         value: &Written,
-        is_changed: impl Fn(usize, Bit<F::Reg>) -> bool,
+        is_changed: impl Fn(usize, [Bit<F::Reg>; 2], bool) -> bool,
     ) {
         for (position, bit) in bits.iter().enumerate() {
-            if let Some(bit) = bit.filter(|bit| is_changed(position, *bit)) {
-                self.written.insert(bit, value.get(position));
+            if let Some(bit) = *bit
+                && let Some((real, is_open)) = self.real(bit)
+                && is_changed(position, [bit, real], is_open)
+            {
+                self.written.insert(real, value.get(position));
             }
         }
     }

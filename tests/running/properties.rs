@@ -1,7 +1,7 @@
 //! Does the same random writes to a machine and to the naive model, and compares them.
 
 use crate::naive::{Naive, Written};
-use crate::{scale, support};
+use crate::{scale, selected, support};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -171,6 +171,9 @@ impl<F: RegisterFile> Both<F> {
         assert_eq!(self.machine.bits(reg), expected.len(), "{reg:?}");
         assert_eq!(self.machine.read::<u128>(reg), low_bits(&expected), "{reg:?}");
         assert_eq!(self.machine.read::<u16>(reg), low_bits(&expected) as u16, "{reg:?}");
+        let sign = expected[expected.len().min(128) - 1];
+        let extended = Vec::from_iter(expected.iter().copied().chain([sign; 128]));
+        assert_eq!(self.machine.read::<i64>(reg), low_bits(&extended) as i64, "{reg:?}");
         let mut bytes = vec![0xa5; expected.len() / 8 + 2];
         self.machine.read_bytes(reg, &mut bytes);
         expected.resize(8 * bytes.len(), false);
@@ -246,5 +249,16 @@ proptest! {
         println!("{block}");
         support::load(&block);
         check::<Loaded>(times, &steps);
+    }
+}
+
+proptest! {
+    #![proptest_config(support::seeded(30))]
+
+    #[test]
+    fn random_selections(block in selected::block(), steps in steps()) {
+        println!("{block}");
+        support::load(&block);
+        check::<Loaded>(1, &steps);
     }
 }

@@ -134,3 +134,49 @@ fn assert_untouched<F: regdef::RegisterFile>(times: u32) {
         assert!(bytes == before);
     }
 }
+
+mod older_than_a_key {
+    use crate::scale;
+    use regdef::machine::Machine;
+
+    regdef::register_file! {
+        struct Cpu;
+        index half[0..2] { bits = 8, offset = 8 * n }
+        reg Bank { bits = 2 }
+        reg A[0..2] { bits = 16 }
+        reg Half[0..2] { bits = 8 }
+        reg S { parts(half0 = Half0, half1 = Half1), by = Bank, selects = [A0, A1, A1, None] }
+        reg T { bits = 16, by = Bank, selects = [A1, A0, A1, None] }
+        reg Tile { bits = 16, scalable, squared, reset = 0xff00 }
+    }
+
+    fn open(values: &str) -> Result<Machine<Cpu, Box<[u8]>>, String> {
+        let saved = format!(r#"{{"format": 1, "scale": 2, "values": {{{values}}}}}"#);
+        serde_json::from_str(&saved).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn parts_go_to_the_register_that_is_selected() {
+        let cpu =
+            open(r#""Half0": [8, "0x34"], "Half1": [8, "0x12"], "Bank": [2, "0x1"]"#).unwrap();
+        assert_eq!([Reg::A0, Reg::A1].map(|it| cpu.read::<u16>(it)), [0, 0x1234]);
+    }
+
+    #[test]
+    fn no_value_is_lost_in_silence() {
+        for bank in [2, 3] {
+            let error =
+                open(&format!(r#""S": [16, "0x1"], "T": [16, "0x2"], "Bank": [2, "0x{bank}"]"#));
+            assert!(error.unwrap_err().starts_with("what `S` selects cannot hold the value"));
+        }
+    }
+
+    #[test]
+    fn a_smaller_tile_replaces_the_reset_value() {
+        let cpu = open(r#""Tile": [32, "0x7"]"#).unwrap();
+        assert_eq!(
+            (cpu.scale(), cpu.bits(Reg::Tile), cpu.read::<u64>(Reg::Tile)),
+            (scale(2), 64, 7)
+        );
+    }
+}

@@ -51,10 +51,12 @@ impl Exporter<'_> {
             flags,
             constant,
             scalable,
+            squared: _,
             lent: _,
             big_endian,
             exists: _,
             view,
+            selection,
             reset,
             writable: _,
             write,
@@ -87,6 +89,10 @@ impl Exporter<'_> {
         }
         if view.is_some() {
             self.losses.of(reg, "a view is written as a register that aliases what it overlaps");
+        }
+        if selection.is_some() {
+            self.losses
+                .of(reg, "a selected register is written as one that aliases all that it can be");
         }
         let left_out = [
             ("big_endian", big_endian),

@@ -23,10 +23,12 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
         flags,
         constant,
         scalable,
+        squared,
         lent,
         big_endian,
         exists,
         view,
+        selection,
         reset,
         writable,
         write,
@@ -40,6 +42,7 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
     declaration(file, &compiled.item_of_reg(reg), sheet);
     existence::of_register(file, reg, exists, sheet);
     sheet.list("its bits", view.iter().flat_map(|view| phrases::slices(view, bits)));
+    sheet.lines("stands for", selection.map(phrases::choices).unwrap_or_default());
     let further_names = compiled.further_names().into_iter().filter(|(_, same)| *same == reg);
     sheet.list("also named", further_names.map(|(name, _)| runs::shortened(name)));
     sheet.list("spelling", asm);
@@ -53,6 +56,7 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
     sheet.optional("big-endian", big_endian.then_some("yes"));
     sheet.optional("reset", phrases::reset(reset));
     sheet.optional("times scale", times_scale.then_some(phrases::TIMES_SCALE));
+    sheet.optional("squared", squared.then_some(phrases::SQUARED));
     sheet.optional("writable", phrases::writable(writable, constant));
     sheet.optional("write", phrases::write(reg, write));
     sheet.list("data", phrases::data(&data));

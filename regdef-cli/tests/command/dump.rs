@@ -152,6 +152,19 @@ proptest! {
 }
 
 #[test]
+fn selections_and_tiles() {
+    let block = "register_file! { struct F; reg Flag { bits = 1 } reg R { bits = 8 }
+        reg SP { bits = 8, by = Flag, selects = [None, R] } reg Tile { bits = 8, scalable, squared } }";
+    let facts = piped(block, &["dump", "-"]).json();
+    let sp = named(&facts, "registers", "SP");
+    assert_eq!(
+        [&sp["by"], &sp["selects"], &sp["aliases"]],
+        [&json!([0]), &json!([null, 1]), &json!([1])]
+    );
+    assert_eq!(named(&facts, "registers", "Tile")["squared"], true);
+}
+
+#[test]
 fn modes_combine() {
     let facts = regdef(&["dump", "gpu.rs", "--mode", "Wave=W32", "--mode=Syntax=Percent"]).json();
     assert_eq!(facts["modes"], json!({ "Wave": "W32", "Syntax": "Percent" }));

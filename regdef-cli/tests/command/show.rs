@@ -99,6 +99,21 @@ fn a_view_of_a_scattered_sub_register_is_drawn_where_its_bits_lie() {
 }
 
 #[test]
+fn a_selected_register_says_what_it_stands_for() {
+    let block = "register_file! { struct F; reg Bank { bits = 4 } reg Flag { bits = 1 } reg R[0..2] { bits = 8 }
+        reg SP { bits = 8, by = [Flag, Bank], selects = if Bank == 2 { R0 } else if Bank < 6 { R1 } else { None } } }";
+    let shown = piped(block, &["show", "-", "SP"]).success();
+    for line in [
+        "R0 if Flag = 0 and Bank = 2, or Flag = 1 and Bank = 2\n",
+        "or in 6 more cases\n",
+        "nothing otherwise\n",
+    ] {
+        assert!(shown.contains(line), "{shown}");
+    }
+    assert!(piped(block, &["map", "-"]).success().contains("nothing otherwise"));
+}
+
+#[test]
 fn unknown_names() {
     assert_snapshot!(transcript(&[
         "show gpu.rs CaleeSaved",

@@ -31,6 +31,18 @@ impl Run {
         around.is_some_and(|around| around.start <= self.start && self.end <= around.end)
     }
 
+    /// Whether it has a number in common with `runs`, which ascend.
+    pub fn meets(self, runs: &[Run]) -> bool {
+        runs.get(runs.partition_point(|run| run.end <= self.start))
+            .is_some_and(|run| run.start < self.end)
+    }
+
+    /// The numbers that the two have in common, if any.
+    pub fn common(self, other: Run) -> Option<Run> {
+        Some(Run { start: self.start.max(other.start), end: self.end.min(other.end) })
+            .filter(|it| it.start < it.end)
+    }
+
     /// The numbers in any of `runs`, as ascending runs that do not touch.
     pub fn merged(mut runs: Vec<Run>) -> Vec<Run> {
         runs.sort_unstable();

@@ -2,7 +2,7 @@
 
 use super::evaluate::Nouns;
 use super::value::SetExpr;
-use super::{Attributes, BehaviourDef, Keys, Nth, Origin, ViewExpr};
+use super::{Attributes, BehaviourDef, Keys, Nth, Origin, SelectionDef, ViewExpr};
 use crate::collections::Arrange;
 use crate::diagnostics::{Diagnostic, Failure, Result, Span};
 use crate::ids::IndexId;
@@ -34,6 +34,9 @@ pub(crate) struct RegDef {
     pub is_scalable: bool,
     pub is_big_endian: bool,
     pub view: Option<Spanned<Rc<ViewExpr>>>,
+    /// Where it is said to grow with the square of the scale.
+    pub squared: Option<Span>,
+    pub selection: Option<SelectionDef>,
     pub behaviour: Option<BehaviourDef>,
     pub attributes: Attributes,
 }
@@ -74,6 +77,8 @@ impl Keys<'_> {
         let is_scalable = self.check(evaluator.switch(&keys.scalable, false));
         let is_big_endian = self.check(evaluator.switch(&keys.register.big_endian, false));
         let view = self.optional(&keys.view, |view| self.view(view, origin.nth()));
+        let is_squared = self.check(evaluator.switch(&keys.squared, false));
+        let selection = self.check(self.selection(keys));
         let behaviour = self.behaviour(keys, origin.nth());
         let default_asm = || Ok(origin.name.to_lowercase().into());
         let attributes = self.attributes(&keys.register, origin.nth(), default_asm);
@@ -86,6 +91,8 @@ impl Keys<'_> {
             is_scalable: is_scalable?,
             is_big_endian: is_big_endian.unwrap_or(false),
             view: view?.flatten(),
+            squared: keys.squared.as_ref().filter(|_| is_squared == Some(true)).map(|it| it.0.span),
+            selection: selection.flatten(),
             behaviour,
             attributes,
         })

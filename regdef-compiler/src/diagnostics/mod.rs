@@ -150,7 +150,8 @@ pub fn did_you_mean<'a>(
 
 /// Lists names for a message: `` `a`, `b` and `c` ``. A long list is cut short.
 pub(crate) fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
-    const SHOWN: usize = 20;
+    /// Enough for every key of an item.
+    const SHOWN: usize = 24;
     let mut names = names.into_iter();
     let mut shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect();
     match names.count() {

@@ -4,12 +4,13 @@
 //! short or left out.
 
 use super::numbers::Key;
+use super::routes::Routes;
 use super::windows::{Window, Windows};
 use super::{Cells, Model, cells, lists};
 use crate::collections::{Distinct, Interner, Set};
 use crate::declarations::Modal;
 use crate::ids::{Id, IdVec, RegId};
-use regdef_core::tables::{Access, Bank, DecodingTable};
+use regdef_core::tables::{Access, Bank, DecodingTable, Route};
 
 /// How many cells a row may have, and how many more for each number in it.
 const FREE_CELLS: u32 = 64;
@@ -17,10 +18,10 @@ const CELLS_PER_NUMBER: u32 = 16;
 /// How many numbers and modes may be looked at for all rows together.
 const MOST_WORK: usize = 1 << 21;
 
-#[derive(Clone, Copy)]
-struct Numbered {
-    number: u32,
-    reg: RegId,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Numbered {
+    pub number: u32,
+    pub reg: RegId,
 }
 
 impl Numbered {
@@ -63,6 +64,7 @@ struct Builder<'a> {
     first_rows: Cells,
     patterns: Cells,
     by_mode: Interner,
+    routes: Routes<'a>,
     work: usize,
 }
 
@@ -93,6 +95,7 @@ impl Model<'_> {
             first_rows: Vec::new(),
             patterns: Vec::new(),
             by_mode: Interner::new(),
+            routes: Routes::new(self, windows),
             work: 0,
         };
         // A list that is left out has this pattern, and so row 0 in every mode.
@@ -134,11 +137,12 @@ impl<'a> Builder<'a> {
         if self.work + work > MOST_WORK {
             keys.iter().for_each(|key| searched[key.reg] = true);
             self.first_rows.push(0);
+            self.add_routes(&[], &[], used);
             return self.patterns.push(0);
         }
         self.work += work;
         let mut numberings = Interner::<usize>::new();
-        let mut row_of_choice = Vec::new();
+        let (mut row_of_choice, mut rows) = (Vec::new(), Vec::new());
         self.first_rows.push(self.rows.len() as u32);
         for choice in choices {
             let claims = self.claims_in(&keys, choice);
@@ -155,11 +159,22 @@ impl<'a> Builder<'a> {
                     row.mark_unreached(&claims, used, searched);
                 }
                 self.rows.push(row);
+                rows.push((numbered, banks));
             }
         }
-        let rows = (0..modes.choice_count()).map(|it| row_of_choice[modes.position(it, mask)]);
-        let pattern = self.by_mode.intern(&cells(rows));
+        let row_of_mode =
+            (0..modes.choice_count()).map(|it| row_of_choice[modes.position(it, mask)]);
+        let row_of_mode = cells(row_of_mode);
+        self.add_routes(&rows, &row_of_mode, used);
+        let pattern = self.by_mode.intern(&row_of_mode);
         self.patterns.push(self.by_mode.start(pattern) as u32);
+    }
+
+    fn add_routes(&mut self, rows: &[(Vec<Numbered>, [Bank; 2])], row_of_mode: &[u32], used: Use) {
+        for access in [Access::Read, Access::Write].into_iter().filter(|_| used != Use::Dwarf) {
+            let rows = rows.iter().map(|(members, banks)| (&members[..], banks[access as usize]));
+            self.routes.add(&Vec::from_iter(rows), row_of_mode, access);
+        }
     }
 
     /// The number and the register of each of `keys` that `choice` has, and gives a number.
@@ -211,8 +226,8 @@ impl<'a> Builder<'a> {
     fn run(&self, numbered: &[Numbered], access: Access) -> (u32, u32) {
         let windows = &self.windows.of_reg;
         let first = numbered[0];
-        let Window { offset, cut } = windows[first.reg];
-        if cut == 0 {
+        let Window { offset, cut, selection } = windows[first.reg];
+        if cut == 0 || selection.is_some() {
             return (0, 0);
         }
         let stride =
@@ -220,6 +235,7 @@ impl<'a> Builder<'a> {
         let mut count = 1;
         while count < numbered.len()
             && numbered[count].number - first.number == count as u32
+            && windows[numbered[count].reg].selection.is_none()
             && self.windows.are_alike(windows[numbered[count].reg].cut, cut, access)
             && windows[numbered[count].reg].offset as u64
                 == offset as u64 + count as u64 * stride as u64
@@ -243,6 +259,9 @@ impl<'a> Builder<'a> {
             whole: column(|row| row.is_whole.into()),
             banks_of: cells(self.rows.iter().flat_map(|row| row.banks).map(|it| banks.id(it))),
             banks: banks.list.iter().flat_map(Bank::cells).collect(),
+            routes_of: self.routes.routes_of,
+            routes: self.routes.routes.list.iter().flat_map(Route::cells).collect(),
+            offsets: self.routes.offsets.cells,
         }
     }
 }

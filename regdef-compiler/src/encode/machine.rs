@@ -1,8 +1,9 @@
-//! The tables of views, behaviour and existence. Each takes no bytes in a file that has none.
+//! The tables of views, selections, behaviour and existence. Each takes no bytes in a file that has none.
 
-use super::{Cells, Model, cells, id_distance, lists, paged};
-use crate::collections::{Interner, Run};
-use regdef_core::tables::{BehaviourTable, ExistenceTable, ViewTable};
+use super::{Cells, Model, cells, id_distance, lists, optional, paged};
+use crate::collections::{Arrange, Interner, Run};
+use crate::registers::Selection;
+use regdef_core::tables::{BehaviourTable, ExistenceTable, SelectionTable, ViewTable};
 
 impl Model<'_> {
     pub(super) fn view_table(&self) -> ViewTable<Cells> {
@@ -21,6 +22,38 @@ impl Model<'_> {
             rows: paged::plain(rows),
             slices: lists::shared(slices),
             owners: cells(views.map(|view| view.owner)),
+        }
+    }
+
+    pub(super) fn selection_table(&self) -> SelectionTable<Cells> {
+        let (selections, segments) = (&self.registers.selections, &self.registers.layout.segments);
+        let selector = |selection: &Selection| {
+            let mut pairs = Cells::new();
+            for segment in selection.fields.iter().flat_map(|field| &segments[*field]) {
+                let in_two_bytes = segment.len.min(16 - segment.address % 8);
+                pairs.extend([segment.address, in_two_bytes]);
+                if in_two_bytes < segment.len {
+                    pairs.extend([segment.address + in_two_bytes, segment.len - in_two_bytes]);
+                }
+            }
+            pairs
+        };
+        let of_row =
+            |(row, it): (u32, &Selection)| segments[it.reg].iter().map(move |piece| (row, *piece));
+        let mut pieces = Vec::from_iter((0..).zip(selections).flat_map(of_row));
+        pieces.arrange_by(|(_, piece)| piece.address);
+        let choices = |it: &Selection| Cells::from_iter(it.choices.iter().copied().map(optional));
+        SelectionTable {
+            regs: lists::shared([cells(selections.iter().map(|it| it.reg))]),
+            fields: lists::shared(selections.iter().map(|it| cells(it.fields.iter().copied()))),
+            selectors: lists::shared(selections.iter().map(selector)),
+            choices: lists::shared(selections.iter().map(choices)),
+            ends: lists::shared([Cells::from_iter(
+                pieces.iter().map(|(_, it)| it.addresses().end),
+            )]),
+            starts: pieces.iter().map(|(_, piece)| piece.address).collect(),
+            rows: pieces.iter().map(|(row, _)| *row).collect(),
+            positions: pieces.iter().map(|(_, piece)| piece.position).collect(),
         }
     }
 

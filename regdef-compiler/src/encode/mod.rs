@@ -20,6 +20,7 @@ mod pressure;
 mod ranges;
 mod registers;
 mod roles;
+mod routes;
 mod sub_regs;
 mod super_regs;
 mod windows;
@@ -97,6 +98,7 @@ impl Model<'_> {
             pressure: self.pressure_table(),
             roles: self.role_table(),
             views: self.view_table(),
+            selections: self.selection_table(),
             behaviour: self.behaviour_table(),
             existence: self.existence_table(),
             decoding: decoding.table,

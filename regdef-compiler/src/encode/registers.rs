@@ -1,10 +1,9 @@
 //! The tables that say what each register is, and where its bits are.
 
-use super::{Cells, Model, lists, paged, wide};
-use crate::collections::Distinct;
-use crate::collections::Interner;
-use crate::ids::{Id, IdVec};
-use crate::registers::{Segment, aligned};
+use super::{Cells, Model, cells, lists, paged, wide};
+use crate::collections::{Distinct, Interner};
+use crate::ids::{Id, IdVec, RegId};
+use crate::registers::{Owner, Segment, aligned};
 use regdef_core::tables::{RegisterTable, StorageTable};
 
 /// What registers that are alike have in common.
@@ -62,7 +61,11 @@ impl Model<'_> {
         StorageTable {
             hidden_lens: paged::plain(hidden.lens),
             hidden_starts: paged::plain(hidden.starts),
-            hidden_bits: vec![hidden.total],
+            hidden_bits: vec![hidden.totals[0]],
+            squared: lists::shared([cells(
+                self.registers.list.ids().filter(|id| self.is_squared(*id)),
+            )]),
+            squared_bits: vec![hidden.totals[1]],
             bits: vec![layout.state_bits],
             addresses: paged::plain(addresses),
             layout_of,
@@ -70,22 +73,31 @@ impl Model<'_> {
         }
     }
 
+    fn is_squared(&self, id: RegId) -> bool {
+        let reg = &self.registers.list[id];
+        let Owner::Reg(item) = reg.owner else { return false };
+        reg.has_hidden_bits
+            && self.declarations.regs[item].def().is_ok_and(|def| def.squared.is_some())
+    }
+
     /// A register that is declared `scalable` grows by all its bits with each step of scale. What
     /// its parts do not grow by is its own.
     fn hidden_bits(&self) -> HiddenBits {
         let regs = &self.registers.list;
         let count = if regs.iter().any(|reg| reg.is_scalable) { regs.len() } else { 0 };
-        let mut hidden = HiddenBits { lens: vec![0; count], starts: vec![0; count], total: 0 };
+        let mut hidden =
+            HiddenBits { lens: vec![0; count], starts: vec![0; count], totals: [0; 2] };
         let mut growth = IdVec::filled(count, 0);
         for &id in self.registers.layout.parts_first.iter().take(count) {
             let reg = &regs[id];
             growth[id] = reg.parts.iter().map(|part| growth[part.reg]).sum::<u32>();
             if reg.has_hidden_bits {
                 let len = reg.bits - growth[id];
-                let start = aligned(hidden.total, len);
+                let total = &mut hidden.totals[usize::from(self.is_squared(id))];
+                let start = aligned(*total, len);
                 hidden.lens[id.position()] = len;
                 hidden.starts[id.position()] = start;
-                hidden.total = (start + len).min(StorageTable::<Cells>::TOO_MANY);
+                *total = (start + len).min(StorageTable::<Cells>::TOO_MANY);
                 growth[id] = reg.bits;
             }
         }
@@ -97,7 +109,8 @@ impl Model<'_> {
 struct HiddenBits {
     lens: Cells,
     starts: Cells,
-    total: u32,
+    /// Of those that grow with the scale, and with its square.
+    totals: [u32; 2],
 }
 
 /// Writes `segments` as pairs of a distance from `base` and a length, joining those that touch.

@@ -1,13 +1,15 @@
 //! The table of how to reach each register with one load or store.
 
 use super::{Cells, Model, wide};
-use crate::collections::{Distinct, Run};
+use crate::collections::{Arrange, Distinct, Interner, Run};
 use crate::ids::{IdVec, RegId};
-use crate::registers::{Segment, Within};
+use crate::registers::{Registers, Segment, Selection, Within};
 use regdef_core::behaviour::Write;
 use regdef_core::tables::{Access, Reach, WindowTable};
 
 const MOST_BITS: u32 = 128;
+/// The bytes that a window may have. Ten are an extended-precision float.
+const SIZES: [u32; 6] = [1, 2, 4, 8, 10, 16];
 
 /// How a register lies in its window. The fields are the columns of [`WindowTable`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,13 +29,19 @@ struct Cut {
 /// One register's window. Its `cut` is 0 if it has none.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Window {
+    /// For one that moves, where its offsets start in [`Windows::selected`].
     pub offset: u32,
     pub cut: usize,
+    /// The row of the selection with which it moves.
+    pub selection: Option<usize>,
 }
 
 pub(super) struct Windows {
     pub of_reg: IdVec<RegId, Window>,
     cuts: Vec<Cut>,
+    selected: Cells,
+    /// The offset that says that there is no window.
+    pub nowhere: u32,
 }
 
 impl Cut {
@@ -52,7 +60,9 @@ impl Cut {
 
     fn exact_size(&self) -> u32 {
         let bits = self.top + 1;
-        let is_exact = self.shift == 0 && bits.is_power_of_two() && self.present == low_bits(bits);
+        let is_exact = self.shift == 0
+            && SIZES.iter().any(|size| 8 * size == bits)
+            && self.present == low_bits(bits);
         if is_exact { bits / 8 } else { 0 }
     }
 
@@ -66,7 +76,7 @@ impl Cut {
         self.is_scalable == other.is_scalable
             && self.exact_size() == other.exact_size()
             && (self.exact_size() != 0 || self.size == other.size)
-            && self.shift == other.shift
+            && (self.shift, self.top) == (other.shift, other.top)
             && self.present == other.present
     }
 }
@@ -76,6 +86,11 @@ impl Windows {
     pub fn are_alike(&self, one: usize, other: usize, access: Access) -> bool {
         one == other
             || matches!(access, Access::Read) && self.cuts[one].is_read_like(&self.cuts[other])
+    }
+
+    /// The offset of `window`, when its selector has this value.
+    pub fn offset(&self, window: Window, selector: usize) -> u32 {
+        window.selection.map_or(window.offset, |_| self.selected[window.offset as usize + selector])
     }
 
     pub fn table(&self) -> WindowTable<Cells> {
@@ -89,6 +104,11 @@ impl Windows {
             self.cuts.iter().flat_map(|it| [it.present, it.variable, it.writable, it.above]);
         WindowTable {
             offsets: windows.clone().map(|window| window.offset).collect(),
+            selections: windows
+                .clone()
+                .map(|it| it.selection.map_or(0, |row| row as u32 + 1))
+                .collect(),
+            selected: self.selected.clone(),
             cut_of: windows.map(|window| window.cut as u32).collect(),
             exact_sizes: column(Cut::exact_size),
             store_sizes: column(Cut::store_size),
@@ -113,11 +133,69 @@ impl Model<'_> {
     pub(super) fn windows(&self) -> Windows {
         let mut cuts = Distinct::default();
         cuts.id(Cut::NONE);
-        let of_reg = self.registers.list.ids().map(|reg| match self.window(reg) {
-            Some((offset, cut)) => Window { offset, cut: cuts.id(cut) },
-            None => Window::default(),
+        let Registers { layout, selections, .. } = self.registers;
+        let stand_in = |(row, it): (usize, &Selection)| {
+            layout.segments[it.reg].iter().map(move |it| (it.addresses(), row))
+        };
+        let mut stand_ins = Vec::from_iter(selections.iter().enumerate().flat_map(stand_in));
+        stand_ins.arrange_by(|(addresses, _)| addresses.start);
+        let selection_of = |segment: &Segment| {
+            let next =
+                stand_ins.get(stand_ins.partition_point(|(run, _)| run.end <= segment.address))?;
+            next.0.common(segment.addresses()).map(|_| next.1)
+        };
+        let (mut selected, nowhere) = (Interner::<usize>::new(), layout.state_bits.div_ceil(8));
+        let of_reg = self.registers.list.ids().map(|reg| {
+            let (offset, cut) = self.window(reg)?;
+            let Some(row) = layout.segments[reg].iter().find_map(selection_of) else {
+                return Some(Window { offset, cut: cuts.id(cut), selection: None });
+            };
+            let (offsets, cut) = self.moving_window(reg, offset, cut, &selections[row])?;
+            let id = selected.intern(&offsets);
+            Some(Window {
+                offset: selected.start(id) as u32,
+                cut: cuts.id(cut),
+                selection: Some(row),
+            })
         });
-        Windows { of_reg: of_reg.collect(), cuts: cuts.list }
+        let of_reg = of_reg.map(Option::unwrap_or_default).collect();
+        Windows { of_reg, cuts: cuts.list, selected: selected.cells, nowhere }
+    }
+
+    /// For each value of the selector, where the window of `id` is. It is `cut` at `offset` in the stand-in.
+    fn moving_window(
+        &self,
+        id: RegId,
+        offset: u32,
+        cut: Cut,
+        selection: &Selection,
+    ) -> Option<(Cells, Cut)> {
+        let Registers { layout, behaviour, .. } = self.registers;
+        let [whole] = layout.segments[selection.reg][..] else { return None };
+        layout.segments[id]
+            .iter()
+            .all(|it| it.addresses().is_within(&[whole.addresses()]))
+            .then_some(())?;
+        let nowhere = layout.state_bits.div_ceil(8);
+        // Its offset in a candidate, and which of its bits that locks.
+        let place = |candidate: &Option<RegId>| {
+            let [real] = layout.segments[(*candidate)?][..] else { return None };
+            let frame = Frame { start: (8 * offset + real.address).checked_sub(whole.address)? };
+            let own = cut.present | cut.above;
+            let locked =
+                frame.mask(&behaviour.locked) | frame.mask(behaviour.read_only((*candidate)?));
+            let fits = frame.start.is_multiple_of(8) && frame.start / 8 + cut.size <= nowhere;
+            (fits && frame.mask(&behaviour.constant) & own == 0)
+                .then_some((frame.start / 8, locked & own))
+        };
+        let places = Vec::from_iter(selection.choices.iter().map(place));
+        let (_, locked) = places.iter().flatten().next()?;
+        let offsets =
+            places.iter().map(|it| it.filter(|it| it.1 == *locked).map_or(nowhere, |it| it.0));
+        Some((
+            offsets.collect(),
+            Cut { writable: cut.writable & !locked, above: cut.above & !locked, ..cut },
+        ))
     }
 
     /// The offset and the cut of the window of `id`, if it has one.
@@ -161,9 +239,8 @@ impl Model<'_> {
 
     /// The size of the smallest window from `frame` on that reaches the address `end`.
     fn size(&self, frame: Frame, end: u32) -> Option<u32> {
-        let size = (end - frame.start).div_ceil(8).next_power_of_two();
-        let is_in_state = frame.start / 8 + size <= self.registers.layout.state_bits.div_ceil(8);
-        (size <= MOST_BITS / 8 && is_in_state).then_some(size)
+        let size = SIZES.into_iter().find(|size| frame.start + 8 * size >= end)?;
+        (frame.start / 8 + size <= self.registers.layout.state_bits.div_ceil(8)).then_some(size)
     }
 
     /// How far a write of `id` reaches, if its window has all the visible bits above it.

@@ -21,7 +21,7 @@ const INLINE_BYTES: usize = 8;
 
 /// The tables whose every column is written in place. An emulator's loop is fast only if the
 /// optimiser sees them, and from another crate it cannot see into a `static`.
-const TABLES_IN_PLACE: [&str; 2] = ["DecodingTable", "WindowTable"];
+const TABLES_IN_PLACE: [&str; 3] = ["DecodingTable", "SelectionTable", "WindowTable"];
 
 /// Collects the statics, while it turns tables into expressions that point to them.
 pub(super) struct Statics<'a> {

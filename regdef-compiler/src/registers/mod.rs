@@ -20,6 +20,7 @@ mod parts;
 mod renumber;
 mod roles;
 mod schedule;
+mod selections;
 mod sets;
 mod sub_regs;
 mod tuples;
@@ -32,6 +33,7 @@ pub(crate) use existence::Existence;
 pub(crate) use lanes::Lanes;
 pub(crate) use layout::{Layout, Segment, aligned};
 pub(crate) use overlap::Overlap;
+pub(crate) use selections::Selection;
 pub(crate) use sub_regs::{Composition, Index, SubRegs};
 pub(crate) use views::View;
 
@@ -42,6 +44,7 @@ use crate::ids::{ClassId, IdVec, IndexId, RegId, RegItemId, SetId, TupleId};
 use crate::session::Session;
 use attributes::describe_ends;
 use builder::Builder;
+use selections::Laid;
 use std::rc::Rc;
 
 /// A `reg`, or one of a tuple's registers.
@@ -161,6 +164,7 @@ pub(crate) struct Registers {
     pub sets: IdVec<SetId, Modal<Vec<RegId>>>,
     pub roles: roles::Roles,
     pub behaviour: Behaviour,
+    pub selections: Vec<Selection>,
     pub existence: Existence,
     /// For each `data` column, the registers that each arm names.
     pub arms: Vec<Vec<Vec<RegId>>>,
@@ -188,7 +192,8 @@ pub(crate) fn build(
     let arms = builder.resolve_arms();
     let gdb = builder.resolve_gdb();
     let forms = builder.resolve_forms();
-    let alias_pairs = builder.alias_pairs()?;
+    let mut alias_pairs = builder.alias_pairs()?;
+    let mut selections = builder.resolve_selections()?;
     builder.report_doubts();
     let Builder { regs: list, tuples, sub_regs, .. } = builder;
     let sub_regs = sub_regs.expect("the builder should be closed");
@@ -196,6 +201,10 @@ pub(crate) fn build(
     let mut values = attributes::evaluate(&list, &tuples, &layout, declarations, session)?;
     let behaviour = behaviour::find(&list, &layout, &mut values, declarations, session)?;
     let existence = existence::find(&list, &layout, &values, &declarations.modes, whole, session)?;
+    let laid =
+        Laid { regs: &list, layout: &layout, sub_regs: &sub_regs, behaviour: &behaviour, session };
+    laid.check(&mut selections)?;
+    laid.add_pairs(&selections, &mut alias_pairs)?;
     let overlap = overlap::find(alias_pairs, &layout, &sub_regs, whole, session)?;
     let lanes = lanes::find(&list, &layout, &sub_regs, whole)?;
     let registers = Registers {
@@ -210,6 +219,7 @@ pub(crate) fn build(
         sets,
         roles,
         behaviour,
+        selections,
         existence,
         arms,
         gdb,

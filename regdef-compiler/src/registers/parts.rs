@@ -83,6 +83,15 @@ impl Builder<'_> {
             is_big_endian: def.is_big_endian,
             numbers: Ends { first: number, last: number },
         };
+        if let Some(span) = def.squared.filter(|_| !def.is_scalable || !def.parts.is_empty()) {
+            let message = format!(
+                "only a `scalable` register with no parts can be `squared`, unlike `{}`",
+                origin.name
+            );
+            return Diagnostic::error(span, message)
+                .help("say it of the innermost tiles of a matrix")
+                .fail();
+        }
         if let Some(view) = &def.view {
             let reg = self.make_view(empty, def, view)?;
             return self.add(reg, &[], &[], false);

@@ -10,6 +10,7 @@ use crate::declarations::{ClassProperties, Holder, Modal};
 use crate::registers::Values;
 use proc_macro2::TokenStream;
 use regdef_core::behaviour::{self, Pattern, Write};
+use regdef_core::selections::Selection;
 use regdef_core::tables::{Form, HasTables, Layout, Row};
 use regdef_core::views::View;
 use regdef_core::{Enumerated, RegisterClass, existence};
@@ -29,9 +30,12 @@ pub struct RegKeys<'a> {
     pub flags: Flags,
     pub constant: bool,
     pub scalable: bool,
+    pub squared: bool,
     pub big_endian: bool,
     pub exists: bool,
     pub view: Option<View<Reg>>,
+    /// The keys `by` and `selects`.
+    pub selection: Option<Selection<Reg>>,
     pub reset: Pattern<Reg>,
     pub writable: Pattern<Reg>,
     pub write: Write,
@@ -118,9 +122,11 @@ impl Compiled {
             flags: Flags::from_bits_retain(*flags),
             constant: *is_constant,
             scalable: register.is_scalable,
+            squared: Loaded::storage().is_squared(reg.id()),
             big_endian: register.is_big_endian,
             exists: existence::exists_in(reg, mode),
             view: View::of(reg),
+            selection: Selection::of(reg),
             reset: behaviour::reset(reg),
             writable: behaviour::writable(reg),
             write: behaviour::write(reg),

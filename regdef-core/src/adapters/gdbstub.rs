@@ -25,6 +25,7 @@ use crate::existence::exists_in;
 use crate::gdb::{AccessError, Description, DescriptionError};
 use crate::machine::{Machine, Number, Scale};
 use crate::roles::Role;
+use crate::selections::has_selected_bits;
 use ::gdbstub::arch;
 use ::gdbstub::target::TargetError;
 use alloc::string::{String, ToString};
@@ -202,6 +203,7 @@ impl<F: RegisterFile> Adapter<F> {
     ///
     /// It writes only the bits that differ from the machine's. GDB takes a register and a view of
     /// it for two, and would otherwise undo its change to one with its old copy of the other.
+    /// Selected registers come last, since what selects them may change too.
     pub fn write_registers<B: AsRef<[u8]> + AsMut<[u8]>, U, E>(
         &self,
         machine: &mut Machine<F, B>,
@@ -209,15 +211,25 @@ impl<F: RegisterFile> Adapter<F> {
     ) -> Result<(), TargetError<E>> {
         let before = self.read_all(machine)?;
         AccessError::check_size(before.len(), regs.bytes.len())?;
-        let mut changes = before.iter().zip(&regs.bytes);
+        let (mut start, mut selected) = (0, Vec::new());
         for entry in self.description.entries() {
+            let place = start..start + entry.size();
+            start = place.end;
+            let (old, new) = (&before[place.clone()], &regs.bytes[place]);
+            if has_selected_bits(entry.reg()) {
+                selected.extend((old != new).then_some((entry, new)));
+                continue;
+            }
             let mut value = vec![0; entry.size()];
             entry.read(machine, &mut value)?;
-            for (byte, (old, new)) in value.iter_mut().zip(&mut changes) {
+            for (byte, (old, new)) in value.iter_mut().zip(old.iter().zip(new)) {
                 let changed = old ^ new;
                 *byte = *byte & !changed | new & changed;
             }
             entry.write(machine, &value)?;
+        }
+        for (entry, value) in selected {
+            entry.write(machine, value)?;
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Writes the values of a machine or a state for people.
 
 use super::general::CHUNK_BYTES;
-use super::{Machine, Scale, bits, bits_at, outermost};
+use super::{Machine, Scale, bits, bits_at, outermost, outermost_or_selected};
+use crate::queries::nesting::share_bits;
 use crate::views::is_view;
 use crate::{Register, RegisterFile};
 use core::fmt;
@@ -24,14 +25,14 @@ pub(super) fn debug<R: Register>(
     f.debug_map().entries(values.filter(|(_, value)| !value.is_zero())).finish()
 }
 
-/// Gives each [`outermost`] register a line, with all its bytes and then its views:
+/// Gives each [`outermost`] or selected register a line, with all its bytes and then its views:
 /// `af 0x01b0 zf=0x1 cf=0x1`.
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> fmt::Display for Machine<F, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for reg in outermost::<F>() {
+        for reg in outermost_or_selected::<F>() {
             write!(f, "{reg} 0x")?;
             self.hex(reg).bytes().try_for_each(|byte| write!(f, "{byte:02x}"))?;
-            for view in reg.aliases().filter(|alias| is_view(*alias)) {
+            for view in reg.aliases().filter(|alias| is_view(*alias) && share_bits(reg, *alias)) {
                 write!(f, " {view}={:?}", self.hex(view))?;
             }
             writeln!(f)?;

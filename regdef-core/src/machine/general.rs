@@ -3,7 +3,7 @@
 use super::bits::{self, Spared};
 use super::spans;
 use super::values::Bits;
-use super::{Machine, Value};
+use super::{Machine, Number, Value};
 use crate::behaviour::{self, Write};
 use crate::queries::internals::Tables;
 use crate::tables::HasTables;
@@ -17,7 +17,16 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     }
 
     #[cold]
-    pub(super) fn load_word(&self, reg: F::Reg) -> u128 {
+    pub(super) fn load_number<T: Number>(&self, reg: F::Reg) -> T {
+        T::__from_word(self.load_word(reg), self.width(reg))
+    }
+
+    /// The width of `reg`, as far as a number's meaning depends on it.
+    fn width(&self, reg: F::Reg) -> u32 {
+        if reg.is_scalable() { self.bits(reg).min(128) as u32 } else { reg.bits().min(128) }
+    }
+
+    fn load_word(&self, reg: F::Reg) -> u128 {
         let mut bytes = [0; 16];
         self.load(reg, 0, &mut bytes);
         u128::from_le_bytes(bytes)
@@ -26,7 +35,7 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
     /// Writes `reg`, and the bits above it by `rule`, or else by its own.
     #[inline(never)]
     pub(super) fn store(&mut self, reg: F::Reg, value: impl Value, rule: Option<Write>) {
-        value.__with_bits(|bits| {
+        value.__with_bits(self.width(reg), |bits| {
             // The value comes last, since one member of a tuple may lie above another.
             self.extend(reg, reg, bits, rule);
             self.put(reg, 0..usize::MAX, bits, Spared::ReadOnly);
@@ -35,7 +44,9 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
 
     #[inline(never)]
     pub(super) fn store_raw(&mut self, reg: F::Reg, value: impl Value) {
-        value.__with_bits(|bits| self.put(reg, 0..usize::MAX, bits, Spared::Constant));
+        value.__with_bits(self.width(reg), |bits| {
+            self.put(reg, 0..usize::MAX, bits, Spared::Constant)
+        });
     }
 
     /// Sets `bytes` of `reg`, from its byte `first` on, as a raw write does. The others stay.

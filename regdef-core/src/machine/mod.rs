@@ -20,17 +20,20 @@
 //! assert_eq!([Reg::X0, Reg::X3, Reg::PC].map(|reg| cpu.read::<u64>(reg)), [1, 0, 0x1004]);
 //! ```
 
-// `access` has the reads and writes. Each tries one load or store, and leaves the rest to
+// `access` has the reads and writes. Each tries one load or store in `windows`, and leaves the rest to
 // `general`, which copies `bits` through the `spans` of a register. So does `state`.
 mod access;
 mod bits;
 mod dump;
 mod general;
 mod places;
+#[cfg(feature = "serde")]
+mod saved;
 mod spans;
 pub(crate) mod state;
 mod storage;
 mod values;
+mod windows;
 
 #[cfg(feature = "serde")]
 pub(crate) use general::CHUNK_BYTES;
@@ -39,6 +42,7 @@ pub use storage::{Inline, Scale, StorageError, size};
 pub use values::{Number, Value};
 
 use crate::queries::internals::Tables;
+use crate::selections::Selection;
 use crate::tables::HasTables;
 use crate::views::is_view;
 use crate::{Enumerated, Register, RegisterFile};
@@ -129,6 +133,21 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
         bits_at(reg, self.scale)
     }
 
+    /// The register that `reg` now stands for, if any. One that is not [selected](crate::selections)
+    /// stands for itself.
+    pub fn selected(&self, reg: F::Reg) -> Option<F::Reg> {
+        let Some(selection) = Selection::of(reg) else { return Some(reg) };
+        F::Reg::from_id(Tables::<F>::selections().selected(selection.row, self.bytes.as_ref()))
+    }
+
+    /// The [`outermost`] registers whose values differ in `other`. At another scale, every scalable one does.
+    pub fn differences<'a, C: AsRef<[u8]> + AsMut<[u8]>>(
+        &'a self,
+        other: &'a Machine<F, C>,
+    ) -> impl Iterator<Item = F::Reg> + Clone {
+        outermost::<F>().filter(|reg| !self.hex(*reg).bytes().eq(other.hex(*reg).bytes()))
+    }
+
     /// All the bits, at the [`place`] of each register. Places may change between versions.
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
@@ -148,8 +167,12 @@ pub(crate) fn bits_at<R: Register>(reg: R, scale: Scale) -> usize {
 }
 
 /// The registers that have all the bits between them, but for constants: each `reg` that is neither
-/// a part of another nor a view. A saved state and a [`Machine`]'s `Display` have these.
+/// a part of another, a view, nor selected. A saved state has these.
 pub fn outermost<F: RegisterFile>() -> impl Iterator<Item = F::Reg> + Clone {
+    outermost_or_selected::<F>().filter(|reg| Selection::of(*reg).is_none())
+}
+
+fn outermost_or_selected<F: RegisterFile>() -> impl Iterator<Item = F::Reg> + Clone {
     let is_outermost =
         |reg: &F::Reg| Tables::<F>::behaviour().is_outermost(reg.id()) && !is_view(*reg);
     F::Reg::all().iter().copied().filter(is_outermost).filter(|reg| !reg.is_constant())

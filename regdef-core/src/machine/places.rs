@@ -3,6 +3,7 @@
 use super::Scale;
 use super::spans::{self, SpanKind};
 use crate::Register;
+use crate::selections::has_selected_bits;
 use core::ops::Range;
 
 /// The bytes of one register in [`Machine::as_bytes`](super::Machine::as_bytes), lowest first.
@@ -18,7 +19,12 @@ pub struct Place {
 
 /// The place of `reg` in any machine of that `scale`, if it is one run of whole bytes and then one
 /// of hidden bytes. [`Register::storage`] gives the addresses of the bits of any other.
+///
+/// A selected register has none: ask for that of the one that is [selected](super::Machine::selected).
 pub fn place<R: Register>(reg: R, scale: Scale) -> Option<Place> {
+    if has_selected_bits(reg) {
+        return None;
+    }
     let mut place = Some(Place { bytes: 0..0, hidden: 0..0 });
     let width = spans::for_each(reg, scale, &mut |span| {
         place = place.take().and_then(|mut place| {

@@ -8,7 +8,7 @@
 //! ```
 
 use super::Scale;
-use super::storage::first_hidden;
+use super::storage::{first_hidden, first_squared};
 use crate::Register;
 use crate::queries::internals::Tables;
 use crate::tables::HasTables;
@@ -70,7 +70,7 @@ pub(super) fn end_of<R: Register>(part: R, whole: R, scale: Scale) -> usize {
 
 /// The spans of `reg` at its least size.
 #[inline]
-fn visible<R: Register>(reg: R) -> impl Iterator<Item = Span> {
+pub(super) fn visible<R: Register>(reg: R) -> impl Iterator<Item = Span> {
     Stretches::of(reg).map(|stretch| Span {
         position: stretch.position as usize,
         address: stretch.address as usize,
@@ -101,10 +101,15 @@ impl Walk<'_> {
         self.add_visible(reg, done..reg.bits() as usize);
 
         let table = Tables::<R::File>::storage();
-        let start = table.hidden_starts.of(reg.id()) as usize * self.scale.steps();
-        let len = table.hidden_lens.of(reg.id()) as usize * self.scale.steps();
+        let (first, steps) = match table.is_squared(reg.id()) {
+            true => (first_squared::<R::File>(self.scale), self.scale.squared_steps()),
+            false => (first_hidden::<R::File>(), self.scale.steps()),
+        };
+        let address =
+            first.saturating_add((table.hidden_starts.of(reg.id()) as usize).saturating_mul(steps));
+        let len = (table.hidden_lens.of(reg.id()) as usize).saturating_mul(steps);
         let kind = SpanKind::Hidden { is_constant: reg.is_constant() };
-        self.push(Span { position: 0, address: first_hidden::<R::File>() + start, len, kind });
+        self.push(Span { position: 0, address, len, kind });
         self.position
     }
 
@@ -117,7 +122,7 @@ impl Walk<'_> {
     fn push(&mut self, span: Span) {
         if span.len > 0 {
             (self.visit)(Span { position: self.position, ..span });
-            self.position += span.len;
+            self.position = self.position.saturating_add(span.len);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::bits::{self, Spared};
 use super::values::Bits;
-use super::{Scale, dump, size};
+use super::{Scale, dump, size, windows};
 use crate::collections::bytes::{load, store};
 use crate::collections::space::Buffer;
-use crate::queries::internals::{StateSpace, Tables};
+use crate::queries::internals::StateSpace;
 use crate::queries::nesting::own_units;
-use crate::tables::HasTables;
+use crate::selections::has_selected_bits;
 use crate::{Enumerated, Register, RegisterFile};
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -18,7 +18,7 @@ use core::hash::{Hash, Hasher};
 /// - A scalable register is held at its minimum size, [`bits`](Register::bits). Its hidden bits are
 ///   not here.
 /// - A view reads as zero where it has no bits of its owner, and a write ignores those.
-/// - Declared aliases share no bits.
+/// - Declared aliases share no bits. A [selected](crate::selections) register has those that the state selects.
 /// - It is plain storage. It starts at zero, and any bit can be written, whatever the register's
 ///   [behaviour](crate::behaviour). A [`Machine`](crate::machine::Machine) obeys that.
 ///
@@ -78,11 +78,12 @@ impl<F: RegisterFile> State<F> {
     /// If `reg` is wider than 128 bits.
     #[inline(always)]
     pub fn get(&self, reg: F::Reg) -> Result<u128, SizeError<F>> {
-        let window = Tables::<F>::windows().of(reg.id());
-        match load(&self.0, window.offset, window.exact_size()) {
-            Some(value) => Ok(value),
-            None => self.get_by_stretches(reg),
+        if let Some(window) = windows::of::<F>(&self.0, reg.id())
+            && let Some(value) = load(&self.0, window.offset, window.exact_size())
+        {
+            return Ok(value);
         }
+        self.get_by_stretches(reg)
     }
 
     #[cold]
@@ -99,11 +100,12 @@ impl<F: RegisterFile> State<F> {
     /// If `reg` is wider than 128 bits. Nothing is written then.
     #[inline(always)]
     pub fn set(&mut self, reg: F::Reg, value: u128) -> Result<(), SizeError<F>> {
-        let window = Tables::<F>::windows().of(reg.id());
-        match store(&mut self.0, window.offset, window.exact_size(), value) {
-            Some(()) => Ok(()),
-            None => self.set_by_stretches(reg, value),
+        if let Some(window) = windows::of::<F>(&self.0, reg.id())
+            && store(&mut self.0, window.offset, window.exact_size(), value).is_some()
+        {
+            return Ok(());
         }
+        self.set_by_stretches(reg, value)
     }
 
     #[cold]
@@ -140,7 +142,10 @@ impl<F: RegisterFile> Hash for State<F> {
 /// Gives each register that has bits of its own and is not 0: `{R0: 0x2a, S2: 0x3f800000}`.
 impl<F: RegisterFile> fmt::Debug for State<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let regs = F::Reg::all().iter().copied().filter(|reg| !own_units(*reg).is_empty());
+        let regs = F::Reg::all()
+            .iter()
+            .copied()
+            .filter(|reg| !own_units(*reg).is_empty() && !has_selected_bits(*reg));
         dump::debug(&self.0, Scale::ONE, regs, f)
     }
 }

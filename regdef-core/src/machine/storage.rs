@@ -35,6 +35,12 @@ impl Scale {
     pub(super) const fn steps(self) -> usize {
         self.0 as usize - 1
     }
+
+    /// Likewise, in a register that grows with its square.
+    #[inline]
+    pub(super) const fn squared_steps(self) -> usize {
+        self.0 as usize * self.0 as usize - 1
+    }
 }
 
 impl Default for Scale {
@@ -47,15 +53,31 @@ impl Default for Scale {
 /// `usize::MAX`.
 #[inline]
 pub fn size<F: RegisterFile>(scale: Scale) -> usize {
-    let each_step = Tables::<F>::storage().hidden_bits.only();
-    match (each_step as usize).checked_mul(scale.steps()) {
-        Some(0) => Tables::<F>::storage().bits.only().div_ceil(8) as usize,
-        _ if each_step == <StorageTable>::TOO_MANY => usize::MAX,
-        hidden => {
-            let bits = hidden.and_then(|hidden| hidden.checked_add(first_hidden::<F>()));
-            bits.map_or(usize::MAX, |bits| bits.div_ceil(8))
-        }
+    let table = Tables::<F>::storage();
+    let [linear, squared] = [table.hidden_bits.only(), table.squared_bits.only()];
+    if linear | squared == 0 || scale == Scale::ONE {
+        return table.bits.only().div_ceil(8) as usize;
     }
+    let bits = match squared {
+        0 => end_of_linear::<F>(scale),
+        _ => (squared as usize)
+            .saturating_mul(scale.squared_steps())
+            .saturating_add(first_squared::<F>(scale)),
+    };
+    let is_too_large = bits == usize::MAX || linear.max(squared) == <StorageTable>::TOO_MANY;
+    if is_too_large { usize::MAX } else { bits.div_ceil(8) }
+}
+
+#[inline]
+fn end_of_linear<F: RegisterFile>(scale: Scale) -> usize {
+    let each_step = Tables::<F>::storage().hidden_bits.only() as usize;
+    each_step.saturating_mul(scale.steps()).saturating_add(first_hidden::<F>())
+}
+
+/// The address of the first hidden bit of the registers that grow with the square of `scale`.
+#[inline]
+pub(super) fn first_squared<F: RegisterFile>(scale: Scale) -> usize {
+    end_of_linear::<F>(scale).checked_next_multiple_of(MOST_ALIGNED as usize).unwrap_or(usize::MAX)
 }
 
 /// The address of the first hidden bit.

@@ -9,6 +9,7 @@ mod lanes;
 pub(crate) mod nesting;
 mod parse_error;
 pub mod roles;
+pub mod selections;
 mod traits;
 pub(crate) mod unit_words;
 pub mod views;

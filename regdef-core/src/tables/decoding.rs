@@ -28,6 +28,66 @@ table! {
         banks_of,
         /// The fields of each [`Bank`].
         banks,
+        /// For each class, its route for each [`Access`].
+        routes_of,
+        /// The fields of each [`Route`]. The first is all zeros.
+        routes,
+        /// The offsets of each [`Grid`].
+        offsets,
+    }
+}
+
+/// How a class leads from an encoding to its member's window. Most have only a bank, the same in
+/// every mode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Route {
+    /// Whether the length of its bank depends on the mode.
+    pub count_varies: bool,
+    /// Whether more of its bank does.
+    pub bank_varies: bool,
+    /// Whether the grid serves better than the bank: in the default mode, and in one that is not known.
+    pub prefers_grid: [bool; 2],
+    /// It has none if its `count` is 0.
+    pub grid: Grid,
+}
+
+/// The offsets of members that are alike, wherever they lie.
+///
+/// ```text
+/// offset = offsets[start + ((mode % modes) * states + selector) * count + encoding - first]
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Grid {
+    /// Its first encoding.
+    pub first: u32,
+    /// How many it has.
+    pub count: u32,
+    /// A register that is like them all.
+    pub like: u32,
+    /// The row of a selection plus one, or zero if no member in it is selected.
+    pub selection: u32,
+    /// How many values that selector has.
+    pub states: u32,
+    /// The number of modes as a power of two, or 1 if they are all alike.
+    pub modes: u32,
+    /// Where its offsets start. One is past the state if there is no such member.
+    pub start: u32,
+    /// The encoding of a member that is not like them.
+    pub odd: u32,
+    /// That register plus one, or zero if there is none.
+    pub odd_reg: u32,
+}
+
+impl Route {
+    /// The route as it is stored.
+    pub const fn cells(&self) -> [u32; 10] {
+        let Self { count_varies, bank_varies, prefers_grid: [by_default, in_any], grid } = *self;
+        let flags = count_varies as u32
+            | (bank_varies as u32) << 1
+            | (by_default as u32) << 2
+            | (in_any as u32) << 3;
+        let Grid { first, count, like, selection, states, modes, start, odd, odd_reg } = grid;
+        [flags, first, count, like, selection, states, modes, start, odd, odd_reg]
     }
 }
 
@@ -96,6 +156,37 @@ impl DecodingTable {
     #[inline(always)]
     pub const fn by_dwarf(&self, number: u32, mode: u16) -> Option<u16> {
         self.find(self.row(0, mode), number)
+    }
+
+    /// The route of `class`, which is declared.
+    #[inline(always)]
+    pub const fn route(&self, class: u16, access: Access) -> Route {
+        let at = 10 * self.routes_of.get(2 * class as usize + access as usize) as usize;
+        let flags = self.routes.get(at);
+        Route {
+            count_varies: flags & 1 != 0,
+            bank_varies: flags & 2 != 0,
+            prefers_grid: [flags & 4 != 0, flags & 8 != 0],
+            grid: Grid {
+                first: self.routes.get(at + 1),
+                count: self.routes.get(at + 2),
+                like: self.routes.get(at + 3),
+                selection: self.routes.get(at + 4),
+                states: self.routes.get(at + 5),
+                modes: self.routes.get(at + 6),
+                start: self.routes.get(at + 7),
+                odd: self.routes.get(at + 8),
+                odd_reg: self.routes.get(at + 9),
+            },
+        }
+    }
+
+    /// The offset of the `nth` encoding of `grid`.
+    #[inline(always)]
+    pub const fn offset(&self, grid: &Grid, mode: u16, selector: usize, nth: u32) -> usize {
+        let mode = mode as usize & (grid.modes as usize - 1);
+        let before = (mode * grid.states as usize + selector) * grid.count as usize;
+        self.offsets.get(grid.start as usize + before + nth as usize) as usize
     }
 
     /// The bank of `class`, which is declared, in `mode`.

@@ -29,6 +29,7 @@ mod pressure;
 mod ranges;
 mod registers;
 mod roles;
+mod selections;
 mod storage;
 mod sub_regs;
 mod super_regs;
@@ -42,7 +43,7 @@ pub use behaviour::{BehaviourTable, Edges};
 pub use buckets::{Buckets, Candidates};
 pub use classes::{ClassTable, DerivationIds, DerivationKind};
 pub use column::{Column, Width};
-pub use decoding::{Access, Bank, DecodingTable};
+pub use decoding::{Access, Bank, DecodingTable, Grid, Route};
 pub use existence::{ExistenceTable, Existing};
 pub use gdb::{GdbTable, GdbType};
 pub use indices::IndexTable;
@@ -60,6 +61,7 @@ pub use pressure::PressureTable;
 pub use ranges::{RangeRun, RangeTable};
 pub use registers::RegisterTable;
 pub use roles::RoleTable;
+pub use selections::{SelectionTable, StandIn};
 pub use storage::StorageTable;
 pub use sub_regs::SubRegTable;
 pub use super_regs::SuperRegTable;
@@ -187,6 +189,8 @@ macro_rules! __with_tables {
             roles: RoleTable,
             /// The registers that are some bits of another.
             views: ViewTable,
+            /// The registers that stand for others.
+            selections: SelectionTable,
             /// Reset values, and what writes do.
             behaviour: BehaviourTable,
             /// Which registers each mode lacks.

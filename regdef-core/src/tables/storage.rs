@@ -23,6 +23,11 @@ table! {
         hidden_starts: Paged,
         /// How many that is in all, or [`TOO_MANY`](Self::TOO_MANY).
         hidden_bits,
+        /// One list: the registers whose size goes with the square of the scale, ascending. Their
+        /// hidden bits follow all others.
+        squared: Lists,
+        /// As `hidden_bits`, for those.
+        squared_bits,
     }
 }
 
@@ -33,6 +38,12 @@ impl<C> StorageTable<C> {
 }
 
 impl StorageTable {
+    /// Whether the size of `reg` goes with the square of the scale.
+    #[inline]
+    pub const fn is_squared(&self, reg: u16) -> bool {
+        self.squared.row(0).search(reg as u32).is_some()
+    }
+
     /// The addresses of `reg`, lowest position first.
     #[inline(always)]
     pub const fn stretches(&self, reg: u16) -> Runs {

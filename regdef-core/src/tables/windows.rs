@@ -3,19 +3,24 @@ use super::table;
 table! {
     /// How to reach a register of the flat state with one load or store.
     ///
-    /// A *window* is 1, 2, 4, 8 or 16 bytes that hold all of a register, in order, and usually the
+    /// A *window* is 1, 2, 4, 8, 10 or 16 bytes that hold all of a register, in order, and usually the
     /// bits above it too. Registers that lie alike in theirs share a *cut*. Cut 0 is that of the
-    /// registers with no window.
+    /// registers with no window. The window of what lies in a selected register moves with the selector.
     ///
     /// ```text
     /// value = (window & present) >> shift
     /// ```
     WindowTable {
-        /// Where each register's window starts, in bytes.
+        /// Where each register's window starts, in bytes. For one that moves, where its stretch of
+        /// `selected` does.
         offsets,
+        /// For each register whose window moves, the row of its selection plus one.
+        selections,
+        /// For each value of a selector, an offset, or one past the state if there is no such window.
+        selected,
         /// Each register's cut.
         cut_of,
-        /// For each cut, the register's bytes if it is exactly the first 1, 2, 4, 8 or 16 of its
+        /// For each cut, the register's bytes if it is exactly the first 1, 2, 4, 8, 10 or 16 of its
         /// window; or else 0.
         exact_sizes,
         /// Likewise, but only if a write of it is nothing but a store.
@@ -73,6 +78,12 @@ pub struct Window {
 }
 
 impl WindowTable {
+    /// The row of the selection with which the window of `reg` moves, if it does.
+    #[inline(always)]
+    pub const fn selection(&self, reg: u16) -> Option<usize> {
+        (self.selections.of(reg) as usize).checked_sub(1)
+    }
+
     /// The window of `reg`, whose size is 0 if it has none.
     #[inline(always)]
     pub const fn of(&'static self, reg: u16) -> Window {
@@ -109,6 +120,12 @@ impl Window {
     #[inline(always)]
     pub const fn top(self) -> u32 {
         self.table.tops.get(self.cut)
+    }
+
+    /// The width of the register.
+    #[inline(always)]
+    pub const fn bits(self) -> u32 {
+        self.top() + 1 - self.shift()
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use super::names::ByName;
 use super::sets::Member;
 use crate::machine::{CHUNK_BYTES, Machine, outermost};
+use crate::selections::has_selected_bits;
 use crate::{Enumerated, RegSet, Register, RegisterFile};
 use ::serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use ::serde::ser::SerializeMap;
@@ -49,7 +50,8 @@ impl<'de, F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Visitor<'de> for ReadVa
                 return Err(M::Error::custom(format_args!("the state has `{reg:?}` twice")));
             }
             // The state may be from before two registers shared bits.
-            let earlier = || reg.aliases().filter(|other| seen.contains(*other));
+            let earlier =
+                || reg.aliases().filter(|it| seen.contains(*it) && !has_selected_bits(*it));
             let before = self.0.digest(earlier());
             map.next_value_seed(Entry { machine: self.0, reg })?;
             if self.0.digest(earlier()) != before {
@@ -58,7 +60,11 @@ impl<'de, F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Visitor<'de> for ReadVa
                 )));
             }
         }
-        Ok(())
+        self.0.take_in_selected().map_err(|reg| {
+            M::Error::custom(format_args!(
+                "what `{reg:?}` selects cannot hold the value that was saved"
+            ))
+        })
     }
 }
 
@@ -87,18 +93,20 @@ impl<'de, F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Visitor<'de> for Entry<
         let reg = self.reg;
         let saved: u64 = list.next_element()?.ok_or_else(|| L::Error::invalid_length(0, &self))?;
         let bits = self.machine.bits(reg);
-        if saved != bits as u64 {
+        let is_linear = saved == u64::from(reg.bits()) * u64::from(self.machine.scale().get());
+        let tile_bytes = self.machine.tile_bytes(reg).filter(|_| is_linear && saved != bits as u64);
+        if saved != bits as u64 && tile_bytes.is_none() {
             return Err(L::Error::custom(format_args!(
                 "`{reg:?}` was saved with {saved} bits, but has {bits}"
             )));
         }
-        let digits = list.next_element_seed(Digits(self))?;
+        let digits = list.next_element_seed(Digits(self, tile_bytes))?;
         digits.ok_or_else(|| L::Error::custom(format_args!("`{reg:?}` has no value")))
     }
 }
 
-/// Reads the value of one register.
-struct Digits<'a, F: RegisterFile, B>(Entry<'a, F, B>);
+/// Reads the value of one register. If its tiles were saved smaller, it has the bytes of one then and now.
+struct Digits<'a, F: RegisterFile, B>(Entry<'a, F, B>, Option<[usize; 2]>);
 
 impl<'de, F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> DeserializeSeed<'de> for Digits<'_, F, B> {
     type Value = ();
@@ -122,13 +130,22 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Visitor<'_> for Digits<'_, F
             return Err(E::invalid_value(::serde::de::Unexpected::Str(text), &self));
         };
         let Entry { machine, reg } = self.0;
-        let byte_count = machine.bits(reg).div_ceil(8).max(digits.len().div_ceil(2));
+        let step = if self.1.is_some() { 1 } else { CHUNK_BYTES };
+        let byte_count = machine.bits(reg).div_ceil(8);
+        let byte_count = self.1.map_or(byte_count, |[then, now]| byte_count / now * then);
         let mut nibbles = digits.chars().rev().filter_map(|digit| digit.to_digit(16));
-        for first in (0..byte_count).step_by(CHUNK_BYTES) {
+        for first in (0..byte_count.max(digits.len().div_ceil(2))).step_by(step) {
             let mut next = || nibbles.next().unwrap_or(0) as u8;
-            let chunk: [u8; CHUNK_BYTES] = core::array::from_fn(|_| next() | next() << 4);
+            let mut chunk = [0; CHUNK_BYTES];
+            chunk[..step].fill_with(|| next() | next() << 4);
+            // What a tile had becomes its first bytes.
+            let first = self.1.map_or(first, |[then, now]| first / then * now + first % then);
+            let is_held = match has_selected_bits(reg) {
+                true => machine.set_aside(reg, first, &chunk[..step]),
+                false => machine.store_some(reg, first, &chunk[..step]),
+            };
             // It is too wide, or differs from a constant.
-            if !machine.store_some(reg, first, &chunk) {
+            if !is_held {
                 return Err(E::custom(format_args!(
                     "`{reg:?}` cannot hold the value that was saved"
                 )));
