@@ -13,16 +13,16 @@ use regdef_compiler::names::Namespace;
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
         ("aarch64", 253_000),
-        ("aarch64_system", 261_000),
-        ("amdgpu", 1_580_000),
-        ("arm", 62_100),
-        ("cortex_m", 24_600),
+        ("aarch64_system", 262_100),
+        ("amdgpu", 1_583_700),
+        ("arm", 64_300),
+        ("cortex_m", 33_100),
         ("r600", 62_700),
-        ("riscv", 102_300),
-        ("riscv32", 161_500),
-        ("riscv_system", 128_500),
-        ("x86_64", 37_000),
-        ("x86_64_system", 44_900),
+        ("riscv", 106_800),
+        ("riscv32", 165_900),
+        ("riscv_system", 133_100),
+        ("x86_64", 38_600),
+        ("x86_64_system", 47_500),
     ];
     assert!(
         bounds

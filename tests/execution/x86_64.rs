@@ -152,5 +152,15 @@ fn x87(suite: &mut Suite) {
         suite.case(format!("movq mm{n}, [at]")).writes(format!("MM{n}")).sets("FPSW_TOP", 0);
         suite.case(format!("movq rdx, mm{n}")).copies("RDX", format!("MM{n}")).sets("FPSW_TOP", 0);
     }
+    for (top, n) in (0..8).flat_map(|top| (0..8).map(move |n| (top, n))) {
+        // No register is empty, so a copy from the top works wherever that is.
+        let copy = suite.case(format!("set_top {top}, tags=0; fst st({n})"));
+        copy.sets("FPSW", 0).sets("FPSW_TOP", top).copies(format!("ST{n}"), "ST0");
+        if n > 0 {
+            // A push needs an empty register, and leaves what it copies one place deeper.
+            let code = format!("set_top {}, tags=0; ffree st(7); fld st({})", (top + 1) % 8, n - 1);
+            suite.case(code).sets("FPSW", 0).sets("FPSW_TOP", top).copies("ST0", format!("ST{n}"));
+        }
+    }
     suite.case("fninit").writes_from("FPCW", Source::Reset).writes_from("FPSW", Source::Reset);
 }

@@ -253,6 +253,89 @@ fn x86_64() {
 }
 
 #[test]
+fn sp_is_the_stack_pointer_in_use() {
+    use cortex_m::{CortexM, Mode, Reg::*};
+    let mut server = Server::<CortexM>::new(Mode::DEFAULT, 1);
+    server.machine.write(MSP, 0x1000);
+    server.machine.write(PSP, 0x2000);
+    assert_prints(&mut server, &[("/x $sp", "0x1000")]);
+    run_quietly(&mut server, &["set $control = 2"]);
+    assert_prints(&mut server, &[("/x $sp", "0x2000")]);
+    // With no `P` packet, GDB sends the old `psp` after the new `sp`.
+    for (packet, value) in [("on", 0x2100), ("off", 0x2200)] {
+        run_quietly(
+            &mut server,
+            &[&format!("set remote set-register-packet {packet}"), &format!("set $sp = {value}")],
+        );
+        assert_eq!([MSP, PSP].map(|reg| server.machine.read::<u32>(reg)), [0x1000, value]);
+    }
+
+    let mut server = Server::<aarch64_system::AArch64System>::new(Default::default(), 1);
+    server.machine.write(aarch64_system::Reg::SP_EL1, 0x3000);
+    assert_prints(&mut server, &[("/x {$sp, $sp_el0}", "{0x3000, 0x0}")]);
+}
+
+#[test]
+fn one_packet_may_change_sp_and_what_selects_it() {
+    use cortex_m::{CortexM, Mode, Reg::*};
+    let mut server = Server::<CortexM>::new(Mode::DEFAULT, 1);
+    server.machine.write(MSP, 0x1000);
+    server.machine.write(PSP, 0x2000);
+    let mut wanted = server.machine.clone();
+    wanted.write(CONTROL_SPSEL, true);
+    let mut packet = regdef::adapters::gdbstub::Registers::<u32>::default();
+    assert!(server.adapter.read_registers::<_, _, ()>(&wanted, &mut packet).is_ok());
+    assert!(server.adapter.write_registers::<_, _, ()>(&mut server.machine, &packet).is_ok());
+    assert_eq!(Vec::from_iter(server.machine.differences(&wanted)), []);
+}
+
+#[test]
+fn st0_is_the_top_of_the_stack() {
+    use x86_64_system::{Mode, Reg::*, X86_64System};
+    let mut server = Server::<X86_64System>::new(Mode::DEFAULT, 1);
+    server.machine.write(FPSW_TOP, 7);
+    server.machine.write(FPR7, 0x4000_c000_0000_0000_0000u128);
+    assert_prints(&mut server, &[("$st0", "3"), ("$st1", "0")]);
+    run_quietly(&mut server, &["set $st1 = 1"]);
+    assert_eq!(server.machine.read::<u128>(FPR0), 0x3fff_8000_0000_0000_0000);
+}
+
+#[test]
+fn an_arm7tdmi_shows_the_bank_of_its_mode() {
+    use crate::arm7tdmi::{Arm7Tdmi, Reg::*};
+    let mut server = Server::<Arm7Tdmi>::new(Default::default(), 1);
+    server.machine.write(R13_usr, 0x7f00);
+    server.machine.write(R13_irq, 0x7fa0);
+    for (mode, sp) in [(0x12, "0x7fa0"), (0x10, "0x7f00")] {
+        server.machine.write(M, mode);
+        assert_prints(&mut server, &[("/x $sp", sp)]);
+    }
+}
+
+#[test]
+fn two_registers_may_be_sp_if_no_mode_has_both() {
+    regdef::register_file! {
+        struct Banked;
+        mode Bank { User, Irq }
+        reg R[0..13] { bits = 32 }
+        reg UserSp { bits = 32, exists = match Bank { User => true, Irq => false } }
+        reg IrqSp { bits = 32, exists = match Bank { User => false, Irq => true } }
+        for other in [LR, PC, CPSR] { reg other { bits = 32 } }
+        roles { program_counter = PC }
+        gdb { architecture = "arm", osabi = "none" }
+        gdb { feature = "org.gnu.gdb.arm.core", regs = R }
+        gdb { feature = "org.gnu.gdb.arm.core", regs = UserSp | IrqSp, name = "sp" }
+        gdb { feature = "org.gnu.gdb.arm.core", regs = [LR, PC, CPSR] }
+    }
+    for (bank, sp) in [(Bank::User, "0x7f00"), (Bank::Irq, "0x7fa0")] {
+        let mut server = Server::<Banked>::new(Mode::DEFAULT.with_bank(bank), 1);
+        server.machine.write(Reg::UserSp, 0x7f00);
+        server.machine.write(Reg::IrqSp, 0x7fa0);
+        assert_prints(&mut server, &[("/x $sp", sp)]);
+    }
+}
+
+#[test]
 fn big_endian_values_and_awkward_names() {
     regdef::register_file! {
         struct Big;

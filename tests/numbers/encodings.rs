@@ -56,7 +56,7 @@ fn aarch64_systems_are_the_assemblers() {
         |reg: &Reg| ["pstate_", "fpsr_", "fpcr_"].iter().any(|it| reg.to_string().starts_with(it));
     let (fields, others): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_field);
     assert!(fields.iter().all(|field| field.encoding().is_none()));
-    assert_unencoded(&others, "FFR ZT0 PSTATE VG PC ELR_mode RA_SIGN_STATE CPSR");
+    assert_unencoded(&others, "FFR ZT0 PSTATE VG PC ELR_mode RA_SIGN_STATE CPSR SP_EL3");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn cortex_ms_are_the_assemblers() {
     assert_unencoded(
         &rest,
         "ITSTATE FPSCR_NZCV FPSCR_RM RA_AUTH_CODE APSR_N APSR_Z APSR_C APSR_V EPSR_T IPSR_ISR \
-         APSR_Q APSR_GE CONTROL_nPRIV CONTROL_SPSEL VPR_MASK01 VPR_MASK23",
+         APSR_Q APSR_GE CONTROL_nPRIV CONTROL_SPSEL CONTROL_NS_SPSEL VPR_MASK01 VPR_MASK23",
     );
 }
 

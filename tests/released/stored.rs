@@ -95,15 +95,29 @@ fn is_the_same_choice<M: FileMode + Serialize>(opened: &M, stored: &Stored) -> b
 /// A register that was saved may be a view or a part by now, so each is read by its name.
 fn has_each_value<F: RegisterFile>(opened: &Machine<F, Box<[u8]>>, stored: &Stored) -> bool {
     let entries = stored.entries();
+    let values = entries["values"].as_object().unwrap();
+    let named = |name: &String| F::Reg::from_name(name).unwrap();
+    // The stack pointer in use was saved as `SP`, and its own register had a stale copy.
+    let is_stale = |reg: F::Reg| {
+        values.keys().map(named).any(|it| it != reg && opened.selected(it) == Some(reg))
+    };
     let is_held = |(name, saved): (&String, &Value)| {
-        let reg = F::Reg::from_name(name).unwrap();
+        let reg = named(name);
         let mut bytes = vec![0; opened.bits(reg).div_ceil(8)];
         opened.read_bytes(reg, &mut bytes);
+        let saved_bytes = saved[0].as_u64().unwrap().div_ceil(8) as usize;
+        if saved_bytes < bytes.len() {
+            // A matrix was saved with smaller tiles, each of which starts one of today's.
+            let tiles = reg.sub_regs().filter(|(_, it)| it.parts().len() == 0).count();
+            let start = |tile: &[u8]| tile[..saved_bytes / tiles].to_vec();
+            bytes = bytes.chunks(bytes.len() / tiles).flat_map(start).collect();
+        }
         let digits = String::from_iter(bytes.iter().rev().map(|byte| format!("{byte:02x}")));
-        digits.trim_start_matches('0') == saved[1].as_str().unwrap()[2..].trim_start_matches('0')
+        is_stale(reg)
+            || digits.trim_start_matches('0')
+                == saved[1].as_str().unwrap()[2..].trim_start_matches('0')
     };
-    entries["scale"] == opened.scale().get()
-        && entries["values"].as_object().unwrap().iter().all(is_held)
+    entries["scale"] == opened.scale().get() && values.iter().all(is_held)
 }
 
 /// A machine at `scale` in which each register was written with a value of its own.

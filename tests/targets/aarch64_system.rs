@@ -82,3 +82,29 @@ fn it_has_every_role_and_reserves_its_own_registers() {
     assert!([PC, TPIDR_EL0, SP].iter().all(|reg| Set::Reserved.contains(*reg)));
     assert!(!Set::Reserved.contains(NZCV));
 }
+
+#[test]
+fn sp_is_that_of_the_level_or_of_level_0() {
+    let mut cpu = regdef::machine::Machine::<regdef_targets::aarch64_system::AArch64System>::new();
+    assert_eq!(cpu.selected(SP), Some(SP_EL1));
+    for (level, own) in (0..).zip([SP_EL0, SP_EL1, SP_EL2, SP_EL3]) {
+        cpu.write(PSTATE_EL, level);
+        for (is_own, expected) in [(false, SP_EL0), (true, own)] {
+            cpu.write(SPSel, is_own);
+            cpu.write(expected, -1);
+            cpu.write(WSP, 16 + level);
+            assert_eq!(cpu.read::<i64>(expected), 16 + level);
+        }
+    }
+}
+
+#[test]
+fn the_matrix_grows_with_the_square_of_the_scale() {
+    use regdef::machine::{Machine, Scale};
+    let cpu = Machine::<regdef_targets::aarch64_system::AArch64System, _>::on_heap(
+        Scale::new(4).unwrap(),
+    );
+    // A vector has 64 bytes, and a tile a row for each of its elements.
+    assert_eq!([Z0, ZA, ZAS0, ZAQ0].map(|it| cpu.bits(it) / 8), [64, 64 * 64, 16 * 64, 4 * 64]);
+    assert_eq!(cpu.bits(ZA), 16 * ZA.bits() as usize);
+}

@@ -83,6 +83,23 @@ fn sp_may_be_either_stack_pointer_of_its_security_state() {
 }
 
 #[test]
+fn a_thread_chooses_its_stack_and_a_handler_has_the_main_one() {
+    for [sp, spsel, main, process] in
+        [[SP, CONTROL_SPSEL, MSP, PSP], [SP_NS, CONTROL_NS_SPSEL, MSP_NS, PSP_NS]]
+    {
+        let mut cpu = regdef::machine::Machine::<regdef_targets::cortex_m::CortexM>::new();
+        cpu.write(sp, 0x1003);
+        cpu.write(process, 0x2000);
+        cpu.write(spsel, true);
+        assert_eq!([sp, main].map(|it| cpu.read::<u32>(it)), [0x2000, 0x1000]);
+        for exception in [11, 256] {
+            cpu.write(IPSR_ISR, exception);
+            assert_eq!(cpu.read::<u32>(sp), 0x1000);
+        }
+    }
+}
+
+#[test]
 fn it_starts_in_thumb_state_with_an_impossible_return_address() {
     assert_eq!([EPSR_T, IPSR, LR, CONTROL, PRIMASK].map(reset), [1, 0, 0xffff_ffff, 0, 0]);
 }

@@ -177,3 +177,10 @@ mod board {
         assert!(Set::Reserved.contains(Reg::MCUSTOM));
     }
 }
+
+#[test]
+fn only_the_fields_of_these_can_be_written() {
+    let masks = [DCSR, MNSTATUS, TCONTROL, SCTRDEPTH, SCTRSTATUS].map(writable);
+    assert_eq!(masks, [0xf_be37, 0x1a88, 0x88, 7, 0x8000_00ff]);
+    assert_eq!(reset(DCSR), 0x4000_0003);
+}

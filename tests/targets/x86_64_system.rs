@@ -71,3 +71,13 @@ fn the_x87_starts_empty_and_xsave_always_manages_it() {
     assert_eq!([FTW, FPSW_TOP, FPCW_PC, FPCW_RC, XCR0].map(reset), [0xffff, 0, 3, 0, 1]);
     assert_eq!([FOP, XCR0].map(writable), [0x7ff, 0xe_02fe]);
 }
+
+#[test]
+fn it_starts_at_the_reset_vector() {
+    assert_eq!([RIP, CS, DS].map(reset), [0xfff0, 0xf000, 0]);
+}
+
+#[test]
+fn the_reserved_bits_of_cr4_cannot_be_written() {
+    assert_eq!(writable(CR4), 0x1_1bff_7fff);
+}

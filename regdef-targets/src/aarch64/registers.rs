@@ -6,6 +6,8 @@ regdef::register_file! {
 
     // More members of `Reserved`.
     param also_reserved = [];
+    // Whether each exception level has a stack pointer, of which `SP` is one.
+    param has_levels = false;
 
     /// The variant of AAPCS64 that a function follows.
     mode Convention {
@@ -42,7 +44,13 @@ regdef::register_file! {
     /// The low half of the stack pointer.
     reg WSP { bits = 32, encoding = 31, dwarf = 31, write = zero }
     /// The stack pointer.
-    reg SP { bits = 64, parts(sub_32 = WSP), dwarf = 31 }
+    reg SP {
+        bits = 64,
+        parts(sub_32 = WSP),
+        dwarf = 31,
+        by = if has_levels { [PSTATE_SP, PSTATE_EL] } else { [] },
+        selects = if PSTATE_SP == 0 { SP_EL0 } else { SP_EL[PSTATE_EL] },
+    }
 
     for (width, bank, zero) in [(32, W, WZR), (64, X, XZR)] {
         index sube~width { bits = width, offset = 0 }
@@ -125,7 +133,7 @@ regdef::register_file! {
         }
     }
     /// A tile of the matrix.
-    reg ZAQ[0..16] { bits = 128, scalable, asm = "za{n}.q", encoding = n }
+    reg ZAQ[0..16] { bits = 128, scalable, squared, asm = "za{n}.q", encoding = n }
     /// SME2's lookup table.
     reg ZT0 { bits = 512 }
 

@@ -2,7 +2,10 @@ regdef::register_file! {
     /// The registers of 64-bit ARM, with the processor's state and the thread pointers.
     #[extensible]
     #[non_exhaustive]
-    pub struct AArch64System: crate::aarch64::AArch64(also_reserved = PC | SystemRegs - NZCV);
+    pub struct AArch64System: crate::aarch64::AArch64(
+        also_reserved = PC | SP_EL3 | SystemRegs - NZCV,
+        has_levels = true,
+    );
 
     /// The program counter. No operand names it.
     reg PC { bits = 64, dwarf = 32 }
@@ -63,6 +66,9 @@ regdef::register_file! {
     /// Whether SME's streaming mode and its matrix are on.
     reg SVCR { bits = 64, encoding = 0xda12, writable = 0..2 }
 
+    /// The stack pointer of an exception level. Only a higher level can name it.
+    reg SP_EL[0..4] { bits = 64, encoding = [0xc208, 0xe208, 0xf208, None] }
+
     /// The thread pointer that EL0 can only read.
     reg TPIDRRO_EL0 { bits = 64, encoding = 0xde83, dwarf = 35 }
     /// The thread pointer of an exception level.
@@ -74,7 +80,7 @@ regdef::register_file! {
     class SystemRegs {
         regs = [NZCV, FPCR, FPSR, FPMR, SVCR]
             | [SPSel, CurrentEL, PAN, UAO, ALLINT, DAIF, DIT, SSBS, TCO]
-            | [TPIDRRO_EL0, TPIDR_EL, TPIDR2_EL0],
+            | [TPIDRRO_EL0, TPIDR_EL, TPIDR2_EL0, SP_EL[..3]],
         bits = 64,
         copy_cost = None,
         allocatable = false,
@@ -124,7 +130,7 @@ regdef::register_file! {
     }
     gdb {
         feature = "regdef.aarch64.system",
-        regs = SystemRegs - [FPSR, FPCR, TPIDR_EL0, TPIDR2_EL0],
+        regs = SystemRegs - [FPSR, FPCR, TPIDR_EL0, TPIDR2_EL0] | SP_EL3,
         bits = 64,
         group = "system",
     }

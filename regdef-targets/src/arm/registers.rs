@@ -53,10 +53,12 @@ regdef::register_file! {
     let roles = [["v5"], ["v6", "sb"], ["v7", "sl"], ["v8", "fp"], ["ip"]];
     /// A general-purpose register.
     reg R[8..13] { bits = 32, encoding = n, dwarf = n, cost = 1, also = roles[n - 8] }
-    /// The stack pointer.
+    /// The stack pointer. A microcontroller has two, and its handlers always use the main one.
     reg SP {
         bits = 32, encoding = 13, dwarf = 13, cost = 1, also = "r13",
         writable = if m_profile { 2.. } else { 0.. },
+        by = if m_profile { [IPSR_ISR, CONTROL_SPSEL] } else { [] },
+        selects = if IPSR_ISR == 0 && CONTROL_SPSEL == 1 { PSP } else { MSP },
     }
     /// The link register.
     reg LR {

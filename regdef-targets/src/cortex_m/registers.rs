@@ -35,14 +35,13 @@ regdef::register_file! {
 
     // Each security state has its own of these. A plain name means that of the running code, and
     // one that ends in `_NS` is how Secure code reaches the other.
-    for (suffix, bank, sp) in [("", 0, SP), ("_NS", 0x80, SP_NS)] {
+    for (suffix, bank) in [("", 0), ("_NS", 0x80)] {
         let is_in_v7m = bank == 0;
         for (stack, code) in [(MSP, 8), (PSP, 9)] {
             /// The main or the process stack pointer. The mode and `CONTROL` choose which is `sp`.
             reg stack~suffix {
                 bits = 32,
                 encoding = bank + code,
-                aliases = sp,
                 writable = 2..,
                 exists = match Architecture { V7M => is_in_v7m, _ => true },
             }
@@ -88,6 +87,8 @@ regdef::register_file! {
         bits = 32,
         encoding = 0x98,
         writable = 2..,
+        by = [IPSR_ISR, CONTROL_NS_SPSEL],
+        selects = if IPSR_ISR == 0 && CONTROL_NS_SPSEL == 1 { PSP_NS } else { MSP_NS },
         exists = match Architecture { V7M => false, _ => true },
     }
 
@@ -106,6 +107,8 @@ regdef::register_file! {
         /// A field of `CONTROL`, at bit 0.
         reg CONTROL_~field { view = CONTROL.bits(place) }
     }
+    /// The field of `CONTROL_NS` that chooses the stack, at bit 0.
+    reg CONTROL_NS_SPSEL { view = CONTROL_NS.bits(1) }
     for (field, place) in [(MASK01, 16..20), (MASK23, 20..24)] {
         /// The progress of a `vpt` block in two of its four beats, at bit 0.
         reg VPR_~field { view = VPR.bits(place) }

@@ -52,14 +52,15 @@ regdef::register_file! {
         (MTVEC, 0x305, !2), (MSCRATCH, 0x340, all), (MEPC, 0x341, !1), (MCAUSE, 0x342, all),
         (MTVAL, 0x343, all), (MIP, 0x344, delegable), (MTINST, 0x34a, all), (MTVAL2, 0x34b, all),
         // Its non-maskable interrupts.
-        (MNSCRATCH, 0x740, all), (MNEPC, 0x741, !1), (MNCAUSE, 0x742, all), (MNSTATUS, 0x744, all),
+        (MNSCRATCH, 0x740, all), (MNEPC, 0x741, !1), (MNCAUSE, 0x742, all),
+        (MNSTATUS, 0x744, 1 << 3 | 1 << 7 | 1 << 9 | (11..13)),
         // Its counters.
         (MCOUNTEREN, 0x306, word), (MCOUNTINHIBIT, 0x320, inhibitable), (MCYCLECFG, 0x321, all),
         (MINSTRETCFG, 0x322, all), (MCYCLE, 0xb00, all), (MINSTRET, 0xb02, all),
         // Its configuration.
         (MENVCFG, 0x30a, all), (MSECCFG, 0x747, all),
         // Records of control transfers.
-        (MCTRCTL, 0x34e, all), (SCTRSTATUS, 0x14f, all), (SCTRDEPTH, 0x15f, all),
+        (MCTRCTL, 0x34e, all), (SCTRSTATUS, 0x14f, (0..8) | 1 << 31), (SCTRDEPTH, 0x15f, 0..3),
         // Indirect access. Windows 4 to 6 follow a gap.
         (SISELECT, 0x150, all), (SIREG, 0x151, all), (SIREG2, 0x152, all), (SIREG3, 0x153, all),
         (SIREG4, 0x155, all), (SIREG5, 0x156, all), (SIREG6, 0x157, all),
@@ -67,12 +68,15 @@ regdef::register_file! {
         (MIREG4, 0x355, all), (MIREG5, 0x356, all), (MIREG6, 0x357, all),
         // Triggers, and debug mode.
         (TSELECT, 0x7a0, all), (TDATA1, 0x7a1, all), (TDATA2, 0x7a2, all), (TDATA3, 0x7a3, all),
-        (TINFO, 0x7a4, none), (TCONTROL, 0x7a5, all), (MCONTEXT, 0x7a8, all),
-        (DCSR, 0x7b0, all), (DPC, 0x7b1, !1), (DSCRATCH0, 0x7b2, all), (DSCRATCH1, 0x7b3, all),
+        (TINFO, 0x7a4, none), (TCONTROL, 0x7a5, 1 << 3 | 1 << 7), (MCONTEXT, 0x7a8, all),
+        (DCSR, 0x7b0, (0..3) | (4..6) | (9..14) | (15..20)),
+        (DPC, 0x7b1, !1), (DSCRATCH0, 0x7b2, all), (DSCRATCH1, 0x7b3, all),
     ] {
         /// A control and status register.
         reg Csr[number..=number] {
             name = "{csr}", bits = xlen, encoding = n, dwarf = 4096 + n, writable = mask,
+            // `dcsr` gives version 1.0 of the debug specification, and machine mode.
+            reset = if n == 0x7b0 { 4 << 28 | 3 } else { 0 },
             // Older names, and those of a trigger's data by the trigger's type.
             also = if n == 0x143 { ["sbadaddr"] }
                 else if n == 0x180 { ["sptbr"] }

@@ -4,8 +4,9 @@ regdef::register_file! {
     #[non_exhaustive]
     pub struct X86_64;
 
-    // Whether the x87 stack overlaps the MMX registers. It is then not reserved, or they would be.
-    param stack_overlaps_mmx = false;
+    // Whether this is the whole processor, which starts as at power-on and has the physical x87
+    // registers. The x87 stack is then not reserved, or the MMX registers would be.
+    param system = false;
 
     /// The calling convention.
     mode Abi {
@@ -83,7 +84,7 @@ regdef::register_file! {
     /// The low 32 bits of the instruction pointer.
     reg EIP { bits = 32, parts(sub_16bit = IP), write = zero }
     /// The instruction pointer. It has no encoding: an addressing mode selects it, not a number.
-    reg RIP { bits = 64, parts(sub_32bit = EIP), dwarf = 16 }
+    reg RIP { bits = 64, parts(sub_32bit = EIP), dwarf = 16, reset = if system { 0xfff0 } else { 0 } }
     for (no_index, width) in [(EIZ, 32), (RIZ, 64)] {
         /// Stands in an address for an index that is encoded as absent.
         reg no_index { bits = width, encoding = 4, constant }
@@ -114,8 +115,8 @@ regdef::register_file! {
     /// An AMX tile.
     reg TMM[0..8] { bits = 8192, encoding = n, dwarf = 146 + n }
 
-    // x87 and MMX. They share storage, but which `st` is which `mm` changes with every push, so
-    // no `st` has the bits of an `mm`.
+    // x87 and MMX. They share storage, but which `st` is which `mm` changes with every push. Only the
+    // whole processor has the field that tells.
 
     /// A place on the x87 stack, counted from its top.
     reg ST[0..8] {
@@ -124,7 +125,8 @@ regdef::register_file! {
         also = ["st({n})", "st{n}"],
         encoding = n,
         dwarf = 33 + n,
-        aliases = if stack_overlaps_mmx { MM } else { [] },
+        by = if system { FPSW_TOP } else { [] },
+        selects = FPR[(FPSW_TOP + n) % 8],
     }
     /// An x87 value that has no place on the stack yet.
     reg FP[0..8] { bits = 80 }
@@ -135,7 +137,12 @@ regdef::register_file! {
 
     for (segment, code) in [(ES, 0), (CS, 1), (SS, 2), (DS, 3), (FS, 4), (GS, 5)] {
         /// A segment selector.
-        reg segment { bits = 16, encoding = code, dwarf = 50 + code }
+        reg segment {
+            bits = 16,
+            encoding = code,
+            dwarf = 50 + code,
+            reset = if system && code == 1 { 0xf000 } else { 0 },
+        }
     }
     /// A control register. An instruction can name sixteen, but faults on most.
     reg CR[0..16] {
@@ -143,7 +150,10 @@ regdef::register_file! {
         encoding = n,
         exists = n == 0 || n == 2 || n == 3 || n == 4 || n == 8,
         reset = if n == 0 { 0x6000_0010 } else { 0 },
-        writable = if n == 0 { 0xe005_002f } else if n == 8 { 0..4 } else { 0.. },
+        writable = if n == 0 { 0xe005_002f }
+            else if n == 4 { (0..15) | (16..26) | (27..29) | 1 << 32 }
+            else if n == 8 { 0..4 }
+            else { 0.. },
     }
     /// A debug register. Unless they fault, `dr4` and `dr5` are `dr6` and `dr7`.
     reg DR[0..16] {
@@ -319,7 +329,7 @@ regdef::register_file! {
     /// These are never allocated. A function with a frame pointer reserves `rbp` too.
     set Reserved {
         regs = [RSP, RIP, SSP, MXCSR, FPCW, FPSW] | SEGMENT_REG
-            | if stack_overlaps_mmx { [] } else { ST }
+            | if system { [] } else { ST }
             | match Gprs { Base => R[16..], Apx => [] },
     }
 }

@@ -2,7 +2,7 @@ regdef::register_file! {
     /// The registers of x86-64, with each flag, `XCR0` and the whole state of the x87.
     #[extensible]
     #[non_exhaustive]
-    pub struct X86_64System: crate::x86_64::X86_64(stack_overlaps_mmx = true);
+    pub struct X86_64System: crate::x86_64::X86_64(system = true);
 
     // The base has `DF`.
     for (flag, place) in [
