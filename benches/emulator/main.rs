@@ -1,10 +1,17 @@
-//! Counts what one emulated instruction costs, beside a plain array. See `docs/performance.md`.
+//! Counts what one emulated instruction costs, beside code by hand. See `docs/performance.md`.
 //!
 //! It runs itself under `valgrind --tool=callgrind` with two lengths of program, and takes the
 //! difference, so that setting up counts for nothing.
 
+#[path = "../../tests/machines/arm7tdmi/registers.rs"]
+mod arm7tdmi;
+mod banked;
+mod by_mode;
 mod loops;
+#[path = "../../tests/machines/sparc/registers.rs"]
+mod sparc;
 
+use banked::{arm, windows, x87, z80};
 use loops::Loop;
 use std::process::Command;
 use std::time::Instant;
@@ -14,29 +21,41 @@ const PASSES: usize = 21;
 
 struct Case {
     label: &'static str,
-    array: Loop,
+    by_hand: Loop,
     regdef: Loop,
 }
 
-const CASES: [Case; 6] = [
-    Case { label: "State, 33 registers", array: loops::array::<0>, regdef: loops::small_state },
-    Case { label: "State, AArch64", array: loops::array::<31>, regdef: loops::aarch64_state },
-    Case { label: "Machine, 33 registers", array: loops::array::<0>, regdef: loops::small_machine },
-    Case { label: "Machine, AArch64", array: loops::array::<31>, regdef: loops::aarch64_machine },
+const CASES: [Case; 14] = [
+    Case { label: "State, 33 registers", by_hand: loops::array::<0>, regdef: loops::small_state },
+    Case { label: "State, AArch64", by_hand: loops::array::<31>, regdef: loops::aarch64_state },
+    Case {
+        label: "Machine, 33 registers",
+        by_hand: loops::array::<0>,
+        regdef: loops::small_machine,
+    },
+    Case { label: "Machine, AArch64", by_hand: loops::array::<31>, regdef: loops::aarch64_machine },
     Case {
         label: "Machine, AArch64 with sp",
-        array: loops::array::<{ loops::NO_ZERO }>,
+        by_hand: loops::array::<{ loops::NO_ZERO }>,
         regdef: loops::stack_machine,
     },
     Case {
         label: "Machine, named x86 registers",
-        array: loops::named_array,
+        by_hand: loops::named_array,
         regdef: loops::named_machine,
     },
+    Case { label: "Z80, ld r, r'", by_hand: z80::load_by_hand, regdef: z80::load_machine },
+    Case { label: "Z80, exx", by_hand: z80::exchange_by_hand, regdef: z80::exchange_machine },
+    Case { label: "ARM7TDMI, selected", by_hand: arm::by_hand, regdef: arm::selected },
+    Case { label: "ARM7TDMI, by a mode", by_hand: arm::by_hand, regdef: arm::in_mode },
+    Case { label: "SPARC, selected", by_hand: windows::by_hand, regdef: windows::selected },
+    Case { label: "SPARC, by a mode", by_hand: windows::by_hand, regdef: windows::in_mode },
+    Case { label: "x87, selected", by_hand: x87::by_hand, regdef: x87::selected },
+    Case { label: "x87, by a mode", by_hand: x87::by_hand, regdef: x87::in_mode },
 ];
 
 fn all_loops() -> Vec<Loop> {
-    CASES.iter().flat_map(|case| [case.array, case.regdef]).collect()
+    CASES.iter().flat_map(|case| [case.by_hand, case.regdef]).collect()
 }
 
 /// The same random words on every run.
@@ -64,7 +83,9 @@ fn nanoseconds(run: Loop, program: &[u32]) -> f64 {
         std::hint::black_box(run(program));
         start.elapsed().as_secs_f64() * 1e9 / program.len() as f64
     };
-    (0..PASSES).map(pass).fold(f64::MAX, f64::min)
+    let mut times = Vec::from_iter((0..PASSES).map(pass));
+    times.sort_by(f64::total_cmp);
+    times[PASSES / 2]
 }
 
 fn main() {
@@ -78,14 +99,15 @@ fn main() {
         return;
     }
     println!("{:<30}{:>27}{:>27}", "", "instructions", "nanoseconds");
-    println!("{:<30}{}", "", format!("{:>9}{:>9}{:>9}", "array", "regdef", "ratio").repeat(2));
-    for (at, Case { label, array, regdef }) in CASES.iter().enumerate() {
-        assert_eq!(array(&program), regdef(&program), "{label} should compute what the array does");
+    println!("{:<30}{}", "", format!("{:>9}{:>9}{:>9}", "by hand", "regdef", "ratio").repeat(2));
+    for (at, Case { label, by_hand, regdef }) in CASES.iter().enumerate() {
+        assert_eq!(by_hand(&program), regdef(&program), "{label} should compute the same");
         let count = |at| (instructions(at, 2 * WORDS) - instructions(at, WORDS)) / WORDS as f64;
         let counts = [2 * at, 2 * at + 1].map(count);
-        let times = [array, regdef].map(|run| nanoseconds(*run, &program));
-        let show =
-            |[array, regdef]: [f64; 2]| format!("{array:>9.1}{regdef:>9.1}{:>9.2}", regdef / array);
+        let times = [by_hand, regdef].map(|run| nanoseconds(*run, &program));
+        let show = |[by_hand, regdef]: [f64; 2]| {
+            format!("{by_hand:>9.1}{regdef:>9.1}{:>9.2}", regdef / by_hand)
+        };
         println!("{label:<30}{}{}", show(counts), show(times));
     }
 }
