@@ -110,7 +110,7 @@ fn a_selected_register_says_what_it_stands_for() {
     ] {
         assert!(shown.contains(line), "{shown}");
     }
-    assert!(piped(block, &["map", "-"]).success().contains("nothing otherwise"));
+    assert!(piped(block, &["map", "-", "--output", "-"]).success().contains("nothing otherwise"));
 }
 
 #[test]

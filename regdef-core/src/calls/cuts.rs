@@ -37,18 +37,17 @@ pub(super) struct Element {
     pub(super) bytes: u32,
 }
 
-/// The float or vector of which `ty` is wholly made, if there is one.
-pub(super) fn element(types: &DataModel, ty: &Type<'_>) -> Option<Element> {
-    let bytes = types.of_part(ty).bytes;
+/// The float or vector of which all the `bytes` of `ty` are made, if there is one.
+pub(super) fn element(types: &DataModel, ty: &Type<'_>, bytes: u32) -> Option<Element> {
     match ty.unaligned() {
+        Type::Bits(..) => None,
         Type::Scalar(scalar) if !scalar.is_float() => None,
         Type::Scalar(_) | Type::Vector(..) => Some(Element { kind: ty.kind(), bytes }),
-        Type::Array(inner, _) => element(types, inner),
+        Type::Array(inner, count) => element(types, inner, bytes / count),
         bare => {
             let (mut first, mut filled) = (None, 0);
             for member in types.members(ty).filter(|member| member.layout.bytes > 0) {
-                let its =
-                    element(types, Some(&member.ty).filter(|it| !matches!(it, Type::Bits(..)))?)?;
+                let its = element(types, &member.ty, member.layout.bytes)?;
                 if *first.get_or_insert(its) != its {
                     return None;
                 }

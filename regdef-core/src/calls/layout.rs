@@ -278,6 +278,7 @@ impl DataModel {
     }
 
     /// The layout of a part of a type that [`layout`](Self::layout) has accepted.
+    #[inline]
     pub(super) fn of_part(&self, ty: &Type<'_>) -> Layout {
         self.layout(ty).expect("a part of a valid type should be valid")
     }

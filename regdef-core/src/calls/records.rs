@@ -17,6 +17,7 @@ pub(super) struct Record {
 }
 
 impl Record {
+    #[inline]
     pub(super) fn new(ty: &Type<'_>, bit_fields: BitFields) -> Self {
         let (is_packed, is_union) = (matches!(ty, Type::Packed(_)), matches!(ty, Type::Union(_)));
         Self { bit_fields, is_packed, is_union, next: 0, end: 0, align: 1, unit: None }
@@ -24,6 +25,7 @@ impl Record {
 
     /// Adds a member of type `ty`, and gives its offset in bits. `layout` is that of the type as it is
     /// declared, without a width or an alignment of the member's own.
+    #[inline]
     pub(super) fn push(&mut self, ty: &Type<'_>, layout: Layout) -> u64 {
         if self.is_union {
             self.next = 0;
@@ -52,14 +54,16 @@ impl Record {
     }
 
     /// Its size so far, without padding at the end, unless that is too large for a `Layout`.
+    #[inline]
     pub(super) fn layout(&self) -> Option<Layout> {
         Some(Layout { bytes: self.end.div_ceil(8).try_into().ok()?, align: self.align })
     }
 
+    #[inline]
     fn push_whole(&mut self, layout: Layout) -> u64 {
         let start = if self.unit.take().is_some() { self.end } else { self.next };
         self.align = self.align.max(layout.align);
-        self.take(start.next_multiple_of(bits(layout.align)), bits(layout.bytes))
+        self.take(round_up(start, bits(layout.align)), bits(layout.bytes))
     }
 
     fn push_in_unit(&mut self, width: u64, layout: Layout) -> u64 {
@@ -74,6 +78,7 @@ impl Record {
         self.take(self.next, width)
     }
 
+    #[inline]
     fn take(&mut self, start: u64, bits: u64) -> u64 {
         self.next = start + bits;
         self.end = self.end.max(self.next);
@@ -81,6 +86,13 @@ impl Record {
     }
 }
 
+/// A division would be the slowest step of laying out a member.
+#[inline]
+fn round_up(bit: u64, step: u64) -> u64 {
+    if step.is_power_of_two() { (bit + step - 1) & !(step - 1) } else { bit.next_multiple_of(step) }
+}
+
+#[inline]
 fn bits(bytes: u32) -> u64 {
     u64::from(bytes) * 8
 }

@@ -98,17 +98,17 @@ impl<'a, F: RegisterFile> Registers<'a, F> {
     #[inline]
     pub(super) fn fitting(&self, bank: BankId, bytes: u32) -> Option<List<F>> {
         let (Passing { floats32, floats64, .. }, least) = (self.passing, ceiling_log(bytes));
-        self.at_least(bank, least).or_else(|| {
+        self.at_least(bank, 1_u32.unbounded_shl(least)).or_else(|| {
             let wide = [(5, *floats32), (6, *floats64)].map(|(log, regs)| List { bank, regs, log });
             let suits = |list: &List<F>| list.log >= least && !list.regs.is_empty();
             wide.into_iter().find(suits).filter(|_| bank == BankId::Floats)
         })
     }
 
-    /// The narrowest registers of `bank` whose size has at least this logarithm.
+    /// The narrowest registers of `bank` that have at least `bytes`, a power of two.
     #[inline(always)]
-    pub(super) fn at_least(&self, bank: BankId, log: u32) -> Option<List<F>> {
-        self.list(bank, (self.sizes(bank) & u32::MAX.unbounded_shl(log)).trailing_zeros())
+    pub(super) fn at_least(&self, bank: BankId, bytes: u32) -> Option<List<F>> {
+        self.list(bank, (self.sizes(bank) & bytes.wrapping_neg()).trailing_zeros())
     }
 
     #[inline]

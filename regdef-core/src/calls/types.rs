@@ -186,6 +186,7 @@ impl Type<'_> {
     }
 
     /// The type without the alignments around it.
+    #[inline]
     pub(super) fn unaligned(mut self) -> Self {
         while let Self::Aligned(inner, _) = self {
             self = *inner;
@@ -206,6 +207,7 @@ impl Type<'_> {
     }
 
     /// Whether a valid type is a struct or a union, of any alignment.
+    #[inline]
     pub(super) fn is_record(self) -> bool {
         matches!(self.unaligned(), Self::Struct(_) | Self::Packed(_) | Self::Union(_))
     }

@@ -12,7 +12,7 @@ pub(crate) fn load(bytes: &[u8], offset: usize, size: u32) -> Option<u128> {
 
     // The usual sizes are tested first, which costs less than a jump table.
     Some(match size {
-        _ if size & 10 == 8 => sized::<8>(bytes, offset),
+        _ if size == 8 => sized::<8>(bytes, offset),
         _ if size & 4 != 0 => sized::<4>(bytes, offset),
         1 => sized::<1>(bytes, offset),
         2 => sized::<2>(bytes, offset),
@@ -31,7 +31,7 @@ pub(crate) fn store(bytes: &mut [u8], offset: usize, size: u32, number: u128) ->
     }
 
     match size {
-        _ if size & 10 == 8 => sized::<8>(bytes, offset, number),
+        _ if size == 8 => sized::<8>(bytes, offset, number),
         _ if size & 4 != 0 => sized::<4>(bytes, offset, number),
         1 => sized::<1>(bytes, offset, number),
         2 => sized::<2>(bytes, offset, number),

@@ -34,7 +34,7 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
             Cut::Words => self.words(rule, item),
             Cut::Float => self.whole(rule, item, self.registers.fitting(BankId::Floats, bytes)?),
             Cut::Homogeneous { members, min_bytes } => {
-                let size = cuts::element(types, item.ty)?.bytes;
+                let size = cuts::element(types, item.ty, bytes)?.bytes;
                 let list = self.registers.fitting(BankId::Floats, size);
                 let list = list.filter(|_| size >= min_bytes && bytes / size <= members)?;
                 // It is passed as an array of its elements would be, but for its members' alignments.

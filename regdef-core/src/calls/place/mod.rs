@@ -191,9 +191,12 @@ impl<'a, F: RegisterFile, E: FnMut(Piece<F>)> Placer<'a, F, E> {
 
     /// The size of the arguments on the stack.
     #[inline]
-    fn finish(mut self) -> Result<u32, Error<F>> {
+    fn finish(&mut self) -> Result<u32, Error<F>> {
         let end = self.stack.push(Layout { bytes: 0, align: self.convention.stack.slot });
-        self.fault.map_or(end.ok_or(Error::StackTooLarge), Err)
+        match &self.fault {
+            Some(fault) => Err(*fault),
+            None => end.ok_or(Error::StackTooLarge),
+        }
     }
 
     /// Puts `span` in a register.

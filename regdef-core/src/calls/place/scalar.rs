@@ -26,10 +26,9 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         let rule = rules.iter().find(|rule| rule.takes_power_of_two(scalar.kind(), bytes))?;
         let layout = Layout { bytes, align: bytes.min(types.max_align) };
         let item = Item { value: Passed::Argument(index), ty: &Type::Scalar(scalar), layout };
-        let log = bytes.trailing_zeros();
         let outcome = match rule.cut {
-            Cut::Words => self.few_words(rule, &item, log),
-            Cut::Float => self.whole(rule, &item, self.registers.at_least(BankId::Floats, log)?),
+            Cut::Words => self.few_words(rule, &item),
+            Cut::Float => self.whole(rule, &item, self.registers.at_least(BankId::Floats, bytes)?),
             _ => None,
         };
         if let Outcome::Stack { is_packed } = outcome? {
@@ -38,10 +37,9 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
         Some(())
     }
 
-    /// `log` is the logarithm of the value's size.
     #[inline(always)]
-    fn few_words(&mut self, rule: &Rule, item: &Item<'_>, log: u32) -> Option<Outcome> {
-        let (outcome, count) = match self.registers.at_least(BankId::Integers, log) {
+    fn few_words(&mut self, rule: &Rule, item: &Item<'_>) -> Option<Outcome> {
+        let (outcome, count) = match self.registers.at_least(BankId::Integers, item.layout.bytes) {
             Some(list) => (self.whole(rule, item, list)?, 1),
             None => (self.two_words(rule, item)?, 2),
         };
