@@ -278,6 +278,8 @@ impl<F: RegisterFile> Builder<'_, F> {
             }
             self.out.ranges.push(first..self.out.segments.end());
             if self.out.segments.len() > budget {
+                // The next try needs far less room.
+                self.out.segments = IdVec::default();
                 return false;
             }
         }

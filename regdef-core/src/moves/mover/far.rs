@@ -89,16 +89,18 @@ impl<F: RegisterFile> Session<'_, F> {
         let session = &mut Session { catalogue, moves, spare, steps, overwritten: Vec::new() };
         Planner::new(session, request).run().map_err(|stuck| session.explain(request, stuck))?;
 
-        let mut steps = Vec::with_capacity(2 * planned.len());
+        let is_far = |step: &Step<F>| step.by.is_indirect();
+        let start = self.steps.len();
+        self.steps.reserve(planned.len() + planned.iter().filter(|step| is_far(step)).count());
         for mut step in planned {
-            if let Some(slot) = step.slot().filter(|_| step.by.is_indirect()) {
-                let address = self.address(&step, slot, kept)?;
+            if let Some(slot) = step.slot().filter(|_| is_far(&step)) {
+                let address = self.address(&step, slot, kept);
+                let address = address.inspect_err(|_| self.steps.truncate(start))?;
                 step.base = address.dst.reg();
-                steps.push(address);
+                self.steps.push(address);
             }
-            steps.push(step);
+            self.steps.push(step);
         }
-        self.steps.append(&mut steps);
         Ok(())
     }
 
