@@ -31,6 +31,50 @@ pub fn slices(view: &View<Reg>, bits: u32) -> Vec<String> {
     view.slices().map(phrase).chain(rest).collect()
 }
 
+/// For a view that is one run of its owner's bits from its own bit 0: those, and whether a write changes them.
+fn run_of(reg: Reg) -> Option<(Reg, Range<u32>, &'static str)> {
+    let view = View::of(reg)?;
+    let [Slice { in_view: Range { start: 0, end }, in_owner, .. }] =
+        &Vec::from_iter(view.slices())[..]
+    else {
+        return None;
+    };
+    let access =
+        match (0..*end).filter(|bit| behaviour::writable(reg).contains(*bit)).count() as u32 {
+            0 => "read-only",
+            count if count == *end => "writable",
+            _ => "partly writable",
+        };
+    Some((view.owner(), in_owner.clone(), access))
+}
+
+fn bit_span(bits: &Range<u32>) -> String {
+    if bits.len() == 1 { format!("bit {}", bits.start) } else { format!("bits {bits:?}") }
+}
+
+/// `bit 6 of RFLAGS, writable`, if it is a field.
+pub fn field(reg: Reg) -> Option<String> {
+    run_of(reg).map(|(owner, bits, access)| format!("{} of {owner:?}, {access}", bit_span(&bits)))
+}
+
+/// A row for each field of `owner`, the lowest first.
+pub fn fields(owner: Reg) -> Vec<String> {
+    let row = |reg: Reg| {
+        run_of(reg)
+            .filter(|it| it.0 == owner)
+            .map(|(_, bits, access)| (bits, format!("{reg:?}"), access))
+    };
+    let mut rows = Vec::from_iter(owner.aliases().filter_map(row));
+    rows.sort_by_key(|(bits, ..)| (bits.start, bits.end));
+    let spans = rows.iter().map(|(bits, ..)| bit_span(bits).len()).max().unwrap_or(0);
+    let names = rows.iter().map(|(_, name, _)| name.len()).max().unwrap_or(0);
+    let line = |(bits, name, access): &(_, String, &str)| {
+        let access = if *access == "writable" { "" } else { access };
+        format!("{:spans$} {name:names$} {access}", bit_span(bits)).trim_end().to_string()
+    };
+    rows.iter().map(line).collect()
+}
+
 /// For each register that it can stand for, such as `PSP if IPSR = 0 and SPSEL = 1`. The one with the most
 /// cases comes last, as `MSP otherwise`.
 pub fn choices(selection: Selection<Reg>) -> Vec<String> {

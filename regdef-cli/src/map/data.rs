@@ -184,6 +184,8 @@ fn register(file: &Opened, reg: Reg, operands: &Operands, shared: &mut Shared) -
     } = file.compiled.reg_keys(reg, file.mode);
     let facts = known([
         ("as an operand", lines(operands.writings(reg))),
+        ("field", phrases::field(reg)),
+        ("fields", lines(phrases::fields(reg))),
         ("its bits", view.as_ref().and_then(|view| lines(phrases::slices(view, bits)))),
         ("stands for", selection.and_then(|it| lines(phrases::choices(it)))),
         ("constant", constant.then(|| "yes".into())),

@@ -64,10 +64,11 @@ document.addEventListener("click", (event) => {
 onKeys(document, ({ key, target }) => {
   if (key === "Escape" && !results.hidden) {
     if (results.contains(target)) searchBox.focus();
+    if (document.activeElement === searchBox) searchBox.select();
     results.hidden = true;
   } else if (key === "Escape") {
     choose(undefined);
-  } else if (key === "/" && target !== searchBox) {
+  } else if (key === "/" && !(target === searchBox && takesSlash())) {
     searchBox.focus();
     searchBox.select();
   } else {

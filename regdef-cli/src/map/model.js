@@ -63,6 +63,7 @@ function findExactly(text, operands) {
     ({ words }) => words[0] === text,
     ({ words }) => words.includes(text),
     ({ lower }) => lower.includes(wanted),
+    ({ item }) => label(item).toLowerCase() === wanted,
     ({ item }) => operands.has(item),
   ]);
 }

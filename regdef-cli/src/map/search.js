@@ -23,18 +23,31 @@ function search() {
   results.hidden = !text;
 }
 
+/** Whether a `/` goes on with what has been typed, as in `p0/z`. Otherwise it starts a new search. */
+function takesSlash() {
+  const typed = searchBox.value.slice(0, searchBox.selectionStart).trim().toLowerCase();
+  const forms = classes.flatMap((each) => each.forms ?? []);
+  const hasSuffix = (form) => form.suffix?.startsWith("/") && positionIn(form, folded(typed)) >= 0;
+  const isSpelled = ({ lower }) => lower.some((word) => word.startsWith(`${typed}/`));
+  return typed !== "" && (forms.some(hasSuffix) || catalogue.some(isSpelled));
+}
+
 /** Handles a key in the box or on a result, and says whether it did. */
 function searchKey({ key, target }) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   const isSubmit = key === "Enter" && target === searchBox;
   if (results.hidden && (step || isSubmit)) search();
   const listed = [searchBox, ...results.children];
-  if (isSubmit) listed[1]?.click();
+  if (isSubmit && listed[1]) listed[1].click();
+  else if (isSubmit) searchBox.select();
   if (step) listed[listed.indexOf(target) + step]?.focus();
   return isSubmit || step !== undefined;
 }
 
 searchBox.addEventListener("input", search);
+searchBox.addEventListener("focus", ({ relatedTarget }) => {
+  if (!results.contains(relatedTarget)) searchBox.select();
+});
 onKeys(searchBox.parentElement, searchKey);
 searchBox.parentElement.addEventListener("focusout", ({ currentTarget, relatedTarget }) => {
   if (relatedTarget && !currentTarget.contains(relatedTarget)) results.hidden = true;

@@ -41,6 +41,7 @@ pub(super) fn describe(file: &Opened, reg: Reg, sheet: &mut Sheet) {
     sheet.heading(&name(reg), &format!(": {kind} {}{whose}", counted(bits as usize, "bit")));
     declaration(file, &compiled.item_of_reg(reg), sheet);
     existence::of_register(file, reg, exists, sheet);
+    sheet.optional("field", phrases::field(reg));
     sheet.list("its bits", view.iter().flat_map(|view| phrases::slices(view, bits)));
     sheet.lines("stands for", selection.map(phrases::choices).unwrap_or_default());
     let further_names = compiled.further_names().into_iter().filter(|(_, same)| *same == reg);

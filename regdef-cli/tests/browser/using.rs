@@ -175,3 +175,41 @@ fn code_in_doc_comments_is_shown_as_code() {
     let wanted = json!([["Holds <b> and A.", "A lone ` stays."], "<b>"]);
     assert_eq!(Page::open("markup.rs", "B").get(shown), wanted);
 }
+
+#[test]
+fn a_search_starts_anew_after_one_that_failed() {
+    let mut page = Page::open("arm", "");
+    for (keys, next) in [("Enter", "q2"), ("Escape", "q3"), ("End", "q4")] {
+        page.write("/q99").press(keys).write("/").write(next).press("Enter");
+        assert_eq!(page.get("text('#details h2')"), next);
+    }
+    page.click("#search").write("q5").press("Enter");
+    assert_eq!(page.get("text('#details h2')"), "q5");
+}
+
+#[test]
+fn a_slash_is_typed_where_a_suffix_starts_with_it() {
+    let mut page = Page::open("predicates.rs", "");
+    assert_eq!(page.write("/p3/z").get("all('#search')[0].value"), "p3/z");
+    assert_eq!(page.press("Enter").get("text('#details h2')"), "p3");
+}
+
+#[test]
+fn a_label_is_found_as_it_is_shown() {
+    let mut page = Page::open("riscv", "X10_W");
+    let label = page.get("text('#details h2')");
+    page.press("Escape").write("/").write(label.as_str().unwrap()).press("Enter");
+    assert_eq!(page.get("location.hash"), "#X10_W");
+}
+
+#[test]
+fn a_field_says_which_bit_it_is() {
+    let mut page = Page::open("x86_64_system", "zf");
+    assert_eq!(page.get("fact('field')"), "bit 6 of RFLAGS, writable");
+    page.write("/fpsw").press("Enter");
+    let table = page.get("fact('fields')");
+    assert!(
+        table.as_str().unwrap().contains("bit 10      FPSW_C2\nbits 11..14 FPSW_TOP\n"),
+        "{table}"
+    );
+}

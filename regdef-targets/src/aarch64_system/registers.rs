@@ -23,7 +23,7 @@ regdef::register_file! {
         (D, 9), (A, 8), (I, 7), (F, 6),
         (nRW, 4), (EL, 2..4), (SP, 0),
     ] {
-        /// A field of `PSTATE`, at bit 0.
+        /// A field of `PSTATE`.
         reg PSTATE_~field { view = PSTATE.bits(place), also = "pstate.{field}" }
     }
     for (field, place) in [(SM, 0), (ZA, 1)] {
@@ -34,7 +34,7 @@ regdef::register_file! {
         (IOC, 0), (DZC, 1), (OFC, 2), (UFC, 3), (IXC, 4), (IDC, 7), (QC, 27),
         (V, 28), (C, 29), (Z, 30), (N, 31),
     ] {
-        /// A field of `FPSR`, at bit 0.
+        /// A field of `FPSR`.
         reg FPSR_~field { view = FPSR.bits(place) }
     }
     for (field, place) in [
@@ -42,7 +42,7 @@ regdef::register_file! {
         (IDE, 15), (Len, 16..19), (FZ16, 19), (Stride, 20..22), (RMode, 22..24),
         (FZ, 24), (DN, 25), (AHP, 26),
     ] {
-        /// A field of `FPCR`, at bit 0.
+        /// A field of `FPCR`.
         reg FPCR_~field { view = FPCR.bits(place) }
     }
 

@@ -22,11 +22,11 @@ regdef::register_file! {
     for (field, place) in [
         (APSR_N, 31), (APSR_Z, 30), (APSR_C, 29), (APSR_V, 28), (EPSR_T, 24), (IPSR_ISR, 0..9),
     ] {
-        /// A field of `XPSR`, at bit 0.
+        /// A field of `XPSR`.
         reg field { view = XPSR.bits(place) }
     }
     for (field, place) in [(APSR_Q, 27), (APSR_GE, 16..20)] {
-        /// What saturation or the DSP extension's parallel additions set, at bit 0.
+        /// What saturation or the DSP extension's parallel additions set.
         reg field {
             view = XPSR.bits(place),
             exists = match Architecture { V8MBaseline => false, _ => true },
@@ -104,13 +104,13 @@ regdef::register_file! {
         exists = match Architecture { V7M => false, _ => true },
     }
     for (field, place) in [(nPRIV, 0), (SPSEL, 1)] {
-        /// A field of `CONTROL`, at bit 0.
+        /// A field of `CONTROL`.
         reg CONTROL_~field { view = CONTROL.bits(place) }
     }
-    /// The field of `CONTROL_NS` that chooses the stack, at bit 0.
+    /// The field of `CONTROL_NS` that chooses the stack.
     reg CONTROL_NS_SPSEL { view = CONTROL_NS.bits(1) }
     for (field, place) in [(MASK01, 16..20), (MASK23, 20..24)] {
-        /// The progress of a `vpt` block in two of its four beats, at bit 0.
+        /// The progress of a `vpt` block in two of its four beats.
         reg VPR_~field { view = VPR.bits(place) }
     }
 

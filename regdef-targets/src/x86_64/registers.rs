@@ -170,7 +170,7 @@ regdef::register_file! {
 
     /// The low half of the flags, as instructions define and use it.
     reg EFLAGS { view = RFLAGS.bits(0..32), asm = "flags", dwarf = 49 }
-    /// The direction flag, at bit 0.
+    /// The direction flag.
     reg DF { bits = 32, view = RFLAGS.bits(10), asm = "dirflag" }
     /// The flags. Bit 1 is always set.
     reg RFLAGS { bits = 64, dwarf = 49, reset = 2, writable = 0x3f_7fd5 }

@@ -9,14 +9,14 @@ regdef::register_file! {
         (CF, 0), (PF, 2), (AF, 4), (ZF, 6), (SF, 7), (TF, 8), (IF, 9), (OF, 11), (IOPL, 12..14),
         (NT, 14), (RF, 16), (VM, 17), (AC, 18), (VIF, 19), (VIP, 20), (ID, 21),
     ] {
-        /// A field of `RFLAGS`, at bit 0.
+        /// A field of `RFLAGS`.
         reg flag { view = RFLAGS.bits(place) }
     }
     for (field, place) in [
         (IE, 0), (DE, 1), (ZE, 2), (OE, 3), (UE, 4), (PE, 5), (DAZ, 6),
         (IM, 7), (DM, 8), (ZM, 9), (OM, 10), (UM, 11), (PM, 12), (RC, 13..15), (FZ, 15),
     ] {
-        /// A field of `MXCSR`, at bit 0.
+        /// A field of `MXCSR`.
         reg MXCSR_~field { view = MXCSR.bits(place) }
     }
 
@@ -48,7 +48,7 @@ regdef::register_file! {
         (FPSW, C0, 8), (FPSW, C1, 9), (FPSW, C2, 10), (FPSW, TOP, 11..14), (FPSW, C3, 14),
         (FPCW, PC, 8..10), (FPCW, RC, 10..12),
     ] {
-        /// A field of the x87 status or control word, at bit 0.
+        /// A field of the x87 status or control word.
         reg word~_~field { view = word.bits(place) }
     }
 
