@@ -115,5 +115,5 @@ pub fn leaves(model: &DataModel, ty: Type<'_>, start: usize) -> Vec<Range<usize>
         Type::F80 => 80,
         _ => 8 * model.layout(&ty).unwrap().bytes,
     };
-    Vec::from_iter([start..start + bits as usize])
+    Vec::from_iter(std::iter::once(start..start + bits as usize))
 }
