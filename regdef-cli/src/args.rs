@@ -4,7 +4,6 @@ use crate::import;
 use clap::{Args, Parser, Subcommand, ValueHint};
 use regdef_core::machine::Scale;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 /// Check, inspect and draw register files, and move them to and from TableGen
 #[derive(Parser)]
@@ -99,8 +98,8 @@ pub struct View {
     #[command(flatten)]
     pub block: BlockChoice,
     /// Set a mode, as in `Wave=W32`. Repeat the flag for others
-    #[arg(long = "mode", value_name = "MODE=VALUE", value_delimiter = ',')]
-    pub modes: Vec<ModeSetting>,
+    #[arg(long = "mode", value_name = "MODE=VALUE")]
+    pub modes: Vec<String>,
 }
 
 // Where a command's result goes.
@@ -114,24 +113,4 @@ pub struct Output {
 fn parse_scale(text: &str) -> Result<Scale, String> {
     let scale = text.parse().ok().and_then(Scale::new);
     scale.ok_or_else(|| format!("expected a number from 1 to {}", Scale::MAX.get()))
-}
-
-/// One `--mode`.
-#[derive(Clone)]
-pub struct ModeSetting {
-    pub mode: String,
-    pub value: String,
-}
-
-impl FromStr for ModeSetting {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('=').map(|(mode, value)| (mode.trim(), value.trim())) {
-            Some((mode, value)) if !mode.is_empty() && !value.is_empty() => {
-                Ok(Self { mode: mode.into(), value: value.into() })
-            }
-            _ => Err("expected a mode and its value, as in `Wave=W32`"),
-        }
-    }
 }

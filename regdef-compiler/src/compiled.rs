@@ -41,6 +41,13 @@ pub struct Rejected {
     pub(crate) classes: Vec<Variant>,
 }
 
+/// What is known of a block with errors.
+pub(crate) struct Outline {
+    pub header: Header,
+    pub declarations: Declarations,
+    pub registers: Option<Registers>,
+}
+
 impl Compiled {
     /// Whether its `struct` is `#[extensible]`.
     pub fn is_extensible(&self) -> bool {

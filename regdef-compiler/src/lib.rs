@@ -36,6 +36,7 @@ pub use declarations::{ModeDecl, Modes, Variant};
 pub use encode::Packed;
 
 use classes::Classes;
+use compiled::Outline;
 use declarations::{Declarations, Unrolled};
 use diagnostics::{Diagnostic, Failure, Span};
 use extension::Conversions;
@@ -71,7 +72,12 @@ fn expand_layers(regdef: &TokenStream, layers: &[TokenStream]) -> TokenStream {
             let conversions = convert(&layers[..layers.len() - 1], &compiled);
             items::generate(&compiled, layers, conversions.as_ref(), regdef)
         }
-        Err(rejected) => items::stubs(&rejected, layers),
+        Err(rejected) => {
+            // It would take as long again to reach a limit again.
+            let is_at_limit = rejected.diagnostics.iter().any(Diagnostic::is_fatal);
+            let outline = if is_at_limit { None } else { outline(layers) };
+            items::stubs(&rejected, outline.as_ref(), layers, regdef)
+        }
     }
 }
 
@@ -176,6 +182,20 @@ fn run_stages(
         classes,
         columns,
     })
+}
+
+/// The names that `layers` declare in spite of their errors.
+fn outline(layers: &[TokenStream]) -> Option<Outline> {
+    let session = Session::default();
+    let blocks = parse_layers(layers, &session);
+    let header = blocks.last()?.header.clone()?;
+    let unrolled = declarations::unroll(&blocks, &session);
+    session.proceed().ok()?;
+    let declarations =
+        declarations::declare(&unrolled, Some(&Variant::of_header(&header)), &session);
+    session.proceed().ok()?;
+    let registers = registers::build(&declarations, header.span, &session).ok();
+    Some(Outline { header, declarations, registers })
 }
 
 /// How the file that `bases` make converts to `compiled`. There is no way if there are none, or if

@@ -8,6 +8,7 @@ extern crate alloc;
 // The folders are layers, which docs/architecture.md lists. Public paths do not follow them.
 pub mod adapters;
 mod algorithms;
+pub mod any;
 pub mod calls;
 mod collections;
 mod expansion;
@@ -34,13 +35,16 @@ pub use queries::{
     roles, selections, views,
 };
 pub use sets::{RegSet, UnitSet, existence};
+pub use text::modes::{ParseModeError, ParseModeErrorKind};
 pub use text::operands;
 
 /// The iterators that queries return.
 pub mod iter {
     pub use crate::algorithms::{Pieces, PressureSets};
     pub use crate::moves::copier::Steps;
-    pub use crate::queries::iter::{Aliases, BitRanges, RelatedClasses, SubRegs, SuperRegs, Units};
+    pub use crate::queries::iter::{
+        Aliases, BitRanges, RelatedClasses, SubRegs, SuperRegs, Units, Wholes,
+    };
     pub use crate::sets::{FreeRegs, RegSetIter, UnitSetIter};
 }
 
@@ -72,7 +76,8 @@ pub mod __private {
     pub use crate::collections::space::{Inline, Space};
     pub use crate::expansion::ids::{Aligned, Dense, all, cast_ids, from_id};
     pub use crate::queries::internals::{ImageOf, Internals, Tables};
-    pub use crate::text::parse::{Allowed, Parser, Within};
+    pub use crate::text::modes::{parse_mode, write_mode};
+    pub use crate::text::parse::{Allowed, Fixed, Parser, Within};
     pub use crate::{
         __declare_flags, __declare_mode, __impl_enum, __impl_member, __impl_queries, tables,
     };

@@ -1,7 +1,7 @@
 //! Register files of real machines, declared with [`regdef`].
 //!
 //! Each target is a module behind a cargo feature of the same name, and none is on by default.
-//! Registers and classes have the names that LLVM gives them.
+//! Registers and classes have the names that LLVM gives them. [`by_name`] finds a target at run time.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -28,6 +28,43 @@ pub mod riscv_system;
 pub mod x86_64;
 #[cfg(feature = "x86_64_system")]
 pub mod x86_64_system;
+
+use regdef::any::AnyFile;
+
+/// Each target whose feature is on, with the name of its module.
+pub const ALL: &[(&str, AnyFile)] = &[
+    #[cfg(feature = "aarch64")]
+    ("aarch64", AnyFile::of::<aarch64::AArch64>()),
+    #[cfg(feature = "aarch64_system")]
+    ("aarch64_system", AnyFile::of::<aarch64_system::AArch64System>()),
+    #[cfg(feature = "amdgpu")]
+    ("amdgpu", AnyFile::of::<amdgpu::Amdgpu>()),
+    #[cfg(feature = "arm")]
+    ("arm", AnyFile::of::<arm::Arm>()),
+    #[cfg(feature = "cortex_m")]
+    ("cortex_m", AnyFile::of::<cortex_m::CortexM>()),
+    #[cfg(feature = "r600")]
+    ("r600", AnyFile::of::<r600::R600>()),
+    #[cfg(feature = "riscv")]
+    ("riscv", AnyFile::of::<riscv::RiscV>()),
+    #[cfg(feature = "riscv32")]
+    ("riscv32", AnyFile::of::<riscv32::RiscV32>()),
+    #[cfg(feature = "riscv_system")]
+    ("riscv_system", AnyFile::of::<riscv_system::RiscVSystem>()),
+    #[cfg(feature = "x86_64")]
+    ("x86_64", AnyFile::of::<x86_64::X86_64>()),
+    #[cfg(feature = "x86_64_system")]
+    ("x86_64_system", AnyFile::of::<x86_64_system::X86_64System>()),
+];
+
+/// The target of this name, in any letter case, if its feature is on.
+///
+/// A program that calls this links the tables of all those targets.
+// Without this, the code of every handle would be generated here, used or not.
+#[inline]
+pub fn by_name(name: &str) -> Option<AnyFile> {
+    ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, file)| *file)
+}
 
 /// Each target's name and the source of its block, for the `regdef` command. No feature is needed.
 #[doc(hidden)]

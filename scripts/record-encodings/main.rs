@@ -6,7 +6,8 @@
 //!
 //! Each target becomes a file. A line is `register | field | bytes | instruction`: the instruction
 //! names the register, and the field is read out of its bytes. The targets give only spellings and
-//! parts here, never a number. The files with a `-` in their names are those of `riscv_names`.
+//! parts here, never a number. The files with a `-` in their names list all that the
+//! assembler has a name for.
 
 mod aarch64;
 mod aarch64_system;
@@ -27,6 +28,7 @@ fn main() {
     for (target, lines) in [
         ("aarch64", aarch64::record()),
         ("aarch64_system", aarch64_system::record()),
+        ("aarch64_system-names", aarch64_system::names()),
         ("arm", arm::record()),
         ("cortex_m", cortex_m::record()),
         ("riscv", riscv::record()),

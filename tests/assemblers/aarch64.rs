@@ -12,8 +12,11 @@ pub fn base() -> Outcome {
 
 pub fn system() -> Outcome {
     let mut suite = suite::<aarch64_system::AArch64System>();
-    suite.probe("SystemRegs", "mrs x1, @");
+    // Binutils knows only some of them. `tests/numbers` holds all against `llvm-mc`.
+    let is_usual = |reg| reg <= aarch64_system::Reg::TPIDR2_EL0;
+    suite.probe("SystemRegs", "mrs x1, @").only_if(is_usual);
     suite.gnu_gap("has no `fpmr`", |_, line| line.contains("fpmr"));
+    suite.leave_out("SystemRegs", "it is held against a recording of `llvm-mc` instead");
     suite.run()
 }
 

@@ -4,3 +4,4 @@ mod constants;
 mod dwarf;
 mod encodings;
 mod riscv_names;
+mod system_registers;

@@ -8,6 +8,7 @@ mod ends;
 mod errors;
 mod lexers;
 mod lists;
+mod mentions;
 mod random;
 
 use regdef::operands::Syntax;

@@ -10,7 +10,7 @@ use regdef_compiler::runtime::{
     Class, ClassKeys, FormKeys, Loaded, Mode, Reg, RegKeys, Set, SubIdx,
 };
 use regdef_core::prelude::*;
-use regdef_core::tables::Layout;
+use regdef_core::tables::{HasTables, Layout};
 use serde::{Serialize, Serializer};
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -21,6 +21,10 @@ pub struct Data<'a> {
     modes: Vec<(&'a str, &'a str)>,
     sigil: Option<char>,
     indices: Vec<String>,
+    /// Where each index starts, unless it is scattered.
+    offsets: Vec<Option<u32>>,
+    /// Each `prefix`, with the cells of the runs of ranges that it spells.
+    ranges: Vec<(String, Vec<[u32; 6]>)>,
     /// The name and docs of each item that declares registers.
     items: Vec<(String, String)>,
     /// Lists of sub-registers, each an index and the distance of its id from that of the whole.
@@ -45,6 +49,8 @@ struct RegisterData {
     bits: u32,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     scalable: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    big_endian: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     encoding: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -147,6 +153,8 @@ impl<'a> Data<'a> {
             modes: file.mode_values(),
             sigil: regdef_core::operands::sigil::<Loaded>(),
             indices: SubIdx::all().iter().map(|idx| format!("{idx:?}")).collect(),
+            offsets: SubIdx::all().iter().map(|idx| idx.offset()).collect(),
+            ranges: ranges(),
             items: shared.items.into_list(),
             shapes: shared.shapes.into_list(),
             facts: shared.facts.into_list(),
@@ -156,6 +164,16 @@ impl<'a> Data<'a> {
             banks: layout::banks(),
         }
     }
+}
+
+fn ranges() -> Vec<(String, Vec<[u32; 6]>)> {
+    let table = Loaded::ranges();
+    let of_prefix = |at| {
+        let prefix = table.prefixes.row(at).of(table.prefixes.cells.bytes);
+        let mut runs = table.runs.row(at);
+        (String::from_utf8_lossy(prefix).into(), std::iter::from_fn(|| runs.take()).collect())
+    };
+    (0..table.count.only() as usize).map(of_prefix).collect()
 }
 
 fn register(file: &Opened, reg: Reg, operands: &Operands, shared: &mut Shared) -> RegisterData {
@@ -207,6 +225,7 @@ fn register(file: &Opened, reg: Reg, operands: &Operands, shared: &mut Shared) -
         item: shared.items.position((item.name.to_string(), source::docs(&item))),
         bits,
         scalable,
+        big_endian,
         encoding,
         dwarf,
         lacking: !exists,

@@ -19,6 +19,7 @@ pub fn page(file: &Opened) -> String {
         data = data.replace('<', r"\u003c"),
         script = concat!(
             include_str!("model.js"),
+            include_str!("spellings.js"),
             include_str!("operands.js"),
             include_str!("banks.js"),
             include_str!("cursor.js"),

@@ -59,8 +59,10 @@ const passing = (tests) =>
 /** The items with the name or spelling `text`, and its `operands`, the closest first. */
 function findExactly(text, operands) {
   const wanted = text.toLowerCase();
+  const spelled = readRegister(text);
   return passing([
     ({ words }) => words[0] === text,
+    ({ item }) => item === spelled,
     ({ words }) => words.includes(text),
     ({ lower }) => lower.includes(wanted),
     ({ item }) => label(item).toLowerCase() === wanted,

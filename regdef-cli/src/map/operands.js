@@ -1,8 +1,5 @@
 // Finds registers by their text as operands: `{d0-d3}`, `x0, x1`, `v0.4s`.
 
-/** Text as it is compared: in lower case, with no space. */
-const folded = (text) => text.toLowerCase().replace(/\s/g, "");
-
 /** `word` without a suffix that `marks` start, and may end. */
 function withoutSuffix(word, marks) {
   const at = marks ? word.lastIndexOf(marks[0]) : -1;
@@ -15,7 +12,7 @@ function positionIn(form, word) {
     form.asm ? [form.asm[at]] : [registers[id].asm, ...(registers[id].also ?? [])];
   const search = (wanted) =>
     form.of.findIndex((id, at) => spellings(id, at).some((each) => folded(each) === wanted));
-  const bare = word.startsWith(file.sigil ?? " ") ? word.slice(1) : word;
+  const bare = withoutSigil(word);
   return search(bare) >= 0 ? search(bare) : search(withoutSuffix(bare, form.suffix));
 }
 

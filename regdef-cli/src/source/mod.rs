@@ -42,7 +42,7 @@ impl Opened {
         let block = BlockRef { file: FileId::Given, block };
         let Built { compiled, bases } = Builder::new(&files).build(block)?;
         runtime::load(&compiled);
-        let mode = modes::choose(&compiled, &view.modes)?;
+        let mode = modes::choose(&view.modes)?;
         Ok(Self { files, compiled, bases, mode })
     }
 

@@ -1,49 +1,15 @@
 //! Turns `--mode` flags into a choice of modes.
 
-use super::quoted;
-use crate::args::ModeSetting;
 use crate::failure::{Failure, Result};
 use regdef_compiler::runtime::Mode;
-use regdef_compiler::{Compiled, Variant};
 use regdef_core::FileMode;
 
-/// The choice that has these settings, and the default of every other mode.
-pub(super) fn choose(compiled: &Compiled, settings: &[ModeSetting]) -> Result<Mode> {
-    let modes = &compiled.modes().list;
-    let mut values = vec![None; modes.len()];
-    for setting in settings {
-        let names = modes.iter().map(|mode| &mode.variant);
-        let at = position(names, &setting.mode, &compiled.file, "mode")?;
-        let mode = &modes[at];
-        let value = position(mode.values.iter(), &setting.value, &mode.variant, "value")?;
-        if values[at].replace(value).is_some_and(|earlier| earlier != value) {
-            let failure = Failure::new(format!("`{}` is given two values", mode.variant.name));
-            return Err(failure.help("give each mode once"));
-        }
-    }
-    let steps = modes.iter().zip(values).map(|(mode, value)| mode.stride * value.unwrap_or(0));
-    Ok(Mode::all()[steps.sum::<usize>()])
-}
-
-/// Where `name` is among the modes or values of `owner`. An exact name beats one in another case.
-fn position<'a>(
-    variants: impl Iterator<Item = &'a Variant>,
-    name: &str,
-    owner: &Variant,
-    noun: &str,
-) -> Result<usize> {
-    let names: Vec<&str> = variants.map(|variant| &*variant.name).collect();
-    let exact = names.iter().position(|known| *known == name);
-    exact.or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(name))).ok_or_else(
-        || {
-            let help = if names.is_empty() {
-                "it has no modes: leave out `--mode`".into()
-            } else {
-                format!("it has {}", quoted(names))
-            };
-            Failure::new(format!("`{}` has no {noun} `{name}`", owner.name)).help(help)
-        },
-    )
+/// The choice of the loaded file that has these settings, and the default of every other mode.
+pub(super) fn choose(settings: &[String]) -> Result<Mode> {
+    let text = settings.join(",");
+    text.parse::<Mode>().map_err(|error| {
+        Failure::new(format!("in `--mode`, at `{}`: {error}", &text[error.span()]))
+    })
 }
 
 impl super::Opened {

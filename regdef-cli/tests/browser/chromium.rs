@@ -24,11 +24,17 @@ const FLAGS: [&str; 8] = [
 const LAUNCHER: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
 
 pub fn regdef(args: &[&str]) -> String {
+    try_regdef(args).unwrap_or_else(|errors| panic!("{errors}"))
+}
+
+/// The command's output, or else its errors.
+pub fn try_regdef(args: &[&str]) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_regdef"));
     command.args(args).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files"));
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    let [out, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    if output.status.success() { Ok(out) } else { Err(errors) }
 }
 
 /// Opens the map of `source` at `fragment`, and gives what `steps` return.

@@ -1,6 +1,6 @@
 //! The map as a person uses it: with real keys and clicks, its address, and a narrow window.
 
-use crate::chromium::Page;
+use crate::chromium::{Page, try_regdef};
 use serde_json::json;
 
 #[test]
@@ -212,4 +212,39 @@ fn a_field_says_which_bit_it_is() {
         table.as_str().unwrap().contains("bit 10      FPSW_C2\nbits 11..14 FPSW_TOP\n"),
         "{table}"
     );
+}
+
+/// Holds what Enter picks for each text against the register that `regdef show` describes first.
+fn search_as_show_does(source: &str, texts: &[&str]) {
+    let mut page = Page::open(source, "");
+    for text in texts {
+        let shown = try_regdef(&["show", source, text]).ok();
+        let name = shown.as_ref().and_then(|sheet| sheet.split(':').next());
+        page.press("Escape Escape").write("/").write(text).press("Enter");
+        assert_eq!(page.get("location.hash.slice(1)"), name.unwrap_or_default(), "{text}");
+    }
+}
+
+#[test]
+fn the_search_reads_ranges_and_lists_as_show_does() {
+    search_as_show_does(
+        "amdgpu",
+        &["[s0,s1]", "v[4]", "acc[0:3]", "v[5].l", "[ exec_lo, exec_hi ]"],
+    );
+    let found = ["S[ 2 : 3 ]", "s[2:2]", "s[02:3]", "[s2]", "[s[0:1], s[2:3]]", "v[1:2]"];
+    let refused = ["s[1:2]", "s[3:2]", "s[010]", "s[2:]", "[s1, s0]", "[s0, s0]", "[s0,]", "s 0"];
+    search_as_show_does("gpu.rs", &[&found[..], &refused].concat());
+    search_as_show_does("x86_64", &["st( 1 )", "%RAX", "[al, ah]", "[ah, al]", "[%al,%ah]"]);
+    search_as_show_does("aarch64", &["[q0, q1]", "[z31, z0]", "[w0, w1]", "[w1, w2]", "V3"]);
+    search_as_show_does("riscv", &["a0", "x10", "fa0", "v8", "[v8, v9]"]);
+}
+
+#[test]
+fn after_enter_on_a_chip_the_focus_is_marked_and_in_sight() {
+    let mut page = Page::open("aarch64", "Q0");
+    page.resize(400, 800).run("all('#details .chips button').at(-1).focus();");
+    let focus =
+        "[document.activeElement.id, getComputedStyle(document.activeElement).outlineStyle]";
+    assert_eq!(page.press("Enter").get(focus), json!(["details", "solid"]));
+    assert_eq!(page.get("isInSight(all('#details h2')[0])"), true);
 }

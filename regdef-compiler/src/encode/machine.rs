@@ -82,6 +82,7 @@ impl Model<'_> {
             locked: lists::shared([edges(&behaviour.locked)]),
             constant: lists::shared([edges(&behaviour.constant)]),
             scaled: lists::shared([cells(behaviour.scaled.iter().copied())]),
+            wholes: paged::plain(self.whole_distances()),
             rules: paged::plain(rule_of),
             tuples,
             writes,

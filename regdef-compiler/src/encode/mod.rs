@@ -23,6 +23,7 @@ mod roles;
 mod routes;
 mod sub_regs;
 mod super_regs;
+mod wholes;
 mod windows;
 
 pub use packing::Packed;
@@ -110,6 +111,7 @@ impl Model<'_> {
             index_names: names::plain(registers.sub_regs.indices.iter().map(|index| &*index.name)),
             set_names: names::plain(declarations.sets.iter().map(|set| &*set.origin.name)),
             type_names: names::plain(declarations.value_types.iter().map(|name| &*name.name)),
+            mode_names: names::of_modes(&declarations.modes),
         })
     }
 

@@ -7,7 +7,7 @@ use crate::collections::{Arrange, Set};
 use crate::declarations::{Modal, ModeMask, Modes};
 use crate::ids::{RegId, numbers};
 use crate::registers::Values;
-use regdef_core::tables::{Names, Texts};
+use regdef_core::tables::{ModeTable, Names, Texts};
 use std::rc::Rc;
 
 /// Where a further spelling comes from, in the order that they are stored.
@@ -165,4 +165,17 @@ fn every_name_comes_back_and_leads_to_its_id() {
         assert_eq!(table.find(name), id);
     }
     assert!(stored.texts.bytes.lens.len() <= 1 + odd.len(), "the family should share a pattern");
+}
+
+pub(super) fn of_modes(modes: &Modes) -> ModeTable<Cells> {
+    let mut text = String::new();
+    for mode in &modes.list {
+        text += &mode.variant.name;
+        for value in &mode.values {
+            text.push(' ');
+            text += &value.name;
+        }
+        text.push('\n');
+    }
+    ModeTable { text: text.bytes().map(u32::from).collect() }
 }

@@ -3,7 +3,7 @@
 use super::{docs, ident, ident_of, number};
 use crate::classes::{Class, Question};
 use crate::compiled::Compiled;
-use crate::declarations::Nth;
+use crate::declarations::{Declarations, Nth};
 use crate::diagnostics::counted;
 use crate::ids::{ClassId, IndexId, RegId};
 use crate::registers::{FurtherName, Index, Owner, Register};
@@ -120,20 +120,48 @@ pub(super) fn dense(name: &dyn ToTokens, count: &Literal, regdef: &TokenStream) 
     }
 }
 
-pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
+/// The variants of the five enums.
+pub(super) struct Variants {
+    pub regs: Vec<Documented>,
+    pub classes: Vec<Documented>,
+    pub indices: Vec<Documented>,
+    pub sets: Vec<Documented>,
+    pub types: Vec<Documented>,
+}
+
+impl Variants {
+    /// With these, and the sets and value types that are declared.
+    pub fn new(
+        regs: Vec<Documented>,
+        classes: Vec<Documented>,
+        indices: Vec<Documented>,
+        declarations: &Declarations,
+    ) -> Self {
+        let sets = declarations.sets.iter().map(|set| Documented {
+            docs: docs::or(set.origin.docs(), "A named set."),
+            name: ident_of(&set.origin.variant()),
+        });
+        let types = declarations.value_types.iter();
+        let types =
+            types.map(|it| Documented { docs: docs::or(&[], "A value type."), name: ident_of(it) });
+        Self { regs, classes, indices, sets: sets.collect(), types: types.collect() }
+    }
+}
+
+pub(super) fn variants(compiled: &Compiled) -> Variants {
     let Compiled { declarations, registers, classes, .. } = compiled;
     let regs = registers.list.entries().map(|(id, reg)| register(compiled, id, reg));
     let classes = classes.list.entries().map(|(id, it)| class(compiled, id, it));
     let indices = registers.sub_regs.indices.entries().map(|(id, it)| index(compiled, id, it));
-    let sets = declarations.sets.iter().map(|set| Documented {
-        docs: docs::or(set.origin.docs(), "A named set."),
-        name: ident_of(&set.origin.variant()),
-    });
-    let types = declarations.value_types.iter();
-    let types =
-        types.map(|it| Documented { docs: docs::or(&[], "A value type."), name: ident_of(it) });
+    Variants::new(regs.collect(), classes.collect(), indices.collect(), declarations)
+}
 
-    let attributes = &compiled.header.attributes;
+pub(super) fn all(
+    variants: Variants,
+    attributes: &Attributes,
+    regdef: &TokenStream,
+) -> TokenStream {
+    let Variants { regs, classes, indices, sets, types } = variants;
     let mut enums = TokenStream::new();
     let mut items = TokenStream::new();
     let mut add = |name: &str, names_table: &str, summary: &str, variants: Vec<Documented>| {
@@ -148,12 +176,11 @@ pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
         items.extend(dense(&name, &count, regdef));
         items.extend(quote!(#regdef::__private::__impl_enum!(#name, Tables::#names_table());));
     };
-    add("Reg", "reg_names", "A register, or a tuple of registers.", regs.collect());
-    add("Class", "class_names", "A register class, declared or inferred.", classes.collect());
-    add("SubIdx", "index_names", "Where a sub-register lies in a register.", indices.collect());
-    add("Set", "set_names", "A named list of registers.", sets.collect());
-    add("ValueType", "type_names", "A type of value that some class holds.", types.collect());
-    let constants = registers.further_names().into_iter().map(|it| further_name(compiled, it));
+    add("Reg", "reg_names", "A register, or a tuple of registers.", regs);
+    add("Class", "class_names", "A register class, declared or inferred.", classes);
+    add("SubIdx", "index_names", "Where a sub-register lies in a register.", indices);
+    add("Set", "set_names", "A named list of registers.", sets);
+    add("ValueType", "type_names", "A type of value that some class holds.", types);
     // The user's names stay out of the module that has all the other generated code.
     if let Some(imports) = derive_imports(attributes) {
         enums = quote! {
@@ -161,7 +188,14 @@ pub(super) fn all(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
             pub use derived::{Class, Reg, Set, SubIdx, ValueType};
         };
     }
-    quote!(#enums #items impl Reg { #(#constants)* })
+    quote!(#enums #items)
+}
+
+/// The constants for the names of tuples that turned out to be other registers.
+pub(super) fn further_names(compiled: &Compiled) -> TokenStream {
+    let names = compiled.registers.further_names().into_iter();
+    let constants = names.map(|name| further_name(compiled, name));
+    quote!(impl Reg { #(#constants)* })
 }
 
 fn further_name(
@@ -187,7 +221,7 @@ fn register(compiled: &Compiled, id: RegId, reg: &Register) -> Documented {
     if is_long && 0 < position && position < count - 1 {
         return Documented { docs: TokenStream::new(), name };
     }
-    let mut facts = format!("{} bits", reg.bits);
+    let mut facts = counted(reg.bits as usize, "bit", "bits");
     if let Some(view) = &reg.view {
         facts += &format!(", a view of `{}`", compiled.registers.list[view.owner].name);
     }
@@ -205,7 +239,8 @@ fn class(compiled: &Compiled, id: ClassId, class: &Class) -> Documented {
     let size = counted(class.members.len(), "register", "registers");
     let Some(derivation) = class.derivation else {
         let origin = &compiled.declarations.classes[id].origin;
-        let facts = format!("{size}, for values of {} bits.", class.bits);
+        let facts =
+            format!("{size}, for values of {}.", counted(class.bits as usize, "bit", "bits"));
         return Documented {
             docs: docs::after(origin.docs(), &facts),
             name: ident_of(&origin.variant()),

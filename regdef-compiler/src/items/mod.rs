@@ -10,7 +10,10 @@ mod diagnostics;
 mod docs;
 mod enums;
 mod extension;
+mod links;
 mod modes;
+mod module;
+mod outline;
 mod statics;
 
 pub(crate) use diagnostics::stubs;
@@ -18,7 +21,8 @@ pub(crate) use diagnostics::stubs;
 use crate::compiled::Compiled;
 use crate::declarations::Variant;
 use crate::extension::Conversions;
-use crate::names::{GENERATED_TYPES, is_keyword};
+use crate::names::{GENERATED_TYPES, is_keyword, snake_case};
+use module::{Contents, Sizes};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use statics::Statics;
@@ -37,6 +41,11 @@ fn number(number: usize) -> Literal {
     Literal::usize_unsuffixed(number)
 }
 
+/// The private module of `file`. Editors show its name in each path, so that is plain to read.
+fn module_of(file: &str) -> Ident {
+    format_ident!("{}_register_file", snake_case(file))
+}
+
 /// The items of a block that is compiled from `layers`. `regdef` is the path of the `regdef` crate.
 pub(crate) fn generate(
     compiled: &Compiled,
@@ -44,26 +53,25 @@ pub(crate) fn generate(
     conversions: Option<&Conversions>,
     regdef: &TokenStream,
 ) -> TokenStream {
-    let Compiled { file, header, declarations, .. } = compiled;
+    let Compiled { file, header, declarations, registers, .. } = compiled;
     let visibility = &header.visibility;
-    let module = format_ident!("__regdef_{}", *file.name);
+    let module = module_of(&file.name);
     let name = ident_of(file);
     let types = GENERATED_TYPES.map(|name| Ident::new(name, Span::call_site()));
-    let mode_names: Vec<_> =
-        declarations.modes.list.iter().map(|mode| ident_of(&mode.variant)).collect();
-    let file_docs = docs::or(&file.docs, "A register file.");
+    let mode_names = declarations.modes.list.iter().map(|mode| ident_of(&mode.variant));
 
     let mut statics = Statics::new(regdef);
-    let tables = statics.file_tables(&compiled.tables);
-    let mode_enums =
-        declarations.modes.list.iter().map(|mode| modes::declare(mode, &header.attributes));
-    let derive_imports = enums::derive_imports(&header.attributes);
-    let modes = modes::impls(&declarations.modes, &mut statics, regdef);
-    let serde = header.attributes.no_serde.is_none().then(|| serde_impls(compiled, regdef));
-    let enums = enums::all(compiled, regdef);
-    let classes = class_types(compiled, regdef);
-    let flags = flags(compiled, regdef);
-    let file_impl = file_impl(compiled, regdef);
+    let contents = Contents {
+        file,
+        attributes: &header.attributes,
+        declarations,
+        variants: enums::variants(compiled),
+        tables: &compiled.tables,
+        sizes: Sizes::of(compiled),
+    };
+    let contents = contents.items(&mut statics, regdef);
+    let further_names = enums::further_names(compiled);
+    let links = links::of(layers, declarations, Some(registers));
     let columns = compiled.columns.iter();
     let columns: Vec<_> =
         columns.map(|it| data::function(it, visibility, &module, &mut statics)).collect();
@@ -75,148 +83,12 @@ pub(crate) fn generate(
     quote! {
         #[doc(hidden)]
         mod #module {
-            use ::core::prelude::rust_2021::*;
-
-            pub mod named {
-                #file_docs
-                #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-                pub struct #name;
-
-                #derive_imports
-                #(#mode_enums)*
-            }
-
-            #enums #flags #modes #serde #classes #file_impl #tables #statics #(#warnings)*
-
-            #regdef::__private::__impl_queries!([pub const] named::#name);
+            #contents #further_names #links #statics #(#warnings)*
         }
 
         #[doc(inline)]
         #visibility use #module::{#(#types,)* class, named::{#name, #(#mode_names),*}};
 
         #(#columns)* #conversions #holder
-    }
-}
-
-fn file_impl(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
-    let name = ident_of(&compiled.file);
-    let sizes = sizes(compiled, regdef);
-    quote! {
-        impl Tables {
-            #[inline(always)]
-            const fn member_cells() -> &'static [Reg] {
-                // SAFETY: this column is aligned, in the target's byte order, and holds ids of
-                // registers.
-                unsafe { #regdef::__private::cast_ids(Self::members().lists.cells.bytes, usize::MAX) }
-            }
-
-            #[inline(always)]
-            const fn type_cells() -> &'static [ValueType] {
-                // SAFETY: likewise, with ids of value types.
-                unsafe { #regdef::__private::cast_ids(Self::classes().types.cells.bytes, usize::MAX) }
-            }
-        }
-
-        impl #regdef::RegisterFile for named::#name {
-            type Reg = Reg;
-            type Class = Class;
-            type SubIdx = SubIdx;
-            type Set = Set;
-            type ValueType = ValueType;
-            type Flags = Flags;
-            type Mode = Mode;
-            type __Internals = Tables;
-        }
-
-        impl #regdef::__private::Internals<named::#name> for Tables {
-            #sizes
-
-            const ONES: #regdef::__private::tables::Edges = Tables::behaviour().ones();
-
-            #[inline]
-            fn member_cells() -> &'static [Reg] {
-                Tables::member_cells()
-            }
-
-            #[inline]
-            fn type_cells() -> &'static [ValueType] {
-                Tables::type_cells()
-            }
-        }
-    }
-}
-
-/// The associated types that size the file's sets and the buffers of its algorithms.
-fn sizes(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
-    let name = ident_of(&compiled.file);
-    let registers = &compiled.registers;
-    let words = |bits: usize| number(bits.div_ceil(64));
-    let lane_words = words(registers.lanes.count);
-    let reg_words = words(registers.list.len());
-    let unit_words = words(registers.unit_count());
-
-    let most_sub_regs = registers.sub_regs.forms.iter().map(|form| form.indices.len()).max();
-    let parts = 1 + most_sub_regs.unwrap_or(0);
-    // Disjoint pieces share no lane.
-    let pieces = parts.min(registers.lanes.visible_count);
-    let steps = 2 * pieces;
-    let pressure = compiled.classes.pressure.sets.len();
-    let state = registers.layout.state_bits.div_ceil(8) as usize;
-    let classes = compiled.classes.list.len();
-    let units = registers.unit_count();
-    quote! {
-        type ClassSpace = #regdef::__private::Inline<#classes>;
-        type UnitSpace = #regdef::__private::Inline<#units>;
-        type LaneBits = [u64; #lane_words];
-        type RegBits = [u64; #reg_words];
-        type UnitBits = [u64; #unit_words];
-        type PartSpace = #regdef::__private::Inline<#parts>;
-        type PieceSpace = #regdef::__private::Inline<#pieces>;
-        type StepSpace = #regdef::__private::Inline<#steps>;
-        type PressureSpace = #regdef::__private::Inline<#pressure>;
-        type StateSpace = #regdef::__private::Inline<#state>;
-        type ResetImage = #regdef::__private::ImageOf<named::#name, #state>;
-    }
-}
-
-fn flags(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
-    let constants = compiled.declarations.flags.iter().enumerate().map(|(bit, flag)| {
-        let docs = docs::or(&flag.docs, "A flag.");
-        let name = ident_of(flag);
-        let bit = number(bit);
-        let label = &*flag.name;
-        quote!(#docs #name = #label at #bit;)
-    });
-    quote!(#regdef::__private::__declare_flags! { #(#constants)* })
-}
-
-/// The impls of serde's traits, which are empty unless the feature is on.
-fn serde_impls(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
-    let digits = modes::digits(&compiled.declarations.modes);
-    let members =
-        compiled.declarations.classes.iter().map(|class| ident_of(&class.origin.variant()));
-    quote!(#regdef::__impl_serde!(modes { #digits } members { #(class::#members,)* });)
-}
-
-/// The module `class`, with a newtype for each declared class.
-fn class_types(compiled: &Compiled, regdef: &TokenStream) -> TokenStream {
-    let file = ident_of(&compiled.file);
-    let origins = compiled.declarations.classes.iter().map(|class| &class.origin);
-    let names: Vec<_> =
-        origins.clone().map(|origin| ident(&origin.name, origin.span().first)).collect();
-    let docs = origins.map(|origin| {
-        docs::after(origin.docs(), &format!("A member of the class `{}`.", origin.name))
-    });
-    quote! {
-        /// A type for each declared class, whose values are known to be its members.
-        pub mod class {
-            #(
-                #docs
-                #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-                #[repr(transparent)]
-                pub struct #names { pub(super) reg: super::Reg }
-            )*
-        }
-        #(#regdef::__private::__impl_member!(named::#file, class::#names, Class::#names);)*
     }
 }

@@ -7,7 +7,7 @@ use crate::declarations::{ModeDecl, Modes};
 use crate::encode::name_table;
 use crate::names::snake_case;
 use crate::syntax::ast::Attributes;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 /// The enum of `mode`.
@@ -22,7 +22,12 @@ pub(super) fn declare(mode: &ModeDecl, attributes: &Attributes) -> TokenStream {
 }
 
 /// The impls of each mode's enum, and `Mode`.
-pub(super) fn impls(modes: &Modes, statics: &mut Statics<'_>, regdef: &TokenStream) -> TokenStream {
+pub(super) fn impls(
+    file: &Ident,
+    modes: &Modes,
+    statics: &mut Statics<'_>,
+    regdef: &TokenStream,
+) -> TokenStream {
     let mut impls = TokenStream::new();
     for (at, mode) in modes.list.iter().enumerate() {
         let name = ident_of(&mode.variant);
@@ -42,7 +47,7 @@ pub(super) fn impls(modes: &Modes, statics: &mut Statics<'_>, regdef: &TokenStre
     }
     impls.extend(enums::dense(&quote!(Mode), &number(modes.choice_count()), regdef));
     let digits = digits(modes);
-    quote!(#impls #regdef::__private::__declare_mode!(#digits);)
+    quote!(#impls #regdef::__private::__declare_mode!(named::#file; #digits);)
 }
 
 /// Each mode as a digit of `Mode`, in the form that the macros of `regdef-core` take.

@@ -13,7 +13,7 @@ use crate::compiled::Compiled;
 use crate::encode::Packed;
 use crate::ids::{ClassId, IndexId, RegId, SetId, ValueTypeId};
 use regdef_core::__private::{ImageOf, Internals, Space, bitflags};
-use regdef_core::tables::{self, Column, Edges, FileTables, HasTables, Names, Row, Width};
+use regdef_core::tables::{self, Edges, FileTables, HasTables, Names, Row};
 use regdef_core::{Enumerated, FileMode, RegisterFile};
 use std::cell::Cell;
 use std::fmt;
@@ -99,8 +99,7 @@ impl Internals<Self> for Loaded {
     type UnitSpace = Heap;
     // No constant can know the current file, so a machine of it must be made on the heap.
     type ResetImage = ImageOf<Self, 0>;
-    const ONES: Edges =
-        Edges(Row { cells: Column { bytes: &[], width: Width::One }, start: 0, len: 0 });
+    const ONES: Edges = Edges(Row::EMPTY);
 
     fn member_cells() -> &'static [Reg] {
         &current().member_cells
@@ -214,7 +213,11 @@ impl std::str::FromStr for Reg {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Mode(u16);
 
+regdef_core::__impl_mode_text!(Mode);
+
 impl FileMode for Mode {
+    type File = Loaded;
+
     const DEFAULT: Self = Self(0);
 
     fn all() -> &'static [Self] {

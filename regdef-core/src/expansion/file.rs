@@ -27,8 +27,16 @@ macro_rules! __impl_queries {
             // Without this, each block would generate the parser's code, used or not.
             #[inline]
             fn from_str(text: &str) -> Result<Self, $crate::ParseError> {
-                $crate::__parse!(Tables, Self, text, None, None)
+                $crate::__parse!(Self, Tables::PARSER.parse_fixed::<Tables>(text))
             }
+        }
+
+        impl Tables {
+            const PARSER: &'static $crate::__private::Parser = &$crate::__parser!(Tables, None, None);
+        }
+
+        impl $crate::__private::Fixed for Tables {
+            const KNOWN: Option<&'static $crate::__private::Parser> = Some(Self::PARSER);
         }
     };
     ($qualifiers:tt $File:ty, $Type:ident: $Trait:ident, $list:ident) => {

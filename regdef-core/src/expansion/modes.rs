@@ -25,7 +25,7 @@ macro_rules! __mode_functions {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __declare_mode {
-    ($($Enum:ty, $label:literal, $get:ident, $with:ident, $stride:literal;)*) => {
+    ($File:ty; $($Enum:ty, $label:literal, $get:ident, $with:ident, $stride:literal;)*) => {
         /// A choice of one value for each mode, for the queries whose names end in `_in`.
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(transparent)]
@@ -54,6 +54,8 @@ macro_rules! __declare_mode {
         }
 
         impl $crate::FileMode for Mode {
+            type File = $File;
+
             const DEFAULT: Self = Self::DEFAULT;
 
             #[inline]
@@ -67,9 +69,36 @@ macro_rules! __declare_mode {
             }
         }
 
+        $crate::__impl_mode_text!(Mode);
+
         impl ::core::fmt::Debug for Mode {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.debug_struct("Mode")$(.field($label, &Self::$get(*self)))*.finish()
+            }
+        }
+    };
+}
+
+/// Implements `Display` and `FromStr` for `$Mode`, which is a `FileMode`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_mode_text {
+    ($Mode:ty) => {
+        /// Writes `Wave=W32,Gen=G9`.
+        impl ::core::fmt::Display for $Mode {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                $crate::__private::write_mode(*self, f)
+            }
+        }
+
+        /// Reads `Wave=W32,Gen=G9`. A mode that is left out has its default.
+        impl ::core::str::FromStr for $Mode {
+            type Err = $crate::ParseModeError;
+
+            #[inline]
+            fn from_str(text: &str) -> Result<Self, $crate::ParseModeError> {
+                $crate::__private::parse_mode(text)
             }
         }
     };

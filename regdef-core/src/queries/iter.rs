@@ -1,6 +1,7 @@
 //! The iterators that queries return.
 
-use crate::tables::{AliasRuns, Row, Runs};
+use super::nesting::is_a_whole_of;
+use crate::tables::{AliasIds, AliasRuns, Row, Runs};
 use crate::{Enumerated, Register, RegisterClass, RegisterFile, Unit};
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
@@ -60,8 +61,7 @@ impl<R: Register> FusedIterator for SubRegs<R> {}
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Aliases<R> {
-    run: Range<u16>,
-    rest: AliasRuns,
+    ids: AliasIds,
     reg: PhantomData<R>,
 }
 
@@ -69,7 +69,7 @@ impl<R> Aliases<R> {
     #[doc(hidden)]
     #[inline]
     pub const fn new(runs: AliasRuns) -> Self {
-        Self { run: 0..0, rest: runs, reg: PhantomData }
+        Self { ids: runs.ids(), reg: PhantomData }
     }
 }
 
@@ -78,30 +78,20 @@ impl<R: Register> Iterator for Aliases<R> {
 
     #[inline]
     fn next(&mut self) -> Option<R> {
-        if self.run.is_empty() {
-            self.run = self.rest.take()?;
-        }
-        R::from_id(self.run.next()?)
+        R::from_id(self.ids.next()?)
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let mut len = self.run.len();
-        let mut rest = self.rest;
-        while let Some(run) = rest.take() {
-            len += run.len();
-        }
-        (len, Some(len))
+        self.ids.size_hint()
     }
 
     #[inline(always)]
     fn fold<B, G: FnMut(B, R) -> B>(self, folded: B, mut fold: G) -> B {
-        let mut fold_id = |folded, id| match R::from_id(id) {
+        self.ids.fold_below(R::count() as u16, folded, |folded, id| match R::from_id(id) {
             Some(reg) => fold(folded, reg),
             None => folded,
-        };
-        let folded = self.run.fold(folded, &mut fold_id);
-        self.rest.fold(R::count() as u16, folded, fold_id)
+        })
     }
 }
 
@@ -134,6 +124,39 @@ impl<R: Register> Iterator for SuperRegs<R> {
 }
 
 impl<R: Register> FusedIterator for SuperRegs<R> {}
+
+/// The whole registers that have a register's bits: see [`Register::wholes`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Wholes<R> {
+    reg: R,
+    only: Option<R>,
+    /// Those that are left to try, if `reg` has several.
+    aliases: Option<Aliases<R>>,
+}
+
+impl<R> Wholes<R> {
+    #[doc(hidden)]
+    #[inline]
+    pub const fn new(reg: R, only: Option<R>, aliases: Aliases<R>) -> Self {
+        let aliases = if only.is_none() { Some(aliases) } else { None };
+        Self { reg, only, aliases }
+    }
+}
+
+impl<R: Register> Iterator for Wholes<R> {
+    type Item = R;
+
+    #[inline]
+    fn next(&mut self) -> Option<R> {
+        match &mut self.aliases {
+            Some(aliases) => aliases.find(|other| is_a_whole_of(*other, self.reg)),
+            None => self.only.take(),
+        }
+    }
+}
+
+impl<R: Register> FusedIterator for Wholes<R> {}
 
 /// Ranges of bits: see [`SubRegIndex::ranges`](crate::SubRegIndex::ranges) and
 /// [`Register::storage`].

@@ -129,6 +129,12 @@ pub(crate) fn share_bits<R: Register>(one: R, other: R) -> bool {
     one.overlaps(other) && UnitWords::holding_bits(one).any(is_in_other)
 }
 
+/// Whether `whole` is a whole register, and has some of the bits of `reg`.
+#[inline]
+pub(crate) fn is_a_whole_of<R: Register>(whole: R, reg: R) -> bool {
+    whole.whole() == Some(whole) && share_bits(whole, reg)
+}
+
 /// Whether some bit lies at the same offset in both.
 #[inline]
 pub(crate) fn share_a_place<R: Register>(one: R, other: R) -> bool {

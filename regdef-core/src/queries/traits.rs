@@ -25,7 +25,7 @@ pub trait RegisterFile: Copy + Debug + Default + Eq + Ord + Hash + Send + Sync +
     /// The flags of registers and classes.
     type Flags: bitflags::Flags<Bits = u64> + Copy + Debug + Default + Eq + Hash + Send + Sync;
     /// A choice of one value for each mode.
-    type Mode: FileMode;
+    type Mode: FileMode<File = Self>;
 
     #[doc(hidden)]
     type __Internals: Internals<Self>;
@@ -49,8 +49,24 @@ pub trait Enumerated: Copy + Debug + Eq + Ord + Hash + Send + Sync + 'static {
     fn from_name(name: &str) -> Option<Self>;
 }
 
-/// A choice of one value for each of a file's modes.
-pub trait FileMode: Copy + Debug + Default + Eq + Ord + Hash + Send + Sync + 'static {
+/// A choice of one value for each of a file's modes. `Display` writes it as `Wave=W32,Gen=G9`, and
+/// `FromStr` reads that in any order and letter case. A mode that is left out has its default.
+pub trait FileMode:
+    Copy
+    + Debug
+    + Default
+    + Display
+    + FromStr<Err = crate::ParseModeError>
+    + Eq
+    + Ord
+    + Hash
+    + Send
+    + Sync
+    + 'static
+{
+    /// The file that these modes belong to.
+    type File: RegisterFile<Mode = Self>;
+
     /// The first value of each mode.
     const DEFAULT: Self;
 

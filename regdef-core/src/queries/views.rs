@@ -40,6 +40,12 @@ impl<R: Register> View<R> {
         let (owner, cells) = Tables::<R::File>::views().get(reg.id())?;
         Some(Self { owner: R::from_id(owner)?, slices: Slices { cells } })
     }
+}
+
+impl<R: Copy> View<R> {
+    pub(crate) fn new(owner: R, slices: Slices) -> Self {
+        Self { owner, slices }
+    }
 
     /// The register whose bits these are. For a view of a view, it is that one's owner.
     #[inline]

@@ -51,20 +51,37 @@ impl AliasRuns {
         Some(start..start.wrapping_add(more).wrapping_add(1))
     }
 
-    /// Folds the ids of the remaining runs, all of which are below `count`.
+    /// Their ids, one by one.
     #[inline(always)]
-    pub(crate) fn fold<B>(
-        mut self,
+    pub const fn ids(self) -> AliasIds {
+        AliasIds { run: 0..0, rest: self }
+    }
+}
+
+/// The ids of the aliases of one register.
+#[derive(Clone, Debug)]
+pub struct AliasIds {
+    run: Range<u16>,
+    rest: AliasRuns,
+}
+
+impl AliasIds {
+    /// Folds the ids, all of which are below `count`.
+    #[inline(always)]
+    pub(crate) fn fold_below<B>(
+        self,
         count: u16,
-        mut folded: B,
+        folded: B,
         mut fold: impl FnMut(B, u16) -> B,
     ) -> B {
-        if self.lens.bytes.is_empty() {
-            return self.starts.fold(folded, |folded, distance| {
-                fold(folded, self.origin.wrapping_add(distance as u16))
+        let Self { run, mut rest } = self;
+        let mut folded = run.fold(folded, &mut fold);
+        if rest.lens.bytes.is_empty() {
+            return rest.starts.fold(folded, |folded, distance| {
+                fold(folded, rest.origin.wrapping_add(distance as u16))
             });
         }
-        while let Some(run) = self.take() {
+        while let Some(run) = rest.take() {
             // This check of a whole run lets the optimiser drop the caller's check of each id.
             if run.end <= count {
                 for id in run {
@@ -75,3 +92,32 @@ impl AliasRuns {
         folded
     }
 }
+
+impl Iterator for AliasIds {
+    type Item = u16;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u16> {
+        if self.run.is_empty() {
+            self.run = self.rest.take()?;
+        }
+        self.run.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let mut len = self.run.len();
+        let mut rest = self.rest;
+        while let Some(run) = rest.take() {
+            len += run.len();
+        }
+        (len, Some(len))
+    }
+
+    #[inline(always)]
+    fn fold<B, G: FnMut(B, u16) -> B>(self, folded: B, fold: G) -> B {
+        self.fold_below(u16::MAX, folded, fold)
+    }
+}
+
+impl ExactSizeIterator for AliasIds {}

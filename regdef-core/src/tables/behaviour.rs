@@ -1,4 +1,4 @@
-use super::{Lists, Paged, Row, table};
+use super::{Lists, NONE, Paged, Row, table};
 use crate::collections::bytes::fill_bits;
 use core::iter;
 use core::ops::Range;
@@ -16,6 +16,8 @@ table! {
         constant: Lists,
         /// One list: the registers whose reset value is multiplied by the scale, ascending.
         scaled: Lists,
+        /// For each register, how much higher the id of its whole is, plus one; or zero for none.
+        wholes: Paged,
         /// Each register's rule.
         rules: Paged,
         /// Each rule's [`Write`](crate::behaviour::Write).
@@ -98,7 +100,7 @@ impl BehaviourTable {
     }
 
     /// Whether `reg` is a tuple.
-    #[inline]
+    #[inline(always)]
     pub const fn is_tuple(&self, reg: u16) -> bool {
         self.tuples.get(self.rule(reg)) != 0
     }
@@ -107,6 +109,15 @@ impl BehaviourTable {
     #[inline]
     pub const fn is_outermost(&self, reg: u16) -> bool {
         !self.is_tuple(reg) && self.holders.get(self.rule(reg)) == 0
+    }
+
+    /// The whole register that has all the bits of `reg`, if there is one.
+    #[inline(always)]
+    pub const fn whole(&self, reg: u16) -> u16 {
+        match self.wholes.of(reg).checked_sub(1) {
+            Some(distance) => reg.wrapping_add(distance as u16),
+            None => NONE,
+        }
     }
 
     /// The further addresses that a write of `reg` does not change.

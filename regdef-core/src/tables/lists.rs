@@ -39,6 +39,9 @@ pub struct Row {
 }
 
 impl Row {
+    /// The row with no cells.
+    pub const EMPTY: Self = Self { cells: Column::EMPTY, start: 0, len: 0 };
+
     /// The cell at `at`, which is less than `len`.
     #[inline(always)]
     pub const fn get(&self, at: usize) -> u32 {
@@ -91,6 +94,12 @@ impl Row {
         Some(taken)
     }
 
+    /// The cells.
+    #[inline]
+    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + Clone {
+        (0..self.len).map(move |at| self.get(at))
+    }
+
     /// Folds the cells.
     #[inline(always)]
     pub(crate) fn fold<B>(self, mut folded: B, mut fold: impl FnMut(B, u32) -> B) -> B {
@@ -131,6 +140,9 @@ pub struct Runs {
 }
 
 impl Runs {
+    /// No runs.
+    pub const EMPTY: Self = Self { base: 0, pairs: Row::EMPTY };
+
     /// Takes the next run.
     #[inline(always)]
     pub const fn take(&mut self) -> Option<Range<u32>> {

@@ -20,6 +20,7 @@ mod lattice;
 mod lists;
 mod members;
 mod membership;
+mod modes;
 mod names;
 mod numbers;
 mod operands;
@@ -38,7 +39,7 @@ mod units;
 mod views;
 mod windows;
 
-pub use aliases::{AliasRuns, AliasTable};
+pub use aliases::{AliasIds, AliasRuns, AliasTable};
 pub use behaviour::{BehaviourTable, Edges};
 pub use buckets::{Buckets, Candidates};
 pub use classes::{ClassTable, DerivationIds, DerivationKind};
@@ -52,6 +53,7 @@ pub use lattice::{ClassPart, Holder, LatticeTable};
 pub use lists::{Bands, Lists, Row, Runs};
 pub use members::MemberTable;
 pub use membership::MembershipTable;
+pub use modes::{ModeNames, ModeTable};
 pub use names::Names;
 pub use numbers::Numbers;
 pub use operands::{Form, Layout, OperandTable, is_in_symbol, is_in_word, is_opening_bracket};
@@ -213,6 +215,8 @@ macro_rules! __with_tables {
             set_names: Names,
             /// The names of value types.
             type_names: Names,
+            /// The names of modes and their values.
+            mode_names: ModeTable,
         }
     };
 }

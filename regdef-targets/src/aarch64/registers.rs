@@ -147,13 +147,19 @@ regdef::register_file! {
         writable = 1 | (2..5) | (6..14) | (20..26) | (28..32),
     }
     /// The condition flags.
-    reg NZCV { bits = 32, encoding = 0xda10, view = PSTATE.masked(28..32), writable = 28..32 }
+    reg NZCV {
+        bits = 32,
+        encoding = 0xda10,
+        also = "s3_3_c4_c2_0",
+        view = PSTATE.masked(28..32),
+        writable = 28..32,
+    }
     /// Floating-point control.
-    reg FPCR { bits = 64, encoding = 0xda20, writable = (0..3) | (8..14) | (15..27) }
+    reg FPCR { bits = 64, encoding = 0xda20, also = "s3_3_c4_c4_0", writable = (0..3) | (8..14) | (15..27) }
     /// Floating-point status.
-    reg FPSR { bits = 64, encoding = 0xda21, writable = (0..5) | 1 << 7 | (27..32) }
+    reg FPSR { bits = 64, encoding = 0xda21, also = "s3_3_c4_c4_1", writable = (0..5) | 1 << 7 | (27..32) }
     /// The formats of 8-bit floating point.
-    reg FPMR { bits = 64, encoding = 0xda22, writable = (0..9) | (14..23) | (24..38) }
+    reg FPMR { bits = 64, encoding = 0xda22, also = "s3_3_c4_c4_2", writable = (0..9) | (14..23) | (24..38) }
     /// The SVE vector length in units of 64 bits, for unwinders.
     reg VG { bits = 64, dwarf = 46, reset = 2, times_scale }
 

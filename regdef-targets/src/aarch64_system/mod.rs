@@ -1,4 +1,4 @@
-//! [`aarch64`](crate::aarch64), with the program counter, the fields of `PSTATE` and the thread pointers.
+//! [`aarch64`](crate::aarch64), with the program counter, the fields of `PSTATE` and the system registers.
 //!
 //! ```
 //! use regdef::machine::Machine;

@@ -137,6 +137,22 @@ macro_rules! __register_queries {
             $crate::iter::SuperRegs::new(self, self.aliases())
         }
 
+        /// The whole register that has all of this one's bits, which is what a lifter keeps its state
+        /// in: the widest `reg` that holds it or a view's owner, or else itself.
+        ///
+        /// A tuple is no whole register. Nor is a group of several scalable parts, since those have no
+        /// fixed places in it. One that spans several gives `None`: see [`wholes`](Self::wholes).
+        #[inline]
+        $($qualifier)* fn whole(self) -> Option<Self> {
+            Self::from_id(<$Tables>::behaviour().whole(self.id()))
+        }
+
+        /// The [whole](Self::whole) registers that have this one's bits, in order of id.
+        #[inline]
+        $($qualifier)* fn wholes(self) -> $crate::iter::Wholes<$Reg> {
+            $crate::iter::Wholes::new(self, self.whole(), self.aliases())
+        }
+
         /// The member of `class` that has this register at `idx`. Of several, the first declared.
         #[inline]
         $($qualifier)* fn matching_super_reg(self, idx: $SubIdx, class: $Class) -> Option<Self> {

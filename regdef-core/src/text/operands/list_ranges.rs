@@ -6,6 +6,7 @@
 
 use super::{ReadErrorKind as Kind, RegOf, Syntax};
 use crate::tables::NONE;
+use crate::text::parse::Given;
 use crate::text::parse::Scratch;
 use crate::{Enumerated, Register, RegisterClass};
 use core::fmt::Write;
@@ -77,7 +78,7 @@ impl<'a, C: RegisterClass> Range<'a, C> {
         let Syntax { class, mode, .. } = self.syntax;
         if let Some(like) = self.like {
             let parser = self.syntax.reader().members().heedless_of_existence();
-            return Enumerated::from_id(parser.spelled(like.with(number).get()?));
+            return Enumerated::from_id(parser.spelled::<Given>(like.with(number).get()?));
         }
         class.by_encoding_in(number, mode).or_else(|| {
             class.members().iter().copied().find(|reg| reg.encoding_in(mode) == Some(number))
@@ -111,7 +112,7 @@ impl<'a> Numbered<'a> {
         after_nine.push(b'a');
         let members = syntax.reader().members().heedless_of_existence();
         last / 10 <= self.number / 10
-            || after_nine.get().is_none_or(|it| members.spelled(it) == NONE)
+            || after_nine.get().is_none_or(|it| members.spelled::<Given>(it) == NONE)
     }
 
     /// The spelling with `number` in the place of its own.

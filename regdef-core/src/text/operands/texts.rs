@@ -9,7 +9,7 @@ use core::{fmt, iter};
 
 /// A name or a spelling. The tables hold a family's as one pattern, so it is no `str`.
 #[derive(Clone, Copy)]
-pub struct Text(tables::Text);
+pub struct Text(pub(crate) tables::Text);
 
 impl Text {
     /// Its UTF-8.

@@ -98,7 +98,7 @@ impl<C: RegisterClass> Display for Member<C> {
 
 /// Pads what `write` writes, as `Formatter::pad` does a string. It has no buffer to give that.
 #[inline(never)]
-pub(super) fn pad(
+pub(crate) fn pad(
     f: &mut Formatter<'_>,
     write: &dyn Fn(&mut dyn Write) -> fmt::Result,
 ) -> fmt::Result {

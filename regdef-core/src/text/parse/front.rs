@@ -5,7 +5,7 @@
 
 use super::ReadErrorKind as Kind;
 use super::miss::Miss;
-use super::{ParseErrorKind, Parser};
+use super::{Given, ParseErrorKind, Parser};
 use crate::tables::{is_in_symbol, is_in_word};
 
 /// What space, and zeros before a number, may add to the longest spelling.
@@ -13,7 +13,7 @@ const SLACK: usize = 64;
 
 /// A register, and how many bytes spell it.
 #[derive(Clone, Copy)]
-pub(super) struct Front {
+pub(crate) struct Front {
     pub id: u16,
     pub len: usize,
 }
@@ -63,9 +63,10 @@ impl Parser {
         }
         let Some(front) = anywhere.longest(line, 0) else { return Err(anywhere.unknown(line)) };
         let text = line.split_at(front.len).0;
-        let (kind, id) = if let Ok(id) = self.heedless_of_existence().read_bare(text) {
+        let (kind, id) = if let Ok(id) = self.heedless_of_existence().read_bare::<Given>(text) {
             (Kind::Absent, id)
-        } else if let Ok(id) = (Self { mode: None, ..self.heedless_of_existence() }).read_bare(text)
+        } else if let Ok(id) =
+            (Self { mode: None, ..self.heedless_of_existence() }).read_bare::<Given>(text)
         {
             (Kind::NotInMode, id)
         } else {
@@ -84,7 +85,7 @@ impl Parser {
             if is_end
                 && !last.is_ascii_whitespace()
                 && !self.operands.is_stem(text, rest)
-                && let Ok(id) = self.read_bare(text)
+                && let Ok(id) = self.read_bare::<Given>(text)
             {
                 return Some(Front { id, len });
             }
@@ -117,13 +118,13 @@ impl Parser {
     }
 
     /// Why `line` starts with no register at all.
-    const fn unknown(&self, line: &[u8]) -> Miss {
+    pub(super) const fn unknown(&self, line: &[u8]) -> Miss {
         let reach = self.reach(line);
         let mut len = 0;
         while len < reach && (len == 0 || line[len - 1] != b']') {
             len += 1;
         }
-        match self.read_range(line.split_at(len).0.trim_ascii_end()) {
+        match self.read_range::<Given>(line.split_at(len).0.trim_ascii_end()) {
             Err(error) if !matches!(error.kind(), ParseErrorKind::Unknown) => {
                 Miss::of_range(error, len)
             }

@@ -12,6 +12,7 @@ macro_rules! attempt {
 }
 
 mod allowed;
+mod classless;
 mod front;
 mod listed;
 mod miss;
@@ -24,9 +25,9 @@ mod whole;
 pub use allowed::{Allowed, Within};
 pub use miss::ReadErrorKind;
 
-pub(crate) use front::{skip_space, word_end};
+pub(crate) use front::{Front, skip_space, word_end};
 pub(crate) use miss::{Detail, Miss, Starts};
-pub(crate) use operand::{Found, Reader, Sigil};
+pub(crate) use operand::{Found, Reader, Sigil, suffix_end};
 pub(crate) use scratch::Scratch;
 
 use crate::tables::{
@@ -66,7 +67,10 @@ macro_rules! __parser {
 #[macro_export]
 macro_rules! __parse {
     ($Tables:ty, $Reg:ty, $text:expr, $mode:expr, $within:expr) => {
-        match $crate::__parser!($Tables, $mode, $within).parse($text) {
+        $crate::__parse!($Reg, $crate::__parser!($Tables, $mode, $within).parse($text))
+    };
+    ($Reg:ty, $parsed:expr) => {
+        match $parsed {
             Ok(id) => match <$Reg>::from_id(id) {
                 Some(reg) => Ok(reg),
                 None => Err($crate::ParseError::UNKNOWN),
@@ -99,6 +103,22 @@ pub struct Parser {
     pub skips_names: bool,
 }
 
+/// Says whether a parser is known when the program is compiled.
+///
+/// Code that is given its tables at run time must be ready for any file, and is large. `FromStr`
+/// always has the same parser, so its copy of the code leaves out what its file cannot have.
+pub trait Fixed {
+    /// The parser, if it is known. It must have no mode and allow every register.
+    const KNOWN: Option<&'static Parser>;
+}
+
+/// The parser is whichever is given.
+pub(crate) struct Given;
+
+impl Fixed for Given {
+    const KNOWN: Option<&'static Parser> = None;
+}
+
 /// The best reading of a text so far.
 #[derive(Clone, Copy)]
 struct Best {
@@ -121,56 +141,78 @@ impl Parser {
         }
     }
 
+    /// The same, where this is the parser of `K`.
+    #[inline]
+    pub const fn parse_fixed<K: Fixed>(&self, text: &str) -> Result<u16, ParseError> {
+        match self.spelled::<K>(text.as_bytes()) {
+            NONE => self.read::<K>(text.as_bytes()),
+            reg => Ok(reg),
+        }
+    }
+
+    /// `self`, as a constant if it is one.
+    #[inline(always)]
+    const fn fixed<K: Fixed>(&self) -> &Self {
+        if let Some(parser) = K::KNOWN { parser } else { self }
+    }
+
     /// Reads what is not plainly a spelling, and finds the reason if it is nothing.
     const fn parse_unusual(&self, text: &[u8]) -> Result<u16, ParseError> {
-        let result = self.read(text);
+        let result = self.read::<Given>(text);
         let everywhere = self.heedless_of_existence();
         let anywhere = Self { within: None, ..everywhere };
+        let in_any_mode = Self { mode: None, ..anywhere };
         if result.is_ok() {
             result
-        } else if self.existing.is_some() && everywhere.read(text).is_ok() {
+        } else if self.existing.is_some() && everywhere.read::<Given>(text).is_ok() {
             Err(ParseError::new(Kind::Absent))
         } else if let Some(result) = self.read_operand(text) {
             result
-        } else if self.within.is_some() && anywhere.read(text).is_ok() {
+        } else if self.within.is_some() && anywhere.read::<Given>(text).is_ok() {
             Err(ParseError::new(Kind::NotInClass))
-        } else if self.mode.is_some() && (Self { mode: None, ..anywhere }).read(text).is_ok() {
+        } else if self.mode.is_some() && in_any_mode.read::<Given>(text).is_ok() {
             Err(ParseError::new(Kind::NotInMode))
         } else {
             result
         }
     }
 
-    const fn read(&self, text: &[u8]) -> Result<u16, ParseError> {
-        match (self.read_single(text), text.trim_ascii()) {
+    const fn read<K: Fixed>(&self, text: &[u8]) -> Result<u16, ParseError> {
+        match (self.read_single::<K>(text), text.trim_ascii()) {
             (Ok(reg), _) => Ok(reg),
-            (Err(_), [b'[', items @ .., b']']) => self.read_list(items),
+            (Err(_), [b'[', items @ .., b']']) => self.read_list::<K>(items),
             (Err(_), [b'[', ..]) => Err(ParseError::new(Kind::Malformed)),
             (error, _) => error,
         }
     }
 
-    const fn read_single(&self, text: &[u8]) -> Result<u16, ParseError> {
+    const fn read_single<K: Fixed>(&self, text: &[u8]) -> Result<u16, ParseError> {
         let text = text.trim_ascii();
-        match (self.read_bare(text), self.operands.after_sigil(text)) {
-            (Err(_), Some(rest)) => self.read_bare(rest),
+        match (self.read_bare::<K>(text), self.fixed::<K>().operands.after_sigil(text)) {
+            (Err(_), Some(rest)) => self.read_bare::<K>(rest),
             (result, _) => result,
         }
     }
 
     /// Reads a spelling, which may have space inside, or a range.
-    const fn read_bare(&self, text: &[u8]) -> Result<u16, ParseError> {
-        let mut reg = self.spelled(text);
+    const fn read_bare<K: Fixed>(&self, text: &[u8]) -> Result<u16, ParseError> {
+        let mut reg = self.spelled::<K>(text);
         if reg == NONE
             && let Some(squeezed) = Scratch::squeezed(text)
             && let Some(squeezed) = squeezed.get()
         {
-            reg = self.spelled(squeezed);
+            reg = self.spelled::<K>(squeezed);
         }
-        if reg == NONE {
-            reg = self.read_range_and_tail(text);
+        if reg != NONE {
+            return Ok(reg);
         }
-        if reg == NONE { self.read_range(text) } else { Ok(reg) }
+        if self.fixed::<K>().ranges.count.only() == 0 {
+            return Err(ParseError::UNKNOWN);
+        }
+        match self.read_range_and_tail::<K>(text) {
+            NONE => self.read_range::<K>(text),
+            reg => Ok(reg),
+        }
     }
 
     pub(crate) const fn heedless_of_existence(self) -> Self {
@@ -195,8 +237,9 @@ impl Parser {
         }
     }
 
-    pub(crate) const fn spelled(&self, text: &[u8]) -> u16 {
-        self.look_up(text)
+    #[inline(never)]
+    pub(crate) const fn spelled<K: Fixed>(&self, text: &[u8]) -> u16 {
+        self.fixed::<K>().look_up(text)
     }
 
     /// The usual case inlines this, so that the optimiser knows the tables: that is thrice as fast.
@@ -212,6 +255,7 @@ impl Parser {
     }
 
     /// Whether `reg` can be written at all in the mode.
+    #[inline(always)]
     const fn is_spelled(&self, reg: u16) -> bool {
         match self.mode {
             Some(mode) => self.spellings.has(reg, mode),

@@ -241,7 +241,7 @@ const fn further(earlier: Option<Miss>, later: Miss) -> Miss {
 }
 
 /// The place after the suffix at `at`, which is `at` if there is none that `form` takes.
-const fn suffix_end(form: Form, line: &[u8], at: usize) -> usize {
+pub(crate) const fn suffix_end(form: Form, line: &[u8], at: usize) -> usize {
     if form.suffix_start() == 0 || byte_at(line, at) != form.suffix_start() {
         return at;
     }

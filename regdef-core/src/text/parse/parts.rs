@@ -1,12 +1,13 @@
 //! Reads a register as the list of its parts: `[s2, s3]`.
 
-use super::{Best, ParseError, ParseErrorKind as Kind, Parser, split_once};
+use super::{Best, Fixed, ParseError, ParseErrorKind as Kind, Parser, split_once};
 use crate::tables::{Likeness, NONE};
 
 impl Parser {
     /// Finds the register that consists of the comma-separated `items`.
-    pub(super) const fn read_list(&self, items: &[u8]) -> Result<u16, ParseError> {
-        let anywhere = Self { within: None, ..*self };
+    pub(super) const fn read_list<K: Fixed>(&self, items: &[u8]) -> Result<u16, ParseError> {
+        let parser = self.fixed::<K>();
+        let anywhere = Self { within: None, ..*parser };
         let mut rest = Some(items);
         let mut last = NONE;
         let mut bits = 0u32;
@@ -18,27 +19,27 @@ impl Parser {
                 return Err(ParseError::new(Kind::Malformed));
             }
             if last == NONE && rest.is_none() {
-                return self.read_single(item);
+                return self.read_single::<K>(item);
             }
-            last = match anywhere.read_single(item) {
+            last = match anywhere.read_single::<K>(item) {
                 Ok(reg) => reg,
                 error => return error,
             };
-            bits = bits.saturating_add(self.registers.bits(last));
-            units = units.saturating_add(self.units.bit_holding(last));
+            bits = bits.saturating_add(parser.registers.bits(last));
+            units = units.saturating_add(parser.units.bit_holding(last));
         }
         let mut best = Best::NOTHING;
-        let mut runs = self.aliases.runs(last);
+        let mut runs = parser.aliases.runs(last);
         while let Some(run) = runs.take() {
             let mut reg = run.start;
             while reg < run.end {
-                if self.registers.bits(reg) == bits
+                if parser.registers.bits(reg) == bits
                     // Equal widths can still leave hidden bits out.
-                    && self.units.bit_holding(reg) == units
-                    && self.is_spelled(reg)
-                    && anywhere.holds_in_order(reg, items)
+                    && parser.units.bit_holding(reg) == units
+                    && parser.is_spelled(reg)
+                    && anywhere.holds_in_order::<K>(reg, items)
                 {
-                    self.consider(&mut best, reg, Likeness::Exact);
+                    parser.consider(&mut best, reg, Likeness::Exact);
                 }
                 reg += 1;
             }
@@ -48,17 +49,18 @@ impl Parser {
 
     /// Whether each of the `items` is a sub-register of `reg` that lies above the one before; or
     /// below it, if `reg` is big-endian.
-    const fn holds_in_order(&self, reg: u16, items: &[u8]) -> bool {
-        let is_big_endian = self.registers.is_big_endian(reg);
+    const fn holds_in_order<K: Fixed>(&self, reg: u16, items: &[u8]) -> bool {
+        let parser = self.fixed::<K>();
+        let is_big_endian = parser.registers.is_big_endian(reg);
         let mut rest = Some(items);
         let mut free = 0..u32::MAX;
         while let Some(items) = rest {
             let item;
             (item, rest) = split_once(items, b',');
-            let Ok(part) = self.read_single(item) else { return false };
-            let index = self.sub_regs.index_of(reg, part);
-            let Some(start) = self.indices.offset(index) else { return false };
-            let end = start + self.indices.bits.of(index);
+            let Ok(part) = self.read_single::<K>(item) else { return false };
+            let index = parser.sub_regs.index_of(reg, part);
+            let Some(start) = parser.indices.offset(index) else { return false };
+            let end = start + parser.indices.bits.of(index);
             if start < free.start || free.end < end {
                 return false;
             }

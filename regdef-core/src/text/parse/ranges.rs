@@ -1,10 +1,11 @@
 //! Reads a range under a tuple's `prefix`: `s[2:3]`.
 
-use super::{Best, ParseError, ParseErrorKind as Kind, Parser, Scratch, split_once};
+use super::{Best, Fixed, ParseError, ParseErrorKind as Kind, Parser, Scratch, split_once};
 use crate::tables::{DEFAULT_MODE, Likeness, NONE, RangeRun, is_in_word};
 
 impl Parser {
-    pub(super) const fn read_range(&self, text: &[u8]) -> Result<u16, ParseError> {
+    pub(super) const fn read_range<K: Fixed>(&self, text: &[u8]) -> Result<u16, ParseError> {
+        let parser = self.fixed::<K>();
         let (prefix, Some(rest)) = split_once(text, b'[') else { return Err(ParseError::UNKNOWN) };
         let mut best = Best::NOTHING;
         let mut has_first = false;
@@ -12,9 +13,9 @@ impl Parser {
         let mut has_width = false;
         let mut range = None;
         let mut at = 0;
-        while at < self.ranges.count.only() as usize {
-            let likeness = self.ranges.compare_prefix(at, prefix.trim_ascii());
-            let mut runs = self.ranges.runs.row(at);
+        while at < parser.ranges.count.only() as usize {
+            let likeness = parser.ranges.compare_prefix(at, prefix.trim_ascii());
+            let mut runs = parser.ranges.runs.row(at);
             at += 1;
             if matches!(likeness, Likeness::Different) {
                 continue;
@@ -27,8 +28,8 @@ impl Parser {
                 if run.reach == last.wrapping_sub(first) {
                     has_width = true;
                     let reg = run.starting_at(first);
-                    if reg != NONE && self.is_spelled(reg) {
-                        self.consider(&mut best, reg, likeness);
+                    if reg != NONE && parser.is_spelled(reg) {
+                        parser.consider(&mut best, reg, likeness);
                     }
                 }
             }
@@ -45,18 +46,19 @@ impl Parser {
     }
 
     /// Reads a range that stands for the front of a spelling: `v[5].l` is `v5.l`.
-    pub(super) const fn read_range_and_tail(&self, text: &[u8]) -> u16 {
+    pub(super) const fn read_range_and_tail<K: Fixed>(&self, text: &[u8]) -> u16 {
         let (_, Some(tail @ [mark, ..])) = split_once(text, b']') else { return NONE };
-        let anywhere = Self { within: None, existing: None, ..*self };
-        let mode = if let Some(mode) = self.mode { mode } else { DEFAULT_MODE };
+        let parser = self.fixed::<K>();
+        let anywhere = Self { within: None, existing: None, ..*parser };
+        let mode = if let Some(mode) = parser.mode { mode } else { DEFAULT_MODE };
         if !is_in_word(*mark)
-            && let Ok(reg) = anywhere.read_range(text.split_at(text.len() - tail.len()).0)
-            && let Some(front) = self.spellings.texts.get(reg as u32, mode)
+            && let Ok(reg) = anywhere.read_range::<K>(text.split_at(text.len() - tail.len()).0)
+            && let Some(front) = parser.spellings.texts.get(reg as u32, mode)
         {
             let mut whole = Scratch::of(front);
             whole.extend(tail);
             if let Some(whole) = whole.get() {
-                return self.spelled(whole);
+                return self.spelled::<K>(whole);
             }
         }
         NONE

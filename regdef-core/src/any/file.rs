@@ -1,0 +1,310 @@
+//! The handle of a file.
+
+use super::class::ClassQueries;
+use super::forward::{Answer, Argument};
+use super::index::IndexQueries;
+use super::register::RegQueries;
+use super::set::SetQueries;
+use super::{AnyClass, AnyMode, AnyReg, AnySet, AnySubIdx};
+use crate::operands::{self, Mention, Text, next_mention};
+use crate::queries::internals::Tables;
+use crate::roles::Role;
+use crate::tables::{AliasRuns, DEFAULT_MODE, HasTables, ModeTable, NONE, Names, Row};
+use crate::text::modes::parse_choice;
+use crate::{
+    FileMode, ParseError, ParseErrorKind, ParseModeError, Register, RegisterFile, SubRegIndex,
+};
+use bitflags::Flags;
+use core::any::TypeId;
+use core::cmp::Ordering;
+use core::hash::{Hash, Hasher};
+use core::{fmt, iter, ptr};
+
+/// A register file. Its `Debug` form is the name of its `struct`.
+#[derive(Clone, Copy)]
+pub struct AnyFile(pub(super) &'static Description);
+
+type Read = for<'a> fn(AnyFile, &'a str, AnyMode) -> Result<Mention<'a, AnyReg>, ParseError>;
+
+/// All that a handle knows of its file.
+pub(super) struct Description {
+    pub regs: RegQueries,
+    pub classes: ClassQueries,
+    pub indices: IndexQueries,
+    pub sets: SetQueries,
+
+    type_id: fn() -> TypeId,
+    write_name: fn(&mut fmt::Formatter<'_>) -> fmt::Result,
+    pub reg_names: fn() -> &'static Names,
+    pub class_names: fn() -> &'static Names,
+    pub index_names: fn() -> &'static Names,
+    pub set_names: fn() -> &'static Names,
+    pub type_names: fn() -> &'static Names,
+    pub mode_names: fn() -> &'static ModeTable,
+    pub spellings: fn() -> &'static Names,
+    mode_count: fn() -> usize,
+    flag_name: fn(usize) -> Option<&'static str>,
+
+    parse: fn(AnyFile, &str) -> Result<AnyReg, ParseError>,
+    parse_in: fn(AnyFile, &str, AnyMode) -> Result<AnyReg, ParseError>,
+    read: Read,
+    by_dwarf: fn(AnyFile, u32, AnyMode) -> Option<AnyReg>,
+    by_role: fn(AnyFile, Role, AnyMode) -> Option<AnyReg>,
+    index_at: fn(AnyFile, u32, u32) -> Option<AnySubIdx>,
+
+    // What the typed iterators and slices are made from.
+    pub aliases: fn(u16) -> AliasRuns,
+    pub sub_indices: fn(u16) -> Row,
+    pub part_indices: fn(u16) -> Row,
+    pub members: fn(u16) -> Row,
+    pub order: fn(u16, u16) -> Row,
+    pub types: fn(u16) -> Row,
+    pub set_members: fn(u16, Option<u16>) -> Row,
+}
+
+/// The error of reading in a mode of another file, which has none of this one's registers.
+pub(super) const ABSENT: ParseError = ParseError::new(ParseErrorKind::Absent);
+
+impl Description {
+    const fn of<F: RegisterFile>() -> Self {
+        Self {
+            regs: RegQueries::of::<F>(),
+            classes: ClassQueries::of::<F>(),
+            indices: IndexQueries::of::<F>(),
+            sets: SetQueries::of::<F>(),
+
+            type_id: TypeId::of::<F>,
+            write_name: |f| fmt::Debug::fmt(&F::default(), f),
+            reg_names: Tables::<F>::reg_names,
+            class_names: Tables::<F>::class_names,
+            index_names: Tables::<F>::index_names,
+            set_names: Tables::<F>::set_names,
+            type_names: Tables::<F>::type_names,
+            mode_names: Tables::<F>::mode_names,
+            spellings: Tables::<F>::spellings,
+            mode_count: || F::Mode::all().len(),
+            flag_name: |bit| Some(F::Flags::FLAGS.get(bit)?.name()),
+
+            parse: |file, text| Answer::<F>::of(text.parse(), file),
+            parse_in: |file, text, mode| {
+                let mode = Argument::<F>::typed(mode, file).ok_or(ABSENT)?;
+                Answer::<F>::of(F::Reg::parse_in(text, mode), file)
+            },
+            read: |file, line, mode| {
+                let mode = Argument::<F>::typed(mode, file).ok_or(ABSENT)?;
+                Ok(operands::read(line, mode)?.map(|reg| Answer::<F>::of(reg, file)))
+            },
+            by_dwarf: |file, number, mode| {
+                let mode = Argument::<F>::typed(mode, file)?;
+                Answer::<F>::of(F::Reg::from_dwarf_in(number, mode), file)
+            },
+            by_role: |file, role, mode| {
+                Answer::<F>::of(role.reg_in(Argument::<F>::typed(mode, file)?), file)
+            },
+            index_at: |file, offset, bits| Answer::<F>::of(F::SubIdx::at(offset, bits), file),
+
+            aliases: |reg| Tables::<F>::aliases().runs(reg),
+            sub_indices: |reg| Tables::<F>::sub_regs().indices(reg),
+            part_indices: |reg| Tables::<F>::sub_regs().part_indices(reg),
+            members: |class| Tables::<F>::members().members(class),
+            order: |class, mode| Tables::<F>::members().order(class, mode),
+            types: |class| Tables::<F>::classes().types(class),
+            set_members: |set, mode| Tables::<F>::members().set(set, mode),
+        }
+    }
+}
+
+/// Gives the file a method that lists the handles of one sort, and one that finds them by name.
+macro_rules! enumerate {
+    ($Handle:ident, $noun:literal, $names:ident, $all:ident, $named:ident) => {
+        impl AnyFile {
+            #[doc = concat!("Every ", $noun, ", in order of id.")]
+            pub fn $all(
+                self,
+            ) -> impl ExactSizeIterator<Item = $Handle> + DoubleEndedIterator + Clone {
+                (0..(self.0.$names)().count.only() as u16).map(move |id| $Handle { file: self, id })
+            }
+
+            #[doc = concat!("The ", $noun, " with exactly this name.")]
+            pub fn $named(self, name: &str) -> Option<$Handle> {
+                let id = (self.0.$names)().find(name);
+                (id != NONE).then_some($Handle { file: self, id })
+            }
+        }
+
+        impl fmt::Debug for $Handle {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                (self.file.0.$names)().write_name(self.id, f)
+            }
+        }
+    };
+}
+enumerate!(AnyReg, "register", reg_names, regs, reg_named);
+enumerate!(AnyClass, "class", class_names, classes, class_named);
+enumerate!(AnySubIdx, "index", index_names, indices, index_named);
+enumerate!(AnySet, "set", set_names, sets, set_named);
+
+impl AnyFile {
+    /// The handle of `F`.
+    #[inline]
+    pub const fn of<F: RegisterFile>() -> Self {
+        Self(const { &Description::of::<F>() })
+    }
+
+    /// The first value of each mode.
+    #[inline]
+    pub const fn default_mode(self) -> AnyMode {
+        AnyMode { file: self, id: DEFAULT_MODE }
+    }
+
+    /// Every choice of modes, the default first.
+    pub fn modes(self) -> impl ExactSizeIterator<Item = AnyMode> + DoubleEndedIterator + Clone {
+        (0..(self.0.mode_count)() as u16).map(move |id| AnyMode { file: self, id })
+    }
+
+    /// Reads a choice of modes, such as `Wave=W32`: see [`FileMode`].
+    ///
+    /// # Errors
+    ///
+    /// If `text` names a mode or a value that the file lacks.
+    pub fn parse_mode(self, text: &str) -> Result<AnyMode, ParseModeError> {
+        Ok(AnyMode { file: self, id: parse_choice((self.0.mode_names)(), text)? as u16 })
+    }
+
+    /// Reads the spelling of any mode, as a [`Register`]'s `FromStr` does.
+    ///
+    /// # Errors
+    ///
+    /// If `text` spells no register.
+    #[inline]
+    pub fn parse(self, text: &str) -> Result<AnyReg, ParseError> {
+        (self.0.parse)(self, text)
+    }
+
+    /// See [`Register::parse_in`].
+    ///
+    /// # Errors
+    ///
+    /// If `text` spells no register in `mode`.
+    #[inline]
+    pub fn parse_in(self, text: &str, mode: AnyMode) -> Result<AnyReg, ParseError> {
+        (self.0.parse_in)(self, text, mode)
+    }
+
+    /// See [`operands::read`].
+    ///
+    /// # Errors
+    ///
+    /// Unless `line` starts with a register that `mode` has.
+    #[inline]
+    pub fn read(self, line: &str, mode: AnyMode) -> Result<Mention<'_, AnyReg>, ParseError> {
+        (self.0.read)(self, line, mode)
+    }
+
+    /// See [`operands::mentions`].
+    pub fn mentions(
+        self,
+        text: &str,
+        mode: AnyMode,
+    ) -> impl Iterator<Item = Mention<'_, AnyReg>> + Clone {
+        let mut at = 0;
+        iter::from_fn(move || next_mention(text, &mut at, |rest| self.read(rest, mode)))
+    }
+
+    /// See [`Register::from_dwarf`].
+    #[inline]
+    pub fn by_dwarf(self, number: u32) -> Option<AnyReg> {
+        self.by_dwarf_in(number, self.default_mode())
+    }
+
+    /// See [`Register::from_dwarf_in`].
+    #[inline]
+    pub fn by_dwarf_in(self, number: u32, mode: AnyMode) -> Option<AnyReg> {
+        (self.0.by_dwarf)(self, number, mode)
+    }
+
+    /// See [`Role::reg`].
+    #[inline]
+    pub fn by_role(self, role: Role) -> Option<AnyReg> {
+        self.by_role_in(role, self.default_mode())
+    }
+
+    /// See [`Role::reg_in`].
+    #[inline]
+    pub fn by_role_in(self, role: Role, mode: AnyMode) -> Option<AnyReg> {
+        (self.0.by_role)(self, role, mode)
+    }
+
+    /// See [`SubRegIndex::at`].
+    #[inline]
+    pub fn index_at(self, offset: u32, bits: u32) -> Option<AnySubIdx> {
+        (self.0.index_at)(self, offset, bits)
+    }
+
+    /// The registers whose ids are in `row`.
+    #[inline]
+    pub(super) fn regs_of(
+        self,
+        row: Row,
+    ) -> impl ExactSizeIterator<Item = AnyReg> + DoubleEndedIterator + Clone {
+        row.iter().map(move |id| AnyReg { file: self, id: id as u16 })
+    }
+
+    pub(super) fn flag_names(self, bits: u64) -> impl Iterator<Item = &'static str> + Clone {
+        (0..64).filter(move |bit| bits >> bit & 1 != 0).filter_map(self.0.flag_name)
+    }
+
+    pub(super) fn type_name(self, id: u32) -> Text {
+        Text(
+            (self.0.type_names)()
+                .texts
+                .get(id, DEFAULT_MODE)
+                .expect("every type should have a name"),
+        )
+    }
+
+    #[cold]
+    fn type_id(self) -> TypeId {
+        (self.0.type_id)()
+    }
+}
+
+impl PartialEq for AnyFile {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        // Each crate may have its own copy of a description.
+        ptr::eq(self.0, other.0) || self.type_id() == other.type_id()
+    }
+}
+
+impl Eq for AnyFile {}
+
+impl PartialOrd for AnyFile {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// The order of two files may change from build to build.
+impl Ord for AnyFile {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if ptr::eq(self.0, other.0) {
+            Ordering::Equal
+        } else {
+            self.type_id().cmp(&other.type_id())
+        }
+    }
+}
+
+impl Hash for AnyFile {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.0.type_id)().hash(hasher);
+    }
+}
+
+impl fmt::Debug for AnyFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.0.write_name)(f)
+    }
+}
