@@ -19,8 +19,8 @@ function pick(item, { scroll, notice } = {}) {
   const register = item && scroll && firstRegister(item);
   if (register && !banks.contains(document.activeElement)) setCursor(places.get(register));
   if (register) reveal(register);
-  // On a narrow page the panel lies below the map, which may have pushed it out of the window.
-  if (takesFocus) details.scrollIntoView({ block: "nearest" });
+  // On a narrow page the lists share a scroll bar with the details, which have the focus.
+  if (takesFocus) details.scrollIntoView({ block: "start" });
 }
 
 /** The address names what is picked, so that it can be linked to and the back button works. */

@@ -218,7 +218,7 @@ fn a_field_says_which_bit_it_is() {
 fn search_as_show_does(source: &str, texts: &[&str]) {
     let mut page = Page::open(source, "");
     for text in texts {
-        let shown = try_regdef(&["show", source, text]).ok();
+        let shown = try_regdef(&Vec::from_iter(["show"].into_iter().chain(source.split(' ')).chain([*text]))).ok();
         let name = shown.as_ref().and_then(|sheet| sheet.split(':').next());
         page.press("Escape Escape").write("/").write(text).press("Enter");
         assert_eq!(page.get("location.hash.slice(1)"), name.unwrap_or_default(), "{text}");
@@ -228,9 +228,10 @@ fn search_as_show_does(source: &str, texts: &[&str]) {
 #[test]
 fn the_search_reads_ranges_and_lists_as_show_does() {
     search_as_show_does(
-        "amdgpu",
-        &["[s0,s1]", "v[4]", "acc[0:3]", "v[5].l", "[ exec_lo, exec_hi ]"],
+        "amdgpu --mode Generation=GFX11,Wave=W64",
+        &["[s0,s1]", "v[4]", "v[5].l", "[ exec_lo, exec_hi ]"],
     );
+    search_as_show_does("amdgpu --mode Generation=GFX90A", &["acc[0:3]"]);
     let found = ["S[ 2 : 3 ]", "s[2:2]", "s[02:3]", "[s2]", "[s[0:1], s[2:3]]", "v[1:2]"];
     let refused = ["s[1:2]", "s[3:2]", "s[010]", "s[2:]", "[s1, s0]", "[s0, s0]", "[s0,]", "s 0"];
     search_as_show_does("gpu.rs", &[&found[..], &refused].concat());
@@ -246,5 +247,6 @@ fn after_enter_on_a_chip_the_focus_is_marked_and_in_sight() {
     let focus =
         "[document.activeElement.id, getComputedStyle(document.activeElement).outlineStyle]";
     assert_eq!(page.press("Enter").get(focus), json!(["details", "solid"]));
-    assert_eq!(page.get("isInSight(all('#details h2')[0])"), true);
+    let is_seen = "document.elementFromPoint(...middle(all('#details h2')[0]))?.tagName";
+    assert_eq!(page.get(is_seen), "H2");
 }

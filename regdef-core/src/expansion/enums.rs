@@ -77,6 +77,7 @@ macro_rules! __impl_enum {
         }
 
         impl ::core::fmt::Debug for $Enum {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 $names.write_name(Self::id(*self), f)
             }

@@ -45,6 +45,7 @@ macro_rules! __flags_functions {
         }
 
         /// The flag with exactly this name.
+        #[inline]
         pub fn from_name(name: &str) -> Option<Self> {
             $crate::__private::bitflags::Flags::from_name(name)
         }
@@ -105,11 +106,13 @@ macro_rules! __flags_functions {
         }
 
         /// Each flag that is set.
+        #[inline]
         pub fn iter(&self) -> $crate::__private::bitflags::iter::Iter<Self> {
             $crate::__private::bitflags::Flags::iter(self)
         }
 
         /// Each flag that is set, with its name.
+        #[inline]
         pub fn iter_names(&self) -> $crate::__private::bitflags::iter::IterNames<Self> {
             $crate::__private::bitflags::Flags::iter_names(self)
         }
@@ -178,6 +181,7 @@ macro_rules! __declare_flags {
         }
 
         impl ::core::fmt::Debug for Flags {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.write_str(if self.is_empty() { "Flags(0x0" } else { "Flags(" })?;
                 $crate::__private::bitflags::parser::to_writer(self, &mut *f)?;
@@ -195,6 +199,7 @@ macro_rules! __declare_flags {
         }
 
         impl FromIterator<Flags> for Flags {
+            #[inline]
             fn from_iter<I: IntoIterator<Item = Self>>(flags: I) -> Self {
                 flags.into_iter().fold(Self(0), Self::union)
             }
@@ -204,6 +209,7 @@ macro_rules! __declare_flags {
             type Item = Self;
             type IntoIter = $crate::__private::bitflags::iter::Iter<Self>;
 
+            #[inline]
             fn into_iter(self) -> Self::IntoIter {
                 self.iter()
             }

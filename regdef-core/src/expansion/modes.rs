@@ -72,6 +72,7 @@ macro_rules! __declare_mode {
         $crate::__impl_mode_text!(Mode);
 
         impl ::core::fmt::Debug for Mode {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.debug_struct("Mode")$(.field($label, &Self::$get(*self)))*.finish()
             }

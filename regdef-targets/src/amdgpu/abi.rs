@@ -17,6 +17,7 @@ const TYPES: DataModel = DataModel {
     ..DataModel::new(8, 16)
 };
 
+#[inline]
 const fn passing(vgprs: usize) -> Passing<Amdgpu> {
     const RULES: &[Rule] = &[
         Rule::new(Cut::Words).only(&[TypeKind::Integer, TypeKind::Float]).or(Shortage::Split),
@@ -58,6 +59,7 @@ pub const FUNCTION_GFX90A: Convention<Amdgpu> = Convention {
 };
 
 /// The convention of `subtarget`.
+#[inline]
 pub fn function(subtarget: Subtarget) -> &'static Convention<Amdgpu> {
     if subtarget.generation() == Generation::GFX90A { &FUNCTION_GFX90A } else { &FUNCTION }
 }

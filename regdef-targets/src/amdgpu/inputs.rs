@@ -79,21 +79,25 @@ pub struct Preloads {
 
 impl Preloads {
     /// Where `input` is, or `None` if it was not asked for.
+    #[inline]
     pub const fn get(&self, input: Input) -> Option<Place> {
         self.places[input as usize]
     }
 
     /// The number of user SGPRs, for the kernel's descriptor. It includes any padding.
+    #[inline]
     pub const fn user_sgprs(&self) -> u32 {
         self.user_sgprs
     }
 
     /// The number of SGPRs that are loaded.
+    #[inline]
     pub const fn sgprs(&self) -> u32 {
         self.sgprs
     }
 
     /// Puts `input` in the next `count` SGPRs. Wider inputs come first, so each is aligned.
+    #[inline]
     fn push(&mut self, input: Input, count: u32) {
         let first = Class::SGPR_32.members()[self.sgprs as usize];
         let reg = Class::of(Kind::Sgpr, 32 * count).and_then(|class| class.starting_at(first));
@@ -108,6 +112,7 @@ impl Subtarget {
     /// # Errors
     ///
     /// If this subtarget does not have one of them.
+    #[inline]
     pub fn preload(self, enabled: &[Input]) -> Result<Preloads, UnsupportedInput> {
         if let Some(&input) = enabled.iter().find(|input| !self.has_input(**input)) {
             return Err(UnsupportedInput { input });
@@ -134,6 +139,7 @@ impl Subtarget {
         Ok(preloads)
     }
 
+    #[inline]
     fn has_input(self, input: Input) -> bool {
         match input {
             Input::FlatScratchInit if self.generation() == Generation::GFX6 => false,
@@ -145,6 +151,7 @@ impl Subtarget {
     }
 
     /// The place of an input that is where it is whatever else is enabled.
+    #[inline]
     fn place_of(self, input: Input) -> Option<Place> {
         let generation = self.generation();
         let is_packed = generation == Generation::GFX90A || generation >= Generation::GFX11;
@@ -170,6 +177,7 @@ pub struct UnsupportedInput {
 }
 
 impl fmt::Display for UnsupportedInput {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "this processor cannot preload `{:?}`: it has no use for it", self.input)
     }

@@ -17,6 +17,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    #[inline]
     const fn flag(self) -> Flags {
         match self {
             Self::Sgpr => Flags::SGPR,
@@ -27,6 +28,7 @@ impl Kind {
     }
 
     /// The narrowest kind that `flags` claim.
+    #[inline]
     const fn of(flags: Flags) -> Option<Self> {
         match () {
             () if flags.contains(Flags::SGPR) => Some(Self::Sgpr),
@@ -40,16 +42,19 @@ impl Kind {
 
 impl Reg {
     /// The narrowest kind of the register. `MODE` and the counters have none.
+    #[inline]
     pub const fn kind(self) -> Option<Kind> {
         Kind::of(self.flags())
     }
 
     /// Whether the register is of `kind`.
+    #[inline]
     pub const fn is(self, kind: Kind) -> bool {
         self.flags().contains(kind.flag())
     }
 
     /// Whether this is anything but a vector tuple that starts at an odd register.
+    #[inline]
     pub const fn is_even_aligned(self) -> bool {
         match Class::widest(Kind::Vector, self.bits(), true) {
             Some(aligned) if self.is(Kind::Vector) => aligned.contains(self),
@@ -60,6 +65,7 @@ impl Reg {
 
 /// The best class for each kind, for any or even alignment, and for each number of 16-bit halves.
 static CLASSES: [[[Option<Class>; 65]; 2]; 4] = {
+    #[inline]
     const fn rank(class: Option<Class>) -> usize {
         let Some(class) = class else { return 0 };
         class.members().len() + class.is_allocatable() as usize * Reg::count()
@@ -83,6 +89,7 @@ static CLASSES: [[[Option<Class>; 65]; 2]; 4] = {
 };
 
 impl Class {
+    #[inline]
     const fn widest(kind: Kind, bits: u32, is_aligned: bool) -> Option<Self> {
         let classes = &CLASSES[kind as usize][is_aligned as usize];
         let halves = bits as usize / 16;
@@ -92,12 +99,14 @@ impl Class {
     /// The largest class of `kind` that is `bits` wide: an allocatable one, if there is any.
     ///
     /// Its tuples may start at odd registers. [`Subtarget::class`] knows whether they can.
+    #[inline]
     pub const fn of(kind: Kind, bits: u32) -> Option<Self> {
         Self::widest(kind, bits, false)
     }
 
     /// The flags of the first and the last member. A class lists one kind, and then perhaps
     /// another.
+    #[inline]
     const fn end_flags(self) -> [Flags; 2] {
         match (self.members().first(), self.members().last()) {
             (Some(first), Some(last)) => [first.flags(), last.flags()],
@@ -106,18 +115,21 @@ impl Class {
     }
 
     /// The narrowest kind of all members, or `None` if some are scalar and some are not.
+    #[inline]
     pub const fn kind(self) -> Option<Kind> {
         let [first, last] = self.end_flags();
         Kind::of(first.intersection(last))
     }
 
     /// Whether every member is of `kind`.
+    #[inline]
     pub const fn is(self, kind: Kind) -> bool {
         let [first, last] = self.end_flags();
         first.intersection(last).contains(kind.flag())
     }
 
     /// Whether some member is of `kind`.
+    #[inline]
     pub const fn has(self, kind: Kind) -> bool {
         let [first, last] = self.end_flags();
         first.union(last).contains(kind.flag())
@@ -128,12 +140,14 @@ impl Class {
     ///
     /// A scalar class says nothing of that. To move its values to vector registers, give its width
     /// to [`Subtarget::class`].
+    #[inline]
     pub const fn equivalent(self, kind: Kind) -> Option<Self> {
         let is_aligned = self.flags().contains(Flags::ALIGN2) && !matches!(kind, Kind::Sgpr);
         Self::widest(kind, self.bits(), is_aligned)
     }
 
     /// Whether no member is a vector tuple that starts at an odd register.
+    #[inline]
     pub fn is_even_aligned(self) -> bool {
         let tuples = Self::of(Kind::Vector, self.bits()).filter(|_| self.bits() > 32);
         let ours = tuples.and_then(|tuples| tuples.common_sub_class(self));
@@ -141,6 +155,7 @@ impl Class {
     }
 
     /// The largest even-aligned sub-class, or `None` if every member is odd.
+    #[inline]
     pub fn even_aligned(self) -> Option<Self> {
         if self.is_even_aligned() {
             Some(self)
@@ -154,6 +169,7 @@ impl Class {
 
     /// This class, if the part at `idx` of each member is in `part_class`: an operand of
     /// `part_class` can then name that part, whichever member is allocated.
+    #[inline]
     pub const fn compatible_with_part(self, part_class: Self, idx: SubIdx) -> Option<Self> {
         match self.matching_super_class(part_class, idx) {
             Some(matching) if matching.members().len() == self.members().len() => Some(self),
@@ -165,6 +181,7 @@ impl Class {
 impl Subtarget {
     /// Like [`Class::of`], but even-aligned where that is needed, and `None` for AGPRs where there
     /// are none.
+    #[inline]
     pub fn class(self, kind: Kind, bits: u32) -> Option<Class> {
         let class = match kind {
             Kind::Agpr if !self.has_agprs() => return None,
@@ -175,6 +192,7 @@ impl Subtarget {
     }
 
     /// Whether the tuples of `class` start where this subtarget needs them to.
+    #[inline]
     pub fn is_properly_aligned(self, class: Class) -> bool {
         !self.needs_even_alignment() || class.is_even_aligned()
     }
@@ -183,6 +201,7 @@ impl Subtarget {
     ///
     /// Where there are AGPRs, a whole class of either vector kind grows to hold both. Any other
     /// class stays as it is.
+    #[inline]
     pub fn largest_legal_super_class(self, class: Class) -> Class {
         let is_whole = |kind| class.equivalent(kind) == Some(class);
         let can_grow = self.has_agprs() && (is_whole(Kind::Vgpr) || is_whole(Kind::Agpr));

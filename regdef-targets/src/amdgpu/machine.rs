@@ -13,6 +13,7 @@ impl Subtarget {
     /// It has the function's [reserved](Self::reserved) registers and its
     /// [moves](moves::of_function). Within the budget, it takes a register that costs a wave only to
     /// avoid a spill.
+    #[inline]
     pub fn machine(self, function: Function) -> Option<Machine<Amdgpu>> {
         let mover = Mover::new(moves::of_function(self, function)?, self.mode());
         let callable = *abi::function(self);
@@ -32,6 +33,7 @@ impl Subtarget {
     }
 
     /// The registers that would cost `function` its waves.
+    #[inline]
     fn too_many_for(self, function: Function) -> Option<UnitSet<Amdgpu>> {
         let Budget { sgprs, vgprs, agprs } = self.budget(function)?;
         // The budget leaves room for a trap handler, which `occupancy` does not count.

@@ -21,6 +21,9 @@
 //! The default [`Mode`] is GFX6 with waves of 64: pass [`Subtarget::mode`] to the queries that
 //! end in `_in`.
 
+// Every function here is `#[inline]`, so that this crate generates no code. A debug build describes all
+// 20,000 variants of `Reg` again for each unit of code that mentions it, which took a third of the time.
+
 pub mod abi;
 mod inputs;
 mod kinds;

@@ -23,12 +23,14 @@ pub struct Usage {
 
 impl Usage {
     /// So many registers of each kind, and neither `vcc` nor `flat_scratch`.
+    #[inline]
     pub const fn new(sgprs: u32, vgprs: u32, agprs: u32) -> Self {
         Self { sgprs, vgprs, agprs, vcc: false, flat_scratch: false }
     }
 }
 
 impl Extend<Reg> for Usage {
+    #[inline]
     fn extend<I: IntoIterator<Item = Reg>>(&mut self, regs: I) {
         for reg in regs {
             self.vcc |= reg.overlaps(Reg::VCC);
@@ -47,6 +49,7 @@ impl Extend<Reg> for Usage {
 }
 
 impl FromIterator<Reg> for Usage {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = Reg>>(regs: I) -> Self {
         let mut usage = Self::default();
         usage.extend(regs);
@@ -80,6 +83,7 @@ struct Pool {
 
 impl Pool {
     /// What each of so many waves can have, if `taken` of its registers go elsewhere.
+    #[inline]
     fn share(&self, waves: u32, taken: u32) -> u32 {
         (self.total / waves - taken) / self.block * self.block
     }
@@ -87,6 +91,7 @@ impl Pool {
 
 impl Subtarget {
     /// The highest occupancy that any kernel reaches.
+    #[inline]
     pub fn max_waves(self) -> u32 {
         match self.generation() {
             Generation::GFX90A => 8,
@@ -100,6 +105,7 @@ impl Subtarget {
     /// The occupancy that `usage` allows, or `None` if one wave cannot have that many registers.
     ///
     /// Local memory and the size of a work-group can lower it further.
+    #[inline]
     pub fn occupancy(self, usage: Usage) -> Option<u32> {
         let hidden = self.hidden_sgprs(usage.vcc, usage.flat_scratch);
         let agprs = if self.has_agprs() { AGPRS } else { 0 };
@@ -121,6 +127,7 @@ impl Subtarget {
 
     /// The registers that `function` may use and still reach its occupancy. It is `None` if that
     /// is 0 or above [`max_waves`](Self::max_waves).
+    #[inline]
     pub fn budget(self, function: Function) -> Option<Budget> {
         let waves = Some(function.waves).filter(|waves| (1..=self.max_waves()).contains(waves))?;
         let has_flat_scratch = function.uses_flat_scratch && self.generation() > Generation::GFX6;
@@ -146,6 +153,7 @@ impl Subtarget {
 
     /// The SGPRs above the numbered ones that hold `vcc`, then `xnack_mask`, then `flat_scratch`.
     /// A wave that has one has those before it too.
+    #[inline]
     fn hidden_sgprs(self, vcc: bool, flat_scratch: bool) -> u32 {
         match self.generation() {
             Generation::GFX6 | Generation::GFX7 if flat_scratch => 4,
@@ -158,6 +166,7 @@ impl Subtarget {
     }
 
     /// The most numbered SGPRs that a wave can have beside `hidden` others.
+    #[inline]
     fn numbered_sgprs(self, hidden: u32) -> u32 {
         match self.generation() {
             Generation::GFX6 | Generation::GFX7 => 104 - hidden,
@@ -167,11 +176,13 @@ impl Subtarget {
         }
     }
 
+    #[inline]
     fn numbered_vgprs(self) -> u32 {
         if self.generation() == Generation::GFX1250 { 1024 } else { 256 }
     }
 
     /// From GFX10 on, each wave has all its SGPRs, however many waves there are.
+    #[inline]
     fn scalar_pool(self) -> Option<Pool> {
         match self.generation() {
             Generation::GFX6 | Generation::GFX7 => Some(Pool { total: 512, block: 8 }),
@@ -181,6 +192,7 @@ impl Subtarget {
     }
 
     /// As LLVM reports it, this leaves out the trap handler, and from GFX8 on the size of a block.
+    #[inline]
     fn waves_for_sgprs(self, sgprs: u32) -> u32 {
         let Some(Pool { total, block }) = self.scalar_pool() else { return u32::MAX };
         if self.generation() < Generation::GFX8 {
@@ -190,6 +202,7 @@ impl Subtarget {
         }
     }
 
+    #[inline]
     fn vector_pool(self) -> Pool {
         let (total, block) = match self.generation() {
             Generation::GFX90A => (512, 8),

@@ -25,6 +25,7 @@ impl Subtarget {
     ///
     /// It is the register's encoding in [`mode`](Self::mode), but `None` also where only this chip
     /// lacks the register, and for a tuple that is not aligned as it needs.
+    #[inline]
     pub fn hardware_index(self, reg: Reg) -> Option<u32> {
         let is_lacking = !self.supports_xnack() && reg.overlaps(Reg::XNACK_MASK);
         let is_misaligned = self.needs_even_alignment() && !reg.is_even_aligned();
@@ -33,6 +34,7 @@ impl Subtarget {
 
     /// How a source operand, which takes any kind, names `reg`. It is `None` where the
     /// [`hardware_index`](Self::hardware_index) is.
+    #[inline]
     pub fn source_operand(self, reg: Reg) -> Option<SourceOperand> {
         let index = self.hardware_index(reg)?;
         Some(SourceOperand {

@@ -27,6 +27,7 @@ pub struct Function {
 
 impl Function {
     /// A kernel that must allow `waves` waves, and needs nothing else.
+    #[inline]
     pub const fn kernel(waves: u32) -> Self {
         Self {
             is_kernel: true,
@@ -39,6 +40,7 @@ impl Function {
     }
 
     /// A function that others call, with a frame pointer, that must allow `waves` waves.
+    #[inline]
     pub const fn callable(waves: u32) -> Self {
         Self { is_kernel: false, has_frame_pointer: true, ..Self::kernel(waves) }
     }
@@ -73,6 +75,7 @@ pub struct Reserved {
 
 impl Reserved {
     /// The storage that is reserved. A tuple may be unusable though only some of it is here.
+    #[inline]
     pub fn units(&self) -> UnitSet<Amdgpu> {
         self.units
     }
@@ -81,12 +84,14 @@ impl Reserved {
 impl Deref for Reserved {
     type Target = RegSet<Amdgpu>;
 
+    #[inline]
     fn deref(&self) -> &RegSet<Amdgpu> {
         &self.regs
     }
 }
 
 impl From<Reserved> for UnitSet<Amdgpu> {
+    #[inline]
     fn from(reserved: Reserved) -> Self {
         reserved.units
     }
@@ -98,6 +103,7 @@ const FRAME_POINTER: Reg = Reg::SGPR33;
 
 impl Subtarget {
     /// The registers with one job in `function`, or `None` if it has no [`budget`](Self::budget).
+    #[inline]
     pub fn fixed_registers(self, function: Function) -> Option<FixedRegisters> {
         let Budget { sgprs, vgprs, .. } = self.budget(function)?;
         let highest_free = |class: Class, taken: Option<Reg>| {
@@ -129,6 +135,7 @@ impl Subtarget {
     /// Those are [`Set::Reserved`], the [`FixedRegisters`], the registers beyond the budget, and
     /// all that overlap any of them. But `SCC` is not among them, though `src_scc` is: a compiler
     /// must track whether it is live.
+    #[inline]
     pub fn reserved(self, function: Function) -> Option<Reserved> {
         let budget = self.budget(function)?;
         let fixed = self.fixed_registers(function)?;

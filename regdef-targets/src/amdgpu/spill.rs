@@ -16,6 +16,7 @@ impl Subtarget {
     ///
     /// If `reg` is not made of 32-bit scalar registers that `v_readlane_b32` can restore, if
     /// `vgprs` are not distinct 32-bit VGPRs, or if they have too few lanes.
+    #[inline]
     pub fn spill_to_lanes(
         self,
         reg: Reg,
@@ -46,12 +47,14 @@ impl Subtarget {
     }
 
     /// The largest offset that the instructions of a [`ScratchSpill`] can hold.
+    #[inline]
     pub fn max_scratch_offset(self) -> u32 {
         if self.generation() >= Generation::GFX12 { (1 << 23) - 1 } else { (1 << 12) - 1 }
     }
 
     /// The bytes of a lane's largest frame. A wave asks for its scratch memory as a count of
     /// blocks, in a field of fixed width.
+    #[inline]
     fn frame_limit(self) -> u32 {
         let wave_bytes = match self.generation() {
             Generation::GFX12 | Generation::GFX1250 => 256 * ((1 << 18) - 1),
@@ -70,6 +73,7 @@ impl Subtarget {
     ///
     /// If `reg` is not made of 32-bit vector registers that this subtarget can store, or if the
     /// slot is not at a multiple of four or ends beyond the largest frame that a lane can have.
+    #[inline]
     pub fn spill_to_scratch(self, reg: Reg, offset: u32) -> Result<ScratchSpill, SpillError> {
         let kind = reg.kind().filter(|_| reg.is(Kind::Vector)).ok_or(SpillError::NotVector(reg))?;
         self.check_exists(reg)?;
@@ -100,6 +104,7 @@ impl Subtarget {
     }
 
     /// An odd tuple counts too, since a spill names only its parts.
+    #[inline]
     fn check_exists(self, reg: Reg) -> Result<(), SpillError> {
         let exists = reg.encoding_in(self.mode()).is_some()
             && self.hardware_index(reg.channel(0).unwrap_or(reg)).is_some();
@@ -133,6 +138,7 @@ pub struct LaneSpill<'a> {
 impl Iterator for LaneSpill<'_> {
     type Item = LaneSlot;
 
+    #[inline]
     fn next(&mut self) -> Option<LaneSlot> {
         let channel = self.channels.next()?;
         let lane = self.first_lane + channel;
@@ -140,6 +146,7 @@ impl Iterator for LaneSpill<'_> {
         Some(LaneSlot { sgpr: self.reg.channel(channel)?, vgpr, lane: lane % self.lanes })
     }
 
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.channels.size_hint()
     }
@@ -170,6 +177,7 @@ pub struct ScratchSpill {
 impl ScratchSpill {
     /// `None` if every offset fits its field. Otherwise the stores need a base of their own: an
     /// SGPR that holds the frame's base plus this. Their offsets then count from there.
+    #[inline]
     pub const fn base_increment(&self) -> Option<u32> {
         self.base_increment
     }
@@ -178,11 +186,13 @@ impl ScratchSpill {
 impl Iterator for ScratchSpill {
     type Item = ScratchSlot;
 
+    #[inline]
     fn next(&mut self) -> Option<ScratchSlot> {
         let piece = self.pieces.next()?;
         Some(ScratchSlot { reg: piece.reg, offset: self.offset + piece.offset })
     }
 
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.pieces.size_hint()
     }
@@ -224,6 +234,7 @@ pub enum SpillError {
 }
 
 impl fmt::Display for SpillError {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotScalar(reg) => {

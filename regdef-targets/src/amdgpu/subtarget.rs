@@ -71,6 +71,7 @@ pub struct Subtarget {
 impl FromStr for Subtarget {
     type Err = SubtargetError;
 
+    #[inline]
     fn from_str(id: &str) -> Result<Self, SubtargetError> {
         let mut pieces = id.split(':');
         let name = pieces.next().unwrap_or_default();
@@ -94,11 +95,13 @@ impl FromStr for Subtarget {
     }
 }
 
+#[inline]
 fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|known| known == name)
 }
 
 impl Subtarget {
+    #[inline]
     fn of_processor(name: &str) -> Result<Self, SubtargetError> {
         if matches!(name, "generic" | "generic-hsa") {
             return Err(SubtargetError::NoGeneration);
@@ -115,6 +118,7 @@ impl Subtarget {
     /// # Errors
     ///
     /// If the processor cannot run them. Only GFX10 to GFX12 have both sizes.
+    #[inline]
     pub fn with_wave(self, wave: Wave) -> Result<Self, SubtargetError> {
         let has_both = (Generation::GFX10..=Generation::GFX12).contains(&self.generation());
         if has_both || wave == self.wave() {
@@ -126,6 +130,7 @@ impl Subtarget {
 
     /// This subtarget for code that never runs with XNACK on. Before GFX10, that can free SGPRs.
     #[must_use]
+    #[inline]
     pub const fn without_xnack(self) -> Self {
         Self { uses_xnack: false, ..self }
     }
@@ -133,36 +138,43 @@ impl Subtarget {
     /// This subtarget for a runtime with no trap handler. Before GFX10, one costs each wave 16
     /// SGPRs.
     #[must_use]
+    #[inline]
     pub const fn without_trap_handler(self) -> Self {
         Self { has_trap_handler: false, ..self }
     }
 
     /// The mode to pass to the queries that end in `_in`.
+    #[inline]
     pub const fn mode(self) -> Mode {
         self.mode
     }
 
     /// The processor's generation.
+    #[inline]
     pub const fn generation(self) -> Generation {
         self.mode.generation()
     }
 
     /// The size of a wave.
+    #[inline]
     pub const fn wave(self) -> Wave {
         self.mode.wave()
     }
 
     /// Whether there are accumulators.
+    #[inline]
     pub const fn has_agprs(self) -> bool {
         matches!(self.generation(), Generation::GFX908 | Generation::GFX90A)
     }
 
     /// Whether vector tuples must start at an even register.
+    #[inline]
     pub const fn needs_even_alignment(self) -> bool {
         matches!(self.generation(), Generation::GFX90A | Generation::GFX1250)
     }
 
     /// Whether every wave must be launched with exactly 96 SGPRs, as on Tonga and Iceland.
+    #[inline]
     pub const fn has_sgpr_init_bug(self) -> bool {
         self.traits & SGPR_INIT_BUG != 0
     }
@@ -170,28 +182,34 @@ impl Subtarget {
     /// Whether scratch memory is reached with `scratch_*` instructions, from a base that the
     /// hardware sets up. Otherwise it is reached with `buffer_*` instructions, through a
     /// descriptor.
+    #[inline]
     pub const fn has_architected_scratch(self) -> bool {
         self.traits & ARCHITECTED_SCRATCH != 0
     }
 
+    #[inline]
     pub(super) const fn supports_xnack(self) -> bool {
         self.traits & XNACK != 0
     }
 
+    #[inline]
     pub(super) const fn has_preload_bug(self) -> bool {
         self.traits & PRELOAD_BUG != 0 && matches!(self.wave(), Wave::W32)
     }
 
+    #[inline]
     pub(super) const fn is_rdna1(self) -> bool {
         self.traits & RDNA1 != 0
     }
 
+    #[inline]
     pub(super) const fn has_more_vgprs(self) -> bool {
         self.traits & MORE_VGPRS != 0
     }
 }
 
 impl fmt::Debug for Subtarget {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = PROCESSORS.iter().find(|row| (row.1, row.2) == (self.generation(), self.traits));
         f.debug_struct("Subtarget")
@@ -223,6 +241,7 @@ pub enum SubtargetError {
 }
 
 impl fmt::Display for SubtargetError {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownProcessor => {

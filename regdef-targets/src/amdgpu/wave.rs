@@ -4,6 +4,7 @@ use super::{Class, Reg, Wave};
 
 impl Wave {
     /// The number of lanes.
+    #[inline]
     pub const fn lanes(self) -> u32 {
         match self {
             Self::W32 => 32,
@@ -12,6 +13,7 @@ impl Wave {
     }
 
     /// The class of a lane mask, `exec` included.
+    #[inline]
     pub const fn lane_mask_class(self) -> Class {
         match self {
             Self::W32 => Class::SReg_32,
@@ -20,6 +22,7 @@ impl Wave {
     }
 
     /// The class of a lane mask that a comparison or a carry writes: never `exec` or `m0`.
+    #[inline]
     pub const fn condition_class(self) -> Class {
         match self {
             Self::W32 => Class::SReg_32_XM0_XEXEC,
@@ -28,6 +31,7 @@ impl Wave {
     }
 
     /// The lane mask that comparisons write unless they name another.
+    #[inline]
     pub const fn vcc(self) -> Reg {
         match self {
             Self::W32 => Reg::VCC_LO,
@@ -36,6 +40,7 @@ impl Wave {
     }
 
     /// The mask of the lanes that are running.
+    #[inline]
     pub const fn exec(self) -> Reg {
         match self {
             Self::W32 => Reg::EXEC_LO,

@@ -25,20 +25,24 @@ pub(super) struct Memory {
     pub gfx1250: &'static [I<Amdgpu>],
 }
 
+#[inline]
 const fn load(class: Class, text: &'static str, reads: &[Reg], limit: u32) -> I<Amdgpu> {
     I::load(class, text).masked_by(LANES).reading(reads).with_reach(limit - 4, 4)
 }
 
+#[inline]
 const fn store(class: Class, text: &'static str, reads: &[Reg], limit: u32) -> I<Amdgpu> {
     I::store(class, text).masked_by(LANES).reading(reads).with_reach(limit - 4, 4)
 }
 
 /// The same instruction, for the low half of its register.
+#[inline]
 const fn half(by: I<Amdgpu>, limit: u32) -> I<Amdgpu> {
     by.with_bits(16).with_reach(limit - 2, 2)
 }
 
 /// The offset in a VGPR, to which the instruction adds its own base.
+#[inline]
 const fn address(reads: &[Reg]) -> I<Amdgpu> {
     I::address(VGPR_32_Lo256, "v_mov_b32 {dst}, {src}").masked_by(LANES).reading(reads)
 }

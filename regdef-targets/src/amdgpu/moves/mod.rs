@@ -19,6 +19,7 @@ use regdef::moves::Instruction as I;
 const LANES: Reg = Reg::EXEC;
 
 /// The instructions of `subtarget`, for a function that others call.
+#[inline]
 pub fn all(subtarget: Subtarget) -> impl Iterator<Item = I<Amdgpu>> {
     choose(subtarget, &FROM_A_REGISTER)
 }
@@ -28,6 +29,7 @@ pub fn all(subtarget: Subtarget) -> impl Iterator<Item = I<Amdgpu>> {
 ///
 /// A kernel's slots count from the start of its scratch memory. Those of another function count from
 /// its frame pointer, if it has one.
+#[inline]
 pub fn of_function(
     subtarget: Subtarget,
     function: Function,
@@ -44,6 +46,7 @@ pub fn of_function(
     Some(instructions.map(move |by| by.replacing(DESCRIPTOR, descriptor).replacing(STACK, base)))
 }
 
+#[inline]
 fn choose(subtarget: Subtarget, memory: &Memory) -> impl Iterator<Item = I<Amdgpu>> + use<> {
     use Generation::*;
     let (moves, accesses, of_agprs): (&[&[I<Amdgpu>]], _, &[_]) = match subtarget.generation() {
@@ -93,6 +96,7 @@ pub const BASE: &[I<Amdgpu>] = &[
         .lossy(),
 ];
 
+#[inline]
 const fn one_lane(count: u16) -> [I<Amdgpu>; 2] {
     let (vector, scalar) = (VGPR_32_Lo256, SReg_32_XM0_XEXEC);
     [
@@ -115,6 +119,7 @@ const HALVES: &[I<Amdgpu>] = &halves(VGPR_16);
 /// For GFX1250.
 const LOW_HALVES: &[I<Amdgpu>] = &halves(VGPR_16_Lo128);
 
+#[inline]
 const fn halves(class: super::Class) -> [I<Amdgpu>; 2] {
     [
         I::copy(class, class, "v_mov_b16 {dst}, {src}").masked_by(LANES),
