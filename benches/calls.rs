@@ -6,7 +6,7 @@ use regdef::RegisterFile;
 use regdef::calls::{Convention, Place, Signature, Type};
 use regdef_targets::{aarch64, amdgpu, arm, riscv, riscv32, x86_64};
 use std::hint::black_box;
-use timing::{CALLS, Random, settled};
+use timing::{CALLS, Random, Spread, settled};
 
 const SCALARS: [Type<'_>; 6] = [Type::I8, Type::I32, Type::I64, Type::PTR, Type::F32, Type::F64];
 const MIXED: [Type<'_>; 6] = [
@@ -18,7 +18,7 @@ const MIXED: [Type<'_>; 6] = [
     Type::Struct(&[Type::PTR, Type::Array(&Type::I32, 6)]),
 ];
 
-fn time<F: RegisterFile>(convention: &Convention<F>, cases: &[[Type<'_>; 8]]) -> f64 {
+fn time<F: RegisterFile>(convention: &Convention<F>, cases: &[[Type<'_>; 8]]) -> Spread {
     // Nothing is folded away on the strength of the convention being a constant.
     let convention = black_box(convention);
     settled(cases, |types| {
@@ -41,11 +41,14 @@ fn measure<F: RegisterFile>(convention: &Convention<F>) {
     let scalars = cases(&SCALARS);
     let repeated = vec![scalars[0]; scalars.len()];
     let [one, many, mixed] = [repeated, scalars, cases(&MIXED)].map(|it| time(convention, &it));
-    println!("{:<24}{one:>12.0}{many:>16.0}{mixed:>14.0}", convention.name);
+    println!("{:<24}{one:>20.0}{many:>20.0}{mixed:>20.0}", convention.name);
 }
 
 fn main() {
-    println!("ns for eight arguments   same scalars  random scalars  with structs");
+    println!(
+        "{:<24}{:>20}{:>20}{:>20}",
+        "ns for eight arguments", "same scalars", "random scalars", "with structs"
+    );
     measure(&arm::abi::AAPCS);
     measure(&arm::abi::AAPCS_VFP);
     measure(&aarch64::abi::AAPCS64);

@@ -26,7 +26,7 @@ fn one_copy(mover: &Mover<Amdgpu>, class: Class) {
         let planned = mover.plan_into(&[Transfer::new(*dst, *src)], &Spare::NONE, &mut steps);
         planned.map_or(0, |()| steps.len() as u64)
     });
-    println!("{:<44}{by_copier:>11.0}{by_mover:>11.0}", format!("a copy in {class:?}"));
+    println!("{:<44}{by_copier:>26.0}{by_mover:>26.0}", format!("a copy in {class:?}"));
 }
 
 /// Each even pair takes a random odd one, and the last takes `v0`, so that all are on cycles.
@@ -59,13 +59,13 @@ fn parallel_copies(has_swaps: bool) {
         let by_mover = settled(&[(); 8], |()| mover.plan(&transfers, &spare).unwrap().len() as u64);
         let way = if has_swaps { "swaps" } else { "a scratch register" };
         println!(
-            "{:<44}{by_copier:>11.0}{by_mover:>11.0}",
+            "{:<44}{by_copier:>26.0}{by_mover:>26.0}",
             format!("{count} misaligned pairs, with {way}")
         );
         [by_copier, by_mover]
     });
-    let [by_copier, by_mover] = [0, 1].map(|which| times[1][which] / times[0][which]);
-    println!("{:<44}{by_copier:>11.1}{by_mover:>11.1}", "  ratio");
+    let [by_copier, by_mover] = [0, 1].map(|which| times[1][which].median / times[0][which].median);
+    println!("{:<44}{by_copier:>26.1}{by_mover:>26.1}", "  ratio");
 }
 
 /// Each slot moves up by eight bytes, through one scratch register.
@@ -76,10 +76,10 @@ fn overlapping_slots() {
     let times = [1600, 16_000].map(|bytes| {
         let transfers = [Transfer::new(Slot::new(8, bytes), Slot::new(0, bytes))];
         let time = settled(&[()], |()| mover.plan(&transfers, &spare).unwrap().len() as u64);
-        println!("{:<55}{time:>11.0}", format!("an overlapping slot of {bytes} bytes"));
+        println!("{:<70}{time:>26.0}", format!("an overlapping slot of {bytes} bytes"));
         time
     });
-    println!("{:<55}{:>11.1}", "  ratio", times[1] / times[0]);
+    println!("{:<70}{:>26.1}", "  ratio", times[1].median / times[0].median);
 }
 
 /// Only the last quad is free. `free_regs` looks at each member in turn.
@@ -89,13 +89,16 @@ fn search(name: &str, free: impl Iterator<Item = Reg>) {
     let class = black_box(VReg_128);
     let in_turn = settled(&[&busy; 256], |busy| class.free_regs(busy).next().is_some().into());
     let first_free = settled(&[&busy; 256], |busy| class.first_free(busy).is_some().into());
-    println!("{name:<44}{in_turn:>11.0}{first_free:>11.0}{:>8.1}", in_turn / first_free);
+    println!(
+        "{name:<44}{in_turn:>26.0}{first_free:>26.0}{:>8.1}",
+        in_turn.median / first_free.median
+    );
 }
 
 fn main() {
     let subtarget: Subtarget = "gfx90a".parse().unwrap();
     let mover = Mover::new(amdgpu::moves::all(subtarget), subtarget.mode());
-    println!("{:<44}{:>11}{:>11}", "ns a plan", "Copier", "Mover");
+    println!("{:<44}{:>26}{:>26}", "ns a plan", "Copier", "Mover");
     one_copy(&mover, VGPR_32);
     one_copy(&mover, VReg_128);
     parallel_copies(false);
@@ -103,7 +106,7 @@ fn main() {
     overlapping_slots();
 
     println!(
-        "\n{:<44}{:>11}{:>11}{:>8}",
+        "\n{:<44}{:>26}{:>26}{:>8}",
         "ns for the last of 1,021 quads", "in turn", "first_free", "ratio"
     );
     search("all else taken", [].into_iter());

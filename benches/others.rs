@@ -7,10 +7,10 @@ use regdef::prelude::*;
 use regdef_targets::{aarch64, amdgpu, arm, x86_64};
 use std::fmt::Write;
 use std::hint::black_box;
-use timing::{CALLS, Random, settled};
+use timing::{CALLS, Random, Spread, settled};
 
 fn measure<F: RegisterFile>() {
-    let report = |name: &str, time: f64| println!("{name:<42} {time:>9.1}");
+    let report = |name: &str, time: Spread| println!("{name:<42} {time:>20.0}");
     let mut random = Random::default();
     let regs: Vec<F::Reg> = (0..CALLS).map(|_| random.pick(F::Reg::all())).collect();
     println!("\n{:?}, ns a call", F::default());
@@ -56,12 +56,17 @@ fn measure_operands<C: RegisterClass>(class: C, mode: <C::File as RegisterFile>:
     let display = settled(&regs, |reg| write(format_args!("{reg}")));
     let written = settled(&regs, |reg| write(format_args!("{}", syntax.display(*reg))));
     let name = format!("{:?} {class:?}", C::File::default());
-    let show = |old: f64, new: f64| format!("{old:>9.1}{new:>9.1}{:>7.2}", new / old);
-    println!("{name:<20}{cut_and_parse:>11.1}{}{}", show(parse, read), show(display, written));
+    let show = |old: Spread, new: Spread| {
+        format!("{old:>14.0}{new:>14.0}{:>7.2}", new.median / old.median)
+    };
+    println!("{name:<20}{cut_and_parse:>14.0}{}{}", show(parse, read), show(display, written));
 }
 
 fn main() {
-    println!("{:<20} cut, parse    parse     read  ratio  Display  operand  ratio", "ns a call");
+    println!(
+        "{:<20}    cut, parse         parse          read  ratio       Display       operand  ratio",
+        "ns a call"
+    );
     measure_operands(arm::Class::GPR, FileMode::DEFAULT);
     measure_operands(aarch64::Class::GPR64, FileMode::DEFAULT);
     measure_operands(aarch64::Class::FPR128, FileMode::DEFAULT);

@@ -40,20 +40,27 @@ fn each_target_has_no_warning_and_stays_within_its_bytes() {
 }
 
 #[test]
-fn no_register_class_index_or_set_can_take_the_name_of_a_query() {
-    for (namespace, queries) in [
-        (Namespace::Reg, include_str!("../regdef-core/src/expansion/queries/register.rs")),
-        (Namespace::Class, include_str!("../regdef-core/src/expansion/queries/class.rs")),
-        (Namespace::SubIdx, include_str!("../regdef-core/src/expansion/queries/index.rs")),
-        (Namespace::Set, include_str!("../regdef-core/src/expansion/queries/set.rs")),
+fn nothing_can_take_the_name_of_a_generated_function() {
+    for (namespace, file) in [
+        (Namespace::Reg, "queries/register"),
+        (Namespace::Class, "queries/class"),
+        (Namespace::SubIdx, "queries/index"),
+        (Namespace::Set, "queries/set"),
+        (Namespace::Variant, "enums"),
+        (Namespace::Flags, "flags"),
+        (Namespace::Mode, "modes"),
     ] {
-        let names: Vec<_> = queries
-            .split("$($qualifier)* fn ")
-            .skip(1)
-            .map(|rest| rest.split('(').next().unwrap())
-            .collect();
+        let path = format!("{}/regdef-core/src/expansion/{file}.rs", env!("CARGO_MANIFEST_DIR"));
+        let source = std::fs::read_to_string(path).unwrap();
+        let starts = ["$($qualifier)* fn ", "pub const fn ", "pub fn "];
+        let heads = source
+            .lines()
+            .filter_map(|line| starts.iter().find_map(|it| line.trim().strip_prefix(it)));
+        let names = Vec::from_iter(heads.filter_map(|head| head.split(['(', '<']).next()));
         assert!(!names.is_empty());
-        names.iter().for_each(|name| assert!(namespace.is_reserved(name), "{namespace:?}::{name}"));
+        for name in names.iter().filter(|name| !name.starts_with('$')) {
+            assert!(namespace.is_reserved(name), "{namespace:?}::{name}");
+        }
     }
 }
 

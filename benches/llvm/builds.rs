@@ -2,6 +2,7 @@
 
 use crate::peer::{self, ROOT};
 use crate::rebuild;
+use crate::timing::Spread;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -37,17 +38,23 @@ fn cost(folder: &Path, arguments: &[&str]) -> Cost {
     }
 }
 
-/// A new program with no profile settings, that depends on regdef and on any target.
+/// A new program that depends on regdef, and on any target.
 fn program(target: Option<&str>, main: &str) -> PathBuf {
-    let folder = peer::scratch("user");
-    let mut manifest = format!(
-        "[package]\nname = 'user'\nedition = '2024'\n[workspace]\n[dependencies]\nregdef.path = '{ROOT}'\n"
-    );
+    let mut dependencies = format!("regdef.path = '{ROOT}'\n");
     if let Some(target) = target {
-        manifest += &format!(
+        dependencies += &format!(
             "regdef-targets = {{ path = '{ROOT}/regdef-targets', features = ['{target}'] }}"
         );
     }
+    package("user", &dependencies, main)
+}
+
+/// Writes and builds a program with no profile settings.
+fn package(name: &str, dependencies: &str, main: &str) -> PathBuf {
+    let folder = peer::scratch(name);
+    let manifest = format!(
+        "[package]\nname = '{name}'\nedition = '2024'\n[workspace]\n[dependencies]\n{dependencies}"
+    );
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
     fs::write(folder.join("src/main.rs"), main).unwrap();
@@ -55,20 +62,16 @@ fn program(target: Option<&str>, main: &str) -> PathBuf {
     folder
 }
 
-/// The fastest of some builds of `package` alone, from nothing.
-fn rebuild(folder: &Path, package: &str) -> Cost {
+/// Some builds of `package` alone, from nothing.
+fn rebuild(folder: &Path, package: &str) -> Vec<Cost> {
     let build = |_| {
         cost(folder, &["cargo", "clean", "-p", package]);
         cost(folder, &["cargo", "rustc", "-p", package, "--", "-Ztime-passes"])
     };
-    fastest(build)
+    (0..ROUNDS).map(build).collect()
 }
 
-fn fastest(build: impl Fn(usize) -> Cost) -> Cost {
-    (0..ROUNDS).map(build).min_by(|one, other| one.seconds.total_cmp(&other.seconds)).unwrap()
-}
-
-fn tablegen() -> Cost {
+fn tablegen() -> Vec<Cost> {
     let mut json = Vec::new();
     lzma_rs::xz_decompress(
         &mut &include_bytes!("../../tests/parity/llvm-22/amdgpu.json.xz")[..],
@@ -83,7 +86,7 @@ fn tablegen() -> Cost {
     let include = format!("-I{}", peer::llvm_config(&["--includedir"])[0]);
     let command =
         ["llvm-tblgen-22", &include, "-gen-register-info", "amdgpu.td", "-o", "amdgpu.inc"];
-    fastest(|_| cost(&peer::scratch(""), &command))
+    (0..ROUNDS).map(|_| cost(&peer::scratch(""), &command)).collect()
 }
 
 /// A program that asks `query` of a register that the optimiser cannot see.
@@ -104,7 +107,7 @@ fn linked_kilobytes() -> f64 {
 }
 
 /// A file of about six times `count` registers.
-fn growing(count: usize) -> Cost {
+fn growing(count: usize) -> Vec<Cost> {
     let main = format!(
         "regdef::register_file! {{
             struct File;
@@ -122,28 +125,39 @@ fn growing(count: usize) -> Cost {
     rebuild(&program(None, &main), "user")
 }
 
-/// The README's first example, built from nothing with all its dependencies.
-fn first_build() -> Cost {
+/// The README's first example and a program that derives `Serialize`, each built from nothing with
+/// all its dependencies, in turn.
+fn first_builds() -> (Vec<Cost>, Vec<Cost>) {
     let readme = include_str!("../../README.md");
-    let main = readme.split("```").nth(1).unwrap().strip_prefix("rust").unwrap();
-    let folder = program(None, main);
-    let build = |_| {
-        cost(&folder, &["cargo", "clean"]);
-        cost(&folder, &["cargo", "build"])
+    let ours = program(None, readme.split("```").nth(1).unwrap().strip_prefix("rust").unwrap());
+    let serde = "serde = { version = '1', features = ['derive'] }";
+    let theirs =
+        package("with-serde", serde, "#[derive(serde::Serialize)] pub struct A(u8); fn main() {}");
+    let build = |folder: &Path| {
+        cost(folder, &["cargo", "clean"]);
+        cost(folder, &["cargo", "build"])
     };
-    fastest(build)
+    (0..ROUNDS).map(|_| (build(&ours), build(&theirs))).unzip()
 }
 
 fn heading(title: &str, [one, other]: [&str; 2]) {
-    println!("\n{title:<34} {one:>9} {other:>9} {:>7}", "ratio");
+    println!("\n{title:<30}{one:>28}{other:>28}{:>7}", "ratio");
 }
 
-fn row(name: &str, one: f64, other: f64) {
-    println!("{name:<34} {one:>9.2} {other:>9.2} {:>7.1}", one / other);
+fn row(name: &str, [one, other]: [&[Cost]; 2], [of_one, of_other]: [fn(&Cost) -> f64; 2]) {
+    let one = Spread::from_iter(one.iter().map(of_one));
+    let other = Spread::from_iter(other.iter().map(of_other));
+    println!("{name:<30}{one:>28.2}{other:>28.2}{:>7.2}", one.median / other.median);
 }
 
 pub fn run() {
-    println!("\nThe first build of a small crate, s {:>18.1}", first_build().seconds);
+    let seconds: fn(&Cost) -> f64 = |cost| cost.seconds;
+    let expansion: fn(&Cost) -> f64 = |cost| cost.expansion;
+    let megabytes: fn(&Cost) -> f64 = |cost| cost.megabytes;
+
+    let (ours, serde) = first_builds();
+    heading("A small crate's first build", ["regdef", "serde"]);
+    row("cargo build, s", [&ours, &serde], [seconds; 2]);
 
     let sub_reg = "reg.sub_reg(SubIdx::all()[0])";
     let folder = user_of("amdgpu", sub_reg);
@@ -152,20 +166,19 @@ pub fn run() {
     let llvm = tablegen();
     let ours = rebuild(&folder, "regdef-targets");
     heading("Building AMDGPU", ["LLVM", "regdef"]);
-    row("expansion, s", llvm.seconds, ours.expansion);
-    row("cargo build, s", llvm.seconds, ours.seconds);
-    row("peak memory, MB", llvm.megabytes, ours.megabytes);
+    row("expansion, s", [&llvm, &ours], [seconds, expansion]);
+    row("cargo build, s", [&llvm, &ours], [seconds; 2]);
+    row("peak memory, MB", [&llvm, &ours], [megabytes; 2]);
 
     user_of("amdgpu", "reg");
     println!("a program links for sub_reg, KB {:>22.0}", with_sub_reg - linked_kilobytes());
 
     heading("A program that uses a target", ["AMDGPU", "ARM"]);
-    row("cargo build, s", amdgpu_user.seconds, rebuild(&user_of("arm", sub_reg), "user").seconds);
+    row("cargo build, s", [&amdgpu_user, &rebuild(&user_of("arm", sub_reg), "user")], [seconds; 2]);
 
-    let large = growing(5_000);
-    let small = growing(500);
+    let (large, small) = (growing(5_000), growing(500));
     heading("Registers", ["30,000", "3,000"]);
-    row("expansion, s", large.expansion, small.expansion);
-    row("cargo build, s", large.seconds, small.seconds);
-    row("peak memory, MB", large.megabytes, small.megabytes);
+    row("expansion, s", [&large, &small], [expansion; 2]);
+    row("cargo build, s", [&large, &small], [seconds; 2]);
+    row("peak memory, MB", [&large, &small], [megabytes; 2]);
 }

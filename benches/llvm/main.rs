@@ -6,6 +6,8 @@ mod builds;
 mod peer;
 mod queries;
 mod tables;
+#[path = "../timing/mod.rs"]
+mod timing;
 
 #[expect(dead_code, reason = "only the structs are needed here")]
 #[path = "../../regdef-cli/tests/tablegen/facts.rs"]

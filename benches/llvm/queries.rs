@@ -1,28 +1,27 @@
 //! The ten queries of `queries.cpp`, on arguments drawn in the same way.
 
-#[path = "../timing/mod.rs"]
-mod timing;
-
 use crate::peer;
+use crate::timing::{CALLS, Random, Spread, nanoseconds};
+use regdef::any::{AnyClass, AnyReg, AnySubIdx};
 use regdef::prelude::*;
 use regdef_targets::{amdgpu::Amdgpu, arm::Arm};
 use std::arch::asm;
-use timing::{CALLS, Random, nanoseconds};
+use std::hint::black_box;
 
-/// Both sides run this many times in turn, and the best of each counts, since machines are noisy.
-const ROUNDS: usize = 10;
+/// The sides run this many times in turn, since machines are noisy.
+const ROUNDS: usize = 9;
 
 /// A member of an allocatable class with one of its parts, and a member of another class.
-struct Case<F: RegisterFile> {
-    class: F::Class,
-    other_class: F::Class,
-    reg: F::Reg,
-    part: F::Reg,
-    other: F::Reg,
-    idx: F::SubIdx,
+struct Case<Reg, Class, SubIdx> {
+    class: Class,
+    other_class: Class,
+    reg: Reg,
+    part: Reg,
+    other: Reg,
+    idx: SubIdx,
 }
 
-fn cases<F: RegisterFile>() -> Vec<Case<F>> {
+fn cases<F: RegisterFile>() -> Vec<Case<F::Reg, F::Class, F::SubIdx>> {
     let classes: Vec<_> = F::Class::all()
         .iter()
         .copied()
@@ -50,10 +49,6 @@ fn cases<F: RegisterFile>() -> Vec<Case<F>> {
     cases
 }
 
-fn id(value: Option<impl Enumerated>) -> u64 {
-    value.map_or(0, |value| value.id().into())
-}
-
 /// Hides a number from the optimiser, which could otherwise sum a run of aliases without a loop.
 /// `queries.cpp` has the same barrier. `black_box` would add a store that LLVM's side lacks.
 #[inline(always)]
@@ -64,59 +59,78 @@ fn opaque(id: u16) -> u64 {
     id as u64
 }
 
-fn measure<F: RegisterFile>(cases: &[Case<F>]) -> [(&'static str, f64); 10] {
-    [
-        ("sub_reg", nanoseconds(cases, |c| id(c.reg.sub_reg(c.idx)))),
-        ("sub_reg_index", nanoseconds(cases, |c| id(c.reg.sub_reg_index(c.part)))),
-        ("is_sub_reg", nanoseconds(cases, |c| c.reg.has_sub_reg(c.part).into())),
-        (
-            "matching_super_reg",
-            nanoseconds(cases, |c| id(c.part.matching_super_reg(c.idx, c.class))),
-        ),
-        ("overlaps", nanoseconds(cases, |c| c.reg.overlaps(c.other).into())),
-        ("aliases", nanoseconds(cases, |c| c.reg.aliases().map(|alias| opaque(alias.id())).sum())),
-        ("class_contains", nanoseconds(cases, |c| c.other_class.contains(c.reg).into())),
-        ("minimal_class", nanoseconds(cases, |c| id(c.reg.minimal_class()))),
-        (
-            "common_sub_class",
-            nanoseconds(cases, |c| c.class.common_sub_class(c.other_class).is_some().into()),
-        ),
-        (
-            "matching_super_class",
-            nanoseconds(cases, |c| {
-                c.class.matching_super_class(c.other_class, c.idx).is_some().into()
-            }),
-        ),
-    ]
+/// The time of each query on `$cases`, which are typed or are handles.
+macro_rules! measure {
+    ($cases:expr) => {
+        [
+            (
+                "sub_reg",
+                nanoseconds($cases, |c| c.reg.sub_reg(c.idx).map_or(0, |it| it.id().into())),
+            ),
+            (
+                "sub_reg_index",
+                nanoseconds($cases, |c| c.reg.sub_reg_index(c.part).map_or(0, |it| it.id().into())),
+            ),
+            ("is_sub_reg", nanoseconds($cases, |c| c.reg.has_sub_reg(c.part).into())),
+            (
+                "matching_super_reg",
+                nanoseconds($cases, |c| {
+                    c.part.matching_super_reg(c.idx, c.class).map_or(0, |it| it.id().into())
+                }),
+            ),
+            ("overlaps", nanoseconds($cases, |c| c.reg.overlaps(c.other).into())),
+            ("aliases", nanoseconds($cases, |c| c.reg.aliases().map(|it| opaque(it.id())).sum())),
+            ("class_contains", nanoseconds($cases, |c| c.other_class.contains(c.reg).into())),
+            (
+                "minimal_class",
+                nanoseconds($cases, |c| c.reg.minimal_class().map_or(0, |it| it.id().into())),
+            ),
+            (
+                "common_sub_class",
+                nanoseconds($cases, |c| c.class.common_sub_class(c.other_class).is_some().into()),
+            ),
+            (
+                "matching_super_class",
+                nanoseconds($cases, |c| {
+                    c.class.matching_super_class(c.other_class, c.idx).is_some().into()
+                }),
+            ),
+        ]
+    };
 }
 
 fn compare<F: RegisterFile>(subtarget: [&str; 3]) {
     let cases = cases::<F>();
-    let mut rows = measure(&cases).map(|(name, _)| (name, f64::MAX, f64::MAX));
-    for _ in 0..ROUNDS {
-        let llvm = peer::query_times(subtarget);
-        for ((name, theirs, ours), (_, measured)) in rows.iter_mut().zip(measure(&cases)) {
-            (*theirs, *ours) = (theirs.min(llvm[*name]), ours.min(measured));
-        }
-    }
+    let handles: Vec<Case<AnyReg, AnyClass, AnySubIdx>> =
+        black_box(Vec::from_iter(cases.iter().map(|case| Case {
+            class: case.class.into(),
+            other_class: case.other_class.into(),
+            reg: case.reg.into(),
+            part: case.part.into(),
+            other: case.other.into(),
+            idx: case.idx.into(),
+        })));
+    let round = |_| (peer::query_times(subtarget), measure!(&cases), measure!(&handles));
+    let rounds = Vec::from_iter((0..ROUNDS).map(round));
+    let title = format!("{:?}, ns a call", F::default());
     println!(
-        "\n{:<22} {:>9} {:>9} {:>7}",
-        format!("{:?}, ns a call", F::default()),
-        "LLVM",
-        "regdef",
-        "ratio"
+        "\n{title:<22}{:>9}{:>9}{:>24}{:>24}",
+        "LLVM", "regdef", "LLVM over regdef", "handle over typed"
     );
-    for (name, theirs, ours) in rows {
-        println!("{name:<22} {theirs:>9.1} {ours:>9.1} {:>7.1}", theirs / ours);
+    let mut ratios = Vec::new();
+    for (at, (name, _)) in rounds[0].1.iter().enumerate() {
+        let times =
+            rounds.iter().map(|(llvm, typed, handle)| [llvm[*name], typed[at].1, handle[at].1]);
+        let spread = |of: fn([f64; 3]) -> f64| Spread::from_iter(times.clone().map(of));
+        let (llvm, typed) =
+            (spread(|[llvm, ..]| llvm).median, spread(|[_, typed, _]| typed).median);
+        let ratio = spread(|[llvm, typed, _]| llvm / typed);
+        let of_handle = spread(|[_, typed, handle]| handle / typed);
+        println!("{name:<22}{llvm:>9.1}{typed:>9.1}{ratio:>24.2}{of_handle:>24.2}");
+        ratios.push(ratio.median);
     }
-    let ratios = rows.map(|(_, theirs, ours)| theirs / ours);
-    println!("{:<42} {:>7.1}", "median", median(ratios));
-}
-
-/// Unlike a mean, this does not lean on `minimal_class`, for which LLVM searches every class.
-fn median<const N: usize>(mut values: [f64; N]) -> f64 {
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(N - 1) / 2], values[N / 2])
+    // Unlike a mean, this does not lean on `minimal_class`, for which LLVM searches every class.
+    println!("{:<40}{:>24.1}", "median", Spread::from_iter(ratios).median);
 }
 
 pub fn run() {

@@ -19,8 +19,6 @@ pub mod machine;
 pub mod moves;
 mod queries;
 mod sets;
-#[doc(hidden)]
-pub mod tables;
 mod text;
 
 pub use algorithms::{
@@ -34,6 +32,8 @@ pub use queries::{
     ParseErrorKind, Register, RegisterClass, RegisterFile, Spelling, SubRegIndex, Unit, behaviour,
     roles, selections, views,
 };
+#[doc(hidden)]
+pub use regdef_tables as tables;
 pub use sets::{RegSet, UnitSet, existence};
 pub use text::modes::{ParseModeError, ParseModeErrorKind};
 pub use text::operands;
@@ -82,9 +82,4 @@ pub mod __private {
         __declare_flags, __declare_mode, __impl_enum, __impl_member, __impl_queries, tables,
     };
     pub use ::bitflags;
-
-    /// The names of the generated functions.
-    pub mod function_names {
-        pub use crate::expansion::names::*;
-    }
 }

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 /// The folders of the core. None may import from a later one.
 const LAYERS: [&str; 11] = [
     "collections",
-    "tables",
     "expansion",
     "queries",
     "sets",
     "algorithms",
     "text",
+    "any",
     "machine",
     "moves",
     "calls",
@@ -77,7 +77,7 @@ fn exported_macros(tokens: &[TokenTree]) -> Vec<(String, TokenTree)> {
 #[test]
 fn no_exported_macro_expands_to_unsafe_code() {
     // Anyone can call these, with any arguments.
-    let crates = [".", "regdef-core", "regdef-alloc", "regdef-targets"];
+    let crates = [".", "regdef-core", "regdef-tables", "regdef-alloc", "regdef-targets"];
     let paths = crates.iter().flat_map(|name| sources(&root().join(name).join("src")));
     let macros = Vec::from_iter(paths.flat_map(|path| exported_macros(&tokens_of(&path))));
     for expected in
@@ -94,6 +94,7 @@ fn no_exported_macro_expands_to_unsafe_code() {
 fn folders_by_name() -> BTreeMap<String, &'static str> {
     let mut folders = BTreeMap::from(LAYERS.map(|layer| (layer.to_string(), layer)));
     folders.insert("gdb".into(), "machine");
+    folders.insert("tables".into(), LAYERS[0]);
     let lib = tokens_of(&root().join("regdef-core/src/lib.rs"));
     for statement in lib.split(|token| is(token, ";")) {
         if let [first, second, folder, names @ ..] = &words(statement)[..]

@@ -218,7 +218,10 @@ fn a_field_says_which_bit_it_is() {
 fn search_as_show_does(source: &str, texts: &[&str]) {
     let mut page = Page::open(source, "");
     for text in texts {
-        let shown = try_regdef(&Vec::from_iter(["show"].into_iter().chain(source.split(' ')).chain([*text]))).ok();
+        let shown = try_regdef(&Vec::from_iter(
+            ["show"].into_iter().chain(source.split(' ')).chain([*text]),
+        ))
+        .ok();
         let name = shown.as_ref().and_then(|sheet| sheet.split(':').next());
         page.press("Escape Escape").write("/").write(text).press("Enter");
         assert_eq!(page.get("location.hash.slice(1)"), name.unwrap_or_default(), "{text}");

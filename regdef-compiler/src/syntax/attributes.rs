@@ -95,20 +95,19 @@ pub(super) fn take(tokens: &mut &[TokenTree], session: &Session) -> Attributes {
     }
 }
 
-impl Attributes {
-    /// Reports those that only the `struct` takes.
-    pub(super) fn check_not_for_struct(&self, session: &Session) {
-        let Self { docs: _, allowed: _, no_serde, extensible, non_exhaustive, derives } = self;
-        for (name, span) in [
-            ("no_serde", *no_serde),
-            ("extensible", *extensible),
-            ("non_exhaustive", *non_exhaustive),
-            ("derive(..)", derives.as_ref().map(|derives| derives.span)),
-        ] {
-            let Some(span) = span else { continue };
-            let message = format!("`#[{name}]` is about the whole register file");
-            session.report(Diagnostic::error(span, message).help("put it before the `struct`"));
-        }
+/// Reports those that only the `struct` takes.
+pub(super) fn check_not_for_struct(attributes: &Attributes, session: &Session) {
+    let Attributes { docs: _, allowed: _, no_serde, extensible, non_exhaustive, derives } =
+        attributes;
+    for (name, span) in [
+        ("no_serde", *no_serde),
+        ("extensible", *extensible),
+        ("non_exhaustive", *non_exhaustive),
+        ("derive(..)", derives.as_ref().map(|derives| derives.span)),
+    ] {
+        let Some(span) = span else { continue };
+        let message = format!("`#[{name}]` is about the whole register file");
+        session.report(Diagnostic::error(span, message).help("put it before the `struct`"));
     }
 }
 

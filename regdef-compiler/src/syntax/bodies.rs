@@ -1,7 +1,7 @@
 //! Parses the bodies of items: `key = value, list(..), word`.
 
 use super::ast::{Body, ItemKind, Name, Spanned};
-use super::keys::{self, Key, keys_of};
+use super::keys::{self, Key, Keys, keys_of};
 use super::values::Entries;
 use super::{from_syn, guard, is_punct, look_through, paste, shown, tablegen};
 use crate::diagnostics::{Diagnostic, Result, Span, did_you_mean, listed};

@@ -1,13 +1,12 @@
 //! Tokens to syntax tree. This is the only stage that touches `syn`.
 
-pub(crate) mod ast;
 mod attributes;
 mod bodies;
 mod data;
 mod expressions;
 mod guard;
 mod header;
-pub(crate) mod keys;
+mod keys;
 mod paste;
 mod statements;
 mod tablegen;
@@ -18,6 +17,7 @@ mod values;
 use crate::diagnostics::{Diagnostic, Failure, Span};
 use crate::session::Session;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use regdef_stages::syntax::ast;
 
 /// Parses a block. What has a mistake is reported, and marked or left out.
 pub(crate) fn parse(tokens: TokenStream, session: &Session) -> ast::Block {

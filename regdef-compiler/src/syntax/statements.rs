@@ -74,7 +74,7 @@ impl Parser<'_> {
         let keyword = look_through(first).to_string();
         let at_first = |message: String| Diagnostic::error(Span::of(first.span()), message);
         if visibility(rest).is_empty() && keyword != "struct" {
-            attributes.check_not_for_struct(self.session);
+            super::attributes::check_not_for_struct(&attributes, self.session);
         }
         if let Some(kind) = ItemKind::ALL.into_iter().find(|kind| kind.keyword() == keyword) {
             return Ok(Some(Statement::Item(Rc::new(self.item(attributes, kind, rest)?))));
@@ -168,7 +168,7 @@ impl Parser<'_> {
         let variant = |mut entry: &[TokenTree]| {
             let start = entry[0].clone();
             let attributes = attributes::take(&mut entry, self.session);
-            attributes.check_not_for_struct(self.session);
+            super::attributes::check_not_for_struct(&attributes, self.session);
             let name = name(&take(&mut entry, "a name", Some(&start))?)?;
             match entry.first() {
                 Some(extra) => expected("`,`", extra)

@@ -1,7 +1,7 @@
 //! The handle of a class.
 
 use super::file::ABSENT;
-use super::forward::{Answer, Argument, forward, handle};
+use super::forward::{Answer, Argument, Own, forward, handle};
 use super::{AnyFile, AnyMode, AnyReg, AnySubIdx};
 use crate::operands::Text;
 use crate::tables::Row;

@@ -1,7 +1,7 @@
 //! The handle of a file.
 
 use super::class::ClassQueries;
-use super::forward::{Answer, Argument};
+use super::forward::{Answer, Argument, Own};
 use super::index::IndexQueries;
 use super::register::RegQueries;
 use super::set::SetQueries;
@@ -87,19 +87,19 @@ impl Description {
 
             parse: |file, text| Answer::<F>::of(text.parse(), file),
             parse_in: |file, text, mode| {
-                let mode = Argument::<F>::typed(mode, file).ok_or(ABSENT)?;
+                let mode = Argument::<F>::typed(mode).ok_or(ABSENT)?;
                 Answer::<F>::of(F::Reg::parse_in(text, mode), file)
             },
             read: |file, line, mode| {
-                let mode = Argument::<F>::typed(mode, file).ok_or(ABSENT)?;
+                let mode = Argument::<F>::typed(mode).ok_or(ABSENT)?;
                 Ok(operands::read(line, mode)?.map(|reg| Answer::<F>::of(reg, file)))
             },
             by_dwarf: |file, number, mode| {
-                let mode = Argument::<F>::typed(mode, file)?;
+                let mode = Argument::<F>::typed(mode)?;
                 Answer::<F>::of(F::Reg::from_dwarf_in(number, mode), file)
             },
             by_role: |file, role, mode| {
-                Answer::<F>::of(role.reg_in(Argument::<F>::typed(mode, file)?), file)
+                Answer::<F>::of(role.reg_in(Argument::<F>::typed(mode)?), file)
             },
             index_at: |file, offset, bits| Answer::<F>::of(F::SubIdx::at(offset, bits), file),
 
@@ -188,7 +188,7 @@ impl AnyFile {
     /// If `text` spells no register in `mode`.
     #[inline]
     pub fn parse_in(self, text: &str, mode: AnyMode) -> Result<AnyReg, ParseError> {
-        (self.0.parse_in)(self, text, mode)
+        (self.0.parse_in)(self, text, mode.own(self))
     }
 
     /// See [`operands::read`].
@@ -198,7 +198,7 @@ impl AnyFile {
     /// Unless `line` starts with a register that `mode` has.
     #[inline]
     pub fn read(self, line: &str, mode: AnyMode) -> Result<Mention<'_, AnyReg>, ParseError> {
-        (self.0.read)(self, line, mode)
+        (self.0.read)(self, line, mode.own(self))
     }
 
     /// See [`operands::mentions`].
@@ -220,7 +220,7 @@ impl AnyFile {
     /// See [`Register::from_dwarf_in`].
     #[inline]
     pub fn by_dwarf_in(self, number: u32, mode: AnyMode) -> Option<AnyReg> {
-        (self.0.by_dwarf)(self, number, mode)
+        (self.0.by_dwarf)(self, number, mode.own(self))
     }
 
     /// See [`Role::reg`].
@@ -232,7 +232,7 @@ impl AnyFile {
     /// See [`Role::reg_in`].
     #[inline]
     pub fn by_role_in(self, role: Role, mode: AnyMode) -> Option<AnyReg> {
-        (self.0.by_role)(self, role, mode)
+        (self.0.by_role)(self, role, mode.own(self))
     }
 
     /// See [`SubRegIndex::at`].

@@ -11,8 +11,17 @@ use crate::{ParseError, RegisterFile};
 pub(super) trait Argument<F: RegisterFile> {
     type Typed;
 
-    /// `file` is that of `F`. There is no value if this one belongs to another.
-    fn typed(self, file: AnyFile) -> Option<Self::Typed>;
+    /// The typed value of one that is [`Own`], unless it was of another file.
+    fn typed(self) -> Option<Self::Typed>;
+}
+
+/// Checks an argument before the call, where the optimiser can often see that there is no need.
+pub(super) trait Own: Sized {
+    /// The same value if it can be given to a query of `file`, or else one that has no typed value.
+    #[inline(always)]
+    fn own(self, _file: AnyFile) -> Self {
+        self
+    }
 }
 
 /// What a query of a handle gives.
@@ -30,10 +39,12 @@ macro_rules! plain {
             type Typed = Self;
 
             #[inline(always)]
-            fn typed(self, _: AnyFile) -> Option<Self> {
+            fn typed(self) -> Option<Self> {
                 Some(self)
             }
         }
+
+        impl Own for $Type {}
 
         impl<F: RegisterFile> Answer<F> for $Type {
             type Typed = Self;
@@ -100,7 +111,7 @@ macro_rules! handle {
             /// The typed value, if it is of that file.
             #[inline]
             pub fn downcast<T: $Trait>(self) -> Option<T> {
-                Argument::<T::File>::typed(self, AnyFile::of::<T::File>())
+                Argument::<T::File>::typed(self.own(AnyFile::of::<T::File>()))
             }
         }
 
@@ -115,8 +126,15 @@ macro_rules! handle {
             type Typed = F::$Typed;
 
             #[inline(always)]
-            fn typed(self, file: AnyFile) -> Option<F::$Typed> {
-                if self.file == file { $from_id(self.id) } else { None }
+            fn typed(self) -> Option<F::$Typed> {
+                $from_id(self.id)
+            }
+        }
+
+        impl Own for $Handle {
+            #[inline(always)]
+            fn own(self, file: AnyFile) -> Self {
+                Self { file, id: if self.file == file { self.id } else { crate::tables::NONE } }
             }
         }
 
@@ -151,8 +169,8 @@ macro_rules! forward {
                     $name: |receiver $(, $argument)*| {
                         let file = receiver.file;
                         let typed = || Some(forward!(@first $($function,)? $Trait::$name)(
-                            Argument::<F>::typed(receiver, file)?,
-                            $(Argument::<F>::typed($argument, file)?,)*
+                            Argument::<F>::typed(receiver)?,
+                            $(Argument::<F>::typed($argument)?,)*
                         ));
                         match typed() {
                             Some(answer) => Answer::<F>::of(answer, file),
@@ -168,7 +186,7 @@ macro_rules! forward {
             $(#[$doc])*
             #[inline]
             $visibility fn $name(self $(, $argument: $Argument)*) -> $Answer {
-                (self.file.0.$field.$name)(self $(, $argument)*)
+                (self.file.0.$field.$name)(self $(, $argument.own(self.file))*)
             }
         )*}
     };

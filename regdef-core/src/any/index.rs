@@ -1,7 +1,7 @@
 //! The handle of a sub-register index.
 
 use super::AnyFile;
-use super::forward::{Answer, Argument, forward, handle};
+use super::forward::{Answer, Argument, Own, forward, handle};
 use crate::iter::BitRanges;
 use crate::tables::Runs;
 use crate::{Enumerated, RegisterFile, SubRegIndex};

@@ -1,7 +1,7 @@
 //! The handle of a choice of modes.
 
 use super::AnyFile;
-use super::forward::{Answer, Argument, handle};
+use super::forward::{Answer, Argument, Own, handle};
 use crate::text::modes::write_choice;
 use crate::{FileMode, RegisterFile};
 use core::fmt;

@@ -1,6 +1,6 @@
 //! The handle of a register.
 
-use super::forward::{Answer, Argument, forward, handle};
+use super::forward::{Answer, Argument, Own, forward, handle};
 use super::{AnyClass, AnyFile, AnyMode, AnySubIdx};
 use crate::behaviour::{self, Write};
 use crate::iter::{BitRanges, Units};

@@ -1,6 +1,6 @@
 //! The handle of a named set.
 
-use super::forward::{Answer, Argument, forward, handle};
+use super::forward::{Answer, Argument, Own, forward, handle};
 use super::{AnyFile, AnyMode, AnyReg};
 use crate::tables::Row;
 use crate::{Enumerated, NamedSet, RegisterFile};

@@ -63,23 +63,3 @@ pub(crate) fn copy_bits(target: &mut [u8], to: usize, source: &[u8], from: usize
         done += count;
     }
 }
-
-/// Sets the bits `start..end` of `target` to `bit`.
-#[inline]
-pub(crate) const fn fill_bits(target: &mut [u8], mut start: usize, end: usize, bit: bool) {
-    let filler = if bit { u8::MAX } else { 0 };
-    while start < end {
-        if start.is_multiple_of(8) && end - start >= 8 {
-            let mut at = start / 8;
-            while at < end / 8 {
-                target[at] = filler;
-                at += 1;
-            }
-            start = 8 * at;
-        } else {
-            let mask = 1 << (start % 8);
-            target[start / 8] = target[start / 8] & !mask | filler & mask;
-            start += 1;
-        }
-    }
-}

@@ -1,11 +1,11 @@
 //! What every generated enum offers.
 
-/// Lists the functions of an enum whose names are in the table `$names`.
+/// Implements what every enum offers. `$Enum` is `Dense`.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __enum_functions {
-    ($then:ident $names:expr) => {
-        $crate::$then! {
+macro_rules! __impl_enum {
+    ($Enum:ty, $names:expr) => {
+        impl $Enum {
             /// Every value, in order of id.
             #[inline]
             pub const fn all() -> &'static [Self] {
@@ -36,17 +36,6 @@ macro_rules! __enum_functions {
             pub const fn from_name(name: &str) -> Option<Self> {
                 Self::from_id($names.find(name))
             }
-        }
-    };
-}
-
-/// Implements what every enum offers. `$Enum` is `Dense`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __impl_enum {
-    ($Enum:ty, $names:expr) => {
-        impl $Enum {
-            $crate::__enum_functions!(__keep $names);
         }
 
         impl $crate::Enumerated for $Enum {

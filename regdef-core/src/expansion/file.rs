@@ -41,7 +41,7 @@ macro_rules! __impl_queries {
     };
     ($qualifiers:tt $File:ty, $Type:ident: $Trait:ident, $list:ident) => {
         impl $Type {
-            $crate::$list!(__keep $qualifiers Tables, $File, Reg, Class, SubIdx, ValueType, Flags, Mode);
+            $crate::$list!($qualifiers Tables, $File, Reg, Class, SubIdx, ValueType, Flags, Mode);
         }
 
         impl $crate::$Trait for $Type {

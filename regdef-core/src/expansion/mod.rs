@@ -3,13 +3,12 @@
 //! The compiler emits the enums and the tables, and calls these macros for the rest. They expand
 //! in a private module that holds none of the user's names.
 //!
-//! A *list* is a macro that hands some functions to another macro: to `__keep!` where they are
-//! wanted, and to `__function_names!` to learn which names a block may not use.
+//! A block may not use the names of these functions. The compiler has a list of them, which a test keeps
+//! in step.
 
 mod enums;
 mod file;
 mod flags;
 pub(crate) mod ids;
 mod modes;
-pub(crate) mod names;
 mod queries;

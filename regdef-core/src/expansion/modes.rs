@@ -1,26 +1,5 @@
 //! The generated `Mode`.
 
-/// Lists the functions that `Mode` has in every file.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __mode_functions {
-    ($then:ident) => {
-        $crate::$then! {
-            /// Every choice, the default first.
-            #[inline]
-            pub const fn all() -> &'static [Self] {
-                $crate::__private::all()
-            }
-
-            /// This choice's position in [`all`](Self::all).
-            #[inline]
-            pub const fn id(self) -> u16 {
-                self.0
-            }
-        }
-    };
-}
-
 /// Declares `Mode`, for the compiler to make `Dense`. Each mode is a digit of its id, in units of `$stride`.
 #[doc(hidden)]
 #[macro_export]
@@ -35,7 +14,17 @@ macro_rules! __declare_mode {
             /// The first value of each mode.
             pub const DEFAULT: Self = Self(0);
 
-            $crate::__mode_functions!(__keep);
+            /// Every choice, the default first.
+            #[inline]
+            pub const fn all() -> &'static [Self] {
+                $crate::__private::all()
+            }
+
+            /// This choice's position in [`all`](Self::all).
+            #[inline]
+            pub const fn id(self) -> u16 {
+                self.0
+            }
 
             $(
                 /// The value chosen for this mode.

@@ -4,8 +4,9 @@ use super::Scale;
 use super::spans::{self, Span, SpanKind};
 use super::values::Bits;
 use crate::Register;
-use crate::collections::bytes::{copy_bits, fill_bits};
+use crate::collections::bytes::copy_bits;
 use crate::queries::internals::Tables;
+use crate::tables::fill_bits;
 use crate::tables::{HasTables, StandIn};
 use core::ops::Range;
 

@@ -78,9 +78,8 @@ impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {
         }
         let rest = match rule.unwrap_or_else(|| behaviour::write(part)) {
             Write::Keep => return,
-            Write::Zero => false,
-            Write::Ones => true,
             Write::Sign => value.get(spans::end_of(part, written, self.scale) - 1),
+            fill => fill == Write::Ones,
         };
         let Some((holder, _)) = table.above(part.id()) else { return };
         let holder = F::Reg::all()[usize::from(holder)];

@@ -2,10 +2,11 @@
 
 use super::values::Bits;
 use super::{Machine, bits, bits_at, spans};
-use crate::collections::bytes::{copy_bits, fill_bits};
+use crate::collections::bytes::copy_bits;
 use crate::queries::internals::Tables;
 use crate::queries::nesting::whole_and_subs;
 use crate::tables::HasTables;
+use crate::tables::fill_bits;
 use crate::{Enumerated, Register, RegisterFile};
 
 impl<F: RegisterFile, B: AsRef<[u8]> + AsMut<[u8]>> Machine<F, B> {

@@ -67,37 +67,8 @@ pub fn above<R: Register>(reg: R) -> Option<Above<R>> {
     Some(Above { holder: R::from_id(holder)?, start })
 }
 
-/// What a write of a register does to the bits above it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Write {
-    /// They stay.
-    #[default]
-    Keep,
-    /// They become 0.
-    Zero,
-    /// They become copies of the highest bit written.
-    Sign,
-    /// They become 1.
-    Ones,
-}
-
-impl Write {
-    /// Every rule.
-    pub const ALL: &[Self] = &[Self::Keep, Self::Zero, Self::Sign, Self::Ones];
-}
-
-/// Writes its word in a block: `zero`.
-impl fmt::Display for Write {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Keep => "keep",
-            Self::Zero => "zero",
-            Self::Sign => "sign",
-            Self::Ones => "ones",
-        })
-    }
-}
+#[doc(inline)]
+pub use crate::tables::Write;
 
 /// The bits above a register: see [`above`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

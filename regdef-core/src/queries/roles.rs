@@ -16,7 +16,7 @@
 //! ```
 
 use crate::queries::internals::Tables;
-use crate::tables::HasTables;
+use crate::tables::{HasTables, ROLES};
 use crate::{FileMode, Register, RegisterFile};
 use core::fmt;
 
@@ -49,7 +49,7 @@ impl Role {
     /// The register that has this role in `mode`, if the block names one that the mode has.
     #[inline]
     pub fn reg_in<R: Register>(self, mode: <R::File as RegisterFile>::Mode) -> Option<R> {
-        let id = Tables::<R::File>::roles().reg(self as usize, Self::ALL.len(), mode.id());
+        let id = Tables::<R::File>::roles().reg(self as usize, mode.id());
         R::from_id(id).filter(|_| Tables::<R::File>::existence().exists(id, mode.id()))
     }
 }
@@ -57,11 +57,6 @@ impl Role {
 /// Writes its key in a block: `stack_pointer`.
 impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::StackPointer => "stack_pointer",
-            Self::FramePointer => "frame_pointer",
-            Self::ReturnAddress => "return_address",
-            Self::ProgramCounter => "program_counter",
-        })
+        f.pad(ROLES[*self as usize])
     }
 }

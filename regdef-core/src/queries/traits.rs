@@ -81,7 +81,7 @@ pub trait FileMode:
 macro_rules! provide {
     ($list:ident) => {
         $list! {
-            __keep [] Tables<Self::File>, Self::File,
+            [] Tables<Self::File>, Self::File,
             <Self::File as RegisterFile>::Reg,
             <Self::File as RegisterFile>::Class,
             <Self::File as RegisterFile>::SubIdx,

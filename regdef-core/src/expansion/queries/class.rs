@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __class_queries {
-    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
+    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
         /// The registers, in the order written.
         #[inline]
         $($qualifier)* fn members(self) -> &'static [$Reg] {
@@ -292,5 +292,5 @@ macro_rules! __class_queries {
                 None => None,
             }
         }
-    } };
+    };
 }

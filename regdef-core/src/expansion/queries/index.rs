@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __index_queries {
-    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
+    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
         /// The width in bits of the part. For a scalable index, the minimum width.
         #[inline]
         $($qualifier)* fn bits(self) -> u32 {
@@ -53,5 +53,5 @@ macro_rules! __index_queries {
         $($qualifier)* fn at(offset: u32, bits: u32) -> Option<Self> {
             Self::from_id(<$Tables>::indices().at(offset, bits))
         }
-    } };
+    };
 }

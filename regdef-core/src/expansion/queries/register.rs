@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register_queries {
-    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
+    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
         /// The width in bits. For a scalable register, the minimum width.
         #[inline]
         $($qualifier)* fn bits(self) -> u32 {
@@ -205,5 +205,5 @@ macro_rules! __register_queries {
         $($qualifier)* fn base_class(self) -> Option<$Class> {
             <$Class>::from_id(<$Tables>::membership().base_class(self.id()))
         }
-    } };
+    };
 }

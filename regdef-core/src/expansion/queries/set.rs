@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __set_queries {
-    ($then:ident [$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => { $crate::$then! {
+    ([$($qualifier:tt)*] $Tables:ty, $File:ty, $Reg:ty, $Class:ty, $SubIdx:ty, $ValueType:ty, $Flags:ty, $Mode:ty) => {
         /// Every register that is written, in that order, whether or not a mode has it. Of a `match`,
         /// those of the default mode's arm.
         #[inline]
@@ -27,5 +27,5 @@ macro_rules! __set_queries {
         $($qualifier)* fn contains_in(self, reg: $Reg, mode: $Mode) -> bool {
             <$Tables>::members().set_contains(self.id(), reg.id(), Some(mode.id()))
         }
-    } };
+    };
 }
