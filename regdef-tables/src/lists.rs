@@ -1,4 +1,4 @@
-use crate::{Column, Width, table};
+use crate::{Column, table};
 use core::ops::Range;
 
 table! {
@@ -98,23 +98,6 @@ impl Row {
     #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + Clone {
         (0..self.len).map(move |at| self.get(at))
-    }
-
-    /// Folds the cells.
-    #[inline(always)]
-    pub(crate) fn fold<B>(self, mut folded: B, mut fold: impl FnMut(B, u32) -> B) -> B {
-        let bytes = self.cells.bytes.get(self.start..self.start + self.len);
-        let (Width::One, Some(bytes)) = (self.cells.width, bytes) else {
-            return (0..self.len).fold(folded, |folded, at| fold(folded, self.get(at)));
-        };
-        // Eight at a time, a short row is a third faster.
-        let (eights, rest) = bytes.as_chunks::<8>();
-        for eight in eights {
-            for byte in eight {
-                folded = fold(folded, (*byte).into());
-            }
-        }
-        rest.iter().fold(folded, |folded, byte| fold(folded, (*byte).into()))
     }
 
     /// This stretch of `items`, which has an item for each cell of the column.

@@ -16,7 +16,6 @@ handle! {
 forward! {
     AnyClass: RegisterClass, classes: ClassQueries;
     pub fn weight() -> u32;
-    pub fn contains(reg: AnyReg) -> bool;
     pub fn position(reg: AnyReg) -> Option<usize>;
     pub fn by_encoding(encoding: u32) -> Option<AnyReg>;
     pub fn by_encoding_in(encoding: u32, mode: AnyMode) -> Option<AnyReg>;
@@ -44,6 +43,12 @@ fn flag_bits<C: RegisterClass>(class: C) -> u64 {
 }
 
 impl AnyClass {
+    /// See [`RegisterClass::contains`].
+    #[inline]
+    pub fn contains(self, reg: AnyReg) -> bool {
+        reg.file == self.file && (self.file.0.contains)(self.id, reg.id)
+    }
+
     /// See [`RegisterClass::members`].
     #[inline]
     pub fn members(self) -> impl ExactSizeIterator<Item = AnyReg> + DoubleEndedIterator + Clone {

@@ -9,7 +9,7 @@ use super::{AnyClass, AnyMode, AnyReg, AnySet, AnySubIdx};
 use crate::operands::{self, Mention, Text, next_mention};
 use crate::queries::internals::Tables;
 use crate::roles::Role;
-use crate::tables::{AliasRuns, DEFAULT_MODE, HasTables, ModeTable, NONE, Names, Row};
+use crate::tables::{AliasIds, DEFAULT_MODE, HasTables, ModeTable, NONE, Names, Row};
 use crate::text::modes::parse_choice;
 use crate::{
     FileMode, ParseError, ParseErrorKind, ParseModeError, Register, RegisterFile, SubRegIndex,
@@ -52,8 +52,13 @@ pub(super) struct Description {
     by_role: fn(AnyFile, Role, AnyMode) -> Option<AnyReg>,
     index_at: fn(AnyFile, u32, u32) -> Option<AnySubIdx>,
 
+    // These take so little time that converting their ids would show.
+    pub contains: fn(u16, u16) -> bool,
+    pub minimal_class: fn(u16) -> u16,
+    pub base_class: fn(u16) -> u16,
+
     // What the typed iterators and slices are made from.
-    pub aliases: fn(u16) -> AliasRuns,
+    pub aliases: fn(u16) -> AliasIds,
     pub sub_indices: fn(u16) -> Row,
     pub part_indices: fn(u16) -> Row,
     pub members: fn(u16) -> Row,
@@ -103,7 +108,11 @@ impl Description {
             },
             index_at: |file, offset, bits| Answer::<F>::of(F::SubIdx::at(offset, bits), file),
 
-            aliases: |reg| Tables::<F>::aliases().runs(reg),
+            contains: |class, reg| Tables::<F>::membership().contains(class, reg),
+            minimal_class: |reg| Tables::<F>::membership().minimal_class(reg),
+            base_class: |reg| Tables::<F>::membership().base_class(reg),
+
+            aliases: |reg| Tables::<F>::aliases().of(reg),
             sub_indices: |reg| Tables::<F>::sub_regs().indices(reg),
             part_indices: |reg| Tables::<F>::sub_regs().part_indices(reg),
             members: |class| Tables::<F>::members().members(class),
@@ -239,6 +248,12 @@ impl AnyFile {
     #[inline]
     pub fn index_at(self, offset: u32, bits: u32) -> Option<AnySubIdx> {
         (self.0.index_at)(self, offset, bits)
+    }
+
+    /// The class with this id, which is one of the file's or `NONE`.
+    #[inline]
+    pub(super) fn class(self, id: u16) -> Option<AnyClass> {
+        (id != NONE).then_some(AnyClass { file: self, id })
     }
 
     /// The registers whose ids are in `row`.

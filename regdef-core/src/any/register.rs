@@ -36,8 +36,6 @@ forward! {
     pub fn overlaps(other: AnyReg) -> bool;
     pub fn units() -> Units, else Units::new(Runs::EMPTY);
     pub fn storage() -> BitRanges, else BitRanges::new(Runs::EMPTY);
-    pub fn minimal_class() -> Option<AnyClass>;
-    pub fn base_class() -> Option<AnyClass>;
     pub fn exists_in(mode: AnyMode) -> bool = existence::exists_in;
     pub fn write() -> Write = behaviour::write, else Write::Keep;
     fn flag_bits() -> u64 = flag_bits;
@@ -54,6 +52,18 @@ fn owner_and_slices<R: Register>(reg: R) -> Option<(R, Slices)> {
 }
 
 impl AnyReg {
+    /// See [`Register::minimal_class`].
+    #[inline]
+    pub fn minimal_class(self) -> Option<AnyClass> {
+        self.file.class((self.file.0.minimal_class)(self.id))
+    }
+
+    /// See [`Register::base_class`].
+    #[inline]
+    pub fn base_class(self) -> Option<AnyClass> {
+        self.file.class((self.file.0.base_class)(self.id))
+    }
+
     /// The names of its flags.
     pub fn flags(self) -> impl Iterator<Item = &'static str> + Clone {
         self.file.flag_names(self.flag_bits())
@@ -101,7 +111,7 @@ impl AnyReg {
     /// See [`Register::aliases`].
     #[inline]
     pub fn aliases(self) -> impl ExactSizeIterator<Item = Self> + Clone {
-        (self.file.0.aliases)(self.id).ids().map(move |id| Self { id, ..self })
+        (self.file.0.aliases)(self.id).map(move |id| Self { id, ..self })
     }
 
     #[inline]

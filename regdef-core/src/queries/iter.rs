@@ -1,7 +1,7 @@
 //! The iterators that queries return.
 
 use super::nesting::is_a_whole_of;
-use crate::tables::{AliasIds, AliasRuns, Row, Runs};
+use crate::tables::{AliasIds, Row, Runs};
 use crate::{Enumerated, Register, RegisterClass, RegisterFile, Unit};
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
@@ -68,8 +68,8 @@ pub struct Aliases<R> {
 impl<R> Aliases<R> {
     #[doc(hidden)]
     #[inline]
-    pub const fn new(runs: AliasRuns) -> Self {
-        Self { ids: runs.ids(), reg: PhantomData }
+    pub const fn new(ids: AliasIds) -> Self {
+        Self { ids, reg: PhantomData }
     }
 }
 
@@ -78,7 +78,7 @@ impl<R: Register> Iterator for Aliases<R> {
 
     #[inline]
     fn next(&mut self) -> Option<R> {
-        R::from_id(self.ids.next()?)
+        R::from_id(self.ids.take_below(R::count() as u16)?)
     }
 
     #[inline]

@@ -73,7 +73,11 @@ impl Model<'_> {
         assert_leads_into!(sub_regs.row_of => sub_regs.shape_of, sub_regs.starts);
         assert_leads_into!(sub_regs.shape_of => sub_regs.indices.lens, sub_regs.parts.lens);
         assert_leads_into!(units.pattern_of => units.patterns.lens, units.low_masks, units.high_masks);
-        assert_leads_into!(aliases.row_of => aliases.origins, aliases.starts.lens);
+        if aliases.listed.is_empty() {
+            assert_leads_into!(aliases.row_of => aliases.origins, aliases.starts.lens);
+        } else {
+            assert_leads_into!(aliases.row_of => aliases.listed);
+        }
         assert_leads_into!(membership.row_of => membership.minimal, membership.base);
         let FileTables { decoding, windows, .. } = tables;
         assert_len!(1 + self.classes.list.len() => decoding.first_rows, decoding.patterns);

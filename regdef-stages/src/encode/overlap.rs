@@ -3,11 +3,11 @@
 use super::{Cells, Model, cells, id_distance, lists, only, wide};
 use crate::collections::{Interner, Run};
 use crate::ids::RegId;
-use regdef_tables::{AliasTable, Lists, UnitTable};
+use regdef_tables::{AliasTable, Lists, NONE, UnitTable};
 
-/// Runs of aliases that average no more than this are listed singly. A loop for each would spend
-/// its time on mispredicted exits.
+/// Aliases are listed if their runs average no more than this, and if they are not too many.
 const SHORT_RUN: usize = 4;
+const MOST_LISTED: usize = 1 << 14;
 
 impl Model<'_> {
     pub(super) fn unit_table(&self) -> UnitTable<Cells> {
@@ -54,6 +54,31 @@ impl Model<'_> {
     }
 
     pub(super) fn alias_table(&self) -> AliasTable<Cells> {
+        self.listed_aliases().unwrap_or_else(|| self.alias_runs())
+    }
+
+    fn listed_aliases(&self) -> Option<AliasTable<Cells>> {
+        let mut table = AliasTable::EMPTY.map(&mut |_| Cells::new());
+        let mut run_count = 0;
+        for (RegId(reg), runs) in self.registers.overlap.overlapping.entries() {
+            table.row_of.push(table.listed.len() as u32);
+            table
+                .listed
+                .extend(runs.iter().flat_map(|run| run.start..run.end).filter(|id| *id != reg));
+            table.listed.push(NONE.into());
+            run_count += runs.len();
+            if table.listed.len() > MOST_LISTED {
+                return None;
+            }
+        }
+        // Where nothing overlaps, all share one empty row of runs.
+        let is_worthwhile =
+            table.listed.len() > table.row_of.len() && table.listed.len() <= SHORT_RUN * run_count;
+        table.listed.extend([u32::from(NONE); <AliasTable>::STRIDE]);
+        is_worthwhile.then_some(table)
+    }
+
+    fn alias_runs(&self) -> AliasTable<Cells> {
         // A row is its origin, and then a `PackedRun` for each run.
         let mut rows = Interner::new();
         let mut row = Vec::new();
@@ -61,21 +86,14 @@ impl Model<'_> {
             write_alias_row(reg, runs, &mut row);
             rows.intern(&row)
         }));
-        let alias_count: usize = rows.cells.iter().map(|cell| PackedRun(*cell).len()).sum();
-        let runs = if alias_count <= SHORT_RUN * rows.cells.len() {
-            let singly = |cell: &u32| (PackedRun(*cell).start()..).take(PackedRun(*cell).len());
-            lists::shared(
-                rows.lists().map(|row| row[1..].iter().flat_map(singly).collect::<Cells>()),
-            )
-        } else {
-            lists::shared(rows.lists().map(|row| &row[1..]))
-        };
+        let runs = lists::shared(rows.lists().map(|row| &row[1..]));
         let packed = runs.cells.iter().map(|cell| PackedRun(*cell));
         AliasTable {
             row_of,
             origins: rows.lists().map(|row| row[0]).collect(),
             lens: cells(packed.clone().map(|run| run.len() - 1)),
             starts: Lists { cells: packed.map(PackedRun::start).collect(), ..runs },
+            listed: Cells::new(),
         }
     }
 }

@@ -171,7 +171,7 @@ macro_rules! __register_queries {
         /// Every other register that overlaps this one, in order of id.
         #[inline]
         $($qualifier)* fn aliases(self) -> $crate::iter::Aliases<$Reg> {
-            $crate::iter::Aliases::new(<$Tables>::aliases().runs(self.id()))
+            $crate::iter::Aliases::new(<$Tables>::aliases().of(self.id()))
         }
 
         /// The pieces of storage that make up the register, in ascending order.

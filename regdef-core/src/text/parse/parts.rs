@@ -29,19 +29,15 @@ impl Parser {
             units = units.saturating_add(parser.units.bit_holding(last));
         }
         let mut best = Best::NOTHING;
-        let mut runs = parser.aliases.runs(last);
-        while let Some(run) = runs.take() {
-            let mut reg = run.start;
-            while reg < run.end {
-                if parser.registers.bits(reg) == bits
-                    // Equal widths can still leave hidden bits out.
-                    && parser.units.bit_holding(reg) == units
-                    && parser.is_spelled(reg)
-                    && anywhere.holds_in_order::<K>(reg, items)
-                {
-                    parser.consider(&mut best, reg, Likeness::Exact);
-                }
-                reg += 1;
+        let mut aliases = parser.aliases.of(last);
+        while let Some(reg) = aliases.take_below(NONE) {
+            if parser.registers.bits(reg) == bits
+                // Equal widths can still leave hidden bits out.
+                && parser.units.bit_holding(reg) == units
+                && parser.is_spelled(reg)
+                && anywhere.holds_in_order::<K>(reg, items)
+            {
+                parser.consider(&mut best, reg, Likeness::Exact);
             }
         }
         if best.reg == NONE { Err(ParseError::new(Kind::NoSuchTuple)) } else { Ok(best.reg) }
