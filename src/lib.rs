@@ -26,6 +26,7 @@
 //! - [`moves`] describes a target's moves, and plans copies among registers, slots and constants.
 //! - [`operands`] reads and writes registers as assemblers do.
 //! - [`machine`] holds the registers of an emulator, and [`gdb`] describes them to a debugger.
+//! - [`any`] has a register file as a value, for tools that choose their target at run time.
 //! - The crate `regdef-targets` has real machines, and `regdef-alloc` a register allocator.
 //!
 //! This crate is `no_std`. The feature `alloc` adds parallel copies, and `gdbstub`, `gimli`,

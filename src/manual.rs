@@ -25,6 +25,7 @@ pages! {
     operands "../docs/operands.md"
     queries "../docs/queries.md"
     riscv "../docs/riscv.md"
+    run_time "../docs/run-time.md"
     tablegen "../docs/tablegen.md"
     targets "../docs/targets.md"
     tutorial "../docs/tutorial.md"
