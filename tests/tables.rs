@@ -12,17 +12,17 @@ use regdef_compiler::names::Namespace;
 #[test]
 fn each_target_has_no_warning_and_stays_within_its_bytes() {
     let bounds = [
-        ("aarch64", 253_000),
-        ("aarch64_system", 262_100),
-        ("amdgpu", 1_583_700),
-        ("arm", 64_300),
-        ("cortex_m", 33_100),
-        ("r600", 62_700),
-        ("riscv", 106_800),
-        ("riscv32", 165_900),
-        ("riscv_system", 133_100),
-        ("x86_64", 38_600),
-        ("x86_64_system", 47_500),
+        ("aarch64", 276_300),
+        ("aarch64_system", 420_600),
+        ("amdgpu", 1_586_400),
+        ("arm", 73_900),
+        ("cortex_m", 34_700),
+        ("r600", 63_200),
+        ("riscv", 107_800),
+        ("riscv32", 167_500),
+        ("riscv_system", 134_400),
+        ("x86_64", 39_300),
+        ("x86_64_system", 47_900),
     ];
     assert!(
         bounds

@@ -24,7 +24,7 @@ pub struct Allocation<F: RegisterFile> {
     /// The operands that are in slots, by their positions in `regs`, where they have a stand-in.
     pub(crate) slots: Vec<(usize, Slot)>,
     pub(crate) steps: Vec<Step<F>>,
-    pub(crate) remats: Vec<Remade<F>>,
+    pub(crate) remats: Vec<Remat<F>>,
     pub(crate) locations: Vec<Location<F>>,
     pub(crate) lane_registers: Vec<LaneRegister<F>>,
     pub(crate) used: UnitSet<F>,
@@ -45,7 +45,7 @@ pub(crate) struct Spans {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Remade<F: RegisterFile> {
+pub(crate) struct Remat<F: RegisterFile> {
     /// How many of the steps before its instruction come after it.
     pub steps_after: usize,
     pub inst: Inst,
@@ -53,7 +53,8 @@ pub(crate) struct Remade<F: RegisterFile> {
 }
 
 /// Something to emit before an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Edit<F: RegisterFile> {
     /// A move, a swap, a load or a store.
     Step(Step<F>),
@@ -67,7 +68,7 @@ pub enum Edit<F: RegisterFile> {
 }
 
 /// Where a [labelled](crate::Function::labelled) value is for some time.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Location<F: RegisterFile> {
     /// The value.
@@ -84,7 +85,7 @@ pub struct Location<F: RegisterFile> {
 }
 
 /// A vector register whose lanes hold spilled scalars. Its steps write lanes that are not active too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LaneRegister<F: RegisterFile> {
     /// The register.
@@ -119,7 +120,7 @@ impl<F: RegisterFile> Allocation<F> {
         })
     }
 
-    /// Its share of `slots`.
+    /// The range of `slots` that belongs to `inst`.
     #[inline]
     fn slots_of(&self, inst: Inst) -> Range<usize> {
         let before = |position| self.slots.partition_point(|(its, _)| *its < position);
@@ -148,7 +149,7 @@ impl<F: RegisterFile> Allocation<F> {
         let mut steps = self.steps_before(inst);
         let mut remats = &self.remats[self.spans[inst].remats.clone()];
         core::iter::from_fn(move || match remats.first() {
-            Some(&Remade { steps_after, inst, reg }) if steps_after >= steps.len() => {
+            Some(&Remat { steps_after, inst, reg }) if steps_after >= steps.len() => {
                 remats = &remats[1..];
                 Some(Edit::Rematerialise { inst, reg })
             }
@@ -186,12 +187,14 @@ impl<F: RegisterFile> Allocation<F> {
     }
 
     /// The slots among the [`places`](Self::places) of `inst`, to change.
+    #[doc(hidden)]
     pub fn slots_mut(&mut self, inst: Inst) -> impl Iterator<Item = &mut Slot> {
         let range = self.slots_of(inst);
         self.slots[range].iter_mut().map(|(_, slot)| slot)
     }
 
     /// The instructions and the registers that [`edits`](Self::edits) rematerialises, to change.
+    #[doc(hidden)]
     pub fn rematerialised_mut(
         &mut self,
         inst: Inst,
@@ -201,6 +204,7 @@ impl<F: RegisterFile> Allocation<F> {
     }
 
     /// [`locations`](Self::locations), to change.
+    #[doc(hidden)]
     pub fn locations_mut(&mut self) -> &mut [Location<F>] {
         &mut self.locations
     }

@@ -34,7 +34,7 @@ const ENOUGH: usize = 8;
 #[derive(Debug)]
 pub struct Allocator<'a, F: RegisterFile> {
     machine: &'a Machine<F>,
-    /// The first withholds nothing.
+    /// A set of pools for each set of withheld registers. The first withholds nothing.
     pools: Vec<Pools<'a, F>>,
 }
 
@@ -98,7 +98,8 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
         Ok(best.allocation)
     }
 
-    /// What to do without for more waves than `first` has, the most waves first.
+    /// The sets of registers to try without, so as to run more waves than `first` does. The one
+    /// that gains the most comes first.
     fn levels_to_try(&self, function: &dyn Function<F>, first: &Attempt<F>) -> Vec<UnitSet<F>> {
         let levels = self.machine.levels.iter().skip(first.best_level);
         levels

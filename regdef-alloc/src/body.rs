@@ -47,7 +47,7 @@ impl<F: RegisterFile> Body<F> {
             classes: IdVec::default(),
             blocks: IdVec::filled(1, BlockData::default()),
             insts: IdVec::default(),
-            operands: Lists::with_capacity(0, 0),
+            operands: Lists::default(),
             clobbers: Vec::new(),
             current: Block(0),
             reserved_stack: 0,

@@ -61,7 +61,8 @@ struct Coalescer<'a, 'm, F: RegisterFile> {
     groups: Groups<F>,
     /// Large groups that interfere, so that they are compared only once.
     rivals: BTreeSet<(Value, Value)>,
-    /// It is empty if no value is a copy of another.
+    /// What each value is a copy of. It is empty if the function has no copies, or has a demoted
+    /// value.
     origins: IdVec<Value, Origin>,
     /// Copies that are to be dropped, each with an earlier one that is live where it is made.
     twins: Vec<(Value, Value)>,
@@ -72,7 +73,7 @@ struct Coalescer<'a, 'm, F: RegisterFile> {
 struct Origin {
     value: Value,
     copied_by: Option<OpId>,
-    /// The copy's own.
+    /// The pool of the copy itself, and not that of `value`.
     pool: PoolId,
 }
 
@@ -330,7 +331,8 @@ impl<F: RegisterFile> Coalescer<'_, '_, F> {
             .then_some((later, earlier))
     }
 
-    /// It adds to `twins` those that would, if they were not copies of one value.
+    /// Whether the live ranges of the two groups interfere. Two copies of one value do not count,
+    /// and are added to `twins`.
     fn interfere(&self, nesting: Nesting<F::Reg>, twins: &mut Vec<(Value, Value)>) -> bool {
         let Nesting { outer, inner, sample, place } = nesting;
         let (groups, liveness) = (&self.groups, self.liveness);

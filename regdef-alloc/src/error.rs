@@ -173,7 +173,7 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
                  only a copy has uses, and only those have `at`",
             ),
             Self::DoubleWrite => f.write_str("two of its parts go to places that overlap"),
-            Self::ConstantTooWide(class) if class.members().iter().any(|it| it.is_scalable()) => {
+            Self::ConstantTooWide(class) if class.members().iter().any(|reg| reg.is_scalable()) => {
                 write!(f, "its class, `{class:?}`, is scalable, so it cannot be a constant")
             }
             Self::ConstantTooWide(class) => {

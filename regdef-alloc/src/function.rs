@@ -56,7 +56,10 @@ impl Iterator for Insts {
 impl DoubleEndedIterator for Insts {
     #[inline]
     fn next_back(&mut self) -> Option<Inst> {
-        (self.start < self.end).then(|| self.end.0 -= 1)?;
+        if self.start >= self.end {
+            return None;
+        }
+        self.end.0 -= 1;
         Some(self.end)
     }
 }

@@ -25,9 +25,9 @@ pub(crate) struct Labelling<const N: usize> {
     edges: IdVec<EdgeId, Edge<N>>,
     /// The vertices that have been eliminated, each with its range of `cut`.
     order: Vec<(Vertex, Range<usize>)>,
-    /// The edges that each had by then.
+    /// The edges that each vertex had when it was eliminated.
     cut: Vec<(Vertex, Matrix<N>)>,
-    /// Those that have at most two edges.
+    /// The vertices that have at most two edges, and so can be eliminated at no loss.
     ready: Vec<Vertex>,
 }
 

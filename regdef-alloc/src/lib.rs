@@ -54,6 +54,7 @@ mod error;
 mod flow;
 mod function;
 mod labelling;
+mod layout;
 mod lists;
 mod liveness;
 mod machine;

@@ -17,7 +17,8 @@ use regdef::RegisterFile;
 
 id!(pub(crate) SegmentId);
 
-/// The budget of segments, for each op and for a start. Real functions need under a fifth of it.
+/// The budget of segments is so many for each op, plus `SEGMENTS_AT_LEAST`. Real functions need
+/// under a fifth of it.
 const SEGMENTS_AN_OP: usize = 64;
 const SEGMENTS_AT_LEAST: usize = 1 << 17;
 
@@ -79,7 +80,7 @@ pub(crate) struct Liveness {
     ranges: IdVec<Value, Range<SegmentId>>,
     /// In order of value.
     pub in_chunk: Lists<ChunkId, SegmentId>,
-    /// In order.
+    /// The uses of each value, in order of op.
     pub uses: Lists<Value, Use>,
     /// The values that each op is the last to read.
     pub kills: Lists<OpId, Value>,
@@ -167,7 +168,10 @@ impl Liveness {
     #[inline]
     pub fn find(&self, value: Value, chunk: ChunkId) -> Option<SegmentId> {
         let range = self.range(value);
-        let at = self.segments.slice(range.clone()).binary_search_by_key(&chunk, |it| it.chunk);
+        let at = self
+            .segments
+            .slice(range.clone())
+            .binary_search_by_key(&chunk, |segment| segment.chunk);
         Some(SegmentId::at(range.start.position() + at.ok()?))
     }
 

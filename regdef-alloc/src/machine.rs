@@ -3,7 +3,7 @@
 use crate::wave::{LaneMoves, Wave};
 use alloc::vec::Vec;
 use regdef::calls::{Convention, FramePointer, Stack};
-use regdef::moves::{Mover, Side, Step};
+use regdef::moves::{Mover, Step};
 use regdef::roles::Role;
 use regdef::{Enumerated, RegisterClass, RegisterFile, UnitSet};
 
@@ -22,7 +22,7 @@ pub struct Machine<F: RegisterFile> {
     controls: UnitSet<F>,
     pub(crate) frame_pointer: Option<F::Reg>,
     pub(crate) zero: Option<F::Reg>,
-    /// No slot is aligned more than it is.
+    /// The shape of the stack. No slot is aligned more than the stack is.
     pub(crate) stack: Stack,
     /// What only the loads and stores read implicitly: they find the slots through it.
     pub(crate) bases: UnitSet<F>,
@@ -43,8 +43,8 @@ impl<F: RegisterFile> Machine<F> {
         let [mut for_slots, mut for_others] = [UnitSet::EMPTY; 2];
         let mut setups = Vec::new();
         for by in mover.instructions() {
-            let has_slot = by.dst() == Side::Slot || by.src() == Side::Slot;
-            if has_slot { &mut for_slots } else { &mut for_others }.extend(by.reads(mover.mode()));
+            let read = if by.has_slot() { &mut for_slots } else { &mut for_others };
+            read.extend(by.reads(mover.mode()));
             setups.extend(by.setup().filter(|setup| !setups.contains(setup)));
         }
         let roles = [Role::StackPointer, Role::ProgramCounter].into_iter();
@@ -80,7 +80,9 @@ impl<F: RegisterFile> Machine<F> {
             .extend(Role::FramePointer.reg_in::<F::Reg>(self.mode()).filter(|_| stack.grows_up));
         let is_control = |reg: &F::Reg| {
             reserved.covers(*reg)
-                && !F::Class::all().iter().any(|it| it.is_allocatable() && it.contains(*reg))
+                && !F::Class::all()
+                    .iter()
+                    .any(|class| class.is_allocatable() && class.contains(*reg))
         };
         let controls = convention.saved.iter().copied().filter(is_control).collect();
         Self { saved, controls, stack, unset_at_entry, ..self.with_reserved(reserved) }

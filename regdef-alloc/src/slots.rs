@@ -4,7 +4,7 @@
 //! takes a *refuge* if it can: a register of another bank, which the function leaves unused.
 
 use crate::attempts::{Terms, clobbered};
-use crate::emit::layout::{is_scalable, is_spread, slot_bytes};
+use crate::layout::{is_scalable, is_spread, slot_bytes};
 use crate::lists::IdVec;
 use crate::liveness::Liveness;
 use crate::pools::{PoolId, Pools};
@@ -21,7 +21,7 @@ use regdef::moves::{Place, Slot};
 use regdef::prelude::*;
 
 pub(crate) struct Slots<F: RegisterFile> {
-    /// By the owners that [`Stores`] names. The slot of a scalar may be among the lanes.
+    /// The slot of each owner that [`Stores`] names. The slot of a scalar may be among the lanes.
     places: IdVec<Value, Option<Place<F>>>,
     /// How many owners there are.
     pub count: usize,

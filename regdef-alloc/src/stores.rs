@@ -198,8 +198,8 @@ impl<F: RegisterFile> Placer<'_, F> {
         segment.start == Start::Def && self.program.is_branch(segment.chunk, segment.from.into())
     }
 
-    /// Those of the segment's start and of the rest of it. They are one, but for a join or a
-    /// definition.
+    /// The vertices for the segment's start and for the rest of it. They are the same, except at a
+    /// join or a definition.
     #[inline]
     fn vertices(&self, id: SegmentId) -> [Vertex; 2] {
         let segment = &self.liveness.segments[id];

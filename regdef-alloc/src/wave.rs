@@ -5,7 +5,7 @@
 //! value for the wave, so none of its moves may depend on the mask.
 
 use regdef::UnitSet;
-use regdef::moves::{Instruction, Mover, Side};
+use regdef::moves::{Instruction, Mover};
 use regdef::prelude::*;
 
 #[derive(Clone, Debug)]
@@ -41,8 +41,7 @@ impl<F: RegisterFile> Wave<F> {
         let vector = UnitSet::from_iter(written.flat_map(|class| class.members()).copied());
         let lanes = LaneMoves::of(mover);
         let is_scalar = |by: &&Instruction<F>| {
-            let has_slot = by.dst() == Side::Slot || by.src() == Side::Slot;
-            by.mask().is_none() && by.lanes().is_none() && !(has_slot && lanes.is_some())
+            by.mask().is_none() && by.lanes().is_none() && !(by.has_slot() && lanes.is_some())
         };
         let scalar_moves = mover.instructions().filter(is_scalar).copied();
         let stand_ins = lanes.iter().filter_map(LaneMoves::as_accesses).flatten();

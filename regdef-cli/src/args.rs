@@ -98,7 +98,7 @@ pub struct View {
     #[command(flatten)]
     pub block: BlockChoice,
     /// Set a mode, as in `Wave=W32`. Repeat the flag for others
-    #[arg(long = "mode", value_name = "MODE=VALUE")]
+    #[arg(long = "mode", value_name = "MODE=VALUE", value_delimiter = ',', value_parser = check_setting)]
     pub modes: Vec<String>,
 }
 
@@ -113,4 +113,14 @@ pub struct Output {
 fn parse_scale(text: &str) -> Result<Scale, String> {
     let scale = text.parse().ok().and_then(Scale::new);
     scale.ok_or_else(|| format!("expected a number from 1 to {}", Scale::MAX.get()))
+}
+
+/// A setting of the wrong shape is bad usage, whatever the block is.
+fn check_setting(text: &str) -> Result<String, &'static str> {
+    match text.split_once('=') {
+        Some((mode, value)) if !mode.trim().is_empty() && !value.trim().is_empty() => {
+            Ok(text.into())
+        }
+        _ => Err("expected a mode and its value, as in `Wave=W32`"),
+    }
 }

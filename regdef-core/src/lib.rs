@@ -27,6 +27,7 @@ pub use algorithms::{
 };
 pub use machine::state::{SizeError, State};
 pub use moves::copier::{Copier, CopyError, Move, Step};
+pub use queries::mode_text::{ParseModeError, ParseModeErrorKind};
 pub use queries::{
     CommonSuperClass, Derivation, Enumerated, FileMode, LaneMask, NamedSet, NotInClass, ParseError,
     ParseErrorKind, Register, RegisterClass, RegisterFile, Spelling, SubRegIndex, Unit, behaviour,
@@ -35,7 +36,6 @@ pub use queries::{
 #[doc(hidden)]
 pub use regdef_tables as tables;
 pub use sets::{RegSet, UnitSet, existence};
-pub use text::modes::{ParseModeError, ParseModeErrorKind};
 pub use text::operands;
 
 /// The iterators that queries return.
@@ -76,7 +76,7 @@ pub mod __private {
     pub use crate::collections::space::{Inline, Space};
     pub use crate::expansion::ids::{Aligned, Dense, all, cast_ids, from_id};
     pub use crate::queries::internals::{ImageOf, Internals, Tables};
-    pub use crate::text::modes::{parse_mode, write_mode};
+    pub use crate::queries::mode_text::{parse_mode, write_mode};
     pub use crate::text::parse::{Allowed, Fixed, Parser, Within};
     pub use crate::{
         __declare_flags, __declare_mode, __impl_enum, __impl_member, __impl_queries, tables,

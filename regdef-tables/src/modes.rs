@@ -18,6 +18,15 @@ impl ModeTable {
             Some(mode)
         })
     }
+
+    /// The name of each mode, with that of its value in `choice`.
+    pub fn settings(
+        &self,
+        choice: usize,
+    ) -> impl Iterator<Item = (&'static str, &'static str)> + Clone + use<> {
+        self.modes()
+            .filter_map(move |mode| Some((mode.name, mode.values().nth(mode.chosen(choice))?)))
+    }
 }
 
 /// One mode.

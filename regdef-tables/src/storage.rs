@@ -38,6 +38,12 @@ impl<C> StorageTable<C> {
 }
 
 impl StorageTable {
+    /// The size of the flat state, at the least scale.
+    #[inline(always)]
+    pub const fn bytes(&self) -> usize {
+        self.bits.only().div_ceil(8) as usize
+    }
+
     /// Whether the size of `reg` goes with the square of the scale.
     #[inline]
     pub const fn is_squared(&self, reg: u16) -> bool {

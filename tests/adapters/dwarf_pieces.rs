@@ -39,6 +39,18 @@ fn the_halves_of_a_mask_of_64_lanes_lie_in_the_whole() {
 }
 
 #[test]
+fn in_waves_of_32_the_high_half_of_a_mask_has_no_location() {
+    let mode = amdgpu::Mode::DEFAULT.with_wave(amdgpu::Wave::W32);
+    let of_exec = pieces(amdgpu::Reg::EXEC, mode).unwrap();
+    assert!(
+        of_exec
+            .map(|piece| (piece.register.map(|it| it.0), piece.bits))
+            .eq([(Some(1), 32), (None, 32)])
+    );
+    assert!(pieces(amdgpu::Reg::VCC_HI, mode).is_err());
+}
+
+#[test]
 fn a_tuple_is_made_of_its_members() {
     assert_eq!(location(arm::Reg::Q1), [(Some(258), 0, 64), (Some(259), 0, 64)]);
     assert_eq!(location(arm::Reg::D0_D2), [(Some(256), 0, 64), (Some(258), 0, 64)]);

@@ -189,6 +189,7 @@ impl<F: RegisterFile> Memory<F> for Processor<'_, F> {
                 Edit::Rematerialise { inst, reg } => {
                     self.machine.write(reg.into(), &made_by(self.function, inst));
                 }
+                other => unreachable!("{other:?}"),
             }
         }
     }

@@ -69,8 +69,11 @@ fn dwarf_numbers_are_llcs_where_the_wave_size_has_them() {
             differing.insert(format!("{name} in {:?}: {ours:?}", subtarget.wave()));
         }
     });
-    // `llc` gives these a number of waves of 32, and one that is reserved.
-    assert_eq!(Vec::from_iter(differing), ["EXEC_LO in W64: None", "VGPR511 in W64: None"]);
+    // `llc` gives both masks the number of the one of 32 lanes, and the last one that is reserved.
+    assert_eq!(
+        Vec::from_iter(differing),
+        ["EXEC in W32: None", "EXEC_LO in W64: None", "VGPR511 in W64: None"]
+    );
 }
 
 #[test]

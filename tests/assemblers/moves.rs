@@ -35,7 +35,7 @@ fn operands<F: RegisterFile>(by: &Instruction<F>, side: Side<F>, mode: F::Mode) 
         _ => [0, 1, 0x9e37_79b9_7f4a_7c15, u128::MAX]
             .into_iter()
             .map(|all| all & u128::MAX >> (128 - bits))
-            .filter(|constant| by.writes(*constant))
+            .filter(|constant| by.can_write(*constant))
             .map(Source::Constant)
             .collect(),
     }

@@ -80,6 +80,7 @@ impl<F: RegisterFile> Cpu<F> {
             FrameStep::Probe { .. } => unreachable!("Linux asks for no probes"),
             FrameStep::Return => format!("{}\n", self.ret),
             FrameStep::Unwind(_) => String::new(),
+            other => unreachable!("{other:?}"),
         }
     }
 

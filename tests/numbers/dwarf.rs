@@ -133,8 +133,8 @@ fn riscvs_are_the_psabis() {
 fn amdgpus_are_those_of_the_wave_size() {
     let scalars = || Table::<amdgpu::Reg>::new().bank(32, "s", 0..=63).bank(1088, "s", 64..=105);
     let of_32 = scalars()
-        .row(1, "exec")
-        .row(512, "vcc")
+        .row(1, "exec_lo")
+        .row(512, "vcc_lo")
         .bank(1536, "v", 0..=511)
         .bank(2048, "a", 0..=255)
         .bank(3584, "v", 512..=1023);

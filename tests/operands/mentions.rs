@@ -76,7 +76,29 @@ fn no_register_is_found_inside_a_symbol_or_a_number() {
 }
 
 #[test]
+fn each_member_of_a_range_is_found() {
+    let names = |text| {
+        Vec::from_iter(mentions(text, arm::Mode::DEFAULT).map(|found| found.reg.to_string()))
+    };
+    assert_eq!(names("sp!, {r4-r6, lr}, r0"), ["sp", "r4", "r5", "r6", "lr", "r0"]);
+    assert_eq!(names("{d8-d13}"), ["d8", "d9", "d10", "d11", "d12", "d13"]);
+    assert_eq!(names("{s16-s31}").len(), 16);
+    assert_eq!(all("{ra, s0-s2}", riscv::Mode::DEFAULT).matches("}=").count(), 4);
+}
+
+#[test]
+fn a_register_that_the_mode_lacks_is_still_found() {
+    assert_eq!(all("%r16, %rax", x86_64::Mode::DEFAULT), "%r16=R16 %rax=RAX");
+    let small = arm::Mode::DEFAULT.with_fpu(arm::Fpu::D16);
+    assert_eq!(all("{d16, d17}", small), "{d16, d17}=Q8");
+    assert_eq!(mentions("{d12-d17}", small).count(), 6);
+    assert_eq!(read("{d16, d17}", small).unwrap_err().kind(), Kind::Absent);
+}
+
+#[test]
 fn an_error_says_why() {
+    let error = read("{v0.4s, v1.2d}", aarch64::Mode::DEFAULT).unwrap_err();
+    assert_eq!(error.kind(), Kind::MixedSuffixes);
     let kind = |line| read(line, amdgpu::Mode::DEFAULT).unwrap_err().kind();
     assert_eq!(
         ["", "foo", "s[1:2]", "{"].map(kind),

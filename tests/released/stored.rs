@@ -113,9 +113,8 @@ fn has_each_value<F: RegisterFile>(opened: &Machine<F, Box<[u8]>>, stored: &Stor
             bytes = bytes.chunks(bytes.len() / tiles).flat_map(start).collect();
         }
         let digits = String::from_iter(bytes.iter().rev().map(|byte| format!("{byte:02x}")));
-        is_stale(reg)
-            || digits.trim_start_matches('0')
-                == saved[1].as_str().unwrap()[2..].trim_start_matches('0')
+        digits.trim_start_matches('0') == saved[1].as_str().unwrap()[2..].trim_start_matches('0')
+            || is_stale(reg)
     };
     entries["scale"] == opened.scale().get() && values.iter().all(is_held)
 }

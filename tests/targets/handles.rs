@@ -51,7 +51,11 @@ fn check<F: RegisterFile>() {
         alike!(AnyReg::from(part), part; matching_super_reg(idx, class));
         alike!(AnyClass::from(class), class; contains(reg), position(reg), starting_at(part));
         assert_eq!(format!("{:?}", any.view()), format!("{:?}", View::of(reg)));
-        assert_eq!(file.reg_named(&format!("{reg:?}")), Some(any));
+        assert_eq!(file.reg_by_name(&format!("{reg:?}")), Some(any));
+        assert_eq!(
+            (file.reg_by_id(reg.id()), any.name()),
+            (Some(any), regdef::operands::name(reg))
+        );
         let text = reg.to_string();
         assert_eq!(file.parse(&text), text.parse::<F::Reg>().map(AnyReg::from));
         assert_eq!(
@@ -60,7 +64,7 @@ fn check<F: RegisterFile>() {
         );
         let number = at as u32;
         assert_eq!(
-            file.by_dwarf_in(number, mode.into()),
+            file.reg_by_dwarf_in(number, mode.into()),
             F::Reg::from_dwarf_in(number, mode).map(AnyReg::from)
         );
     }
@@ -75,7 +79,7 @@ fn check<F: RegisterFile>() {
             super_classes().listed(),
         );
         let types = class.types().iter().map(|ty| format!("{ty:?}"));
-        assert!(AnyClass::from(class).types().map(|ty| ty.to_string()).eq(types));
+        assert!(AnyClass::from(class).type_names().map(|ty| ty.to_string()).eq(types));
     }
     for &idx in F::SubIdx::all() {
         let first = F::SubIdx::all()[0];
@@ -86,7 +90,7 @@ fn check<F: RegisterFile>() {
         alike!(AnySet::from(set), set; members().listed(), members_in(mode).listed(), contains(reg), contains_in(reg, mode));
     }
     assert_eq!(
-        file.by_role(Role::StackPointer),
+        file.reg_by_role(Role::StackPointer),
         Role::StackPointer.reg::<F::Reg>().map(AnyReg::from)
     );
     for &mode in F::Mode::all() {
@@ -109,8 +113,8 @@ fn flags_come_as_their_names() {
         reg A { bits = 8, flags(HIGH) }
         class Any { regs = A, flags(LOW, HIGH) }
     }
-    assert!(AnyReg::from(Reg::A).flags().eq(["HIGH"]));
-    assert!(AnyClass::from(Class::Any).flags().eq(["LOW", "HIGH"]));
+    assert!(AnyReg::from(Reg::A).flag_names().eq(["HIGH"]));
+    assert!(AnyClass::from(Class::Any).flag_names().eq(["LOW", "HIGH"]));
     assert_eq!(("".parse(), Mode::DEFAULT.to_string()), (Ok(Mode::DEFAULT), String::new()));
 }
 

@@ -69,6 +69,7 @@ impl<F: RegisterFile> Writer<'_, F> {
                 };
                 self.transfer([Transfer::new(reg, Source::Constant(bits))])?;
             }
+            other => unreachable!("{other:?}"),
         }
         Ok(())
     }

@@ -111,26 +111,31 @@ impl<F: RegisterFile> Cutter<F> {
             }
         }
         for inst in insts(function) {
-            let remade = allocation.edits(inst).filter_map(|edit| match edit {
+            let rematerialised = allocation.edits(inst).filter_map(|edit| match edit {
                 Edit::Rematerialise { reg, .. } => Some(Place::Reg(reg)),
                 Edit::Step(_) => None,
             });
-            for place in allocation.places(inst).chain(remade) {
+            for place in allocation.places(inst).chain(rematerialised) {
                 match place {
                     Place::Reg(reg) => _ = regs.insert(reg),
                     Place::Slot(slot) => _ = slots.insert(slot),
                 }
             }
-            let parts = function.operands(inst).iter().flat_map(|it| [it.part, it.at]).flatten();
-            edges =
-                parts.flat_map(|idx| idx.ranges()).fold(edges, |all, it| all | it.start | it.end);
+            let parts = function
+                .operands(inst)
+                .iter()
+                .flat_map(|operand| [operand.part, operand.at])
+                .flatten();
+            edges = parts
+                .flat_map(|idx| idx.ranges())
+                .fold(edges, |all, range| all | range.start | range.end);
         }
         for location in allocation.locations() {
             edges = location
                 .part
                 .iter()
                 .flat_map(|idx| idx.ranges())
-                .fold(edges, |all, it| all | it.start | it.end);
+                .fold(edges, |all, range| all | range.start | range.end);
             match location.place {
                 Source::Reg(reg) => _ = regs.insert(reg),
                 Source::Slot(slot) => _ = slots.insert(slot),
@@ -142,7 +147,7 @@ impl<F: RegisterFile> Cutter<F> {
             .fold(edges, |all, slot| all | (slot.offset | slot.scaled_offset | slot.bytes) << 3);
         for class in classes {
             edges |= class.bits();
-            for &whole in class.members().iter().take(1) {
+            if let Some(&whole) = class.members().first() {
                 edges = members(whole)
                     .into_iter()
                     .fold(edges, |all, member| all | share(whole, member, class.bits()));
@@ -153,7 +158,7 @@ impl<F: RegisterFile> Cutter<F> {
             edges = member
                 .storage()
                 .chain(holder.storage())
-                .fold(edges, |all, it| all | it.start | it.end);
+                .fold(edges, |all, range| all | range.start | range.end);
         }
         let mut cutter = Self {
             bits: 1 << edges.trailing_zeros(),
@@ -214,7 +219,7 @@ impl<F: RegisterFile> Cutter<F> {
                 let start = u64::from(slot.offset) + u64::from(slot.scaled_offset);
                 let bytes = u64::from(slot.bytes) << u8::from(slot.is_scalable);
                 let addresses = 8 * start..8 * (start + bytes);
-                addresses.step_by(self.bits as usize).map(|it| Cell(STACK + it)).collect()
+                addresses.step_by(self.bits as usize).map(|bit| Cell(STACK + bit)).collect()
             }
             Source::Constant(_) => Vec::new(),
         }
@@ -251,7 +256,7 @@ impl<F: RegisterFile> Cutter<F> {
     fn own_cells(&self, reg: F::Reg) -> Vec<Cell> {
         let in_parts = Vec::from_iter(reg.parts().flat_map(|(_, part)| part.storage()));
         self.touched(
-            reg.storage().flatten().filter(|bit| !in_parts.iter().any(|it| it.contains(bit))),
+            reg.storage().flatten().filter(|bit| !in_parts.iter().any(|range| range.contains(bit))),
         )
     }
 
@@ -286,9 +291,10 @@ impl<F: RegisterFile> Cutter<F> {
             return known.clone();
         }
         let mut damage = Damage::default();
-        for &reg in F::Reg::all().iter().filter(|it| clobbers.overlaps(**it) && used.overlaps(**it))
+        for &reg in
+            F::Reg::all().iter().filter(|reg| clobbers.overlaps(**reg) && used.overlaps(**reg))
         {
-            let in_parts = |unit| reg.parts().any(|(_, part)| part.units().any(|it| it == unit));
+            let in_parts = |unit| reg.parts().any(|(_, part)| part.units().any(|own| own == unit));
             if !reg.units().any(|unit| clobbers.contains(unit) && !in_parts(unit)) {
                 continue;
             }

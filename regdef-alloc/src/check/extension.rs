@@ -10,22 +10,22 @@ use regdef::prelude::*;
 
 /// How a value may fall short of being as a write of its register leaves it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Excuse {
+enum Exemption {
     /// A copy cut it from another value or made it of parts. That writes no zeros above it.
     Resized,
     /// It may have a member that nothing defines.
     Undefined,
 }
 
-pub(super) struct Promises(BTreeMap<Value, Excuse>);
+pub(super) struct Exemptions(BTreeMap<Value, Exemption>);
 
-impl Promises {
+impl Exemptions {
     pub fn of<F: RegisterFile>(function: &dyn Function<F>) -> Self {
         let mut open = Vec::new();
         let mut heirs = BTreeMap::<Value, Vec<Value>>::new();
         for inst in insts(function).filter(|inst| function.kind(*inst) == Kind::Copy) {
             let (defs, uses): (Vec<&Operand<F>>, Vec<_>) =
-                function.operands(inst).iter().partition(|it| it.is_def());
+                function.operands(inst).iter().partition(|operand| operand.is_def());
             for def in defs {
                 let class = function.class(def.value);
                 let member_count = class.members().first().map_or(0, |reg| members(*reg).len());
@@ -37,12 +37,14 @@ impl Promises {
                         && uses.len() < member_count
                         && (source.at.is_some() || bits < class.bits())
                     {
-                        open.push((def.value, Excuse::Undefined));
+                        open.push((def.value, Exemption::Undefined));
                     } else if source.part.or(source.at).is_some() || bits != class.bits() {
-                        open.push((def.value, Excuse::Resized));
+                        open.push((def.value, Exemption::Resized));
                     }
                 }
-                open.extend(uses.is_empty().then_some((def.value, Excuse::Undefined)));
+                if uses.is_empty() {
+                    open.push((def.value, Exemption::Undefined));
+                }
             }
         }
         for block in (0..function.block_count() as u32).map(Block) {
@@ -54,22 +56,22 @@ impl Promises {
                 }
             }
         }
-        let mut excuses = BTreeMap::new();
-        while let Some((value, excuse)) = open.pop() {
-            if excuses.get(&value) < Some(&excuse) {
-                excuses.insert(value, excuse);
-                open.extend(heirs.get(&value).into_iter().flatten().map(|heir| (*heir, excuse)));
+        let mut exemptions = BTreeMap::new();
+        while let Some((value, exemption)) = open.pop() {
+            if exemptions.get(&value) < Some(&exemption) {
+                exemptions.insert(value, exemption);
+                open.extend(heirs.get(&value).into_iter().flatten().map(|heir| (*heir, exemption)));
             }
         }
-        Self(excuses)
+        Self(exemptions)
     }
 
     /// Whether the bits above `value` must follow `rule`, if that is its register's.
     pub fn has(&self, value: Value, rule: Write) -> bool {
         match self.0.get(&value) {
             None => true,
-            Some(Excuse::Resized) => rule != Write::Zero,
-            Some(Excuse::Undefined) => false,
+            Some(Exemption::Resized) => rule != Write::Zero,
+            Some(Exemption::Undefined) => false,
         }
     }
 }

@@ -4,7 +4,7 @@
 //! cell keeps what it holds along all of them.
 
 use super::cells::{Cell, Cutter};
-use super::extension::Promises;
+use super::extension::Exemptions;
 use super::rows::Row;
 use super::rules::{is_zero, whole};
 use super::steps::{Bits, Known, constant_cells};
@@ -16,7 +16,7 @@ use crate::{
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
-use regdef::moves::{Instruction, Place, Side};
+use regdef::moves::{Instruction, Place};
 use regdef::prelude::*;
 use regdef::{UnitSet, behaviour};
 
@@ -40,7 +40,7 @@ pub(super) struct Prover<'a, F: RegisterFile> {
     /// The cells of the vector registers that the code names.
     pub vector_cells: BTreeSet<Cell>,
     pub cutter: Cutter<F>,
-    pub promises: Promises,
+    pub exemptions: Exemptions,
     pub rows: BTreeMap<Value, Row>,
     implicit: Vec<Implicit<F>>,
     /// Each instruction that a step has, and the cells that it reads implicitly.
@@ -64,13 +64,17 @@ pub(super) fn check<F: RegisterFile>(
     let mut at_start = BTreeMap::from([(Block(0), at_entry)]);
     let mut open = BTreeSet::from([Block(0)]);
     let mut ways_in = BTreeMap::<Block, usize>::new();
-    for &to in (0..function.block_count() as u32).flat_map(|it| function.successors(Block(it))) {
+    for &to in
+        (0..function.block_count() as u32).flat_map(|block| function.successors(Block(block)))
+    {
         *ways_in.entry(to).or_default() += 1;
     }
     // What is known only ever shrinks, so a use that fails now fails in the end.
     while let Some(block) = open.pop_first() {
         let mut known = at_start[&block].clone();
-        function.insts(block).try_for_each(|inst| prover.run(inst, &mut known))?;
+        for inst in function.insts(block) {
+            prover.run(inst, &mut known)?;
+        }
         for (nth, &to) in function.successors(block).iter().enumerate() {
             let passed = function.arguments(block, nth).iter().zip(function.params(to));
             let passed = Vec::from_iter(passed.map(|(&argument, &param)| {
@@ -107,7 +111,9 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
         let mode = machine.mode();
         let mut used = Vec::new();
         for step in allocation.steps() {
-            used.extend(Some(step.by).filter(|by| !used.contains(by)));
+            if !used.contains(&step.by) {
+                used.push(step.by);
+            }
         }
         let regs =
             BTreeSet::from_iter(used.iter().flat_map(|by| by.reads(mode).chain(by.implicit())));
@@ -123,14 +129,14 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
                 reg,
                 cells: cutter.of_reg(reg),
                 setup: readers().find(|by| by.setup().is_some()).map(|by| by.implicit().collect()),
-                is_base: readers().all(|by| by.dst() == Side::Slot || by.src() == Side::Slot),
+                is_base: readers().all(|by| by.has_slot()),
             }
         });
         let implicit = implicit.collect();
         let cells =
             |by: Instruction<F>| by.reads(mode).flat_map(|reg| cutter.of_reg(reg)).collect();
         let reads = used.into_iter().map(|by| (by, cells(by))).collect();
-        let (promises, rows) = (Promises::of(function), BTreeMap::new());
+        let (exemptions, rows) = (Exemptions::of(function), BTreeMap::new());
         let mut locations = BTreeMap::<Inst, Vec<_>>::new();
         for location in allocation.locations() {
             for inst in location.insts.clone() {
@@ -149,7 +155,7 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
             lanes,
             vector_cells,
             cutter,
-            promises,
+            exemptions,
             rows,
             implicit,
             reads,
@@ -207,7 +213,7 @@ impl<'a, F: RegisterFile> Prover<'a, F> {
         }
         let clobbers = self.function.clobbers(inst);
         if let Some(clobbers) = clobbers {
-            known.suffer(&self.cutter.damage(clobbers, self.allocation.used()));
+            known.apply_damage(&self.cutter.damage(clobbers, self.allocation.used()));
         }
         let mut defined = UnitSet::<F>::EMPTY;
         for (operand, mut place) in

@@ -1,9 +1,10 @@
 //! Proves that an allocation is right. It shares nothing with the allocator but the public types.
 //!
 //! `rules` looks at each instruction by itself. `facts` then follows every path: it knows of each
-//! cell of storage which bits of which values it holds, whichever way led there. `rows` says what a value's bits are, `steps` what
-//! each move does to those cells, and `extension` what must lie above each value. On a GPU the path is one
-//! lane's, and `wave` checks that the lane is active at each step that needs it to be.
+//! cell of storage which bits of which values it holds, whichever way led there. `rows` says what a
+//! value's bits are, `steps` what each move does to those cells, and `extension` what must lie
+//! above each value. On a GPU the path is one lane's, and `wave` checks that the lane is active at
+//! each step that needs it to be.
 
 mod cells;
 mod extension;
@@ -73,8 +74,9 @@ pub enum CheckErrorKind {
     NotExtended,
     /// On some path, a labelled value is not where its location says.
     Location,
-    /// On some path, what a step reads implicitly has been overwritten, or has not been set up, or its
-    /// base is not the address of its slot. Or the step is a setup, and the function may need what it overwrites.
+    /// On some path, what a step reads implicitly has been overwritten, or has not been set up, or
+    /// its base is not the address of its slot. Or the step is a setup, and the function may need
+    /// what it overwrites.
     Implicit,
     /// A step acts on the active lanes, where others may need it too. Or it names a lane of a register
     /// that something else uses.

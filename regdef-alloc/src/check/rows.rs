@@ -142,7 +142,7 @@ impl<F: RegisterFile> Prover<'_, F> {
         let mut promised = effects
             .fills
             .iter()
-            .filter(|fill| part.is_none() && self.promises.has(value, fill.rule));
+            .filter(|fill| part.is_none() && self.exemptions.has(value, fill.rule));
         if promised.all(|fill| known.is_filled(fill, &self.cutter)) {
             Ok(())
         } else {
@@ -238,15 +238,18 @@ impl<F: RegisterFile> Prover<'_, F> {
             }
         }
         let params = BTreeSet::from_iter(passed.iter().map(|(param, _)| *param));
-        let is_stale = |it: &Bits| matches!(it, Bits::Of { value, .. } if params.contains(value));
+        let is_stale =
+            |bits: &Bits| matches!(bits, Bits::Of { value, .. } if params.contains(value));
         let renamed = |held: &Vec<Bits>| {
             let inherited = held.iter().filter_map(|bits| heirs.get(bits)).flatten();
             held.iter().filter(|bits| !is_stale(bits)).chain(inherited).copied().collect()
         };
         let mut after = Known(known.0.iter().map(|(cell, held)| (*cell, renamed(held))).collect());
         // Any cell will do for bits that nothing defines.
-        for &cell in self.cutter.all.iter().filter(|_| !undefined.is_empty()) {
-            after.0.entry(cell).or_default().extend(&undefined);
+        if !undefined.is_empty() {
+            for &cell in &self.cutter.all {
+                after.0.entry(cell).or_default().extend(&undefined);
+            }
         }
         after
     }

@@ -26,10 +26,9 @@ pub(super) fn check<F: RegisterFile>(
             }
         }
     }
-    let mask = UnitSet::<F>::from_iter(machine.mover().instructions().filter_map(|by| by.mask()));
     let may_call = insts(function)
         .filter_map(|inst| function.clobbers(inst))
-        .any(|units| mask.is_empty() || !units.is_subset(&mask));
+        .any(|units| machine.is_call(units));
     let first_slot = function.reserved_stack().max(if may_call { machine.stack.shadow } else { 0 });
     let rules = Rules { machine, function, allocation, off_limits, first_slot, may_call };
     for inst in insts(function) {
@@ -100,7 +99,10 @@ impl<F: RegisterFile> Rules<'_, F> {
             .filter(|_| self.may_call && self.machine.stack.grows_up);
         require(by.implicit().all(|reg| Some(reg) != callees), CheckErrorKind::Step)?;
         let is_base = |reg| {
-            self.machine.mover().instructions().any(|it| it.is_address() && it.takes(it.dst(), reg))
+            self.machine
+                .mover()
+                .instructions()
+                .any(|other| other.is_address() && other.takes(other.dst(), reg))
         };
         require(step.base.is_some_and(is_base) == by.is_indirect(), CheckErrorKind::Step)?;
         require(step.temporary.is_some() == by.has_temporary(), CheckErrorKind::Step)?;
@@ -121,7 +123,7 @@ impl<F: RegisterFile> Rules<'_, F> {
                         && (by.is_address() || (slot.bytes, slot.is_scalable) == size)
                         && self.is_in_frame(slot)
                 }
-                Source::Constant(bits) => by.writes(bits),
+                Source::Constant(bits) => by.can_write(bits),
             };
             require(is_right, CheckErrorKind::Step)?;
             if let (Source::Reg(reg), true) = (given, is_written) {

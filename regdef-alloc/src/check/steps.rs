@@ -80,7 +80,7 @@ impl Known {
         Self(common.collect())
     }
 
-    pub fn suffer(&mut self, damage: &Damage) {
+    pub fn apply_damage(&mut self, damage: &Damage) {
         for &cell in &damage.lost {
             match damage.restored.contains(&cell) {
                 true => {
@@ -143,7 +143,7 @@ impl Known {
         }
         if let Place::Reg(reg) = place {
             let effects = cutter.effects(reg);
-            self.suffer(&effects.damage);
+            self.apply_damage(&effects.damage);
             for fill in &effects.fills {
                 self.0
                     .extend(fill.cells.iter().map(|cell| (*cell, vec![Bits::of_rule(fill.rule)])));

@@ -178,13 +178,18 @@ impl<F: RegisterFile> Wave<'_, F> {
                 let is_explained = self.lanes.rejoins.contains(&inst)
                     || is_branch && function.waiting_successor(block).is_some()
                     || block == Block(0) && inst == own.start && !self.clobbers_mask(inst);
-                let mut later = self.allocation.edits(inst).skip_while(|it| !self.sets_mask(it));
+                let mut later =
+                    self.allocation.edits(inst).skip_while(|edit| !self.sets_mask(edit));
                 let by_step = later.next().is_some();
                 // A step there would break the rule of what is read implicitly.
-                if later.any(|it| matches!(it, Edit::Rematerialise { .. }) && self.is_masked(it)) {
+                if later
+                    .any(|edit| matches!(edit, Edit::Rematerialise { .. }) && self.is_masked(edit))
+                {
                     return Err(fault(inst));
                 }
-                writes.extend((by_step || !is_explained && self.writes_mask(inst)).then_some(inst));
+                if by_step || !is_explained && self.writes_mask(inst) {
+                    writes.push(inst);
+                }
             }
         }
         self.lanes.has_one_mask &= writes.is_empty();

@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::scalable::is_scalable_slot;
-use crate::allocation::Remade;
+use crate::allocation::Remat;
 use crate::{Error, ErrorKind, Inst, Value};
 use alloc::vec::Vec;
 use regdef::UnitSet;
@@ -53,7 +53,7 @@ impl<F: RegisterFile> Batch<F> {
                 let has_it = |side| matches!(side, Source::Slot(its) if its.overlaps(slot));
                 has_it(transfer.dst.into()) || has_it(transfer.src)
             }
-            _ => true,
+            _ => self.transfers.len() == 1,
         };
         let value = self.transfers.iter().position(is_named).map(|at| self.values[at]);
         let kind = match error {
@@ -101,7 +101,7 @@ impl<F: RegisterFile> Pending<F> {
 }
 
 impl<F: RegisterFile> Emitter<'_, F> {
-    /// That of the kind of value that is being moved.
+    /// The pending copies for the kind of value that is being moved: scalar, or any other.
     #[inline]
     pub(super) fn pending(&mut self) -> &mut Pending<F> {
         if self.is_scalar { &mut self.scalars } else { &mut self.others }
@@ -150,7 +150,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         for (inst, reg) in self.remats.drain(..) {
             self.out.used.insert(reg);
-            self.out.remats.push(Remade { steps_after: self.out.steps.len(), inst, reg });
+            self.out.remats.push(Remat { steps_after: self.out.steps.len(), inst, reg });
         }
         for (at, step) in self.out.steps.iter().enumerate().skip(first) {
             self.out.used.extend(step.temporary);

@@ -4,8 +4,8 @@
 //! from anything else, the members' bits lie end to end.
 
 use super::Emitter;
-use super::layout::stretches_in;
 use super::transfers::bits_of_constant;
+use crate::layout::stretches_in;
 use crate::values::{Feed, Piece};
 use crate::{Error, ErrorKind, Inst};
 use alloc::vec::Vec;

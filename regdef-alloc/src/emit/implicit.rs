@@ -1,4 +1,4 @@
-//! Looks after what steps read without naming it, once all the steps are known.
+//! Handles the registers that steps read implicitly. It runs once all the steps are known.
 //!
 //! Some steps trap unless a register has been set up, as RISC-V's vector moves need `vtype`, and a
 //! call leaves it unset. The setup goes straight after the call: any later, it could undo what one
@@ -48,13 +48,18 @@ impl<F: RegisterFile> Code<'_, F> {
             let mut steps = Vec::with_capacity(out.steps.len() + 1);
             let mut starts = Vec::new();
             for (node, block) in self.flow.nodes.iter() {
-                let mut is_unset = match self.predecessors(node).next() {
-                    Some(from) => unsets(self.flow.nodes[from].branch()),
+                // If one way to a join unsets it, the function cannot rely on what the others set.
+                let mut branches =
+                    self.predecessors(node).map(|from| self.flow.nodes[from].branch()).peekable();
+                let mut is_unset = match branches.peek() {
+                    Some(_) => branches.any(unsets),
                     None => self.machine.unset_at_entry.overlaps(reg),
                 };
                 for inst in block.insts.clone() {
                     let start = steps.len();
-                    steps.extend((is_unset && live[inst]).then_some(*setup));
+                    if is_unset && live[inst] {
+                        steps.push(*setup);
+                    }
                     steps.extend_from_slice(out.steps_before(inst));
                     starts.push((inst, start..steps.len()));
                     is_unset = unsets(inst);
@@ -85,7 +90,10 @@ impl<F: RegisterFile> Code<'_, F> {
 
     /// Refuses a function that needs a slot after a step has given their base another value.
     pub fn check_bases(&self, out: &Allocation<F>) -> Result<(), Error<F>> {
-        let is_base = |operand: &Operand<F>| matches!(operand.constraint, Constraint::Fixed(reg) if self.machine.bases.overlaps(reg));
+        let is_base = |operand: &Operand<F>| match operand.constraint {
+            Constraint::Fixed(reg) => self.machine.bases.overlaps(reg),
+            _ => false,
+        };
         let has_slot =
             |step: &Step<F>| step.dst.reg().is_none() || matches!(step.src, Source::Slot(_));
         if out.stack.is_empty() {
@@ -148,7 +156,10 @@ impl<F: RegisterFile> Code<'_, F> {
                     self.predecessors(node).map(|from| (from, self.flow.nodes[from].branch()));
                 open.extend(branches.filter(passes));
             } else {
-                open.extend(Some((node, Inst(inst.0 - 1))).filter(passes));
+                let previous = (node, Inst(inst.0 - 1));
+                if passes(&previous) {
+                    open.push(previous);
+                }
             }
         }
         live

@@ -1,9 +1,9 @@
 //! Says where each labelled value is, by going over its segments once more.
 
-use super::layout::{is_spread, stretches_in};
 use super::transfers::bits_of_constant;
 use super::{Decisions, Emitter};
 use crate::allocation::Location;
+use crate::layout::{is_spread, stretches_in};
 use crate::lists::ids;
 use crate::liveness::{SegmentId, Start};
 use crate::program::OpId;

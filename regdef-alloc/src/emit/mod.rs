@@ -4,7 +4,6 @@ mod batch;
 mod fields;
 mod implicit;
 mod lanes;
-pub(crate) mod layout;
 mod locations;
 mod mask;
 mod scalable;
@@ -12,6 +11,7 @@ mod transfers;
 
 use crate::allocation::{Allocation, Spans};
 use crate::attempts::Terms;
+use crate::layout::must_be_extended;
 use crate::lists::{IdVec, ids};
 use crate::liveness::{Liveness, Start};
 use crate::pools::Pools;
@@ -43,17 +43,17 @@ pub(crate) struct Decisions<'a, F: RegisterFile> {
 struct Emitter<'a, F: RegisterFile> {
     made: Decisions<'a, F>,
     out: Allocation<F>,
-    /// What the scan had taken, once this much of its log had happened.
+    /// The registers that hold values, after the first `replayed` entries of the scan's log.
     taken: UnitSet<F>,
     replayed: usize,
-    /// A wave's scalars have their own, unless they may go through the active lanes.
+    /// The mover for a wave's scalars. There is none if they may go through the active lanes.
     scalar_mover: Option<&'a Mover<F>>,
     /// The parallel copy that is being gathered: what is for that mover, and the rest.
     scalars: Pending<F>,
     others: Pending<F>,
-    /// Which of those the move at hand is for.
+    /// Whether the move at hand goes to `scalars`, and not to `others`.
     is_scalar: bool,
-    /// What is to be rematerialised after it.
+    /// What is to be rematerialised after the parallel copy.
     remats: Vec<(Inst, F::Reg)>,
     /// While lanes are waiting, the vector stores that must wait for them.
     deferred: Option<Vec<Move<F>>>,
@@ -146,7 +146,9 @@ fn run_with<F: RegisterFile>(
     emitter.out.locations = emitter.find_locations();
 
     let (code, mut out) = (implicit::Code { function, flow, machine }, emitter.out);
-    wave.map_or(Ok(()), |wave| code.check_mask(wave, &out))?;
+    if let Some(wave) = wave {
+        code.check_mask(wave, &out)?;
+    }
     code.use_frame_pointer(&mut out);
     code.check_bases(&out)?;
     code.add_setups(&mut out);
@@ -179,7 +181,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
             let inst = program.ops[op].inst;
             // What is gathered by now are the stores of the last definitions.
             self.flush_before(op)?;
-            scanned.moves[op].iter().try_for_each(|step| self.add(step, inst))?;
+            for step in &scanned.moves[op] {
+                self.add(step, inst)?;
+            }
             self.flush_before(op)?;
             if program.ops[op].kind == OpKind::Crossing {
                 self.cross(op)?;
@@ -189,9 +193,11 @@ impl<F: RegisterFile> Emitter<'_, F> {
             }
             self.store_definitions(op, id)?;
             if op == chunk.last_op() {
-                let mut to_joins = ids(chunk.links.clone())
-                    .filter(|link| program.is_join(program.links[*link].to));
-                to_joins.try_for_each(|link| self.link(link))?;
+                for link in ids(chunk.links.clone()) {
+                    if program.is_join(program.links[link].to) {
+                        self.link(link)?;
+                    }
+                }
             }
             if program.ends_inst(op) {
                 self.finish(op)?;
@@ -202,7 +208,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
                     .deferred
                     .take_if(is_rejoin)
                     .filter(|_| inst != program.flow.nodes[chunk.node].branch());
-                deferred.iter().flatten().try_for_each(|step| self.add(step, inst))?;
+                for step in deferred.iter().flatten() {
+                    self.add(step, inst)?;
+                }
             }
         }
         Ok(())
@@ -215,7 +223,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         for (need, claim) in program.needs[op].iter().zip(&scanned.claims[program.needs.range(op)])
         {
             let (Some(value), Some(reg)) = (need.writes, *claim) else { continue };
-            if program.ops[op].kind == OpKind::Copy && layout::must_be_extended(reg) {
+            if program.ops[op].kind == OpKind::Copy && must_be_extended(reg) {
                 self.extend_built(op, value, reg);
             }
             if stores.owners[value].is_some()
@@ -251,7 +259,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
         if own.peek().is_none() {
             return Ok(());
         }
-        own.try_for_each(|(_, step)| self.add(step, branch))?;
+        for (_, step) in own {
+            self.add(step, branch)?;
+        }
         let mut taken = self.taken_at_exit(chunk);
         taken.extend(
             scanned.claims[program.needs.range(program.chunks[chunk].last_op())]
@@ -305,7 +315,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let next = (self.out.steps.len(), self.out.remats.len());
         let (first_step, first_remat) = core::mem::replace(&mut self.first_edits, next);
         for remat in &mut self.out.remats[first_remat..] {
-            // Until now it has counted the steps before it.
+            // Until now, `steps_after` has held the number of steps before the rematerialisation.
             remat.steps_after = next.0 - remat.steps_after;
         }
         let regs = first_reg..self.out.regs.len();
@@ -322,7 +332,9 @@ impl<F: RegisterFile> Emitter<'_, F> {
         }
         let from = program.links[link].from;
         let branch = program.ops[program.chunks[from].last_op()].inst;
-        moves.iter().try_for_each(|step| self.add(step, branch))?;
+        for step in moves {
+            self.add(step, branch)?;
+        }
         if self.is_idle() {
             return Ok(());
         }

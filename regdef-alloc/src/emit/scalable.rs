@@ -5,8 +5,8 @@
 //! so any part of the value is moved grain by grain.
 
 use super::Emitter;
-use super::layout::stretches_in;
 use super::transfers::bits_of_constant;
+use crate::layout::stretches_in;
 use crate::values::{Feed, Piece};
 use crate::{Error, ErrorKind, Inst};
 use alloc::vec::Vec;
@@ -27,7 +27,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
         let bits = self.made.program.values.bits_of(piece);
         piece
             .within(self.sample(piece.root))
-            .is_some_and(|it| it.is_scalable() && it.bits() == bits)
+            .is_some_and(|reg| reg.is_scalable() && reg.bits() == bits)
     }
 
     /// Adds the transfers of `bits` bits of a feed. `dst` is the register of its part, or a whole slot.
@@ -119,7 +119,7 @@ impl<F: RegisterFile> Emitter<'_, F> {
                 is_alike
                     && stretches_in(reg, *part)
                         .first()
-                        .is_some_and(|it| *it == (start..start + bits))
+                        .is_some_and(|stretch| *stretch == (start..start + bits))
             };
             let mut parts = [reg].into_iter().chain(reg.sub_regs().map(|(_, part)| part));
             return parts.find(is_there).map(Source::Reg);

@@ -1,8 +1,8 @@
 //! Turns a move, which is about values, into transfers, which are about places.
 
-use super::layout::{is_made_of_members, is_spread, must_be_extended, stretches_in};
 use super::scalable::{is_scalable_slot, scalable_part};
 use super::{Decisions, Emitter};
+use crate::layout::{is_made_of_members, is_spread, must_be_extended, stretches_in};
 use crate::program::OpId;
 use crate::scan::{Move, Target};
 use crate::values::{Feed, Piece, Remat};
@@ -213,14 +213,18 @@ impl<F: RegisterFile> Emitter<'_, F> {
         // A register that is written in parts is extended only if they are its members.
         let is_cut = dst.reg().is_none_or(|reg| behaviour::above(reg).is_none());
         if let Some(parts) = cut(dst).filter(|_| is_cut) {
-            parts.into_iter().for_each(|part| self.pending().batch.push(part, piece.root));
+            for part in parts {
+                self.pending().batch.push(part, piece.root);
+            }
             return Ok(());
         }
         // The register can only be loaded whole, so the part is first gathered on the stack.
         let stage = self.stage(bits.div_ceil(8));
         let stage = stage.ok_or(ErrorKind::FrameTooLarge.of(inst, piece.root))?;
         let parts = cut(stage.into()).ok_or_else(|| self.missing(piece, inst))?;
-        parts.into_iter().for_each(|part| self.pending().staged.push(part, piece.root));
+        for part in parts {
+            self.pending().staged.push(part, piece.root);
+        }
         self.push(dst, stage.into(), bits, is_whole, piece.root);
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Finds which nodes dominate which, by the simple form of Lengauer and Tarjan's method, whose time
 //! is nearly linear whatever the graph.
 
-use super::{EdgeId, Flow, NodeId};
-use crate::lists::{IdVec, id};
+use super::{Flow, NodeId};
+use crate::lists::{IdVec, id, ids};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -104,10 +104,8 @@ impl Flow {
                 waiting: None,
                 next_waiting: None,
             });
-            let edges = &self.nodes[node].edges;
-            open.extend(
-                (edges.start.0..edges.end.0).map(|edge| (self.edges[EdgeId(edge)].to, this)),
-            );
+            let edges = ids(self.nodes[node].edges.clone());
+            open.extend(edges.map(|edge| (self.edges[edge].to, this)));
         }
         (Forest { vertices, path: Vec::new() }, visits)
     }

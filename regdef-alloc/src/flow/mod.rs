@@ -66,7 +66,9 @@ impl Flow {
         let nest = Nest::of(&graph);
         let order = graph.order(function, &nest);
         let mut node_of = IdVec::filled(order.len(), NodeId(0));
-        order.iter().for_each(|(node, block)| node_of[*block] = node);
+        for (node, &block) in order.iter() {
+            node_of[block] = node;
+        }
 
         let mut edges = IdVec::with_capacity(2 * order.len());
         let mut nodes = IdVec::with_capacity(order.len());

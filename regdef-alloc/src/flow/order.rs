@@ -43,7 +43,9 @@ impl Graph {
         }
         by_rank.reverse();
         let mut ranks = IdVec::filled(len, 0);
-        by_rank.iter().zip(0..).for_each(|(block, rank)| ranks[*block] = rank);
+        for (&block, rank) in by_rank.iter().zip(0..) {
+            ranks[block] = rank;
+        }
         Ok(Self { by_rank, ranks, predecessors: Lists::grouping(len, &pairs) })
     }
 
@@ -54,7 +56,8 @@ impl Graph {
         nest: &Nest,
     ) -> IdVec<NodeId, Block> {
         let is_forward = |from: Block, to: Block| self.ranks[from] < self.ranks[to];
-        let awaited = |to| self.predecessors[to].iter().filter(|it| is_forward(**it, to)).count();
+        let awaited =
+            |to| self.predecessors[to].iter().filter(|from| is_forward(**from, to)).count();
         let mut awaited = IdVec::<Block, _>::from_iter(self.ranks.ids().map(awaited));
         let mut order = IdVec::with_capacity(self.by_rank.len());
         let mut ready = BinaryHeap::from([(0, Reverse(0))]);
@@ -65,7 +68,7 @@ impl Graph {
                 awaited[to] -= 1;
                 if awaited[to] == 0 {
                     let opens_loop =
-                        nest.innermost[to].is_some_and(|it| nest.loops[it].header == to);
+                        nest.innermost[to].is_some_and(|id| nest.loops[id].header == to);
                     ready.push((nest.depth(to) - u32::from(opens_loop), Reverse(self.ranks[to])));
                 }
             }
@@ -126,6 +129,6 @@ impl Nest {
     }
 
     pub fn depth(&self, block: Block) -> u32 {
-        self.innermost[block].map_or(0, |it| self.loops[it].depth)
+        self.innermost[block].map_or(0, |id| self.loops[id].depth)
     }
 }

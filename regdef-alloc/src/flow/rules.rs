@@ -29,7 +29,10 @@ pub(super) fn check_blocks<F: RegisterFile>(function: &dyn Function<F>) -> Resul
         return Err(ErrorKind::UnknownBlock(Block(0)).alone());
     }
     let entry = function.insts(Block(0)).start;
-    function.params(Block(0)).first().map_or(Ok(()), |it| Err(ErrorKind::BadEntry.of(entry, *it)))
+    match function.params(Block(0)).first() {
+        Some(&param) => Err(ErrorKind::BadEntry.of(entry, param)),
+        None => Ok(()),
+    }
 }
 
 impl Flow {

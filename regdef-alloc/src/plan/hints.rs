@@ -51,7 +51,8 @@ pub(super) struct Hints<F: RegisterFile> {
 }
 
 impl<F: RegisterFile> Hints<F> {
-    /// It also reserves the registers of the fixed operands.
+    /// Finds the hints of every segment, and reserves the registers of the fixed operands in
+    /// `occupancy`.
     pub fn of(
         program: &Program<'_, F>,
         liveness: &Liveness,
@@ -89,8 +90,9 @@ impl<F: RegisterFile> Hints<F> {
         }
 
         let by_edge = |is_live_out| if is_live_out { Onward::ByEdge } else { Onward::Nowhere };
-        let mut onward =
-            IdVec::from_iter(liveness.segments.iter().map(|(_, it)| by_edge(it.is_live_out)));
+        let mut onward = IdVec::from_iter(
+            liveness.segments.iter().map(|(_, segment)| by_edge(segment.is_live_out)),
+        );
         for affinity in &groups.affinities {
             let Feed { from, to } = affinity.feed;
             let [source, target] = [affinity.from, affinity.to].map(|id| &liveness.segments[id]);

@@ -112,7 +112,7 @@ struct Planner<'a, 'f, F: RegisterFile> {
     hints: Hints<F>,
     /// If the machine does better with few registers, those that nothing has been given.
     untouched: UnitSet<F>,
-    /// That of the group at hand.
+    /// The live range of the group at hand.
     range: LiveRange<F>,
     plan: Plan<'f, F>,
 }
@@ -172,9 +172,8 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         for leader in program.values.infos.ids().filter(|value| groups.leader(*value) == *value) {
             let mut ranges = groups.members(leader).map(|member| liveness.range(member));
             let Some(own) = ranges.find(|range| !range.is_empty()) else { continue };
-            let is_remade_locally =
-                program.is_rematerialised(leader) && own.end.0 == own.start.0 + 1;
-            if is_remade_locally
+            let is_local_remat = program.is_rematerialised(leader) && own.end.0 == own.start.0 + 1;
+            if is_local_remat
                 || liveness.is_demoted[leader]
                 || self.pools[groups.pool(leader)].is_fixed
             {

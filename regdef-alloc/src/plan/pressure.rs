@@ -81,7 +81,7 @@ impl Pressure {
             let Some(measure) = measure else { continue };
             let (mut lightest, mut heaviest) = (i32::MAX, 0);
             for &pool in &set {
-                // The first is too high for tuples that leave a remainder, and the second for parts.
+                // `by_all` is too high for tuples that leave a remainder, and `by_one` for parts.
                 let [by_all, by_one] =
                     pools.displaced(measure, pool).map(|count| UNIT * count.max(1) as i32);
                 let load = (by_all / pools[pool].fits as i32).clamp(1, by_one);

@@ -5,13 +5,12 @@
 //! not meet, it goes through memory in between.
 
 use super::Planner;
-use super::hints::Wanted;
+use super::hints::{Onward, Wanted};
 use super::pressure::RoomId;
 use crate::Value;
 use crate::coalesce::move_cost;
 use crate::lists::ids;
 use crate::liveness::{SegmentId, Start};
-use crate::plan::hints::Onward;
 use crate::pools::PoolId;
 use crate::program::{ChunkId, Exit, Points, below};
 use crate::values::Piece;
@@ -79,7 +78,7 @@ pub(super) struct SiteHint<F: RegisterFile> {
 
 #[derive(Clone, Copy)]
 enum Target<R> {
-    /// That of a fixed operand, which is reserved for it at those points.
+    /// The register of a fixed operand, which is reserved for it at those points.
     Fixed(R),
     Reg(R),
     Pool(PoolId),
@@ -392,9 +391,7 @@ impl<F: RegisterFile> Planner<'_, '_, F> {
         let cost = loads as f32 * site.weight * self.load_cost() * site.move_cost + store;
         Cover { head: in_head, tail: in_tail, cost }
     }
-}
 
-impl<F: RegisterFile> Planner<'_, '_, F> {
     /// What [`cover`](Self::cover) would cost. Most sites are only passed through, and get a short cut.
     #[inline(always)]
     pub(super) fn cost(&self, site: &Site<F>, head: Reach<F::Reg>, tail: Reach<F::Reg>) -> f32 {

@@ -45,9 +45,10 @@ pub(super) struct Splitter<R> {
 struct Answer<R> {
     /// `None` is memory.
     regs: IdVec<Vertex, Option<R>>,
-    /// Of each site.
+    /// The cost of each site.
     costs: Vec<f32>,
-    /// With the price of each callee-saved register that it is the first to use.
+    /// The sum of the costs, plus the price of each callee-saved register that it is the first to
+    /// use.
     total: f32,
 }
 
@@ -60,7 +61,8 @@ impl<R> Default for Splitter<R> {
 }
 
 impl<F: RegisterFile> Planner<'_, '_, F> {
-    /// A split costs at least a step in the coldest site. It does not weigh what a gather would move.
+    /// Whether a split could cost less than `whole`. A split costs at least a step in the coldest
+    /// site, and does not weigh what a gather would move.
     pub(super) fn could_split_beat(&self, whole: Whole<F::Reg>) -> bool {
         let cost = self.price(whole.reg) + self.missed(whole.reg);
         let sites = &self.range.sites;
@@ -151,7 +153,8 @@ impl<F: RegisterFile> Search<'_, '_, '_, F> {
             }
             return;
         }
-        // A price is paid once, so no site can weigh it. Hence a round without, and one with.
+        // A callee-saved register is paid for once, and not at each site. So one round tries only
+        // registers that cost nothing, and a second tries one that must be saved.
         self.try_only(None);
         let [free, priced] = self.least_blocked();
         let second =

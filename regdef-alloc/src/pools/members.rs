@@ -1,10 +1,10 @@
 //! How the registers of a pool fall into members, and which other pool could stand in for it.
 
 use super::{Filter, PoolId, Pools};
-use crate::emit::layout::is_made_of_members;
+use crate::layout::is_made_of_members;
 use alloc::vec::Vec;
 use regdef::behaviour;
-use regdef::moves::{Place, Slot, Source, Spare, Transfer};
+use regdef::moves::{Place, Side, Slot, Source, Spare, Transfer};
 use regdef::prelude::*;
 
 /// A member's index in its tuple, and the class and the pool that it has by itself.
@@ -45,7 +45,7 @@ impl<F: RegisterFile> Pools<'_, F> {
             let own = self.of_class(class);
             self.can_move(own, part).then_some((idx, class, own))
         };
-        is_divided.then(|| whole.parts().map(member).collect())?
+        if is_divided { whole.parts().map(member).collect() } else { None }
     }
 
     /// Whether `reg` of `pool` can be copied to another, and be spilled if anything can.
@@ -57,7 +57,7 @@ impl<F: RegisterFile> Pools<'_, F> {
         };
         let slot = Slot::new(0, reg.bits().div_ceil(8));
         let other = self[pool].regs.iter().find(|other| !other.overlaps(reg));
-        let has_stack = mover.instructions().any(|by| by.dst() == regdef::moves::Side::Slot);
+        let has_stack = mover.instructions().any(|by| by.dst() == Side::Slot);
         other.is_some_and(|other| has_plan((*other).into(), reg.into()))
             && (!has_stack
                 || has_plan(slot.into(), reg.into()) && has_plan(reg.into(), slot.into()))

@@ -45,12 +45,12 @@ pub(crate) struct Pool<F: RegisterFile> {
     pub is_mixed: bool,
     /// How many of them can be in use at once.
     pub fits: u32,
-    /// From the first that any has to the last.
+    /// The range of columns that its registers cover.
     pub columns: Range<Column>,
     set: RegSet<F>,
     /// The first pool that has the same registers.
     twin: PoolId,
-    /// Once they have been asked for.
+    /// The members of each register, once [`Pools::members`] has worked them out.
     members: Option<Vec<MemberPool<F>>>,
     origin: Origin<F>,
 }
@@ -120,7 +120,8 @@ impl<F: RegisterFile> Pool<F> {
 
 impl<'a, F: RegisterFile> Pools<'a, F> {
     pub fn new(machine: &'a Machine<F>) -> Self {
-        let declared = F::Class::all().iter().filter(|it| !it.is_inferred() && it.is_allocatable());
+        let declared =
+            F::Class::all().iter().filter(|class| !class.is_inferred() && class.is_allocatable());
         let orders = declared.flat_map(|class| class.order_in(machine.mode()));
         let rivals = RegSet::from_iter(orders.copied());
         let free = rivals.iter().filter(|reg| !machine.reserved().overlaps(*reg));
@@ -186,7 +187,7 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         *self.of_class[at].insert(pool)
     }
 
-    /// It is empty if the mode lacks `reg`.
+    /// The pool of just `reg`. It is empty if the mode lacks that.
     pub fn fixed(&mut self, reg: F::Reg) -> PoolId {
         self.find(Origin::Fixed(reg))
     }
@@ -270,9 +271,9 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
             Filter::In(class) => class.contains(reg),
             Filter::InPool(pool) => self[pool].contains(reg),
             Filter::Has(idx) => reg.sub_reg(idx).is_some(),
-            Filter::PartIn(idx, class) => reg.sub_reg(idx).is_some_and(|it| class.contains(it)),
+            Filter::PartIn(idx, class) => reg.sub_reg(idx).is_some_and(|part| class.contains(part)),
             Filter::PartInPool(idx, pool) => {
-                reg.sub_reg(idx).is_some_and(|it| self[pool].contains(it))
+                reg.sub_reg(idx).is_some_and(|part| self[pool].contains(part))
             }
         }
     }
@@ -349,7 +350,7 @@ impl<'a, F: RegisterFile> Pools<'a, F> {
         let spares_neighbours = |written: F::Reg| {
             behaviour::above(written).is_none_or(|above| {
                 let mut neighbours = above.holder.sub_regs().map(|(_, sub)| sub);
-                !neighbours.any(|it| !it.overlaps(reg) && self.rivals.contains(it))
+                !neighbours.any(|other| !other.overlaps(reg) && self.rivals.contains(other))
             })
         };
         let parts = || reg.parts().map(|(_, part)| part);
@@ -426,7 +427,11 @@ fn fits<F: RegisterFile>(regs: impl Iterator<Item = F::Reg>) -> u32 {
 fn add_grains<R: Register>(reg: R, grains: &mut Vec<R>) {
     match reg.parts().len() {
         0 | 1 => grains.push(reg),
-        _ => reg.parts().for_each(|(_, part)| add_grains(part, grains)),
+        _ => {
+            for (_, part) in reg.parts() {
+                add_grains(part, grains);
+            }
+        }
     }
 }
 

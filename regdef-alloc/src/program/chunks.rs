@@ -101,8 +101,10 @@ impl<F: RegisterFile> Program<'_, F> {
     pub(super) fn add_chunks(&mut self, node: NodeId) {
         let (flow, ops) = (&self.flow, self.ops_of[node].clone());
         // The first step in a block that only splits an edge costs a jump too.
+        let leaves_a_fork =
+            |edge: EdgeId| ids(flow.nodes[flow.edges[edge].from].edges.clone()).len() > 1;
         let splits_edge = ops.end.0 - ops.start.0 == 1
-            && matches!(flow.edges_into[node], [edge] if ids(flow.nodes[flow.edges[edge].from].edges.clone()).count() > 1)
+            && matches!(flow.edges_into[node], [edge] if leaves_a_fork(edge))
             && ids(flow.nodes[node].edges.clone()).any(|edge| !flow.is_resolved_at_target(edge));
         let weight = (flow.nodes[node].frequency + SIZE) * if splits_edge { 2.0 } else { 1.0 };
         let first = self.chunks.end();

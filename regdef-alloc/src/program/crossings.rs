@@ -13,7 +13,8 @@ use alloc::vec::Vec;
 use regdef::RegisterFile;
 
 impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
-    /// A constant is made in either kind.
+    /// Whether `feed` goes between a scalar and a vector value. A rematerialised source does not,
+    /// since it can be made in either kind.
     fn crosses(&self, feed: &Feed<F>) -> bool {
         let program = &self.program;
         program.is_vector(feed.from.root) != program.is_vector(feed.to.root)
@@ -109,7 +110,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
                 from.root = self
                     .program
                     .values
-                    .remade(from.root)
+                    .rematerialised(from.root)
                     .ok_or(ErrorKind::LanesWaiting.of(branch, argument))?;
                 self.close(Op { announces: Some(from.root), ..Op::copy(branch) });
             }

@@ -14,7 +14,7 @@ use regdef::prelude::*;
 pub(super) struct Lowering<'a, 'f, 'm, F: RegisterFile> {
     pub program: Program<'f, F>,
     pub pools: &'a mut Pools<'m, F>,
-    /// Those of the op at hand. They wait here, since another op may have to go before it.
+    /// The needs of the op at hand. They wait here, since another op may have to go before it.
     pub needs: Vec<Need<F>>,
     pub reports: Vec<Report<F>>,
     feeds: Vec<Feed<F>>,

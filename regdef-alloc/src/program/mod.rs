@@ -101,7 +101,7 @@ pub(crate) enum Report<F: RegisterFile> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Op<'f, F: RegisterFile> {
-    /// Its own instruction, or the next if the allocator has added it.
+    /// Its instruction. An op that the allocator has added has the instruction that follows it.
     pub inst: Inst,
     pub kind: OpKind,
     pub clobbers: Option<&'f UnitSet<F>>,
@@ -139,7 +139,7 @@ pub(crate) struct Program<'f, F: RegisterFile> {
     pub feeds: Lists<OpId, Feed<F>>,
     ops_of: IdVec<NodeId, Range<OpId>>,
     params: Lists<NodeId, Value>,
-    /// Those of the tuples that are cut, and those that needs gather.
+    /// The members of the tuples that are cut, and the members that needs gather.
     members: Vec<Member<F>>,
     /// Each tuple that is cut, with its range of the members.
     pub tuples: Vec<(Value, Range<u32>)>,
@@ -187,7 +187,11 @@ impl<F: RegisterFile> Program<'_, F> {
     pub fn for_each_read(&self, need: &Need<F>, mut visit: impl FnMut(Value)) {
         match need.reads {
             Some(piece) => visit(piece.root),
-            None => self.gathered(need).iter().for_each(|member| visit(member.value)),
+            None => {
+                for member in self.gathered(need) {
+                    visit(member.value);
+                }
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::lower::Lowering;
 use super::{Need, Report, Storage};
-use crate::emit::layout::is_spread;
+use crate::layout::is_spread;
 use crate::pools::{Filter, PoolId};
 use crate::slots::Shape;
 use crate::values::{Feed, Piece, Point, Remat};

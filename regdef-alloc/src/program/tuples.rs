@@ -37,8 +37,8 @@ enum Found<F: RegisterFile> {
     Straddling,
 }
 
-pub(super) struct Cutter<'l, 'a, 'f, 'm, F: RegisterFile> {
-    pub lowering: &'l mut Lowering<'a, 'f, 'm, F>,
+struct Cutter<'l, 'a, 'f, 'm, F: RegisterFile> {
+    lowering: &'l mut Lowering<'a, 'f, 'm, F>,
     /// For each tuple that is cut, its range of the program's members. It is empty for other values.
     members_of: IdVec<Value, Range<u32>>,
     /// The members that nothing is copied to.
@@ -67,7 +67,9 @@ impl<'f, F: RegisterFile> Lowering<'_, 'f, '_, F> {
         let is_undefined = IdVec::filled(self.program.value_count(), false);
         let old = self.take_code();
         let mut cutter = Cutter { lowering: self, members_of, is_undefined };
-        old.ops_of.ids().try_for_each(|node| cutter.add_block(node, &old))?;
+        for node in old.ops_of.ids() {
+            cutter.add_block(node, &old)?;
+        }
         cutter.relabel();
         Ok(())
     }
@@ -168,8 +170,11 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
         let split =
             is_cut.then(|| own.clone().map(|feed| self.split(feed)).collect::<Option<Vec<_>>>());
         let Some(split) = split.flatten() else {
-            own.for_each(|feed| self.add_feed(feed, true, inst, feeds));
-            return needs.push(*def);
+            for feed in own {
+                self.add_feed(feed, true, inst, feeds);
+            }
+            needs.push(*def);
+            return;
         };
         for feed in split.into_iter().flatten() {
             self.add_feed(feed, true, inst, feeds);
@@ -210,8 +215,10 @@ impl<'f, F: RegisterFile> Cutter<'_, '_, 'f, '_, F> {
     ) {
         let by_member = match self.find(from) {
             Found::One(from) => {
-                return feeds
-                    .extend(Some(Feed { from, to }).filter(|_| self.is_defined(from.root)));
+                if self.is_defined(from.root) {
+                    feeds.push(Feed { from, to });
+                }
+                return;
             }
             Found::Members(members) if in_parts && self.lowering.are_alike(from, to) => {
                 let feed = |Member { idx, value }| {

@@ -3,7 +3,7 @@
 
 use super::lower::Lowering;
 use crate::Value;
-use crate::emit::layout::is_spread;
+use crate::layout::is_spread;
 use crate::lists::{IdVec, ids};
 use crate::pools::Filter;
 use crate::values::{Feed, Info, Piece, Remat};
@@ -54,7 +54,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         let mut is_chosen = IdVec::from_iter(is_cut.ids().map(|value| is_cut[webs.find(value)]));
         // No op can follow a branch, to take apart what that defines.
         for (_, ops) in self.program.ops_of.iter() {
-            for last in ids(ops.clone()).rev().take(1) {
+            if let Some(last) = ids(ops.clone()).next_back() {
                 for value in self.program.needs[last].iter().filter_map(|need| need.writes) {
                     is_chosen[value] = false;
                 }

@@ -5,7 +5,7 @@ use ::regalloc2::VReg;
 use core::fmt;
 
 /// Why a function of regalloc2's cannot be allocated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Error {
     /// The function has fewer virtual registers, or gives this one two classes.

@@ -4,15 +4,17 @@
 //! naming them instead. Nothing falls back to Ion.
 
 mod error;
+#[doc(hidden)]
 pub mod file;
 mod input;
 mod output;
 
 pub use error::Error;
+#[doc(inline)]
+pub use file::{File, machine};
 
 use crate::{Allocation, Allocator, Listing, Machine};
 use ::regalloc2::{Function, MachineEnv, Output, PRegSet, RegallocOptions};
-use file::File;
 use input::Input;
 
 /// Allocates `function`, as `regalloc2::run` does. [`run_with_ctx`] is quicker for many functions.

@@ -4,6 +4,7 @@ use super::choose::Clearing;
 use super::solve::{Cause, Task};
 use super::{Move, Scan, Target};
 use crate::liveness::{SegmentId, Start};
+use crate::pools::PoolId;
 use crate::program::{ChunkId, LinkId, Need, OpKind};
 use crate::trace::trace;
 use crate::values::Feed;
@@ -198,7 +199,10 @@ impl<F: RegisterFile> Scan<'_, F> {
                 self.residents.assign(value, reg);
             }
         }
-        for at in (0..self.residents.values.len()).filter(|_| !plan.is_all_firm()) {
+        if plan.is_all_firm() {
+            return;
+        }
+        for at in 0..self.residents.values.len() {
             let value = self.residents.values[at];
             if let Some(reg) = self.residents.now(value) {
                 self.note_home(value, reg);
@@ -240,11 +244,7 @@ impl<F: RegisterFile> Scan<'_, F> {
                 feed.and_then(|feed| feed.from.within(self.exit_of(feed.from.root, model)?));
             let is_firm = plan.is_firm(pool);
             let first = if is_firm && is_join { planned } else { argument };
-            let is_fit = |reg: &F::Reg| {
-                self.pools[pool].contains(*reg)
-                    && !self.residents.taken.overlaps(*reg)
-                    && !closed.overlaps(*reg)
-            };
+            let is_fit = |reg: &F::Reg| self.is_free_in(pool, *reg, closed);
             match first.filter(is_fit) {
                 Some(reg) => self.assign_param(param, reg),
                 None if planned.is_some() || !is_firm => waiting.push(param),
@@ -284,16 +284,20 @@ impl<F: RegisterFile> Scan<'_, F> {
         for (&param, reg) in &pinned {
             let (pool, id) = (program.pool_of(param), liveness.segment(param, chunk));
             let is_wanted = !plan.is_firm(pool) || plan.placements[id].head.is_some();
-            let is_fit = |reg: &F::Reg| {
-                self.pools[pool].contains(*reg)
-                    && !self.residents.taken.overlaps(*reg)
-                    && !closed.overlaps(*reg)
-            };
+            let is_fit = |reg: &F::Reg| self.is_free_in(pool, *reg, closed);
             if let Some(reg) = reg.filter(|reg| is_wanted && is_fit(reg)) {
                 self.assign_param(param, reg);
             }
         }
         pinned
+    }
+
+    /// Whether `reg` is in `pool`, has no value in it, and is not `closed`.
+    #[inline]
+    fn is_free_in(&self, pool: PoolId, reg: F::Reg, closed: &UnitSet<F>) -> bool {
+        self.pools[pool].contains(reg)
+            && !self.residents.taken.overlaps(reg)
+            && !closed.overlaps(reg)
     }
 
     fn assign_param(&mut self, param: Value, reg: F::Reg) {
@@ -345,7 +349,7 @@ impl<F: RegisterFile> Scan<'_, F> {
                 self.clear(reg, Cause::InTheWay);
                 self.residents.assign(value, reg);
             }
-            self.rehouse(&Task::NOTHING);
+            self.reassign(&Task::NOTHING);
             self.note_moves(&Task::NOTHING);
         }
         self.moved = moved;

@@ -155,7 +155,8 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             .sub_reg(idx)
     }
 
-    /// The nearer its next use and the wider it is, the more. One that needs no store costs less.
+    /// What it costs to evict `value`. That is more if its next use is near or it is wide, and less
+    /// if it needs no store.
     pub(super) fn eviction_cost(&self, value: Value) -> u64 {
         let op = self.program.chunks[self.chunk].op_at(self.point);
         let uses = &self.liveness.uses[value];

@@ -109,13 +109,13 @@ struct Scan<'a, F: RegisterFile> {
     /// For each need of the op at hand.
     claims: Vec<Option<Claim<F::Reg>>>,
     displaced: Vec<Displaced>,
-    /// Empty, and kept for its memory.
+    /// A scratch list. It is empty between uses, and is kept to reuse its allocation.
     moved: Vec<(Value, F::Reg)>,
 }
 
 #[derive(Clone, Copy)]
 struct Notes<R> {
-    /// The one in the chunk at hand, if it is live there.
+    /// The value's segment in the chunk at hand, if it is live there.
     segment: SegmentId,
     /// Whether it has been out of the registers, so that to evict it is likely to need no store.
     is_spilled: bool,
@@ -340,7 +340,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             let is_filled_by_another = others.any(|(its_at, (other, its))| {
                 let is_same = *other == Some(claim) && its.reads == Some(piece);
                 let is_whole = its.reads == Some(Piece::whole(piece.root)) && !piece.is_whole();
-                is_same && its_at < at || is_whole && other.map(|it| it.reg) == claim.anchor
+                is_same && its_at < at || is_whole && other.map(|other| other.reg) == claim.anchor
             });
             if !is_filled_by_another {
                 let feed = Feed { from: piece, to: piece };

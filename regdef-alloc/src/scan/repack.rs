@@ -1,4 +1,5 @@
-//! What is tried where a change here and there does not serve an op.
+//! The fallbacks for an op that local changes cannot serve: packing a fragmented bank again, and an
+//! exhaustive search for the op's registers.
 
 use super::Scan;
 use super::solve::{Cause, Task};
@@ -33,8 +34,10 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         };
         let Some((_, of_value)) = self.evicted(task).find(is_dear) else { return false };
         let of_needs = task.needs.iter().map(|need| &self.pools[need.pool]);
-        let rivals = of_needs.chain([of_value]).filter(|it| it.units.intersects(&of_value.units));
-        let Some(pool) = rivals.max_by_key(|it| it.grains.len()).filter(|it| !it.grains.is_empty())
+        let rivals =
+            of_needs.chain([of_value]).filter(|pool| pool.units.intersects(&of_value.units));
+        let Some(pool) =
+            rivals.max_by_key(|pool| pool.grains.len()).filter(|pool| !pool.grains.is_empty())
         else {
             return false;
         };
@@ -45,9 +48,10 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             })
         };
         let at_start = self.room_in(pool, |grain| !is_claimed(grain, false));
-        let at_end = self.room_in(pool, |it| !is_claimed(it, true) && !task.is_clobbered(it));
-        let evicted = self.evicted(task).filter(|(_, it)| it.units.intersects(&pool.units));
-        evicted.map(|(_, it)| i64::from(it.bits)).sum::<i64>() <= at_start.min(at_end)
+        let at_end =
+            self.room_in(pool, |grain| !is_claimed(grain, true) && !task.is_clobbered(grain));
+        let evicted = self.evicted(task).filter(|(_, other)| other.units.intersects(&pool.units));
+        evicted.map(|(_, other)| i64::from(other.bits)).sum::<i64>() <= at_start.min(at_end)
     }
 
     /// Packs the values of the crowded bank together, and tells whether none then had to be evicted.
@@ -64,8 +68,12 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
         let mut homes = Vec::from_iter(self.residents.values.iter().filter_map(|value| {
             Some((*value, self.residents.now(*value).filter(|home| bank.overlaps(*home))?))
         }));
-        homes.iter().for_each(|(value, _)| self.residents.release(*value));
-        homes.sort_by_key(|(_, it)| (Reverse(is_by_width.then(|| it.bits())), lowest_unit(*it)));
+        for &(value, _) in &homes {
+            self.residents.release(value);
+        }
+        homes.sort_by_key(|(_, home)| {
+            (Reverse(is_by_width.then(|| home.bits())), lowest_unit(*home))
+        });
         self.claim_fixed(task).ok()?;
         for (value, _) in homes {
             let pool = &self.pools[self.program.pool_of(value)];
@@ -153,7 +161,7 @@ impl<'a, F: RegisterFile> Scan<'a, F> {
             }
         }
         self.leave_clobbers(task);
-        self.rehouse(task);
+        self.reassign(task);
         Ok(())
     }
 }

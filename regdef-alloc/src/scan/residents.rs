@@ -115,7 +115,9 @@ impl<F: RegisterFile> Residents<F> {
     /// Puts each value back where it was, but for those that `is_gone`.
     pub fn roll_back(&mut self, is_gone: impl Fn(Value) -> bool) {
         let touched = self.touched.clone();
-        touched.iter().for_each(|value| self.release(*value));
+        for &value in &touched {
+            self.release(value);
+        }
         for value in touched.into_iter().filter(|value| !is_gone(*value)) {
             if let Some(reg) = self.was(value) {
                 self.assign(value, reg);

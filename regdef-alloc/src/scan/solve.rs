@@ -95,7 +95,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         while let Some(at) = self.next_need(task) {
             self.claim_any(task, at).ok_or(task.needs[at].named)?;
         }
-        Ok(!self.displaced.is_empty() && self.rehouse(task))
+        Ok(!self.displaced.is_empty() && self.reassign(task))
     }
 
     #[inline]
@@ -192,7 +192,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         let mut claims = self.claims.iter().zip(task.needs);
         !task.is_clobbered(home)
             && claims.all(|(claim, need)| {
-                claim.is_none_or(|it| self.leaves_alone(need, it, value, home))
+                claim.is_none_or(|claim| self.leaves_alone(need, claim, value, home))
             })
     }
 
@@ -206,7 +206,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             self.claims[at] = Some(claim);
             return Some(());
         }
-        let suits = |it: &Self, reg| it.suits_claims(task, need, it.claim_of(need, reg));
+        let suits = |scan: &Self, reg| scan.suits_claims(task, need, scan.claim_of(need, reg));
         let value = need.value();
         let hint = self.hint(task, need);
         // What the plan has given to this value is taken from any that only lingers there.
@@ -336,16 +336,20 @@ impl<F: RegisterFile> Scan<'_, F> {
         }
     }
 
-    /// Finds registers for the displaced, the widest and then the dearest first. Tells whether any is left.
-    pub(super) fn rehouse(&mut self, task: &Task<'_, F>) -> bool {
+    /// Finds registers for the displaced, the widest and then the dearest first. Tells whether any
+    /// had to be evicted.
+    pub(super) fn reassign(&mut self, task: &Task<'_, F>) -> bool {
         let mut has_evicted = false;
         let mut settled = Vec::new();
         let mut sorted = 0;
         loop {
             if self.displaced.len() > sorted.max(1) {
                 let mut displaced = core::mem::take(&mut self.displaced);
-                displaced.sort_by_cached_key(|it| {
-                    (self.pools[self.program.pool_of(it.value)].bits, self.eviction_cost(it.value))
+                displaced.sort_by_cached_key(|entry| {
+                    (
+                        self.pools[self.program.pool_of(entry.value)].bits,
+                        self.eviction_cost(entry.value),
+                    )
                 });
                 self.displaced = displaced;
             }

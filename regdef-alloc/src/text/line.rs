@@ -34,6 +34,14 @@ impl<'a> Line<'a> {
         token
     }
 
+    /// Takes a number, in which a `-` is no sign of its own: `1e-3`.
+    pub fn float(&mut self) -> Result<f32, TextError> {
+        let word = self.rest.split_whitespace().next().unwrap_or_default();
+        let number = word.parse().map_err(|_| self.expected("a number such as `0.25`"))?;
+        self.rest = self.rest[word.len()..].trim_start();
+        Ok(number)
+    }
+
     /// Takes `token` if it comes next.
     pub fn eat(&mut self, token: &str) -> bool {
         let is_next = self.peek() == token;

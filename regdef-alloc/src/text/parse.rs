@@ -107,9 +107,8 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
             let values = self.values(line)?;
             self.labelled.extend(values);
         } else if line.eat("frequency") {
-            let sign = if line.eat("-") { -1.0 } else { 1.0 };
-            let number = line.word("a number such as `0.25`", |word| word.parse::<f32>().ok())?;
-            if self.current(line)?.frequency.replace(sign * number).is_some() {
+            let number = line.float()?;
+            if self.current(line)?.frequency.replace(number).is_some() {
                 return Err(line.error("`frequency` is given twice"));
             }
         } else if line.eat("clobbers") {

@@ -95,7 +95,9 @@ impl<'a, F: RegisterFile> Printer<'a, F> {
             }
         };
         for &block in &blocks {
-            function.params(block).iter().copied().for_each(&mut define);
+            for &param in function.params(block) {
+                define(param);
+            }
             for inst in existing_insts(function, block) {
                 for def in function.operands(inst).iter().filter(|operand| operand.is_def()) {
                     define(def.value);

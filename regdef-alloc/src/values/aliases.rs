@@ -1,7 +1,7 @@
 //! Finds the aliases, the tuples to split and the values to widen.
 
 use super::{Feed, Handover, Info, Piece, Point, Reader, Remat};
-use crate::emit::layout::{is_made_of_members, is_spread, must_be_extended};
+use crate::layout::{is_made_of_members, is_spread, must_be_extended};
 use crate::pools::Filter;
 use crate::{Constraint, Operand, Value};
 use alloc::vec::Vec;
@@ -71,7 +71,8 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
     /// Handles a copy that only puts `narrow` at `idx` of `wide`, if that is the same register by a
     /// wider name. Tells whether the copy has nothing left to do.
     fn widen(&mut self, narrow: Value, idx: F::SubIdx, wide: Value, named: Value) -> bool {
-        let [of_narrow, of_wide, of_named] = [narrow, wide, named].map(|it| self.values.infos[it]);
+        let [of_narrow, of_wide, of_named] =
+            [narrow, wide, named].map(|value| self.values.infos[value]);
         if of_named.class.bits() != idx.bits() {
             return false;
         }
@@ -120,9 +121,11 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
                 Some(idx) if is_partial => self.note_part(operand.value, idx, point),
                 None if is_copy && operand.at.is_none() && operands.len() > 2 => {
                     match kept_parts(pool.regs[0], operands) {
-                        Some(kept) => kept
-                            .into_iter()
-                            .for_each(|idx| self.note_part(operand.value, idx, point)),
+                        Some(kept) => {
+                            for idx in kept {
+                                self.note_part(operand.value, idx, point);
+                            }
+                        }
                         None => self.note_use(operand.value, point),
                     }
                 }

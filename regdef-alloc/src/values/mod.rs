@@ -193,8 +193,12 @@ impl<F: RegisterFile> Values<F> {
         let values =
             Self { infos, handovers: Vec::new(), labels: Vec::new(), named_parts: BTreeMap::new() };
         let mut reader = Reader { function, flow, pools, values };
-        flow.nodes.ids().try_for_each(|node| reader.define_all(node))?;
-        flow.nodes.ids().try_for_each(|node| reader.use_all(node))?;
+        for node in flow.nodes.ids() {
+            reader.define_all(node)?;
+        }
+        for node in flow.nodes.ids() {
+            reader.use_all(node)?;
+        }
         reader.check_labels()?;
         reader.add_handovers();
         let mut labelled = function.labelled().to_vec();
@@ -225,7 +229,7 @@ impl<F: RegisterFile> Values<F> {
     }
 
     /// A new value that is made as `value` is, if that is rematerialised.
-    pub fn remade(&mut self, value: Value) -> Option<Value> {
+    pub fn rematerialised(&mut self, value: Value) -> Option<Value> {
         let info = Some(self.infos[value]).filter(|info| info.remat.is_some())?;
         Some(self.infos.push(info))
     }

@@ -90,11 +90,15 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
             return Err(ErrorKind::BadOperands.at(inst));
         };
         let uses = || operands.iter().filter(|operand| !operand.is_def());
-        uses().try_for_each(|operand| self.require_part(def.value, operand.at, inst))?;
+        for operand in uses() {
+            self.require_part(def.value, operand.at, inst)?;
+        }
         if let Some(base) = uses().next().filter(|first| (first.at, first.part) == (None, None))
             && self.known(base.value, inst)?.class == self.values.infos[def.value].class
         {
-            uses().try_for_each(|operand| self.require_part(base.value, operand.at, inst))?;
+            for operand in uses() {
+                self.require_part(base.value, operand.at, inst)?;
+            }
         }
         let Info { class, pool, .. } = self.values.infos[def.value];
         let sample = self.pools[pool].regs[0];
@@ -166,6 +170,9 @@ impl<F: RegisterFile> Reader<'_, '_, F> {
 
     pub(super) fn check_labels(&self) -> Result<(), Error<F>> {
         let entry = self.flow.nodes[NodeId(0)].insts.start;
-        self.function.labelled().iter().try_for_each(|value| self.known(*value, entry).map(drop))
+        for &value in self.function.labelled() {
+            self.known(value, entry)?;
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,9 @@
 //! Turns `--mode` flags into a choice of modes.
 
 use crate::failure::{Failure, Result};
-use regdef_compiler::runtime::Mode;
+use regdef_compiler::runtime::{Loaded, Mode};
 use regdef_core::FileMode;
+use regdef_core::tables::HasTables;
 
 /// The choice of the loaded file that has these settings, and the default of every other mode.
 pub(super) fn choose(settings: &[String]) -> Result<Mode> {
@@ -20,10 +21,6 @@ impl super::Opened {
 
     /// Each mode's name, with that of its value in `choice`.
     pub fn values_of(&self, choice: Mode) -> Vec<(&str, &str)> {
-        let modes = self.compiled.modes();
-        let chosen = modes.list.iter().enumerate().map(|(at, mode)| {
-            (&*mode.variant.name, &*mode.values[modes.value(choice.id().into(), at)].name)
-        });
-        chosen.collect()
+        Loaded::mode_names().settings(choice.id().into()).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The handle of a class.
 
-use super::file::ABSENT;
+use super::file::{ABSENT, name_in};
 use super::forward::{Answer, Argument, Own, forward, handle};
 use super::{AnyFile, AnyMode, AnyReg, AnySubIdx};
 use crate::operands::Text;
@@ -72,12 +72,12 @@ impl AnyClass {
     }
 
     /// The names of the types of value that it holds, in the order written.
-    pub fn types(self) -> impl ExactSizeIterator<Item = Text> + Clone {
-        (self.file.0.types)(self.id).iter().map(move |id| self.file.type_name(id))
+    pub fn type_names(self) -> impl ExactSizeIterator<Item = Text> + Clone {
+        (self.file.0.types)(self.id).iter().map(move |id| name_in((self.file.0.type_names)(), id))
     }
 
     /// The names of its flags.
-    pub fn flags(self) -> impl Iterator<Item = &'static str> + Clone {
+    pub fn flag_names(self) -> impl Iterator<Item = &'static str> + Clone {
         self.file.flag_names(self.flag_bits())
     }
 

@@ -6,11 +6,11 @@ use super::index::IndexQueries;
 use super::register::RegQueries;
 use super::set::SetQueries;
 use super::{AnyClass, AnyMode, AnyReg, AnySet, AnySubIdx};
-use crate::operands::{self, Mention, Text, next_mention};
+use crate::operands::{self, Cursor, Mention, Text};
 use crate::queries::internals::Tables;
+use crate::queries::mode_text::parse_choice;
 use crate::roles::Role;
 use crate::tables::{AliasIds, DEFAULT_MODE, HasTables, ModeTable, NONE, Names, Row};
-use crate::text::modes::parse_choice;
 use crate::{
     FileMode, ParseError, ParseErrorKind, ParseModeError, Register, RegisterFile, SubRegIndex,
 };
@@ -18,6 +18,7 @@ use bitflags::Flags;
 use core::any::TypeId;
 use core::cmp::Ordering;
 use core::hash::{Hash, Hasher};
+use core::iter::FusedIterator;
 use core::{fmt, iter, ptr};
 
 /// A register file. Its `Debug` form is the name of its `struct`.
@@ -48,6 +49,7 @@ pub(super) struct Description {
     parse: fn(AnyFile, &str) -> Result<AnyReg, ParseError>,
     parse_in: fn(AnyFile, &str, AnyMode) -> Result<AnyReg, ParseError>,
     read: Read,
+    next_mention: for<'a> fn(&mut Cursor<'a>, AnyMode) -> Option<Mention<'a, AnyReg>>,
     by_dwarf: fn(AnyFile, u32, AnyMode) -> Option<AnyReg>,
     by_role: fn(AnyFile, Role, AnyMode) -> Option<AnyReg>,
     index_at: fn(AnyFile, u32, u32) -> Option<AnySubIdx>,
@@ -99,6 +101,10 @@ impl Description {
                 let mode = Argument::<F>::typed(mode).ok_or(ABSENT)?;
                 Ok(operands::read(line, mode)?.map(|reg| Answer::<F>::of(reg, file)))
             },
+            next_mention: |cursor, mode| {
+                let mention = cursor.next(Argument::<F>::typed(mode)?)?;
+                Some(mention.map(|reg| Answer::<F>::of(reg, mode.file)))
+            },
             by_dwarf: |file, number, mode| {
                 let mode = Argument::<F>::typed(mode)?;
                 Answer::<F>::of(F::Reg::from_dwarf_in(number, mode), file)
@@ -123,9 +129,13 @@ impl Description {
     }
 }
 
-/// Gives the file a method that lists the handles of one sort, and one that finds them by name.
+pub(super) fn name_in(names: &Names, id: u32) -> Text {
+    Text(names.texts.get(id, DEFAULT_MODE).expect("every id should have a name"))
+}
+
+/// Gives the file a method that lists the handles of one sort, and methods that find them.
 macro_rules! enumerate {
-    ($Handle:ident, $noun:literal, $names:ident, $all:ident, $named:ident) => {
+    ($Handle:ident, $noun:literal, $names:ident, $all:ident, $named:ident, $by_id:ident) => {
         impl AnyFile {
             #[doc = concat!("Every ", $noun, ", in order of id.")]
             pub fn $all(
@@ -137,21 +147,34 @@ macro_rules! enumerate {
             #[doc = concat!("The ", $noun, " with exactly this name.")]
             pub fn $named(self, name: &str) -> Option<$Handle> {
                 let id = (self.0.$names)().find(name);
-                (id != NONE).then_some($Handle { file: self, id })
+                self.$by_id(id)
+            }
+
+            #[doc = concat!("The ", $noun, " with this id.")]
+            pub fn $by_id(self, id: u16) -> Option<$Handle> {
+                (u32::from(id) < (self.0.$names)().count.only())
+                    .then_some($Handle { file: self, id })
+            }
+        }
+
+        impl $Handle {
+            /// Its name, which `Debug` writes.
+            pub fn name(self) -> Text {
+                name_in((self.file.0.$names)(), self.id.into())
             }
         }
 
         impl fmt::Debug for $Handle {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                (self.file.0.$names)().write_name(self.id, f)
+                fmt::Display::fmt(&self.name(), f)
             }
         }
     };
 }
-enumerate!(AnyReg, "register", reg_names, regs, reg_named);
-enumerate!(AnyClass, "class", class_names, classes, class_named);
-enumerate!(AnySubIdx, "index", index_names, indices, index_named);
-enumerate!(AnySet, "set", set_names, sets, set_named);
+enumerate!(AnyReg, "register", reg_names, regs, reg_by_name, reg_by_id);
+enumerate!(AnyClass, "class", class_names, classes, class_by_name, class_by_id);
+enumerate!(AnySubIdx, "index", index_names, indices, index_by_name, index_by_id);
+enumerate!(AnySet, "set", set_names, sets, set_by_name, set_by_id);
 
 impl AnyFile {
     /// The handle of `F`.
@@ -215,32 +238,32 @@ impl AnyFile {
         self,
         text: &str,
         mode: AnyMode,
-    ) -> impl Iterator<Item = Mention<'_, AnyReg>> + Clone {
-        let mut at = 0;
-        iter::from_fn(move || next_mention(text, &mut at, |rest| self.read(rest, mode)))
+    ) -> impl FusedIterator<Item = Mention<'_, AnyReg>> + Clone {
+        let mut cursor = Cursor::new(text);
+        iter::from_fn(move || (self.0.next_mention)(&mut cursor, mode.own(self))).fuse()
     }
 
     /// See [`Register::from_dwarf`].
     #[inline]
-    pub fn by_dwarf(self, number: u32) -> Option<AnyReg> {
-        self.by_dwarf_in(number, self.default_mode())
+    pub fn reg_by_dwarf(self, number: u32) -> Option<AnyReg> {
+        self.reg_by_dwarf_in(number, self.default_mode())
     }
 
     /// See [`Register::from_dwarf_in`].
     #[inline]
-    pub fn by_dwarf_in(self, number: u32, mode: AnyMode) -> Option<AnyReg> {
+    pub fn reg_by_dwarf_in(self, number: u32, mode: AnyMode) -> Option<AnyReg> {
         (self.0.by_dwarf)(self, number, mode.own(self))
     }
 
     /// See [`Role::reg`].
     #[inline]
-    pub fn by_role(self, role: Role) -> Option<AnyReg> {
-        self.by_role_in(role, self.default_mode())
+    pub fn reg_by_role(self, role: Role) -> Option<AnyReg> {
+        self.reg_by_role_in(role, self.default_mode())
     }
 
     /// See [`Role::reg_in`].
     #[inline]
-    pub fn by_role_in(self, role: Role, mode: AnyMode) -> Option<AnyReg> {
+    pub fn reg_by_role_in(self, role: Role, mode: AnyMode) -> Option<AnyReg> {
         (self.0.by_role)(self, role, mode.own(self))
     }
 
@@ -267,15 +290,6 @@ impl AnyFile {
 
     pub(super) fn flag_names(self, bits: u64) -> impl Iterator<Item = &'static str> + Clone {
         (0..64).filter(move |bit| bits >> bit & 1 != 0).filter_map(self.0.flag_name)
-    }
-
-    pub(super) fn type_name(self, id: u32) -> Text {
-        Text(
-            (self.0.type_names)()
-                .texts
-                .get(id, DEFAULT_MODE)
-                .expect("every type should have a name"),
-        )
     }
 
     #[cold]

@@ -1,7 +1,8 @@
 //! A register file as a value, for tools that choose their target at run time.
 //!
 //! [`AnyFile`] and its registers, classes, indices, sets and modes are `Copy`, have no type
-//! parameter and need no heap. Each query calls the typed one of the same name.
+//! parameter and need no heap. Each query calls the typed one. Those that take no
+//! receiver there, such as `from_name`, are methods of the file here.
 //!
 //! ```
 //! use regdef::any::{AnyFile, AnyReg};
@@ -23,7 +24,8 @@
 //! nothing, as it does for a mode of another file.
 //!
 //! What has the size of a file stays typed: `UnitSet`, `RegSet`, `LaneMask`, `Machine` and the
-//! algorithms on them. A program that makes a handle links all the tables that its queries read.
+//! algorithms on them. So do `Syntax`, `Selection`, bit patterns, pressure sets, `derivation` and
+//! `common_super_class`. A program that makes a handle links all the tables that its queries read.
 
 mod class;
 mod file;

@@ -2,7 +2,7 @@
 
 use super::AnyFile;
 use super::forward::{Answer, Argument, Own, handle};
-use crate::text::modes::write_choice;
+use crate::queries::mode_text::write_choice;
 use crate::{FileMode, RegisterFile};
 use core::fmt;
 
@@ -14,6 +14,13 @@ handle! {
 #[inline(always)]
 fn from_id<M: FileMode>(id: u16) -> Option<M> {
     M::all().get(usize::from(id)).copied()
+}
+
+impl AnyMode {
+    /// The name of each mode, with that of its value.
+    pub fn settings(self) -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
+        (self.file.0.mode_names)().settings(self.id.into())
+    }
 }
 
 impl fmt::Display for AnyMode {

@@ -6,7 +6,7 @@ use crate::behaviour::{self, Write};
 use crate::iter::{BitRanges, Units};
 use crate::operands::Text;
 use crate::queries::nesting;
-use crate::tables::{DEFAULT_MODE, Row, Runs};
+use crate::tables::{Row, Runs};
 use crate::views::{Slices, View};
 use crate::{Enumerated, Register, RegisterFile, existence};
 use bitflags::Flags;
@@ -38,6 +38,7 @@ forward! {
     pub fn storage() -> BitRanges, else BitRanges::new(Runs::EMPTY);
     pub fn exists_in(mode: AnyMode) -> bool = existence::exists_in;
     pub fn write() -> Write = behaviour::write, else Write::Keep;
+    pub fn is_tuple() -> bool = behaviour::is_tuple;
     fn flag_bits() -> u64 = flag_bits;
     fn owner_and_slices() -> Option<(AnyReg, Slices)> = owner_and_slices;
     fn is_a_whole_of(reg: AnyReg) -> bool = nesting::is_a_whole_of;
@@ -65,7 +66,7 @@ impl AnyReg {
     }
 
     /// The names of its flags.
-    pub fn flags(self) -> impl Iterator<Item = &'static str> + Clone {
+    pub fn flag_names(self) -> impl Iterator<Item = &'static str> + Clone {
         self.file.flag_names(self.flag_bits())
     }
 
@@ -78,8 +79,7 @@ impl AnyReg {
     pub fn display_in(self, mode: AnyMode) -> Text {
         let spellings = &(self.file.0.spellings)().texts;
         let spelling = spellings.get(self.id.into(), mode.id).filter(|_| mode.file == self.file);
-        let name = || (self.file.0.reg_names)().texts.get(self.id.into(), DEFAULT_MODE);
-        Text(spelling.or_else(name).expect("every register should have a name"))
+        spelling.map_or_else(|| self.name(), Text)
     }
 
     /// See [`Register::sub_regs`].

@@ -1,3 +1,5 @@
+//! Why a type, a call or a frame is refused.
+
 use super::layout::{MAX_DEPTH, MAX_MEMBERS};
 use super::{Form, Type};
 use crate::RegisterFile;

@@ -253,7 +253,8 @@ impl DataModel {
             self.allow(Form::PackedBitField)?;
         }
         let is_integer = !scalar.is_float() && scalar != Scalar::Ptr;
-        let layout = self.scalar(scalar).ok().filter(|it| is_integer && width <= 8 * it.bytes);
+        let layout =
+            self.scalar(scalar).ok().filter(|layout| is_integer && width <= 8 * layout.bytes);
         layout.ok_or(TypeError::Unsupported(Type::Bits(scalar, width)))
     }
 

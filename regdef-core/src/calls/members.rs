@@ -81,7 +81,8 @@ impl Members<'_> {
                 self.walk(&chief.ty, 0, &mut |span| {
                     gap += if span.offset == gap { span.bytes } else { 0 };
                 });
-                let reaches_gap = |it: Member<'_>| it.ty != chief.ty && it.layout.bytes > gap;
+                let reaches_gap =
+                    |member: Member<'_>| member.ty != chief.ty && member.layout.bytes > gap;
                 self.loses_bytes(&chief.ty)
                     || gap < chief.layout.bytes && self.types.members(ty).any(reaches_gap)
             }
@@ -91,7 +92,8 @@ impl Members<'_> {
 
     /// The member that stands for a union: the first of the most aligned and then largest.
     fn chief<'t>(self, union: &Type<'t>) -> Member<'t> {
-        let rank = |it: &Member<'_>| Reverse((self.implied_align(&it.ty), it.layout.bytes));
+        let rank =
+            |member: &Member<'_>| Reverse((self.implied_align(&member.ty), member.layout.bytes));
         self.types.members(union).min_by_key(rank).expect("a valid union should have a member")
     }
 
@@ -122,6 +124,8 @@ impl Members<'_> {
 /// Visits each byte of `padding`, unless `align` explains it.
 fn pad(padding: Range<u32>, align: u32, visit: &mut dyn FnMut(Span)) {
     if padding.start.next_multiple_of(align) != padding.end {
-        padding.for_each(|offset| visit(Span { offset, bytes: 1 }));
+        for offset in padding {
+            visit(Span { offset, bytes: 1 });
+        }
     }
 }

@@ -86,7 +86,8 @@ impl Record {
     }
 }
 
-/// A division would be the slowest step of laying out a member.
+/// Rounds `bit` up to a multiple of `step`. It avoids a division, which would be the slowest step
+/// of laying out a member.
 #[inline]
 fn round_up(bit: u64, step: u64) -> u64 {
     if step.is_power_of_two() { (bit + step - 1) & !(step - 1) } else { bit.next_multiple_of(step) }

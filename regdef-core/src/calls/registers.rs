@@ -144,7 +144,9 @@ impl<'a, F: RegisterFile> Registers<'a, F> {
         for (at, reg) in list.regs.iter().enumerate().skip(start) {
             if self.busy.overlaps(*reg) {
                 start = aligned(at + 1);
-            } else if let Some(rival) = (start..at).rfind(|it| list.regs[*it].overlaps(*reg)) {
+            } else if let Some(rival) =
+                (start..at).rfind(|earlier| list.regs[*earlier].overlaps(*reg))
+            {
                 start = aligned(rival + 1);
             }
             if at + 1 == start + count {
@@ -173,7 +175,9 @@ impl<'a, F: RegisterFile> Registers<'a, F> {
     pub(super) fn take_next_two(&mut self, list: List<F>, step: usize) -> Option<[Taken<F>; 2]> {
         let start = (self.firsts[list.index()] as usize + step - 1) & !(step - 1);
         let &[low, high] = list.regs.get(start..start + 2)? else { return None };
-        self.occupy(low).then_some(())?;
+        if !self.occupy(low) {
+            return None;
+        }
         if !self.occupy(high) {
             self.busy.remove(low);
             return None;
@@ -229,7 +233,9 @@ impl<'a, F: RegisterFile> Registers<'a, F> {
     #[cold]
     fn occupy_words(&mut self, reg: F::Reg) -> bool {
         let is_free = !self.busy.overlaps(reg);
-        self.busy.extend(is_free.then_some(reg));
+        if is_free {
+            self.busy.insert(reg);
+        }
         is_free
     }
 

@@ -23,8 +23,8 @@ pub enum Cut {
     Words,
     /// All of it goes in one float register, if one is wide enough.
     Float,
-    /// It holds only floats of one size, or only vectors of one size, and no padding. Each gets a float register,
-    /// and those follow one another in their list.
+    /// It holds only floats of one size, or only vectors of one size, and no padding. Each gets a
+    /// float register, and those follow one another in their list.
     Homogeneous {
         /// The most that it may hold.
         members: u32,
@@ -32,7 +32,8 @@ pub enum Cut {
         min_bytes: u32,
     },
     /// It has at most 16 bytes or is one vector, and no member is misaligned. Each 8 bytes go in an
-    /// integer register if they hold any integer, or else in a float register. This is System V's classification for x86-64.
+    /// integer register if they hold any integer, or else in a float register. This is System V's
+    /// classification for x86-64.
     Eightbytes,
     /// However nested, it holds one float, two floats, or a float and an integer, and no union or
     /// pointer. Each gets a register of its own bank. This is RISC-V's flattening.
@@ -162,8 +163,7 @@ impl Rule {
 
     #[inline]
     pub(super) fn takes(&self, kind: TypeKind, bytes: u32) -> bool {
-        self.kinds & 1 << kind as u8 != 0
-            && bytes <= self.max_bytes
+        self.takes_power_of_two(kind, bytes)
             && (!self.needs_power_of_two || bytes.is_power_of_two())
     }
 

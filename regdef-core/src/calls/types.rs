@@ -291,7 +291,9 @@ impl fmt::Display for Signature<'_> {
         write!(f, "{}", Listed(self.named))?;
         if let Some(unnamed) = self.unnamed {
             f.write_str(if self.named.is_empty() { "..." } else { ", ..." })?;
-            unnamed.iter().try_for_each(|ty| write!(f, ", {ty}"))?;
+            for ty in unnamed {
+                write!(f, ", {ty}")?;
+            }
         }
         let space = if self.named.is_empty() && self.unnamed.is_none() { "" } else { " " };
         self.result.map_or(Ok(()), |result| write!(f, "{space}-> {result}"))

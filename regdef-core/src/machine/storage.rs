@@ -56,7 +56,7 @@ pub fn size<F: RegisterFile>(scale: Scale) -> usize {
     let table = Tables::<F>::storage();
     let [linear, squared] = [table.hidden_bits.only(), table.squared_bits.only()];
     if linear | squared == 0 || scale == Scale::ONE {
-        return table.bits.only().div_ceil(8) as usize;
+        return table.bytes();
     }
     let bits = match squared {
         0 => end_of_linear::<F>(scale),

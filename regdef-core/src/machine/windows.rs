@@ -19,7 +19,7 @@ pub(super) fn of<F: RegisterFile>(bytes: &[u8], reg: u16) -> Option<Window> {
 #[inline(always)]
 fn moved<F: RegisterFile>(mut window: Window, offset: usize, size: u32) -> Option<Window> {
     window.offset = offset;
-    let end = Tables::<F>::storage().bits.only().div_ceil(8) as usize;
+    let end = Tables::<F>::storage().bytes();
     (offset + size.max(1) as usize <= end).then_some(window)
 }
 

@@ -90,6 +90,7 @@ impl<F: RegisterFile> Instruction<F> {
     }
 
     /// Whether it loads or stores all of a scalable register, and so takes a scalable slot.
+    #[doc(hidden)]
     pub fn has_scalable_slot(&self) -> bool {
         let class = match (self.dst(), self.src()) {
             (Side::Reg(class), Side::Slot) | (Side::Slot, Side::Reg(class)) => class,
@@ -107,6 +108,7 @@ impl<F: RegisterFile> Instruction<F> {
 
     /// Whether it can address `slot`, whose offset may scale.
     #[inline]
+    #[doc(hidden)]
     pub const fn reaches_slot(&self, slot: Slot) -> bool {
         self.reaches(slot.fixed_offset())
             && match self.is_indirect() {

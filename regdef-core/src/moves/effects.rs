@@ -16,7 +16,9 @@ pub(super) fn any_above<R: Register>(reg: R, test: &mut impl FnMut(R, Above<R>) 
     // The compiler sees this, so a file with no `write` key pays nothing.
     let table = Tables::<R::File>::behaviour();
     match !table.writes.bytes.is_empty() {
-        true if table.write(reg.id()) != 0 => behaviour::above(reg).is_some_and(|it| test(reg, it)),
+        true if table.write(reg.id()) != 0 => {
+            behaviour::above(reg).is_some_and(|above| test(reg, above))
+        }
         has_rules => has_rules && table.is_tuple(reg.id()) && any_member(reg, test),
     }
 }

@@ -3,7 +3,7 @@
 use super::addressing::Addressing;
 use super::effects::any_above;
 use super::text::{self, Form, Token};
-use super::{Place, Source, Step};
+use super::{Lanes, Place, Side, Source, Step};
 use crate::behaviour::{self, Write};
 use crate::queries::nesting;
 use crate::roles::Role;
@@ -11,32 +11,6 @@ use crate::{Register, RegisterClass, RegisterFile};
 
 const MOST_EXCEPTED: usize = 8;
 const MOST_IMPLICIT: usize = 4;
-
-/// What an [`Instruction`] writes or reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Side<F: RegisterFile> {
-    /// Any member of the class.
-    Reg(F::Class),
-    /// Bytes of the stack.
-    Slot,
-    /// Any number that has the instruction's bits.
-    Constant,
-    /// The [`implicit`](Instruction::implicit) registers, which a [setup](Instruction::setup)
-    /// writes.
-    Implicit,
-}
-
-impl<F: RegisterFile> Side<F> {
-    /// The class, if this is a register.
-    #[inline]
-    pub const fn class(self) -> Option<F::Class> {
-        match self {
-            Self::Reg(class) => Some(class),
-            _ => None,
-        }
-    }
-}
 
 /// One instruction that moves, swaps, loads, stores or makes a constant.
 ///
@@ -77,13 +51,13 @@ pub struct Instruction<F: RegisterFile> {
     dst: Side<F>,
     src: Side<F>,
     text: &'static str,
-    /// Without it, the classes say.
+    /// How many bits it carries. If `None`, those of the narrower of its classes.
     bits: Option<u32>,
     is_swap: bool,
     is_lossy: bool,
     is_only_zero: bool,
     extension: Option<Write>,
-    /// Without it, the registers say.
+    /// Whether its source must be extended. If `None`, the registers' `write` rules decide.
     needs_extension: Option<bool>,
     pub(super) implicit: [Option<F::Reg>; MOST_IMPLICIT],
     mask: Option<F::Reg>,
@@ -92,16 +66,6 @@ pub struct Instruction<F: RegisterFile> {
     spoils: Option<F::Class>,
     excepted: [Option<F::Reg>; MOST_EXCEPTED],
     pub(super) addressing: Addressing,
-}
-
-/// How an instruction names one lane of a register that has a value in each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Lanes {
-    /// How many it can name, from 0.
-    pub count: u16,
-    /// Whether they are its destination's. Otherwise they are its source's.
-    pub are_written: bool,
 }
 
 // Naming the class's type lets the compiler infer the file from it.
@@ -265,6 +229,7 @@ impl<F: RegisterFile> Instruction<F> {
 
     /// The same instruction, which is [`reading`](Self::reading) `new` in the place of `old`.
     #[must_use]
+    #[doc(hidden)]
     pub fn replacing(self, old: F::Reg, new: F::Reg) -> Self {
         let implicit = self.implicit.map(|reg| if reg == Some(old) { Some(new) } else { reg });
         Self { implicit, ..self }
@@ -379,6 +344,7 @@ impl<F: RegisterFile> Instruction<F> {
     }
 
     /// Its step on one of its [`lanes`](Self::lanes), unless it cannot have those operands.
+    #[doc(hidden)]
     pub fn on_lane(self, dst: F::Reg, src: F::Reg, lane: u32) -> Option<Step<F>> {
         let fits = lane < self.lanes?.count.into()
             && nesting::is_writable(dst)
@@ -402,6 +368,7 @@ impl<F: RegisterFile> Instruction<F> {
     /// Whether it is right only if its source, `src`, is boxed or sign-extended: see
     /// [`needing_extension`](Self::needing_extension).
     #[inline]
+    #[doc(hidden)]
     pub fn needs_extension(&self, src: F::Reg) -> bool {
         let has_rule =
             |reg, rule| any_above(reg, &mut |member, _| behaviour::write(member) == rule);
@@ -428,7 +395,7 @@ impl<F: RegisterFile> Instruction<F> {
     /// and the base of a slot. That is each register that its text names, or else the
     /// [stack pointer](Role::StackPointer).
     pub fn reads(&self, mode: F::Mode) -> impl Iterator<Item = F::Reg> + use<F> {
-        let has_slot = self.dst == Side::Slot || self.src == Side::Slot;
+        let has_slot = self.has_slot();
         let class = self.dst.class().or(self.src.class());
         // A text may spell out an operand that can only be one register.
         let is_operand = move |reg: F::Reg| {
@@ -462,6 +429,7 @@ impl<F: RegisterFile> Instruction<F> {
 
     /// Whether it takes bits of each member of a tuple on its `side`, and not the low ones. It does
     /// if its class there is narrower than its tuples, unless it was given [bits](Self::with_bits).
+    #[doc(hidden)]
     pub fn is_by_member(&self, side: Side<F>) -> bool {
         let is_narrow = |class: F::Class| {
             class
@@ -483,8 +451,14 @@ impl<F: RegisterFile> Instruction<F> {
         }
     }
 
+    /// Whether it is a load or a store.
+    #[inline]
+    pub const fn has_slot(&self) -> bool {
+        matches!(self.dst, Side::Slot) || matches!(self.src, Side::Slot)
+    }
+
     /// Whether it can write `constant`.
-    pub const fn writes(&self, constant: u128) -> bool {
+    pub const fn can_write(&self, constant: u128) -> bool {
         matches!(self.src, Side::Constant) && (constant == 0 || !self.is_only_zero)
     }
 

@@ -34,14 +34,16 @@ mod instruction;
 #[cfg(feature = "alloc")]
 mod mover;
 mod plan;
+mod side;
 mod slot;
 mod spare;
 mod step;
 mod text;
 
-pub use instruction::{Instruction, Lanes, Side};
+pub use instruction::Instruction;
 #[cfg(feature = "alloc")]
 pub use mover::{Field, MoveError, Mover, Transfer, fields};
+pub use side::{Lanes, Side};
 pub use slot::Slot;
 pub use spare::Spare;
 pub use step::{Place, Source, Step};

@@ -44,12 +44,14 @@ impl Slot {
     /// The bytes that it has at every scale, which are its first.
     #[inline]
     #[must_use]
+    #[doc(hidden)]
     pub const fn unscaled(self) -> Self {
         Self { is_scalable: false, ..self }
     }
 
     /// How much of its offset is the same at every scale.
     #[inline]
+    #[doc(hidden)]
     pub const fn fixed_offset(self) -> u32 {
         self.offset.saturating_sub(self.scaled_offset)
     }

@@ -5,7 +5,7 @@ use core::iter;
 /// What comes first in a text.
 #[derive(Clone, Copy)]
 pub(super) enum Token<'a> {
-    /// It stands for itself.
+    /// Text that is written as it is.
     Plain(&'a str),
     Operand {
         is_dst: bool,

@@ -5,9 +5,9 @@ use crate::collections::{Interner, Run};
 use crate::ids::RegId;
 use regdef_tables::{AliasTable, Lists, NONE, UnitTable};
 
-/// Aliases are listed if their runs average no more than this, and if they are not too many.
+/// Aliases are listed if a register has more than this many on average, and a run has no more.
 const SHORT_RUN: usize = 4;
-const MOST_LISTED: usize = 1 << 14;
+const MOST_LISTED: usize = 1 << 16;
 
 impl Model<'_> {
     pub(super) fn unit_table(&self) -> UnitTable<Cells> {
@@ -71,9 +71,9 @@ impl Model<'_> {
                 return None;
             }
         }
-        // Where nothing overlaps, all share one empty row of runs.
+        let count = table.listed.len() - table.row_of.len();
         let is_worthwhile =
-            table.listed.len() > table.row_of.len() && table.listed.len() <= SHORT_RUN * run_count;
+            count > SHORT_RUN * table.row_of.len() && count <= SHORT_RUN * run_count;
         table.listed.extend([u32::from(NONE); <AliasTable>::STRIDE]);
         is_worthwhile.then_some(table)
     }

@@ -144,7 +144,7 @@ impl Model<'_> {
                 stand_ins.get(stand_ins.partition_point(|(run, _)| run.end <= segment.address))?;
             next.0.common(segment.addresses()).map(|_| next.1)
         };
-        let (mut selected, nowhere) = (Interner::<usize>::new(), layout.state_bits.div_ceil(8));
+        let (mut selected, nowhere) = (Interner::<usize>::new(), layout.state_bytes());
         let of_reg = self.registers.list.ids().map(|reg| {
             let (offset, cut) = self.window(reg)?;
             let Some(row) = layout.segments[reg].iter().find_map(selection_of) else {
@@ -176,7 +176,7 @@ impl Model<'_> {
             .iter()
             .all(|it| it.addresses().is_within(&[whole.addresses()]))
             .then_some(())?;
-        let nowhere = layout.state_bits.div_ceil(8);
+        let nowhere = layout.state_bytes();
         // Its offset in a candidate, and which of its bits that locks.
         let place = |candidate: &Option<RegId>| {
             let [real] = layout.segments[(*candidate)?][..] else { return None };
@@ -240,7 +240,7 @@ impl Model<'_> {
     /// The size of the smallest window from `frame` on that reaches the address `end`.
     fn size(&self, frame: Frame, end: u32) -> Option<u32> {
         let size = SIZES.into_iter().find(|size| frame.start + 8 * size >= end)?;
-        (frame.start / 8 + size <= self.registers.layout.state_bits.div_ceil(8)).then_some(size)
+        (frame.start / 8 + size <= self.registers.layout.state_bytes()).then_some(size)
     }
 
     /// How far a write of `id` reaches, if its window has all the visible bits above it.

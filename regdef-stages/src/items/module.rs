@@ -49,7 +49,7 @@ impl Sizes {
             // Disjoint pieces share no lane.
             pieces: parts.min(registers.lanes.visible_count),
             pressure_sets: classes.pressure.sets.len(),
-            state_bytes: registers.layout.state_bits.div_ceil(8) as usize,
+            state_bytes: registers.layout.state_bytes() as usize,
         }
     }
 

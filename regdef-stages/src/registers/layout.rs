@@ -93,6 +93,10 @@ fn outermost_regs(regs: &Regs) -> Vec<RegId> {
 }
 
 impl Layout {
+    pub fn state_bytes(&self) -> u32 {
+        self.state_bits.div_ceil(8)
+    }
+
     /// The address of the lowest bit of `reg`.
     #[inline(always)]
     pub fn address(&self, reg: RegId) -> u32 {

@@ -141,7 +141,7 @@ regdef::register_file! {
         reg pair {
             parts(sub0 = pair~_LO, sub1 = pair~_HI), constant = is_source, flags(SGPR),
             asm = if is_source { "{text}_lo" } else { text },
-            dwarf = match Wave { W64 => dwarf64, W32 => dwarf32 },
+            dwarf = match Wave { W64 => dwarf64, W32 => None },
         }
     }
     for (source, text, code, from, to) in [

@@ -109,6 +109,7 @@ impl<F: RegisterFile> Run<F> {
             }
             FrameStep::Unwind(UnwindRule::Restored(reg)) => _ = self.saved.remove(&reg),
             FrameStep::Unwind(UnwindRule::Remember | UnwindRule::Recall) | FrameStep::Return => {}
+            other => unreachable!("{other:?}"),
         }
         self.values.insert(sp, top);
         // A signal's handler overwrites what lies beyond the stack pointer.

@@ -217,6 +217,33 @@ fn no_load_reaches_past_the_last_slot() {
 }
 
 #[test]
+fn the_vector_type_is_set_at_a_join_if_any_jump_to_it_is_a_call() {
+    for [one, other] in [["op, clobbers call", "op"], ["op", "op, clobbers call"]] {
+        let text = format!(
+            "version 1
+             clobbers call = VTYPE, VL, X5
+             block0:
+                 op def v0:VR fixed=V8
+                 edge block1()
+                 edge block2()
+             block1:
+                 {one}
+                 edge block3()
+             block2:
+                 {other}
+                 edge block3()
+             block3:
+                 op use v0 fixed=V8, use v0 fixed=V9"
+        );
+        let allocation = allocate(&rv64(), &text.replace("op,", "op").parse().unwrap());
+        assert!(
+            code(&allocation)
+                .ends_with(&["vsetivli zero, 0, e8, m1, ta, ma".into(), "vmv1r.v v9, v8".into()])
+        );
+    }
+}
+
+#[test]
 fn the_vector_type_is_set_straight_after_a_call_that_a_vector_move_follows() {
     use riscv::{Class, Mode, Reg::*, abi::LP64D};
     const SETUP: &str = "vsetivli zero, 0, e8, m1, ta, ma";

@@ -417,3 +417,15 @@ fn divergence_that_cannot_be_right_is_refused() {
     let crossing = "block0:\nop def v0:SGPR_32\nedge block1(v0)\nblock1(v1:VGPR_32):\nop use v1";
     assert_eq!(refusal(&machine, crossing), ErrorKind::CrossingEdge);
 }
+
+#[test]
+fn a_write_of_the_mask_and_the_condition_code_is_no_call() {
+    let gfx900 = subtarget("gfx900");
+    let machine = gfx900.machine(amdgpu::Function::callable(10)).unwrap();
+    let mut draft = Draft::new(gfx900.wave(), true);
+    let values = define(&mut draft, Class::VGPR_32, 70);
+    read_each(&mut draft, &values);
+    draft.body.push_clobbering([], &UnitSet::from([Reg::EXEC, Reg::SCC]));
+    // So the slots are found from the stack pointer, and the checker agrees.
+    assert!(has(&allocate(&machine, &draft), "s[0:3], s32"));
+}

@@ -255,6 +255,7 @@ impl Run<'_> {
         match edit {
             Edit::Step(step) => self.step(&step),
             Edit::Rematerialise { inst, reg } => self.write_value(reg.into(), &self.made_by(inst)),
+            other => unreachable!("{other:?}"),
         }
     }
 

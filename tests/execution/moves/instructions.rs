@@ -115,7 +115,7 @@ fn choices<F: RegisterFile>(
         }
         _ => {
             let constants = (0..ROUNDS).map(|_| constant(dice, by.bits())).chain([0]);
-            constants.filter(|bits| by.writes(*bits)).map(Source::Constant).collect()
+            constants.filter(|bits| by.can_write(*bits)).map(Source::Constant).collect()
         }
     }
 }

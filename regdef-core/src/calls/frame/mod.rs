@@ -189,7 +189,8 @@ impl<F: RegisterFile> Convention<F> {
         if needs.frame_pointer == FramePointer::Allocated {
             return if is_needed { Err(FrameError::Allocated(reg)) } else { Ok(None) };
         }
-        // Where no value can have it, a function has only one reason to write it.
+        // If the register is never allocated, a function that writes it must be using it as its
+        // frame pointer.
         let is_set_aside = self.stack.grows_up || self.reserved_units().covers(reg);
         Ok(Some(reg).filter(|reg| is_needed || is_set_aside && needs.used.overlaps(*reg)))
     }
@@ -201,7 +202,7 @@ impl<F: RegisterFile> Frame<F> {
             _ if self.stack.grows_up => self.incoming,
             Some(Record::BelowPointer) => self.incoming,
             Some(Record::AtPointer) => {
-                self.saves().find(|save| save.reg == reg).map_or(0, |it| it.offset)
+                self.saves().find(|save| save.reg == reg).map_or(0, |save| save.offset)
             }
             None => 0,
         };

@@ -20,6 +20,7 @@ const SMALL: u32 = 256;
 
 /// One step of a prologue or an epilogue. Its offsets are from the stack pointer as it then stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum FrameStep<F: RegisterFile> {
     /// Move the stack pointer so many bytes away from the caller.
     Grow(u32),
@@ -72,6 +73,7 @@ pub enum FrameStep<F: RegisterFile> {
 
 /// Tells an unwinder how to find something of the caller's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum UnwindRule<F: RegisterFile> {
     /// Its stack pointer, the CFA, is `reg` plus `offset`.
     Cfa {
@@ -208,7 +210,7 @@ impl<F: RegisterFile> Frame<F> {
         Some(FrameStep::Unwind(UnwindRule::Cfa { reg, offset }))
     }
 
-    /// Likewise, unless it has not `moved`.
+    /// The same rule as `cfa_at`, but only if the stack pointer has `moved`.
     fn cfa_after(&self, moved: u32, depth: u32) -> Option<FrameStep<F>> {
         self.cfa_at(depth).filter(|_| moved > 0)
     }

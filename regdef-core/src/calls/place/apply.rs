@@ -221,7 +221,9 @@ impl<F: RegisterFile, E: FnMut(Piece<F>)> Placer<'_, F, E> {
             Shortage::NextRule => return None,
             Shortage::Stack => {}
             Shortage::Close | Shortage::Split => {
-                banks.into_iter().for_each(|bank| self.registers.close(bank));
+                for bank in banks {
+                    self.registers.close(bank);
+                }
             }
         }
         Some(Outcome::Stack { is_packed: rule.is_packed })

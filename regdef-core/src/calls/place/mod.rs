@@ -95,7 +95,8 @@ struct Placer<'a, F: RegisterFile, E> {
     mirrors_floats: bool,
     /// A bit for each scalar that the data model lacks, or whose size is not a power of two.
     unusual: u32,
-    /// The first fault in a place. Nothing depends on it, so it waits until the end.
+    /// The first error in placing a piece. No later piece depends on it, so it is reported at the
+    /// end.
     fault: Option<Error<F>>,
     each: &'a mut E,
 }

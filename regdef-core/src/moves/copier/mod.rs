@@ -146,7 +146,8 @@ impl<'a, F: RegisterFile> Copier<'a, F> {
         if client.make_plainly(&[piece(dst, src)?]) {
             return Ok(Steps { queue: Queue::of(&client.steps) });
         }
-        // A client of its own lets the first stay in registers.
+        // The planner gets a second client. The first then never has its address taken, and can
+        // stay in machine registers.
         let mut client = self.direct::<PieceSpace<F>, StepSpace<F>>();
         Planner::new(&mut client, &[piece(dst, src)?]).run().map_err(blame)?;
         Ok(Steps { queue: Queue::of(&client.steps) })
@@ -248,6 +249,7 @@ impl<'a, F: RegisterFile, P: Space, S: Space> Client<F> for Direct<'a, F, P, S> 
         let has_move = |dst, src| self.moves(dst, src).any(|form| form.borrow().bits >= piece.bits);
         let serves = |reg: Place<F>| has_move(reg, piece.src) && has_move(piece.dst, reg.into());
         let regs = self.copier.scratch.iter().flat_map(|reg| nesting::whole_and_subs(*reg));
+        // `nth` drives the offers, and stops them once `FEW` have been taken.
         regs.filter(|reg| serves((*reg).into()) && is_taken(*reg)).nth(FEW - 1);
     }
 

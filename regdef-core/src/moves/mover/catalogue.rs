@@ -1,4 +1,5 @@
-//! What is worked out once about a target's instructions, and how the planner is given it.
+//! The tables that a `Mover` builds once from a target's instructions, and the [`Session`] through
+//! which the planner reads them.
 
 use super::transfer::has_gaps;
 use crate::behaviour::{Above, is_tuple};
@@ -31,7 +32,7 @@ pub(super) struct Catalogue<F: RegisterFile> {
     pub last_offset: u32,
     /// By id: what each reads implicitly.
     reads: Vec<Regs<F>>,
-    /// All of that.
+    /// The storage that any instruction reads implicitly.
     implicit: UnitSet<F>,
     pub has_setups: bool,
     /// The registers that an instruction can name, by their lowest bits and then their widths.
@@ -62,7 +63,7 @@ impl<F: RegisterFile> Catalogue<F> {
         let mut given = Vec::from_iter(instructions.into_iter().filter(|by| by.bits() > 0));
         new.on_lanes.extend(given.extract_if(.., |by| by.lanes().is_some()));
         new.addresses.extend(given.extract_if(.., |by| by.is_address()));
-        let accesses = given.iter().filter(|by| by.dst() == Side::Slot || by.src() == Side::Slot);
+        let accesses = given.iter().filter(|by| by.has_slot());
         let reaches = accesses.filter(|by| !by.is_indirect()).map(|by| by.addressing.last_offset);
         new.last_offset = reaches.max().unwrap_or(0);
         let holders = given.iter().filter(|by| !by.is_swap() && !by.is_lossy());
@@ -76,14 +77,17 @@ impl<F: RegisterFile> Catalogue<F> {
             let is_spread = by.is_by_member(by.dst()) || by.is_by_member(by.src());
             let has_scalable_slot = by.has_scalable_slot();
             let form = Form { id, by, bits: by.bits(), is_spread, has_scalable_slot };
-            let [dst, src] = [by.dst(), by.src()].map(|it| sort(it.class(), it == Side::Slot));
+            let [dst, src] =
+                [by.dst(), by.src()].map(|side| sort(side.class(), side == Side::Slot));
             if by.is_swap() {
                 new.swaps.push(form);
             } else {
                 new.all[dst][src].push(form);
-                new.direct[dst][src].extend((!by.is_indirect()).then_some(form));
+                if !by.is_indirect() {
+                    new.direct[dst][src].push(form);
+                }
+                new.widths.push(form.bits);
             }
-            new.widths.extend((!by.is_swap()).then_some(form.bits));
             new.reads.push(by.reads(mode).collect());
             new.has_setups |= by.setup().is_some();
             new.forms.push(form);
@@ -115,11 +119,14 @@ impl<F: RegisterFile> Catalogue<F> {
         for (nth, &reg) in named.iter().enumerate() {
             let kin = &mut groups.entry(lowest_bit(reg)).or_default().kin;
             *kin = if kin.end == 0 { nth } else { kin.start }..nth + 1;
-            for (_, sub) in reg.sub_regs().filter(|_| reg.parts().len() > 1) {
-                entries[at(sub)].facts.has_neighbour = true;
+            if reg.parts().len() > 1 {
+                for (_, sub) in reg.sub_regs() {
+                    entries[at(sub)].facts.has_neighbour = true;
+                }
             }
         }
-        let classes = F::Class::all().iter().filter(|it| !it.is_inferred() && it.is_allocatable());
+        let classes =
+            F::Class::all().iter().filter(|class| !class.is_inferred() && class.is_allocatable());
         for &reg in classes.flat_map(|class| class.members()) {
             entries[at(reg)].facts.is_allocatable = true;
         }
@@ -162,7 +169,7 @@ pub(super) struct Session<'a, F: RegisterFile> {
     pub moves: &'a Moves<F>,
     pub spare: &'a Spare<F>,
     pub steps: &'a mut Vec<Step<F>>,
-    /// Each late register that has been written, after the position of that step.
+    /// Each late register that has been written, with the position of the step that wrote it.
     pub overwritten: Vec<(usize, F::Reg)>,
 }
 
@@ -208,8 +215,14 @@ impl<'a, F: RegisterFile> Client<F> for Session<'a, F> {
 
     fn offer_temporaries(&self, _: &Piece<F>, mut is_taken: impl FnMut(F::Reg) -> bool) {
         let lent = self.spare.scratch | self.spare.borrowable;
-        for (class, _) in self.catalogue.temporaries.iter().filter(|it| it.1.intersects(&lent)) {
-            class.members().iter().find(|reg| self.facts(**reg).is_named && is_taken(**reg));
+        for (class, _) in
+            self.catalogue.temporaries.iter().filter(|(_, units)| units.intersects(&lent))
+        {
+            for &reg in class.members() {
+                if self.facts(reg).is_named && is_taken(reg) {
+                    break;
+                }
+            }
         }
     }
 

@@ -89,11 +89,12 @@ impl<F: RegisterFile> Session<'_, F> {
         let session = &mut Session { catalogue, moves, spare, steps, overwritten: Vec::new() };
         Planner::new(session, request).run().map_err(|stuck| session.explain(request, stuck))?;
 
-        let is_far = |step: &Step<F>| step.by.is_indirect();
+        let needs_address = |step: &Step<F>| step.by.is_indirect();
         let start = self.steps.len();
-        self.steps.reserve(planned.len() + planned.iter().filter(|step| is_far(step)).count());
+        self.steps
+            .reserve(planned.len() + planned.iter().filter(|step| needs_address(step)).count());
         for mut step in planned {
-            if let Some(slot) = step.slot().filter(|_| is_far(&step)) {
+            if let Some(slot) = step.slot().filter(|_| needs_address(&step)) {
                 let address = self.address(&step, slot, kept);
                 let address = address.inspect_err(|_| self.steps.truncate(start))?;
                 step.base = address.dst.reg();

@@ -77,16 +77,19 @@ impl<F: RegisterFile> Mover<F> {
         let session = &mut Session { catalogue, moves, spare, steps, overwritten: Vec::new() };
         match transfers {
             [only] if only.spread_over().is_none() => session.plan(&[only.piece(0)?])?,
-            _ if transfers.iter().all(|it| it.spread_over().is_none()) => {
+            _ if transfers.iter().all(|transfer| transfer.spread_over().is_none()) => {
                 session.plan_all(transfers)?
             }
             _ => session.plan_fields(transfers)?,
         }
-        // A scratch register holds nothing, so it must be set up.
-        let is_unset = |it: &Step<F>| it.dst.reg().is_some_and(|reg| spare.scratch.overlaps(reg));
+        // A scratch register holds no known value. If a step reads one implicitly, its setup goes
+        // first.
+        let is_unset =
+            |setup: &Step<F>| setup.dst.reg().is_some_and(|reg| spare.scratch.overlaps(reg));
         while catalogue.has_setups
             && let mut setups = steps[start..].iter().filter_map(|step| step.by.setup())
-            && let Some(setup) = setups.find(|it| is_unset(it) && !steps[start..].contains(it))
+            && let Some(setup) =
+                setups.find(|setup| is_unset(setup) && !steps[start..].contains(setup))
         {
             steps.insert(start, setup);
         }

@@ -1,4 +1,5 @@
-//! One copy of a parallel copy, and the piece that it is to the planner.
+//! A [`Transfer`] is one copy of a parallel copy. This checks it, and turns it into a [`Piece`] for
+//! the planner.
 
 use super::MoveError;
 use crate::behaviour::is_tuple;
@@ -30,7 +31,7 @@ pub struct Transfer<F: RegisterFile> {
 /// Which bits of a [`Transfer`] matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Width<F: RegisterFile> {
-    /// All, and so do those around the destination.
+    /// All the bits matter, and so do those around the destination.
     Exact,
     /// These low bits, which are a whole value.
     Low(u32),
@@ -133,7 +134,9 @@ impl<F: RegisterFile> Transfer<F> {
             }
         };
         check(dst, room)?;
-        src.place().map_or(Ok(()), |src| check(src, room_in(src)?))?;
+        if let Some(place) = src.place() {
+            check(place, room_in(place)?)?;
+        }
         if let Source::Constant(constant) = src
             && constant.unbounded_shr(bits) != 0
         {

@@ -43,8 +43,10 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             Source::Slot(slot) => 8 * slot.bytes == piece.bits,
             Source::Constant(_) => true,
         };
-        let has_register = piece.dst.reg().is_some() || piece.src.reg().is_some();
-        has_register && is_full(piece.dst.into()) && is_full(piece.src) && piece.aliased.is_none()
+        piece.has_register()
+            && is_full(piece.dst.into())
+            && is_full(piece.src)
+            && piece.aliased.is_none()
     }
 
     /// The one piece that is all of `run`, if a move makes it.

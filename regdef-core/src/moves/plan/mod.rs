@@ -72,7 +72,7 @@ pub(super) trait Client<F: RegisterFile> {
 
     /// The moves that may serve `dst <- src` now, the best first. If it is direct, they all do.
     fn moves(&self, dst: Place<F>, src: Source<F>) -> impl Iterator<Item = impl Borrow<Form<F>>>;
-    /// Likewise, the swaps.
+    /// The swaps that may exchange `a` and `b` now, the best first.
     fn swaps(&self, a: F::Reg, b: F::Reg) -> impl Iterator<Item = Form<F>> + use<F, Self>;
     /// How many bits its moves carry. Unless it is direct, they ascend.
     fn widths(&self) -> impl DoubleEndedIterator<Item = u32> + use<F, Self>;
@@ -96,7 +96,9 @@ pub(super) trait Client<F: RegisterFile> {
     #[inline(always)]
     fn make_plainly(&mut self, request: &[Piece<F>]) -> bool {
         let &[ref only @ Piece { dst, src, .. }] = request else { return false };
-        self.plain_move(only).map(|by| self.emit(Action { dst, src, by })).is_some()
+        let Some(by) = self.plain_move(only) else { return false };
+        self.emit(Action { dst, src, by });
+        true
     }
 
     /// The move for the usual `piece`, which is a write of just its own destination from a register.
@@ -163,7 +165,7 @@ pub(super) struct Planner<'a, F: RegisterFile, C> {
     client: &'a mut C,
     /// The copies, whose destinations are disjoint.
     request: &'a [Piece<F>],
-    /// Most plans need none of it.
+    /// What the plan may overwrite. It is worked out on first use, since most plans never ask.
     room: OnceCell<Room<F>>,
     /// Whether a destination is late, so that an instruction can cease to serve.
     has_late: bool,
@@ -180,7 +182,7 @@ struct Room<F: RegisterFile> {
     taken: UnitSet<F>,
     /// The spare stack that is free now, but for the request's own slots.
     stack: SpareStack,
-    /// Where the last of those ends.
+    /// Where the last of the request's own slots ends.
     slots_end: u64,
     /// How many pieces are in a temporary.
     parked: u32,
@@ -242,7 +244,7 @@ impl<'a, F: RegisterFile, C: Client<F>> Planner<'a, F, C> {
             let spare = self.client.spare();
             let (mut scratch, stack) = (spare.scratch, SpareStack::of(&spare));
             let mut slots_end = 0;
-            for place in self.request.iter().flat_map(|it| [Some(it.dst), it.src.place()]) {
+            for place in self.request.iter().flat_map(|copy| [Some(copy.dst), copy.src.place()]) {
                 match place {
                     Some(Place::Reg(reg)) => scratch -= footprint(reg),
                     Some(Place::Slot(slot)) => slots_end = slot.end().max(slots_end),

@@ -33,7 +33,7 @@ pub(super) struct Pending<F: RegisterFile, S: Space> {
     /// How many are not made.
     pub left: usize,
     /// Their destinations.
-    pub doomed: UnitSet<F>,
+    pub destinations: UnitSet<F>,
 }
 
 impl<F: RegisterFile, S: Space> Pending<F, S> {
@@ -51,7 +51,7 @@ impl<F: RegisterFile, S: Space> Pending<F, S> {
             by_src: Buckets::new(len, shift),
             ready: SmallList::filled(len.div_ceil(64), 0),
             left: len,
-            doomed: pieces.iter().filter_map(|piece| piece.dst.reg()).collect(),
+            destinations: pieces.iter().filter_map(|piece| piece.dst.reg()).collect(),
         };
         for (at, piece) in pieces.iter().enumerate() {
             pending.pieces[at] = *piece;
@@ -108,7 +108,7 @@ impl<F: RegisterFile, S: Space> Pending<F, S> {
         let Piece { dst, src, .. } = self[at];
         self.by_dst.remove(at, dst.into());
         if let Place::Reg(reg) = dst {
-            self.doomed.remove(reg);
+            self.destinations.remove(reg);
         }
         self.ready[at / 64] &= !(1 << (at % 64));
         self.waits[at].is_made = true;

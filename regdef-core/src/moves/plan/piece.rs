@@ -75,7 +75,7 @@ impl<F: RegisterFile> Piece<F> {
         }
     }
 
-    /// Fills the room for pieces.
+    /// A placeholder, which fills the unused entries of a list of pieces.
     #[inline(always)]
     pub fn blank() -> Self {
         Self::new(Slot::new(0, 0).into(), Source::Constant(0), 0)
@@ -111,6 +111,12 @@ impl<F: RegisterFile> Piece<F> {
             Source::Constant(all) => Source::Constant(all.unbounded_shr(start) & ones(bits)),
         };
         Some(Self { dst, src, bits, by: None, ..*self })
+    }
+
+    /// Whether either side is a register.
+    #[inline]
+    pub fn has_register(&self) -> bool {
+        self.dst.reg().is_some() || self.src.reg().is_some()
     }
 
     /// Its two sides, if both are registers.

@@ -1,4 +1,5 @@
-//! Looks at the copies of a request together, before they are planned.
+//! Checks the copies of a request against one another before they are planned: no two may write the
+//! same storage.
 
 use super::piece::Piece;
 use crate::collections::space::{Heap, SmallList};

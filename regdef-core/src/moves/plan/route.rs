@@ -40,9 +40,10 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         self.trial(|planner| planner.deliver(piece)).is_some()
     }
 
-    /// Likewise, with stops that nest at most `deepest` deep, and no deeper than they must.
+    /// Makes `piece` through temporaries that nest at most `deepest` deep, and no deeper than they
+    /// must. Tells whether it could.
     pub(super) fn route(&mut self, piece: &Piece<F>, deepest: u32, may_cut: bool) -> bool {
-        let has_register = piece.dst.reg().is_some() || piece.src.reg().is_some();
+        let has_register = piece.has_register();
         let attempt = |planner: &mut Self, depth| match depth {
             0 => may_cut && planner.in_parts(piece, 0),
             BORROWING => planner.by_borrowing(piece),
@@ -59,7 +60,7 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
     }
 
     fn in_parts(&mut self, piece: &Piece<F>, depth: u32) -> bool {
-        if piece.dst.reg().is_none() && piece.src.reg().is_none() {
+        if !piece.has_register() {
             return self.or_undo(|planner| planner.in_chunks(piece, depth));
         }
         let mut parts = Pieces::<F, C>::new(*piece);
@@ -100,7 +101,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let there = Piece { must_extend: false, by: None, ..*piece };
         let in_place = piece.reading(piece.dst.into(), false);
         let has_rule = piece.must_extend && piece.dst.reg().and_then(behaviour::above).is_some();
-        if has_rule && self.or_undo(|it| it.route(&there, depth, true) && it.step(&in_place)) {
+        if has_rule
+            && self.or_undo(|planner| planner.route(&there, depth, true) && planner.step(&in_place))
+        {
             return true;
         }
         let regs = self.free_regs(piece);
@@ -131,7 +134,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             let fill = Source::Constant(if rule == Write::Ones { ones(8 * high.bytes) } else { 0 });
             let fill = Piece::new(high.into(), fill, 8 * high.bytes);
             let legs = [piece.stopping_in(low.into(), false), fill, whole(slot.into())];
-            self.holding(slot.into(), |it| legs.iter().all(|leg| it.route(leg, depth - 1, true)))
+            self.holding(slot.into(), |planner| {
+                legs.iter().all(|leg| planner.route(leg, depth - 1, true))
+            })
         })
     }
 
@@ -153,7 +158,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         })
     }
 
-    /// Likewise, by way of the spare stack. A narrow value may have only wider loads and stores.
+    /// Makes `piece` by way of the spare stack. A narrow value may have only wider loads and
+    /// stores, so a wider slot is tried too.
     fn through_stack(&mut self, piece: &Piece<F>, depth: u32) -> Option<SecondLeg<F>> {
         let is_scalable = piece.layout == Layout::Scalable;
         let widest = self.client.widths().next_back().filter(|bits| *bits > piece.bits);

@@ -38,7 +38,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         make: impl Fn(&mut Self, &Piece<F>) -> bool,
     ) -> bool {
         if is_disjoint || pieces.len() > MOST_COMPARED {
-            return is_disjoint && self.or_undo(|it| pieces.iter().all(|piece| make(it, piece)));
+            return is_disjoint
+                && self.or_undo(|planner| pieces.iter().all(|piece| make(planner, piece)));
         }
         let mut readers = [0u16; MOST_COMPARED];
         for (writer, readers) in readers.iter_mut().enumerate().take(pieces.len()) {
@@ -74,7 +75,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                 || self.try_each(pending, Self::make)
                 || self.holds_late && self.free_late(pending)
                 || has_swaps && self.cut_exchanges(pending)
-                // One that needs a temporary anyway is parked for nothing.
+                // A piece with no direct move needs a temporary anyway, so parking it costs no
+                // extra step.
                 || self.try_each(pending, |planner, pending, at| {
                     let has_move = pending[at].by.is_some() || planner.find(&pending[at]).is_some();
                     !has_move && planner.park_if_freed(pending, at)
@@ -135,7 +137,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let is_in_the_way = is_readable && pending.waiting_for(at).next().is_some();
         let mut readers = same_bits_in::<F, C>(made, piece).map(reading);
         let reader = readers.find(|reader| is_in_the_way && self.could_deliver(reader));
-        reader.map(|reader| pending.redirect(at, reader)).is_some()
+        let Some(reader) = reader else { return false };
+        pending.redirect(at, reader);
+        true
     }
 
     /// Parks the piece `at`, if its temporary is then sure to come free again.
@@ -253,14 +257,16 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         if piece.is_parked || is_narrow {
             return false;
         }
-        if piece.dst.reg().is_some() || piece.src.reg().is_some() {
+        if piece.has_register() {
             return self.tile(piece, Parts::Narrower, pieces)
                 || !C::IS_DIRECT && self.tile(piece, Parts::Routed(BORROWING), pieces);
         }
         let middle = piece.bits.next_power_of_two() / 2;
         [(0, middle), (middle, piece.bits)].into_iter().all(|(start, end)| {
             let half = piece.part(start, end, [None; 2]).filter(|_| middle >= 8);
-            half.filter(|half| self.could_deliver(half)).map(|half| pieces.push(half)).is_some()
+            let Some(half) = half.filter(|half| self.could_deliver(half)) else { return false };
+            pieces.push(half);
+            true
         })
     }
 

@@ -154,7 +154,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             let mut operands = Vec::from_iter(taken.map(Source::Reg));
             for &at in stack.iter().filter(|at| side == Side::Slot && form.by.reaches(**at)) {
                 let is_named = (0..len).all(|byte| stack.contains(&at.wrapping_add(byte)));
-                operands.extend(is_named.then_some(Source::Slot(Slot::new(at, len))));
+                if is_named {
+                    operands.push(Source::Slot(Slot::new(at, len)));
+                }
             }
             for copy in request.iter().filter(|_| side == Side::Constant) {
                 let Source::Constant(all) = copy.src else { continue };
@@ -162,7 +164,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                     .step_by(form.bits.min(8) as usize)
                     .map(|at| all.unbounded_shr(at));
                 let parts = parts.map(|part| part & ones(form.bits));
-                operands.extend(parts.filter(|part| form.by.writes(*part)).map(Source::Constant));
+                operands
+                    .extend(parts.filter(|part| form.by.can_write(*part)).map(Source::Constant));
             }
             operands
         })
@@ -206,7 +209,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             for &reg in &lost {
                 step.spoils.extend(cells.of::<F>(reg.into(), reg.bits()));
             }
-            for (copy, own) in self.request.iter().filter_map(|it| Some((it, it.dst.reg()?))) {
+            for (copy, own) in self.request.iter().filter_map(|copy| Some((copy, copy.dst.reg()?)))
+            {
                 let Some((at, zero)) = cells.extension(copy) else { continue };
                 let is_low = share_low_bits(written, own, copy.bits);
                 if is_low && extends(form, written, Slot::new(0, 0).into(), copy) {

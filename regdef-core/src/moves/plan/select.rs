@@ -19,7 +19,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let overlaps = piece.regs().is_some_and(|(dst, src)| dst.overlaps(src));
         let is_legal = !overlaps || !C::IS_DIRECT && piece.is_in_place();
         let action = if is_legal { self.find(piece) } else { None };
-        action.map(|action| self.client.emit(action)).is_some()
+        let Some(action) = action else { return false };
+        self.client.emit(action);
+        true
     }
 
     /// The first move that makes `piece`, or that would if its two sides did not overlap.
@@ -59,7 +61,7 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             Source::Slot(whole) => Source::Slot(slot(whole)?),
             Source::Constant(value) => {
                 let value = extended(value, piece, form.bits);
-                Source::Constant(Some(value).filter(|value| form.by.writes(*value))?)
+                Source::Constant(Some(value).filter(|value| form.by.can_write(*value))?)
             }
         };
         Some(Action { dst, src, by: form.id })
@@ -73,7 +75,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             return Some(reg);
         }
         let is_low = of.layout == Layout::Low || of.layout == Layout::Spread && !is_tuple(reg);
-        let is_alike = |it| is_low && share_low_bits(it, reg, of.bits) || same_storage(it, reg);
+        let is_alike =
+            |other| is_low && share_low_bits(other, reg, of.bits) || same_storage(other, reg);
         self.client.starting_with(reg).find(|other| is_taken(*other) && is_alike(*other))
     }
 
@@ -139,7 +142,7 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             let Facts { is_allocatable, is_late, .. } = self.client.facts(other);
             is_allocatable
                 || is_late
-                || self.request.iter().any(|it| it.is_changed_by(other.into()))
+                || self.request.iter().any(|copy| copy.is_changed_by(other.into()))
         };
         let is_rival = |other| lost.overlaps(other) && !other.overlaps(dst) && is_live(other);
         let has_rival = |reg: F::Reg| {

@@ -25,7 +25,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         let (Place::Reg(a), Source::Reg(b)) = (action.dst, action.src) else { return false };
         // A swap writes the source too, so that must be due for overwriting anyway.
         let Some(writer) = pending.waiting_for(at).next() else { return false };
-        let may_write = |reg, writer| self.may_swap(form, reg, &pending[writer], &pending.doomed);
+        let may_write =
+            |reg, writer| self.may_swap(form, reg, &pending[writer], &pending.destinations);
         if changes(a, b) || changes(b, a) || !may_write(a, at) || !may_write(b, writer) {
             return false;
         }
@@ -80,7 +81,10 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         };
         let regs = same_bits_in::<F, C>(swapped, piece).filter_map(Place::reg);
         let mut afters = regs.map(|reg| piece.reading(reg.into(), is_extended(reg)));
-        afters.clone().find(Piece::is_done).or_else(|| afters.find(|it| self.could_deliver(it)))
+        afters
+            .clone()
+            .find(Piece::is_done)
+            .or_else(|| afters.find(|after| self.could_deliver(after)))
     }
 }
 
@@ -90,7 +94,8 @@ pub(super) fn same_bits_in<F: RegisterFile, C: Client<F>>(
     reader: Piece<F>,
 ) -> impl Iterator<Item = Place<F>> + Clone {
     // A move that leaves bits of a tuple behind may leave them in each member.
-    let is_spread = |it: Piece<F>| if C::IS_DIRECT { it.has_wider_tuple() } else { it.is_spread() };
+    let is_spread =
+        |piece: Piece<F>| if C::IS_DIRECT { piece.has_wider_tuple() } else { piece.is_spread() };
     let is_whole = is_spread(made) || is_spread(reader);
     let offset = match (made.src, reader.src) {
         _ if reader.layout == Layout::Scalable && made.layout != Layout::Scalable => None,

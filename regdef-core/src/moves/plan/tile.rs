@@ -29,7 +29,7 @@ const NARROW_BIT_COST: u64 = 1 << 29;
 pub(super) enum Parts {
     /// Those that are one move each, the whole among them.
     Any,
-    /// Likewise, but narrower than the whole.
+    /// Those that are one move each, and are narrower than the whole.
     Narrower,
     /// Narrower ones that have a route this deep.
     Routed(u32),
@@ -134,7 +134,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                 let both = starting.get_mut(start as usize >> shift)?;
                 wide = if bits > grain && wide == 0 { bits } else { wide };
                 let is_new = both[usize::from(bits > grain)].replace(at as u16).is_none();
-                (is_new && (bits == grain || bits == wide)).then_some(())?;
+                if !is_new || bits != grain && bits != wide {
+                    return None;
+                }
             }
         }
         let (dst_row, src_row) = (table.distances(dst.id()), table.distances(src.id()));
@@ -144,7 +146,10 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             let at = usize::from(wider.take().or_else(|| own.take())?);
             let to = F::Reg::from_id(dst.id().wrapping_sub(dst_row.get(at) as u16))?;
             let from = F::Reg::from_id(src.id().wrapping_sub(src_row.get(at) as u16))?;
-            (!has_above(to) || is_tuple(dst) && (bits == grain || is_tuple(to))).then_some(())?;
+            let may_write = !has_above(to) || is_tuple(dst) && (bits == grain || is_tuple(to));
+            if !may_write {
+                return None;
+            }
             let by = self.client.exact_move(to, from, bits);
             if by.is_some() && !(overlap && to.overlaps(from)) {
                 let (regs, end) = ([Some(to), Some(from)], start + bits);
@@ -155,7 +160,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
         Some(())
     }
 
-    /// Likewise for any piece, of the `parts` whose [`width_bit`] is in `mask`.
+    /// Gives `add` the cheapest tiles of any piece, and tells whether there are any. It tries only
+    /// the `parts` whose [`width_bit`] is in `mask`.
     fn tile_by_bits(
         &mut self,
         piece: &Piece<F>,
@@ -176,7 +182,8 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
             let Span { start, end, what: Tile { regs: [dst, _], .. }, .. } = *span;
             let partners = chain::starting_at(&sources, start).filter(|source| source.end == end);
             for regs in partners.map(|source| [dst, source.what.regs[0]]) {
-                if let Some(part) = piece.part(start, end, regs).and_then(|it| checked(it, piece))
+                if let Some(part) =
+                    piece.part(start, end, regs).and_then(|part| checked(part, piece))
                     && let Some((cost, by, bits)) = self.cost(&part, parts, may_narrow)
                     && cost < span.cost
                 {
@@ -184,7 +191,9 @@ impl<F: RegisterFile, C: Client<F>> Planner<'_, F, C> {
                 }
             }
         }
-        chain::cheapest(&mut spans, 0, piece.bits).map(|chosen| chosen.for_each(add)).is_some()
+        let Some(chosen) = chain::cheapest(&mut spans, 0, piece.bits) else { return false };
+        chosen.for_each(add);
+        true
     }
 
     /// What `part` costs, and its [`Tile`]'s `by` and `bits`.

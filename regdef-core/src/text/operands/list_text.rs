@@ -1,9 +1,10 @@
 //! Writes a register list, with a range for each run that reads back as one.
 
 use super::list_ranges::Numbered;
-use super::written::{Member, pad};
+use super::written::Member;
 use super::{RegOf, Syntax};
 use crate::queries::internals::Tables;
+use crate::queries::padding::pad;
 use crate::tables::HasTables;
 use crate::text::parse::Scratch;
 use crate::{Enumerated, FileMode, RegSet, RegisterClass};

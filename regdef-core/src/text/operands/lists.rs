@@ -6,7 +6,7 @@ use super::list_ranges::{End, Range};
 use super::list_text::WrittenList;
 use super::{ReadError, ReadErrorKind as Kind, RegOf, Syntax, reg_of};
 use crate::queries::internals::Tables;
-use crate::tables::HasTables;
+use crate::tables::{Existing, HasTables};
 use crate::text::parse::{Found, Miss, Reader, skip_space};
 use crate::{Enumerated, RegSet, Register, RegisterClass, RegisterFile};
 use core::fmt;
@@ -50,7 +50,16 @@ impl<C: RegisterClass> Syntax<C> {
     ///
     /// Unless it has only members of the class that the mode has, plainly spelled and each once.
     pub fn read_list(self, line: &str) -> Result<ListReading<'_, C::File>, ReadError<C>> {
-        let reader = self.reader();
+        self.read_list_among(line, self.reader().existing)
+    }
+
+    /// Reads a list of the `existing` members, or of any.
+    pub(super) fn read_list_among(
+        self,
+        line: &str,
+        existing: Option<Existing>,
+    ) -> Result<ListReading<'_, C::File>, ReadError<C>> {
+        let reader = Reader { existing, ..self.reader() };
         let mut list =
             List { syntax: self, reader, line: line.as_bytes(), at: 0, regs: RegSet::EMPTY };
         list.read().map_err(|miss| ReadError::new(self, miss, list.line))?;

@@ -1,13 +1,12 @@
 //! Reads whatever register a text names, with no class to go by.
 
-use super::Syntax;
+use super::{ListReading, Syntax};
 use crate::queries::internals::Tables;
-use crate::tables::{HasTables, Layout, is_in_symbol};
-use crate::text::parse::{Found, Front, Parser, Reader, Sigil, skip_space, suffix_end};
+use crate::tables::{Existing, HasTables, Layout, is_in_symbol};
+use crate::text::parse::{Found, Front, Parser, Reader, Sigil, further, skip_space, suffix_end};
 use crate::{
-    Enumerated, FileMode, ParseError, ParseErrorKind, Register, RegisterClass, RegisterFile,
+    Enumerated, FileMode, ParseError, ParseErrorKind as Kind, Register, RegisterClass, RegisterFile,
 };
-use core::cmp::Reverse;
 use core::iter::FusedIterator;
 use core::ops::Range;
 
@@ -45,7 +44,8 @@ impl<'a, R> Mention<'a, R> {
 ///    registers that share one, the first declared wins, as for `FromStr`.
 /// 3. Of registers that only forms write alike, the widest wins.
 ///
-/// So `x0` is never the pair that some instruction takes it for. Only a class can say that.
+/// So `x0` is never the pair that some instruction takes it for. Only a class can say that. Unlike
+/// `FromStr` it refuses `[s2, s3]`, since `[x0]` is an address.
 ///
 /// ```
 /// regdef::register_file! {
@@ -67,10 +67,24 @@ impl<'a, R> Mention<'a, R> {
 ///
 /// Unless that is a register that `mode` has.
 pub fn read<M: FileMode>(line: &str, mode: M) -> Result<Mention<'_, RegOf<M>>, ParseError> {
+    read_among(line, mode, Some(Tables::<M::File>::existence().in_mode(mode.id())))
+}
+
+/// Reads one of the `existing` registers, or any.
+fn read_among<M: FileMode>(
+    line: &str,
+    mode: M,
+    existing: Option<Existing>,
+) -> Result<Mention<'_, RegOf<M>>, ParseError> {
     let bytes = line.as_bytes();
     let start = skip_space(bytes, 0);
-    let found = match read_single(bytes, start, mode) {
-        Err(_) if bytes.get(start) == Some(&b'{') => read_list(bytes, mode),
+    let parser = Parser {
+        existing,
+        skips_names: true,
+        ..crate::__parser!(Tables<M::File>, Some(mode.id()), None)
+    };
+    let found = match read_single::<M>(&parser, bytes, start) {
+        Err(_) if bytes.get(start) == Some(&b'{') => read_tuple(bytes, mode, existing),
         single => single,
     }?;
     let suffix = &line[found.suffix_start..found.suffix_end];
@@ -84,10 +98,13 @@ pub fn read<M: FileMode>(line: &str, mode: M) -> Result<Mention<'_, RegOf<M>>, P
     Ok(Mention { reg, suffix, lane, span: start..end })
 }
 
-fn read_single<M: FileMode>(line: &[u8], start: usize, mode: M) -> Result<Found, ParseError> {
-    let parser: Parser = crate::__parser!(Tables<M::File>, Some(mode.id()), None);
+fn read_single<M: FileMode>(
+    parser: &Parser,
+    line: &[u8],
+    start: usize,
+) -> Result<Found, ParseError> {
     let at = start + usize::from(parser.operands.after_sigil(&line[start..]).is_some());
-    let Front { id, len } = Parser { skips_names: true, ..parser }.any_front(&line[at..])?;
+    let Front { id, len } = parser.any_front(&line[at..])?;
     let suffix_start = at + len;
     let end = match line.get(suffix_start) {
         Some(b',' | b' ') | None => suffix_start,
@@ -120,17 +137,33 @@ fn longest_suffix_end<M: FileMode>(reg: u16, line: &[u8], at: usize) -> usize {
     end
 }
 
-/// The widest register that some class reads the list as.
-fn read_list<M: FileMode>(line: &[u8], mode: M) -> Result<Found, ParseError> {
-    let syntaxes =
-        declared_classes::<M>().map(|class| Syntax::new(class, mode).with_all_spellings());
-    let readers = syntaxes.map(Syntax::reader).filter(|reader| reader.forms.len != 0);
-    let readings =
-        readers.filter_map(|reader| Reader { sigil: Sigil::Maybe, ..reader }.read(line).ok());
-    let bits = |found: &Found| RegOf::<M>::from_id(found.reg).map(Register::bits);
-    readings
-        .min_by_key(|found| Reverse(bits(found)))
-        .ok_or(ParseError::new(ParseErrorKind::NoSuchTuple))
+/// The widest register that some class reads a list as, or else the mistake of one that read furthest.
+fn read_tuple<M: FileMode>(
+    line: &[u8],
+    mode: M,
+    existing: Option<Existing>,
+) -> Result<Found, ParseError> {
+    let bits = |found: Found| RegOf::<M>::from_id(found.reg).map(Register::bits);
+    let mut widest = None;
+    let mut furthest = None;
+    for class in declared_classes::<M>() {
+        let reader = Syntax::new(class, mode).with_all_spellings().reader();
+        if reader.forms.len == 0 {
+            continue;
+        }
+        match (Reader { sigil: Sigil::Maybe, existing, ..reader }).read(line) {
+            Ok(found) if widest.is_none_or(|widest| bits(found) > bits(widest)) => {
+                widest = Some(found)
+            }
+            Ok(_) => {}
+            Err(miss) => furthest = Some(further(furthest, miss)),
+        }
+    }
+    let kind = furthest.and_then(|miss| miss.kind.as_parse_error());
+    let kind = kind.filter(|kind| {
+        matches!(kind, Kind::Absent | Kind::MixedSuffixes | Kind::Malformed | Kind::Reversed)
+    });
+    widest.ok_or(ParseError::new(kind.unwrap_or(Kind::NoSuchTuple)))
 }
 
 fn declared_classes<M: FileMode>() -> impl Iterator<Item = ClassOf<M>> {
@@ -147,18 +180,17 @@ fn lane_at_front(text: &str) -> Option<(u32, usize)> {
 
 /// Each register that `text` names, from left to right, as [`read`] finds them.
 ///
-/// It passes over all other words, so leave out mnemonics and labels that may be spelled like a
-/// register. Of a list that is no one register, it gives those that are written.
+/// It also finds those that `mode` lacks, and each member of a list with a range, such as `{r4-r7, lr}`.
+/// It passes over all other words, so leave out mnemonics and labels that may be spelled like a register.
 pub fn mentions<M: FileMode>(text: &str, mode: M) -> Mentions<'_, M> {
-    Mentions { text, at: 0, mode }
+    Mentions { cursor: Cursor::new(text), mode }
 }
 
 /// The registers that a text names: see [`mentions`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Mentions<'a, M> {
-    text: &'a str,
-    at: usize,
+    cursor: Cursor<'a>,
     mode: M,
 }
 
@@ -166,26 +198,63 @@ impl<'a, M: FileMode> Iterator for Mentions<'a, M> {
     type Item = Mention<'a, RegOf<M>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        next_mention(self.text, &mut self.at, |rest| read(rest, self.mode))
+        self.cursor.next(self.mode)
     }
 }
 
 impl<M: FileMode> FusedIterator for Mentions<'_, M> {}
 
-/// The first register that `read` finds from `at` on. It moves `at` past that.
-pub(crate) fn next_mention<'a, R>(
+/// How far a text has been searched.
+#[derive(Clone, Debug)]
+pub(crate) struct Cursor<'a> {
     text: &'a str,
-    at: &mut usize,
-    read: impl Fn(&'a str) -> Result<Mention<'a, R>, ParseError>,
-) -> Option<Mention<'a, R>> {
-    loop {
-        let start = skip_space(text.as_bytes(), *at);
-        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        if let Ok(mention) = read(rest) {
-            *at = start + mention.span.end;
-            return Some(Mention { span: start..*at, ..mention });
-        }
-        // No register starts inside a symbol or a number.
-        *at = start + rest.bytes().take_while(|byte| is_in_symbol(*byte)).count().max(1);
+    at: usize,
+    /// How many members have been given of a list that starts there.
+    members_given: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0, members_given: 0 }
     }
+
+    pub fn next<M: FileMode>(&mut self, mode: M) -> Option<Mention<'a, RegOf<M>>> {
+        loop {
+            let start = skip_space(self.text.as_bytes(), self.at);
+            let rest = self.text.get(start..).filter(|rest| !rest.is_empty())?;
+            let found = read(rest, mode).or_else(|error| match error.kind() {
+                Kind::Absent => read_among(rest, mode, None),
+                _ => Err(error),
+            });
+            if let Ok(mention) = found {
+                self.at = start + mention.span.end;
+                return Some(Mention { span: start..self.at, ..mention });
+            }
+            let Some(list) = read_ranges(rest, mode) else {
+                // No register starts inside a symbol or a number.
+                self.at =
+                    start + rest.bytes().take_while(|byte| is_in_symbol(*byte)).count().max(1);
+                continue;
+            };
+            let span = start..self.text.len() - list.rest.len();
+            if let Some(reg) = list.regs.iter().nth(self.members_given) {
+                self.members_given += 1;
+                return Some(Mention { reg, suffix: "", lane: None, span });
+            }
+            (self.at, self.members_given) = (span.end, 0);
+        }
+    }
+}
+
+/// The register list at the front of `line`, if it has a range, as the first class reads it that can.
+fn read_ranges<M: FileMode>(line: &str, mode: M) -> Option<ListReading<'_, M::File>> {
+    let inside = line.strip_prefix('{')?.split(['{', '}']).next()?;
+    if !inside.contains('-') {
+        return None;
+    }
+    let first = read_among(inside, mode, None).ok()?.reg;
+    let classes = declared_classes::<M>().filter(|class| class.contains(first));
+    let syntaxes = classes.map(|class| Syntax::new(class, mode).with_all_spellings());
+    let mut dialects = syntaxes.flat_map(|syntax| [syntax, syntax.with_sigil()]);
+    dialects.find_map(|syntax| syntax.read_list_among(line, None).ok())
 }

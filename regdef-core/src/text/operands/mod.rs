@@ -33,11 +33,10 @@ pub use super::parse::ReadErrorKind;
 pub use error::ReadError;
 pub use lists::{ListMarks, ListReading};
 pub use masks::MaskError;
-pub(crate) use mentions::next_mention;
+pub(crate) use mentions::Cursor;
 pub use mentions::{Mention, Mentions, mentions, read};
 pub use texts::{Text, name, sigil, spelling, spellings};
 pub use written::Written;
-pub(crate) use written::pad;
 
 use crate::queries::internals::Tables;
 use crate::tables::{HasTables, Layout, Row};

@@ -27,7 +27,7 @@ pub use miss::ReadErrorKind;
 
 pub(crate) use front::{Front, skip_space, word_end};
 pub(crate) use miss::{Detail, Miss, Starts};
-pub(crate) use operand::{Found, Reader, Sigil, suffix_end};
+pub(crate) use operand::{Found, Reader, Sigil, further, suffix_end};
 pub(crate) use scratch::Scratch;
 
 use crate::tables::{

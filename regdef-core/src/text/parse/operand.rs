@@ -232,7 +232,7 @@ impl Reader {
 }
 
 /// The miss that read further. Of two that read as far, the earlier, unless it is vague.
-const fn further(earlier: Option<Miss>, later: Miss) -> Miss {
+pub(crate) const fn further(earlier: Option<Miss>, later: Miss) -> Miss {
     match earlier {
         Some(earlier) if earlier.end > later.end => earlier,
         Some(earlier) if earlier.end == later.end && !earlier.is_vague() => earlier,

@@ -31,19 +31,29 @@ impl Parser {
         if !matches!(text, [b'{', ..]) && (miss.place.is_none() || miss.end < text.len()) {
             return None;
         }
-        Some(Err(ParseError::new(match miss.kind {
-            ReadErrorKind::Malformed => Kind::Malformed,
-            ReadErrorKind::NotInClass => Kind::NotInClass,
-            ReadErrorKind::NotInMode => Kind::NotInMode,
-            ReadErrorKind::Absent => Kind::Absent,
-            ReadErrorKind::NotConsecutive => Kind::NotConsecutive,
-            ReadErrorKind::WrongCount => Kind::WrongCount,
-            ReadErrorKind::MixedSuffixes => Kind::MixedSuffixes,
-            ReadErrorKind::Misaligned => Kind::Misaligned,
-            ReadErrorKind::Reversed => Kind::Reversed,
-            ReadErrorKind::Unknown | ReadErrorKind::OtherForm | ReadErrorKind::Repeated => {
+        match miss.kind.as_parse_error() {
+            Some(kind) => Some(Err(ParseError::new(kind))),
+            None => None,
+        }
+    }
+}
+
+impl ReadErrorKind {
+    /// The same mistake in a whole text, unless that is better told another way.
+    pub(crate) const fn as_parse_error(self) -> Option<Kind> {
+        Some(match self {
+            Self::Malformed => Kind::Malformed,
+            Self::NotInClass => Kind::NotInClass,
+            Self::NotInMode => Kind::NotInMode,
+            Self::Absent => Kind::Absent,
+            Self::NotConsecutive => Kind::NotConsecutive,
+            Self::WrongCount => Kind::WrongCount,
+            Self::MixedSuffixes => Kind::MixedSuffixes,
+            Self::Misaligned => Kind::Misaligned,
+            Self::Reversed => Kind::Reversed,
+            Self::Unknown | Self::OtherForm | Self::Repeated => {
                 return None;
             }
-        })))
+        })
     }
 }

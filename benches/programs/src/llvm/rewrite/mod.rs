@@ -72,6 +72,7 @@ pub fn rewrite<C: Writable>(
                     Edit::Rematerialise { inst, reg } => {
                         code.extend(with_registers(source(inst), &[reg])?)
                     }
+                    other => unreachable!("{other:?}"),
                 }
             }
             if body.kind(inst) == Kind::Plain {

@@ -1,11 +1,12 @@
 //! A choice of modes as text: `Wave=W32,Gen=G9`.
 
-use super::operands::pad;
+use super::padding::pad;
 use crate::FileMode;
 use crate::queries::internals::Tables;
 use crate::tables::{HasTables, ModeNames, ModeTable};
 use ParseModeErrorKind as Kind;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::ops::Range;
 
 /// Writes the value of each mode.
@@ -28,9 +29,8 @@ pub(crate) fn write_choice(
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
     pad(f, &|to| {
-        for (at, mode) in table.modes().enumerate() {
-            let value = mode.values().nth(mode.chosen(choice)).unwrap_or_default();
-            write!(to, "{}{}={value}", if at == 0 { "" } else { "," }, mode.name)?;
+        for (at, (mode, value)) in table.settings(choice).enumerate() {
+            write!(to, "{}{mode}={value}", if at == 0 { "" } else { "," })?;
         }
         Ok(())
     })
@@ -100,7 +100,7 @@ pub enum ParseModeErrorKind {
 
 impl ParseModeError {
     /// What is wrong.
-    pub fn kind(&self) -> ParseModeErrorKind {
+    pub const fn kind(&self) -> ParseModeErrorKind {
         self.kind
     }
 
@@ -118,6 +118,12 @@ impl PartialEq for ParseModeError {
 
 impl Eq for ParseModeError {}
 
+impl Hash for ParseModeError {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.kind, self.span()).hash(hasher);
+    }
+}
+
 impl fmt::Debug for ParseModeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ParseModeError")
@@ -129,20 +135,23 @@ impl fmt::Debug for ParseModeError {
 
 impl fmt::Display for ParseModeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(first) = self.table.modes().next() else {
+            return f.write_str("this register file has no modes");
+        };
         match (self.kind, self.mode) {
             (Kind::UnknownValue, Some(mode)) => {
                 write!(f, "`{}` has no such value; it has ", mode.name)?;
                 write_names(mode.values(), f)
             }
             (Kind::TwoValues, Some(mode)) => write!(f, "`{}` is given two values", mode.name),
-            (Kind::UnknownMode, _) if self.table.modes().next().is_none() => {
-                f.write_str("this register file has no modes")
-            }
             (Kind::UnknownMode, _) => {
                 f.write_str("no such mode; this register file has ")?;
                 write_names(self.table.modes().map(|mode| mode.name), f)
             }
-            _ => f.write_str("expected a mode and its value, as in `Wave=W32`"),
+            _ => {
+                let value = first.values().last().unwrap_or_default();
+                write!(f, "expected a mode and its value, as in `{}={value}`", first.name)
+            }
         }
     }
 }
