@@ -1,4 +1,4 @@
-//! The signatures for which Clang departs from a standard. docs/calls.md lists the ways.
+//! The signatures for which Clang departs from a standard. tests/README.md lists the ways.
 
 use regdef::RegisterFile;
 use regdef::calls::{Convention, DataModel, Place, Signature, Type};

@@ -1,4 +1,4 @@
-//! Runs real programs through the allocator, beside LLVM's and Cranelift's. See `docs/programs.md`.
+//! Runs real programs through the allocator, beside LLVM's and Cranelift's. See `benches/programs/README.md`.
 
 mod bounds;
 mod catalogue;

@@ -38,7 +38,7 @@ pub fn cargo() -> Command {
 pub fn attempt(command: &mut Command) -> Result<Output> {
     command.stdin(Stdio::null()).output().with_context(|| {
         let program = command.get_program().display();
-        format!("cannot run `{program}`: docs/programs.md lists the packages to install")
+        format!("cannot run `{program}`: benches/programs/README.md lists the packages to install")
     })
 }
 
