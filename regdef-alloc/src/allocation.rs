@@ -28,6 +28,8 @@ pub struct Allocation<F: RegisterFile> {
     pub(crate) locations: Vec<Location<F>>,
     pub(crate) lane_registers: Vec<LaneRegister<F>>,
     pub(crate) used: UnitSet<F>,
+    /// What is used only because a step reads it implicitly, so that no frame saves it.
+    pub(crate) only_read: Vec<F::Reg>,
     pub(crate) stack: Range<u32>,
     pub(crate) scalable_stack: Option<Slot>,
     pub(crate) frame_pointer: FramePointer,
@@ -209,7 +211,17 @@ impl<F: RegisterFile> Allocation<F> {
         &mut self.locations
     }
 
-    /// The storage that the code names, and what it clobbers that a callee must save.
+    /// Counts what the steps read implicitly, such as a GPU's scratch descriptor, as used.
+    pub(crate) fn add_implicit_reads(&mut self) {
+        for reg in self.steps.iter().flat_map(|step| step.by.implicit()) {
+            if !self.used.overlaps(reg) {
+                self.only_read.push(reg);
+            }
+            self.used.insert(reg);
+        }
+    }
+
+    /// The storage that the code names or its steps read, and what it clobbers that a callee must save.
     pub fn used(&self) -> &UnitSet<F> {
         &self.used
     }
@@ -231,11 +243,11 @@ impl<F: RegisterFile> Allocation<F> {
 
     /// What [`Convention::frame`](regdef::calls::Convention::frame) needs.
     ///
-    /// It takes any instruction with clobbers for a call, but a GPU's write of its mask. If none is,
-    /// clear `calls` for a smaller frame. No slots can be added below a scalable area, so put locals in the
+    /// It takes any instruction with clobbers for a call, but a GPU's write of its mask. If none of them
+    /// is a call, set `needs.calls = false` for a smaller frame. No slots can be added below a scalable area, so put locals in the
     /// function's [`reserved_stack`](crate::Function::reserved_stack).
     pub fn needs(&self) -> Needs<F> {
-        let mut needs = Needs::new(self.used);
+        let mut needs = Needs::new(self.used - self.only_read.iter().copied().collect());
         needs.calls = self.has_calls;
         needs.frame_pointer = self.frame_pointer;
         needs.scalable = self.scalable_stack;

@@ -95,6 +95,7 @@ impl<'a, F: RegisterFile> Allocator<'a, F> {
                 break;
             }
         }
+        best.allocation.add_implicit_reads();
         Ok(best.allocation)
     }
 

@@ -2,6 +2,7 @@
 
 use crate::{Block, Constraint, Inst, Value};
 use core::fmt;
+use regdef::banks::in_class;
 use regdef::moves::MoveError;
 use regdef::prelude::*;
 
@@ -31,8 +32,12 @@ pub enum ErrorKind<F: RegisterFile> {
     BadFrequency(Block),
     /// The entry has a predecessor or a parameter.
     BadEntry,
-    /// The edge to this block has no place for moves.
+    /// The edge to this block is critical: it leaves a block with several successors, for one with
+    /// several predecessors.
     CriticalEdge(Block),
+    /// The jump to this block, which has several predecessors, does more than jump. It reads a value,
+    /// defines one that is used, or is a call after which a step needs a setup.
+    BusyJump(Block),
     /// The edge to this block does not have one argument for each parameter.
     ArgumentCount(Block),
     /// The argument is not as wide as this parameter.
@@ -60,6 +65,8 @@ pub enum ErrorKind<F: RegisterFile> {
     DoubleWrite,
     /// The constant has a 1 above the bits of its class, or the class is scalable.
     ConstantTooWide(F::Class),
+    /// The operand is fixed in this register, and another operand or a clobber needs that too.
+    FixedTwice(F::Reg),
     /// The operands cannot all be in registers at once, as far as a search of 200,000 tries can tell.
     Crowded,
     /// The value is scalable, and an operand wants it in a slot or the machine cannot store it.
@@ -83,9 +90,11 @@ pub enum ErrorKind<F: RegisterFile> {
     UndeclaredDivergence(Inst),
     /// The class has both vector and scalar registers.
     MixedClass(F::Class),
-    /// The branch defines the argument, and only one of it and its parameter is a vector value.
+    /// The branch defines the argument, which is a scalar, and its parameter is a vector value.
     CrossingEdge,
-    /// The mask changes, and spilled scalars need so many vector registers that nothing clobbers.
+    /// The argument is a vector value, and this parameter is a scalar.
+    VectorArgument(Value),
+    /// Spilled scalars need the lanes of this many vector registers, and fewer are free and unclobbered.
     NoLanes(u32),
     /// The slots do not fit 32-bit offsets.
     FrameTooLarge,
@@ -132,7 +141,12 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
             Self::BadEntry => f.write_str("the entry can have no predecessor and no parameter"),
             Self::CriticalEdge(block) => write!(
                 f,
-                "the edge to {block} has no place for moves: split it with a block that only jumps"
+                "the edge to {block} is critical: split it with a block that only jumps"
+            ),
+            Self::BusyJump(block) => write!(
+                f,
+                "{block} has several predecessors, so a jump to it cannot read a value, define one \
+                 that is used, or call: add a bare jump after this instruction"
             ),
             Self::ArgumentCount(block) => {
                 write!(f, "the edge to {block} must have one argument for each parameter")
@@ -147,11 +161,17 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
             Self::NoPart(class, idx) => {
                 write!(f, "no register that it can have in `{class:?}` has the part `{idx:?}`")
             }
-            Self::Unfit(class, Constraint::Fixed(reg)) => write!(
-                f,
-                "a value of `{class:?}` cannot be in `{reg}` here: fix a value of a class that can, \
-                 and copy between the two"
-            ),
+            Self::Unfit(class, Constraint::Fixed(reg)) => {
+                write!(f, "a value of `{class:?}` cannot be in `{reg}` here: ")?;
+                match (in_class(*reg, *class).filter(|part| part != reg), reg.minimal_class()) {
+                    (Some(part), _) => write!(f, "fix it in `{part}`, which `banks::in_class` gives"),
+                    (None, Some(other)) if !class.contains(*reg) => write!(
+                        f,
+                        "fix a value of a class that can, such as `{other:?}`, and copy between the two"
+                    ),
+                    _ => f.write_str("fix a value of a class that can, and copy between the two"),
+                }
+            }
             Self::Unfit(class, Constraint::Class(other)) => {
                 write!(f, "no register that it can have in `{class:?}` suits `{other:?}` here")
             }
@@ -167,7 +187,10 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
                 "an operand takes only one of `fixed`, `within`, `tied`, `in_slot` and `or_slot`: to \
                  narrow a tied definition, constrain its use",
             ),
-            Self::BadTie => f.write_str("only a definition can be tied, and to a use of its own"),
+            Self::BadTie => f.write_str(
+                "only a definition can be tied, by the position of an operand that is a use, is not \
+                 late, and has nothing else tied to it",
+            ),
             Self::BadOperands => f.write_str(
                 "a copy or a constant has one whole definition, and no constraint or clobbers; \
                  only a copy has uses, and only those have `at`",
@@ -179,7 +202,14 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
             Self::ConstantTooWide(class) => {
                 write!(f, "the constant does not fit the {} bits of `{class:?}`", class.bits())
             }
-            Self::Crowded => f.write_str("the operands cannot all be in registers at once"),
+            Self::FixedTwice(reg) => write!(
+                f,
+                "it is fixed in `{reg}`, which another operand or a clobber needs at the same time"
+            ),
+            Self::Crowded => f.write_str(
+                "the operands cannot all be in registers at once: too few of their classes' \
+                 registers are neither reserved, clobbered nor over the budget",
+            ),
             Self::ScalableSpill => f.write_str("it is scalable, and no instruction takes it in a slot"),
             Self::Unpackable(class) => {
                 write!(f, "the copy would cut or join the members of `{class:?}` inside a byte")
@@ -204,15 +234,20 @@ impl<F: RegisterFile> fmt::Display for ErrorKind<F> {
             Self::UndeclaredDivergence(write) => write!(
                 f,
                 "a vector step is needed here, and would miss the lanes that {write} may have switched \
-                 off: say with `waiting_edge` how the function diverges"
+                 off: the write that diverges must be its block's branch, with a `waiting_edge`"
             ),
             Self::MixedClass(class) => write!(
                 f,
                 "its class, `{class:?}`, has both vector and scalar registers: give it one kind"
             ),
             Self::CrossingEdge => f.write_str(
-                "the branch defines it, and passes it from a scalar to a vector value or back: copy it \
-                 in the next block",
+                "the branch defines it, and passes it from a scalar to a vector value: copy it in the \
+                 next block",
+            ),
+            Self::VectorArgument(param) => write!(
+                f,
+                "it has a value for each lane, and the parameter {param} is a scalar: if the lanes \
+                 agree, copy it to a scalar first"
             ),
             Self::NoLanes(count) => write!(
                 f,

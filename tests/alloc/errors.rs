@@ -64,7 +64,7 @@ fn bad_control_flow_is_refused() {
     starts(with_block(&[], 0), "inst1: the entry does not lead to block1");
     starts(with_block(&[], 1), "inst0: the edge to block1 must have one argument");
     starts(with_block(&[Value(1)], 1), "inst0, v1: it is not as wide as the parameter v2");
-    starts(with_block(&[Value(0)], 2), "inst0: the edge to block1 has no place for moves");
+    starts(with_block(&[Value(0)], 2), "inst0: the edge to block1 is critical");
 }
 
 #[test]
@@ -95,7 +95,10 @@ fn constraints_that_cannot_be_met_are_refused() {
     starts(with(&[Operand::def(c).tied(0)]), "inst1, v2: only a definition can be tied");
     let crowded = "the operands cannot all be in registers at once";
     let clash = [Operand::read(a).fixed(Reg::H), Operand::read(b).fixed(Reg::HL)];
-    starts(with(&clash), &format!("inst1, v0: {crowded}"));
+    starts(with(&clash), "inst1, v0: it is fixed in `h`, which another operand or a clobber needs");
+    let late = [Operand::late_read(a).fixed(Reg::H)];
+    let clobbered = error(|it, _| _ = it.push_clobbering(late, &[Reg::HL].into()));
+    starts(clobbered, "inst1, v0: it is fixed in `h`");
     let too_few =
         [Operand::read(b).within(Class::Pointer), Operand::early_def(d).within(Class::Pointer)];
     starts(with(&too_few), &format!("inst1, v1: {crowded}"));

@@ -83,7 +83,9 @@ fn each_member_of_a_range_is_found() {
     assert_eq!(names("sp!, {r4-r6, lr}, r0"), ["sp", "r4", "r5", "r6", "lr", "r0"]);
     assert_eq!(names("{d8-d13}"), ["d8", "d9", "d10", "d11", "d12", "d13"]);
     assert_eq!(names("{s16-s31}").len(), 16);
-    assert_eq!(all("{ra, s0-s2}", riscv::Mode::DEFAULT).matches("}=").count(), 4);
+    assert_eq!(all("{ra, s0-s2}", riscv::Mode::DEFAULT), "ra=X1 s0-s2=X8 s0-s2=X9 s0-s2=X18");
+    // No class has all of this list, and outside braces a `-` makes no range.
+    assert_eq!(names("{r4 - r6, d0} r0-r2"), ["r4", "r5", "r6", "d0", "r0", "r2"]);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn has_llvms_registers_and_classes() {
     checks::assert_pinned(
         &found,
         &[
-            (Kind::Dwarf, names([Reg::VCC, Reg::EXEC, Reg::EXEC_LO])),
+            (Kind::Dwarf, names([Reg::VCC, Reg::EXEC_LO])),
             (Kind::Dwarf, (256..512).map(|n| format!("VGPR{n}")).collect()),
             (Kind::Constant, names([Reg::SGPR_NULL128, Reg::SGPR_NULL256])),
             (Kind::Overlap, names([Reg::SCC, Reg::SRC_SCC, Reg::SRC_SCC_LO16])),

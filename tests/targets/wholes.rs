@@ -10,6 +10,7 @@ fn a_whole_register_is_no_tuple() {
     assert_eq!(aarch64::Reg::W1.whole(), Some(aarch64::Reg::X1));
     assert_eq!(aarch64::Reg::B3.whole(), Some(aarch64::Reg::Z3));
     assert_eq!(riscv::Reg::X10_W.whole(), Some(riscv::Reg::X10));
+    assert_eq!(riscv::Reg::X0_W.whole(), Some(riscv::Reg::X0));
     assert_eq!(riscv::Reg::V9.whole(), Some(riscv::Reg::V9));
     assert_eq!(x86_64_system::Reg::ZF.whole(), Some(x86_64_system::Reg::RFLAGS));
     assert!(riscv::Reg::V8M2.wholes().eq([riscv::Reg::V8, riscv::Reg::V9]));

@@ -98,6 +98,8 @@ impl<F: RegisterFile> Rules<'_, F> {
             .reg_in(self.machine.mode())
             .filter(|_| self.may_call && self.machine.stack.grows_up);
         require(by.implicit().all(|reg| Some(reg) != callees), CheckErrorKind::Step)?;
+        let is_listed = by.implicit().all(|reg| self.allocation.used().covers(reg));
+        require(is_listed, CheckErrorKind::Forbidden)?;
         let is_base = |reg| {
             self.machine
                 .mover()

@@ -31,7 +31,7 @@ pub(super) struct Code<'a, F: RegisterFile> {
 
 impl<F: RegisterFile> Code<'_, F> {
     /// Adds each setup after the calls, and at the entry, from which a step that needs it is reached.
-    pub fn add_setups(&self, out: &mut Allocation<F>) {
+    pub fn add_setups(&self, out: &mut Allocation<F>) -> Result<(), Error<F>> {
         for setup in &self.machine.setups {
             let needs_it = |step: &Step<F>| step.by.setup().as_ref() == Some(setup);
             let Some(reg) = setup.dst.reg().filter(|_| out.steps.iter().any(needs_it)) else {
@@ -48,13 +48,18 @@ impl<F: RegisterFile> Code<'_, F> {
             let mut steps = Vec::with_capacity(out.steps.len() + 1);
             let mut starts = Vec::new();
             for (node, block) in self.flow.nodes.iter() {
-                // If one way to a join unsets it, the function cannot rely on what the others set.
-                let mut branches =
-                    self.predecessors(node).map(|from| self.flow.nodes[from].branch()).peekable();
-                let mut is_unset = match branches.peek() {
-                    Some(_) => branches.any(unsets),
-                    None => self.machine.unset_at_entry.overlaps(reg),
-                };
+                let branches =
+                    || self.predecessors(node).map(|from| self.flow.nodes[from].branch());
+                let call = branches().find(|branch| unsets(*branch));
+                // At a join, a setup would undo what the ways with no call have set.
+                if let Some(call) = call.filter(|_| live[block.insts.start])
+                    && !branches().all(unsets)
+                {
+                    return Err(ErrorKind::BusyJump(block.block).at(call));
+                }
+                let is_entry = branches().next().is_none();
+                let mut is_unset =
+                    call.is_some() || is_entry && self.machine.unset_at_entry.overlaps(reg);
                 for inst in block.insts.clone() {
                     let start = steps.len();
                     if is_unset && live[inst] {
@@ -70,6 +75,7 @@ impl<F: RegisterFile> Code<'_, F> {
                 out.spans[inst].steps = steps;
             }
         }
+        Ok(())
     }
 
     /// On a stack that grows up, the stack pointer of a function that calls is at its callees' frames.

@@ -111,6 +111,7 @@ fn run_with<F: RegisterFile>(
         locations: Vec::new(),
         lane_registers: Vec::new(),
         used: scanned.claims.iter().flatten().copied().chain(machine.frame_pointer).collect(),
+        only_read: Vec::new(),
         stack: slots.offsets.clone(),
         scalable_stack: None,
         frame_pointer: FramePointer::Optional,
@@ -151,7 +152,7 @@ fn run_with<F: RegisterFile>(
     }
     code.use_frame_pointer(&mut out);
     code.check_bases(&out)?;
-    code.add_setups(&mut out);
+    code.add_setups(&mut out)?;
     out.frame_pointer = machine.use_of_frame_pointer(&out.used);
     Ok(out)
 }

@@ -42,13 +42,15 @@ impl Flow {
     ) -> Result<(), Error<F>> {
         for (_, node) in self.nodes.iter() {
             let branch = node.branch();
-            let is_bare = function.successors(node.block).len() == 1
+            let is_jump = function.successors(node.block).len() == 1;
+            let is_bare = is_jump
                 && function.operands(branch).iter().all(|operand| operand.is_def())
                 && function.kind(branch) == Kind::Plain;
             for (nth, edge) in ids(node.edges.clone()).enumerate() {
                 let to = self.nodes[self.edges[edge].to].block;
                 if !is_bare && !self.is_resolved_at_target(edge) {
-                    return Err(ErrorKind::CriticalEdge(to).at(branch));
+                    let kind = if is_jump { ErrorKind::BusyJump } else { ErrorKind::CriticalEdge };
+                    return Err(kind(to).at(branch));
                 }
                 if function.arguments(node.block, nth).len() != function.params(to).len() {
                     return Err(ErrorKind::ArgumentCount(to).at(branch));

@@ -5,7 +5,7 @@
 
 use super::lower::Lowering;
 use super::{Need, Op, OpKind};
-use crate::flow::{NodeId, Wait};
+use crate::flow::{NodeId, Wait, writes_mask};
 use crate::lists::ids;
 use crate::values::{Feed, Piece};
 use crate::{Error, ErrorKind, Inst, Value};
@@ -58,10 +58,14 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             return Ok(feed);
         }
         let branch = self.program.flow.nodes[node].branch();
+        let [argument, param] =
+            [feed.from, feed.to].map(|piece| self.program.values.infos[piece.root].named);
+        // It would take one lane's value for all, which only a copy can ask for.
+        if self.program.is_vector(feed.from.root) {
+            return Err(ErrorKind::VectorArgument(param).of(branch, argument));
+        }
         if self.is_defined_by(branch, feed.from.root) {
-            return Err(
-                ErrorKind::CrossingEdge.of(branch, self.program.values.infos[feed.from.root].named)
-            );
+            return Err(ErrorKind::CrossingEdge.of(branch, argument));
         }
         let argument =
             self.program.values.stand_in(feed.to.root, self.program.pool_of(feed.to.root));
@@ -126,6 +130,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
         let (program, Some(wave)) = (&self.program, &self.pools.machine.wave) else {
             return Ok(());
         };
+        let writes_mask = |inst| writes_mask(program.function, inst, &wave.mask);
         for (node, here) in program
             .flow
             .nodes
@@ -141,11 +146,17 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
                 let is_barred = |need: &&Need<F>| {
                     self.pools[need.pool].is_vector && (is_waiting || need.writes.is_some())
                 };
+                let kind = match here.waits_until {
+                    Some(last) if here.edges.is_empty() && !writes_mask(last) => {
+                        ErrorKind::NoRejoin
+                    }
+                    _ => ErrorKind::LanesWaiting,
+                };
                 if let Some(need) = program.needs[id].iter().find(is_barred) {
-                    return Err(ErrorKind::LanesWaiting.of(op.inst, need.named));
+                    return Err(kind.of(op.inst, need.named));
                 }
                 if op.clobbers.is_some_and(|units| units.intersects(&wave.vector)) {
-                    return Err(ErrorKind::LanesWaiting.at(op.inst));
+                    return Err(kind.at(op.inst));
                 }
             }
         }

@@ -138,7 +138,7 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             .iter()
             .find(|def| values.is_used(def.value) || def.constraint == Constraint::Slot)
         {
-            Some(def) => Err(ErrorKind::CriticalEdge(to).of(jump, def.value)),
+            Some(def) => Err(ErrorKind::BusyJump(to).of(jump, def.value)),
             None => Ok(()),
         }
     }

@@ -56,7 +56,8 @@ pub fn run_with_ctx<'a, F: Function>(
     let (_, session) = ctx.session.get_or_insert_with(new);
     let result = session.with_dependent_mut(|_, allocator| allocator.run(&ctx.input));
 
-    let allocation = ctx.result.insert(result).as_ref().map_err(|error| Error::Refused(*error))?;
+    let refused = |error: &_| Error::refused(*error, function.num_blocks());
+    let allocation = ctx.result.insert(result).as_ref().map_err(refused)?;
     output::write(function, env, &ctx.input, allocation, &mut ctx.output);
     Ok(&ctx.output)
 }

@@ -179,7 +179,14 @@ impl<T: ra2::Function> Writer<'_, T> {
         let borrowed = file::allocatable(self.env).into_iter().find(|preg| preg.class() == class);
         let borrowed = borrowed.expect("the allocator should refuse a class with no registers");
         let (borrowed, keep) = (ra2::Allocation::reg(borrowed), self.stand_in(borrowed, class));
-        for (to, from) in [(keep, borrowed), (borrowed, from), (to, borrowed), (borrowed, keep)] {
+        // Moves in a row borrow it once.
+        let is_restore = |(point, Edit::Move { from, to }): &mut (ProgPoint, Edit)| {
+            (*point, *from, *to) == (at, keep, borrowed)
+        };
+        if self.output.edits.pop_if(is_restore).is_none() {
+            self.edit(keep, borrowed, at);
+        }
+        for (to, from) in [(borrowed, from), (to, borrowed), (borrowed, keep)] {
             self.edit(to, from, at);
         }
     }

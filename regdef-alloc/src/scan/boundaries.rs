@@ -8,7 +8,7 @@ use crate::pools::PoolId;
 use crate::program::{ChunkId, LinkId, Need, OpKind};
 use crate::trace::trace;
 use crate::values::Feed;
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, Value};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use regdef::{Register, RegisterFile, UnitSet};
@@ -30,8 +30,7 @@ impl<F: RegisterFile> Scan<'_, F> {
             self.turn_to(id);
             self.point = chunk.point(op);
             let task = Task { needs: &program.needs[op], ..Task::NOTHING };
-            let crowded = |value| ErrorKind::Crowded.of(program.ops[op].inst, value);
-            self.solve(&task).map_err(crowded)?;
+            self.solve(&task).map_err(|value| self.why_crowded(op, value))?;
             for (at, position) in program.needs.range(op).enumerate() {
                 self.out.claims[position] = Some(self.claimed(at));
             }

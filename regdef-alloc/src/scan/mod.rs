@@ -7,6 +7,7 @@
 //!
 //! Nothing is emitted here. The walk only notes [`Move`]s, and where each segment starts and ends.
 
+mod blame;
 mod boundaries;
 mod choose;
 mod gather;
@@ -24,7 +25,7 @@ use crate::pools::Pools;
 use crate::program::{ChunkId, LinkId, Need, OpId, OpKind, Program, Storage};
 use crate::trace::{self, trace};
 use crate::values::{Feed, Piece};
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, Value};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
@@ -208,8 +209,7 @@ impl<F: RegisterFile> Scan<'_, F> {
         op: OpId,
         positions: impl Iterator<Item = usize>,
     ) -> Result<(), Error<F>> {
-        self.solve(task)
-            .map_err(|value| ErrorKind::Crowded.of(self.program.ops[op].inst, value))?;
+        self.solve(task).map_err(|value| self.why_crowded(op, value))?;
         debug_assert!(self.residents.values.iter().all(|value| {
             self.residents.now(*value).is_some_and(|home| self.can_live_in(task, *value, home))
         }));

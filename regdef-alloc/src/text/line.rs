@@ -70,13 +70,24 @@ impl<'a> Line<'a> {
         Ok(read)
     }
 
-    /// Takes the name of a register, a class or an index, as `what` says.
+    /// Takes the name of a register, which is not its spelling in assembly.
+    pub fn reg<R: Register>(&mut self) -> Result<R, TextError> {
+        let word = self.peek();
+        self.word("the name of a register", R::from_name).map_err(|mut error| {
+            let by_case = || named_but_for_case(word);
+            if let Some(reg) = word.parse::<R>().ok().or_else(by_case) {
+                error.message += &format!(": write `{reg:?}`");
+            }
+            error
+        })
+    }
+
+    /// Takes the name of a class or an index, as `what` says.
     pub fn name<T: Enumerated>(&mut self, what: &str) -> Result<T, TextError> {
         let word = self.peek();
         self.word(format_args!("the name of {what}"), T::from_name).map_err(|mut error| {
-            let mut names = T::all().iter().map(|named| format!("{named:?}"));
-            if let Some(name) = names.find(|name| name.eq_ignore_ascii_case(word)) {
-                error.message += &format!(": write `{name}`");
+            if let Some(named) = named_but_for_case::<T>(word) {
+                error.message += &format!(": write `{named:?}`");
             }
             error
         })
@@ -130,4 +141,8 @@ fn quoted(token: &str) -> String {
         "" => "the end of the line".into(),
         _ => format!("`{}`", token.escape_debug()),
     }
+}
+
+fn named_but_for_case<T: Enumerated>(word: &str) -> Option<T> {
+    T::all().iter().copied().find(|named| format!("{named:?}").eq_ignore_ascii_case(word))
 }

@@ -223,7 +223,7 @@ impl<'a, F: RegisterFile> Parser<'a, F> {
                 })?;
             line.expect("=")?;
             operand = match key {
-                "fixed" => operand.fixed(line.name("a register")?),
+                "fixed" => operand.fixed(line.reg()?),
                 "within" => operand.within(line.name("a class")?),
                 "tied" => operand.tied(line.number("the position of an operand")?),
                 "slot" => line.word("`must` or `may`", |word| match word {

@@ -48,7 +48,7 @@ pub(super) fn terms<F: RegisterFile>(set: &UnitSet<F>) -> Vec<String> {
 }
 
 pub(super) fn read_term<F: RegisterFile>(line: &mut Line<'_>) -> Result<UnitSet<F>, TextError> {
-    let reg: F::Reg = line.name("a register")?;
+    let reg: F::Reg = line.reg()?;
     if line.eat("#") {
         let count = reg.units().count();
         let what = format!("one of the {count} units of `{reg:?}`, counted from 0");
@@ -57,7 +57,7 @@ pub(super) fn read_term<F: RegisterFile>(line: &mut Line<'_>) -> Result<UnitSet<
     }
     let mut set = UnitSet::from([reg]);
     if line.eat("-") {
-        let part: F::Reg = line.name("a register")?;
+        let part: F::Reg = line.reg()?;
         if !reg.has_sub_reg(part) {
             return Err(line.error(format_args!(
                 "`{part:?}` is no part of `{reg:?}`: `-` takes a part away, and makes no range"

@@ -2,7 +2,7 @@
 
 use super::AnyFile;
 use super::forward::{Answer, Argument, Own, forward, handle};
-use crate::iter::BitRanges;
+use crate::queries::iter::BitRanges;
 use crate::tables::Runs;
 use crate::{Enumerated, RegisterFile, SubRegIndex};
 

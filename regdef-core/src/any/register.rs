@@ -3,8 +3,8 @@
 use super::forward::{Answer, Argument, Own, forward, handle};
 use super::{AnyClass, AnyFile, AnyMode, AnySubIdx};
 use crate::behaviour::{self, Write};
-use crate::iter::{BitRanges, Units};
 use crate::operands::Text;
+use crate::queries::iter::{BitRanges, Units};
 use crate::queries::nesting;
 use crate::tables::{Row, Runs};
 use crate::views::{Slices, View};

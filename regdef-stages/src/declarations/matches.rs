@@ -49,7 +49,9 @@ impl Evaluator<'_> {
             Some(position) => Ok(position),
             None if self.modes_are_incomplete => Err(Failure::Reported),
             None => Diagnostic::error(mode.span, format!("unknown mode `{name}`"))
-                .help(format!("declare it: `mode {name} {{ A, B }}`"))
+                .help(format!(
+                    "declare it: `mode {name} {{ A, B }}`; or, for a number or a field, use `if`"
+                ))
                 .prefer_help(self.session.did_you_mean(mode.span, &name, known))
                 .fail(),
         }

@@ -1,7 +1,8 @@
 //! Occupancy is how many waves a SIMD can hold. They share its registers, so the fewer that a
 //! kernel uses, the more waves there are to hide the latency of memory.
 
-use super::{Class, Function, Generation, Kind, Reg, Subtarget, Wave};
+use super::{Amdgpu, Class, Function, Generation, Kind, Reg, Subtarget, Wave};
+use regdef::UnitSet;
 
 /// The registers that a kernel uses. Collect one from them, or give the counts to [`Usage::new`].
 ///
@@ -45,6 +46,14 @@ impl Extend<Reg> for Usage {
                 *count = (*count).max(number as u32 + 1);
             }
         }
+    }
+}
+
+/// The registers that have any of this storage, such as what an allocation has `used`.
+impl From<&UnitSet<Amdgpu>> for Usage {
+    #[inline]
+    fn from(used: &UnitSet<Amdgpu>) -> Self {
+        Reg::all().iter().copied().filter(|reg| reg.bits() == 32 && used.overlaps(*reg)).collect()
     }
 }
 

@@ -69,10 +69,11 @@ regdef::register_file! {
     /// The upper half of `X0_Pair`, which is not `x1`.
     reg DUMMY_REG_PAIR_WITH_X0 { bits = xlen, asm = "0", constant }
     /// The pair that reads as zero.
-    reg X0_Pair {
+    tuple ZeroPair {
         parts(sub_gpr_even = X0, sub_gpr_odd = DUMMY_REG_PAIR_WITH_X0),
+        name = "X0_Pair",
+        encoding = 0,
         asm = match Naming { Abi => "zero", Numeric => "x0" },
-        constant,
     }
     /// An even register and the next, for an operand of twice their width.
     tuple XPairs {

@@ -217,8 +217,9 @@ fn no_load_reaches_past_the_last_slot() {
 }
 
 #[test]
-fn the_vector_type_is_set_at_a_join_if_any_jump_to_it_is_a_call() {
-    for [one, other] in [["op, clobbers call", "op"], ["op", "op, clobbers call"]] {
+fn the_vector_type_is_set_at_a_join_only_if_every_jump_to_it_is_a_call() {
+    const CALL: &str = "op clobbers call";
+    for [one, other] in [[CALL, "op"], ["op", CALL], [CALL, CALL]] {
         let text = format!(
             "version 1
              clobbers call = VTYPE, VL, X5
@@ -235,11 +236,14 @@ fn the_vector_type_is_set_at_a_join_if_any_jump_to_it_is_a_call() {
              block3:
                  op use v0 fixed=V8, use v0 fixed=V9"
         );
-        let allocation = allocate(&rv64(), &text.replace("op,", "op").parse().unwrap());
-        assert!(
-            code(&allocation)
-                .ends_with(&["vsetivli zero, 0, e8, m1, ta, ma".into(), "vmv1r.v v9, v8".into()])
-        );
+        let body = text.parse().unwrap();
+        if one == other {
+            let code = code(&allocate(&rv64(), &body));
+            assert_eq!(code, ["vsetivli zero, 0, e8, m1, ta, ma", "vmv1r.v v9, v8"]);
+        } else {
+            let error = Allocator::new(&rv64()).run(&body).unwrap_err();
+            assert_eq!(error.kind, ErrorKind::BusyJump(regdef_alloc::Block(3)));
+        }
     }
 }
 

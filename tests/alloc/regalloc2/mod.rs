@@ -136,6 +136,12 @@ fn a_function_that_breaks_the_rules_is_an_error() {
     let untied = error(&[&[Operand::reg_reuse_def(int(0), 5)]]);
     assert!(matches!(untied, Error::Refused(error) if error.kind == ErrorKind::BadTie));
     assert!(matches!(allocate(&Sample::default(), &env), Err(Error::Refused(_))));
+
+    let mut late_entry = Sample { entry: 1, ..Sample::straight(&[&[], &[]]) };
+    late_entry.blocks =
+        Vec::from([0..1, 1..2].map(|insts| function::BlockData { insts, ..Default::default() }));
+    let unreached = allocate(&late_entry, &env).unwrap_err().to_string();
+    assert!(unreached.contains("the entry does not lead to block0"), "{unreached}");
 }
 
 #[test]

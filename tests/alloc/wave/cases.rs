@@ -39,11 +39,7 @@ fn refusal(machine: &Machine<Amdgpu>, text: &str) -> ErrorKind<Amdgpu> {
 }
 
 fn usage(allocation: &Allocation<Amdgpu>) -> Usage {
-    Reg::all()
-        .iter()
-        .copied()
-        .filter(|reg| reg.bits() == 32 && allocation.used().overlaps(*reg))
-        .collect()
+    allocation.used().into()
 }
 
 /// Scalars are spilled under one mask, and reloaded under another.
@@ -416,16 +412,32 @@ fn divergence_that_cannot_be_right_is_refused() {
     assert!(matches!(in_slot, ErrorKind::Unfit(..)));
     let crossing = "block0:\nop def v0:SGPR_32\nedge block1(v0)\nblock1(v1:VGPR_32):\nop use v1";
     assert_eq!(refusal(&machine, crossing), ErrorKind::CrossingEdge);
+    let one_for_all =
+        "block0:\nop def v0:VGPR_32\nop\nedge block1(v0)\nblock1(v1:SGPR_32):\nop use v1";
+    assert_eq!(refusal(&machine, one_for_all), ErrorKind::VectorArgument(Value(1)));
+    assert_eq!(refusal(&machine, &format!("{fork}{arms}op use v0\nop")), ErrorKind::NoRejoin);
+}
+
+#[test]
+fn a_kernel_that_spills_uses_its_scratch_descriptor() {
+    let mut draft = Draft::new(subtarget("gfx900").wave(), true);
+    let values = define(&mut draft, Class::VGPR_32, 30);
+    read_each(&mut draft, &values);
+    let allocation = allocate(&kernel("gfx900", 10), &draft);
+    assert!(has(&allocation, "off, s[56:59], 0"));
+    assert_eq!((usage(&allocation).sgprs, usage(&allocation).vgprs), (60, 24));
 }
 
 #[test]
 fn a_write_of_the_mask_and_the_condition_code_is_no_call() {
     let gfx900 = subtarget("gfx900");
     let machine = gfx900.machine(amdgpu::Function::callable(10)).unwrap();
+    let machine = machine.with_budget(Class::VGPR_32, 8);
     let mut draft = Draft::new(gfx900.wave(), true);
-    let values = define(&mut draft, Class::VGPR_32, 70);
+    let values = define(&mut draft, Class::VGPR_32, 12);
     read_each(&mut draft, &values);
     draft.body.push_clobbering([], &UnitSet::from([Reg::EXEC, Reg::SCC]));
     // So the slots are found from the stack pointer, and the checker agrees.
-    assert!(has(&allocate(&machine, &draft), "s[0:3], s32"));
+    let allocation = allocate(&machine, &draft);
+    assert!(has(&allocation, "s[0:3], s32"), "{:?}", code(&allocation));
 }

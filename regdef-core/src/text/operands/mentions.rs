@@ -1,11 +1,12 @@
 //! Reads whatever register a text names, with no class to go by.
 
-use super::{ListReading, Syntax};
+use super::{ListMarks, Syntax};
 use crate::queries::internals::Tables;
 use crate::tables::{Existing, HasTables, Layout, is_in_symbol};
 use crate::text::parse::{Found, Front, Parser, Reader, Sigil, further, skip_space, suffix_end};
 use crate::{
-    Enumerated, FileMode, ParseError, ParseErrorKind as Kind, Register, RegisterClass, RegisterFile,
+    Enumerated, FileMode, ParseError, ParseErrorKind as Kind, RegSet, Register, RegisterClass,
+    RegisterFile,
 };
 use core::iter::FusedIterator;
 use core::ops::Range;
@@ -180,8 +181,8 @@ fn lane_at_front(text: &str) -> Option<(u32, usize)> {
 
 /// Each register that `text` names, from left to right, as [`read`] finds them.
 ///
-/// It also finds those that `mode` lacks, and each member of a list with a range, such as `{r4-r7, lr}`.
-/// It passes over all other words, so leave out mnemonics and labels that may be spelled like a register.
+/// It also finds those that `mode` lacks, and each member of a range in braces, as in `{r4-r7, lr}`, if
+/// some class has them all. It passes over all other words, so leave out mnemonics and labels that may be spelled like a register.
 pub fn mentions<M: FileMode>(text: &str, mode: M) -> Mentions<'_, M> {
     Mentions { cursor: Cursor::new(text), mode }
 }
@@ -209,19 +210,32 @@ impl<M: FileMode> FusedIterator for Mentions<'_, M> {}
 pub(crate) struct Cursor<'a> {
     text: &'a str,
     at: usize,
-    /// How many members have been given of a list that starts there.
+    /// Whether that is between braces, where `-` makes a range.
+    is_in_list: bool,
+    /// How many members have been given of a range that starts there.
     members_given: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, members_given: 0 }
+        Self { text, at: 0, is_in_list: false, members_given: 0 }
     }
 
     pub fn next<M: FileMode>(&mut self, mode: M) -> Option<Mention<'a, RegOf<M>>> {
         loop {
             let start = skip_space(self.text.as_bytes(), self.at);
             let rest = self.text.get(start..).filter(|rest| !rest.is_empty())?;
+            if self.is_in_list
+                && let Some((members, len)) = read_range(rest, mode)
+            {
+                let span = start..start + len;
+                if let Some(reg) = members.iter().nth(self.members_given) {
+                    self.members_given += 1;
+                    return Some(Mention { reg, suffix: "", lane: None, span });
+                }
+                (self.at, self.members_given) = (span.end, 0);
+                continue;
+            }
             let found = read(rest, mode).or_else(|error| match error.kind() {
                 Kind::Absent => read_among(rest, mode, None),
                 _ => Err(error),
@@ -230,31 +244,23 @@ impl<'a> Cursor<'a> {
                 self.at = start + mention.span.end;
                 return Some(Mention { span: start..self.at, ..mention });
             }
-            let Some(list) = read_ranges(rest, mode) else {
-                // No register starts inside a symbol or a number.
-                self.at =
-                    start + rest.bytes().take_while(|byte| is_in_symbol(*byte)).count().max(1);
-                continue;
-            };
-            let span = start..self.text.len() - list.rest.len();
-            if let Some(reg) = list.regs.iter().nth(self.members_given) {
-                self.members_given += 1;
-                return Some(Mention { reg, suffix: "", lane: None, span });
-            }
-            (self.at, self.members_given) = (span.end, 0);
+            self.is_in_list = rest.starts_with('{') || self.is_in_list && !rest.starts_with('}');
+            // No register starts inside a symbol or a number.
+            self.at = start + rest.bytes().take_while(|byte| is_in_symbol(*byte)).count().max(1);
         }
     }
 }
 
-/// The register list at the front of `line`, if it has a range, as the first class reads it that can.
-fn read_ranges<M: FileMode>(line: &str, mode: M) -> Option<ListReading<'_, M::File>> {
-    let inside = line.strip_prefix('{')?.split(['{', '}']).next()?;
-    if !inside.contains('-') {
-        return None;
-    }
-    let first = read_among(inside, mode, None).ok()?.reg;
-    let classes = declared_classes::<M>().filter(|class| class.contains(first));
-    let syntaxes = classes.map(|class| Syntax::new(class, mode).with_all_spellings());
+/// The members and the length of the range at the front of `line`, as the first class reads it that can.
+fn read_range<M: FileMode>(line: &str, mode: M) -> Option<(RegSet<M::File>, usize)> {
+    const BARE: ListMarks = ListMarks::new("", ",", "");
+    let first = read_among(line, mode, None).ok()?;
+    line[first.span.end..].trim_ascii_start().strip_prefix('-')?;
+    let item = line.split([',', '{', '}']).next()?;
+    let classes = declared_classes::<M>().filter(|class| class.contains(first.reg));
+    let syntaxes =
+        classes.map(|class| Syntax::new(class, mode).with_all_spellings().with_list_marks(&BARE));
     let mut dialects = syntaxes.flat_map(|syntax| [syntax, syntax.with_sigil()]);
-    dialects.find_map(|syntax| syntax.read_list_among(line, None).ok())
+    let range = dialects.find_map(|syntax| syntax.read_list_among(item, None).ok())?;
+    Some((range.regs, item.len() - range.rest.len()))
 }
