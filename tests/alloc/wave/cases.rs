@@ -431,8 +431,9 @@ fn a_kernel_that_spills_uses_its_scratch_descriptor() {
 #[test]
 fn a_write_of_the_mask_and_the_condition_code_is_no_call() {
     let gfx900 = subtarget("gfx900");
-    let machine = gfx900.machine(amdgpu::Function::callable(10)).unwrap();
-    let machine = machine.with_budget(Class::VGPR_32, 8);
+    let machine = Machine::new(Mover::new(amdgpu::moves::all(gfx900), gfx900.mode()))
+        .with_convention(amdgpu::abi::function(gfx900))
+        .with_budget(Class::VGPR_32, 8);
     let mut draft = Draft::new(gfx900.wave(), true);
     let values = define(&mut draft, Class::VGPR_32, 12);
     read_each(&mut draft, &values);

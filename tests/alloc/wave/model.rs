@@ -9,6 +9,7 @@ use regdef_alloc::{Allocation, Block, Edit, Function, Inst, Kind, Operand, Value
 use regdef_targets::amdgpu::{self, Amdgpu, Reg, SubIdx, Wave};
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// A function may loop for ever.
 const MOST_BLOCKS: usize = 400;
@@ -46,6 +47,8 @@ pub struct Kernel<'a> {
 struct Run<'a> {
     kernel: &'a Kernel<'a>,
     allocation: &'a Allocation<Amdgpu>,
+    /// The registers of 32 bits that it uses.
+    used: &'a [Reg],
     values: HashMap<Value, Cells>,
     /// By the address of their lowest bit, over 16. The stack's follow the registers'.
     storage: HashMap<u64, Cell<u16>>,
@@ -58,6 +61,9 @@ struct Run<'a> {
 fn mix(hash: u64, word: u64) -> u64 {
     (hash ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
 }
+
+static DWORDS: LazyLock<Vec<Reg>> =
+    LazyLock::new(|| Reg::all().iter().copied().filter(|reg| reg.bits() == 32).collect());
 
 fn lanes(mask: u64) -> impl Iterator<Item = usize> {
     (0..64).filter(move |lane| mask >> lane & 1 == 1)
@@ -90,7 +96,11 @@ impl Kernel<'_> {
         let all = u64::MAX >> (64 - self.wave.lanes());
         let mask = if seed.is_multiple_of(3) { all } else { (mix(seed, 0) | 2) & all };
         let (values, storage, waiting) = Default::default();
-        Run { kernel: self, allocation, values, storage, mask, waiting, hash: seed }.run().err()
+        let used =
+            &Vec::from_iter(DWORDS.iter().copied().filter(|reg| allocation.used().overlaps(*reg)));
+        Run { kernel: self, allocation, used, values, storage, mask, waiting, hash: seed }
+            .run()
+            .err()
     }
 }
 
@@ -307,12 +317,7 @@ impl Run<'_> {
         }
         self.hash = lanes(self.mask).fold(hashes[0], |all, lane| mix(all, hashes[lane]));
         if let Some(clobbers) = function.clobbers(inst) {
-            let spoiled = *clobbers & *self.allocation.used();
-            for &reg in Reg::all()
-                .iter()
-                .take_while(|_| !spoiled.is_empty())
-                .filter(|reg| reg.bits() == 32 && spoiled.overlaps(**reg))
-            {
+            for &reg in self.used.iter().filter(|reg| clobbers.overlaps(**reg)) {
                 self.write(reg.into(), [[0xdead; 64]; 2], self.mask);
             }
         }
