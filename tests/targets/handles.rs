@@ -38,7 +38,7 @@ fn check<F: RegisterFile>() {
     assert!(file.regs().map(AnyReg::downcast).eq(F::Reg::all().iter().copied().map(Some)));
     for (at, &reg) in F::Reg::all().iter().enumerate() {
         let mode = nth(F::Mode::all(), at);
-        let (idx, part) = reg.sub_regs().last().unwrap_or((nth(F::SubIdx::all(), at), reg));
+        let (idx, part) = reg.sub_regs().next_back().unwrap_or((nth(F::SubIdx::all(), at), reg));
         let class = reg.minimal_class().unwrap_or(nth(F::Class::all(), at));
         let any = AnyReg::from(reg);
         alike!(any, reg;
