@@ -197,11 +197,10 @@ impl<'a, F: RegisterFile> Client<F> for Session<'a, F> {
     }
 
     fn swaps(&self, a: F::Reg, b: F::Reg) -> impl Iterator<Item = Form<F>> + use<'a, F> {
-        let mut users = self.catalogue.entry(a).users[0] & self.catalogue.entry(b).users[1];
-        for form in self.catalogue.swaps.iter().filter(|form| !self.serves(form)) {
-            users &= !bit(form);
-        }
-        self.catalogue.swaps.iter().filter(move |form| users & bit(form) != 0).copied()
+        let users = self.catalogue.entry(a).users[0] & self.catalogue.entry(b).users[1];
+        let swaps = self.catalogue.swaps.iter().copied();
+        let lost = Vec::from_iter(swaps.clone().filter(|it| !self.serves(it)).map(|it| it.id));
+        swaps.filter(move |form| users & bit(form) != 0 && !lost.contains(&form.id))
     }
 
     #[inline]

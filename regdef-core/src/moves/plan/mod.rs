@@ -39,7 +39,7 @@ use stack::SpareStack;
 use tile::Tile;
 
 /// A position among a client's instructions.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct FormId(pub u32);
 
 /// An instruction, with what is worked out once about it.
