@@ -11,6 +11,8 @@ mod kernels;
 #[allow(dead_code, reason = "the tests use the rest")]
 mod scalar;
 mod shapes;
+#[path = "../timing/mod.rs"]
+mod timing;
 
 use regdef::moves::Mover;
 use regdef::prelude::*;
@@ -19,22 +21,23 @@ use regdef_targets::riscv;
 use std::env;
 use std::process::Command;
 use std::time::Instant;
+use timing::Spread;
 
 const SIZES: [usize; 2] = [2_000, 20_000];
 const RUNS: u64 = 15;
 
-/// Prints the median of the milliseconds that a function takes, and the KiB of the first.
+/// Prints the median of the milliseconds that a function takes, the KiB of the first, and the
+/// range of the milliseconds.
 fn measure<F: RegisterFile>(machine: &Machine<F>, make: impl Fn(u64) -> Body<F>) {
     let mut allocator = Allocator::new(machine);
     let functions = Vec::from_iter((0..RUNS).map(make));
-    let mut times = Vec::from_iter(functions.iter().map(|function| {
+    let Spread { median, least, most } = Spread::from_iter(functions.iter().map(|function| {
         let start = Instant::now();
         allocator.run(function).unwrap();
         start.elapsed().as_secs_f64() * 1e3
     }));
-    times.sort_by(f64::total_cmp);
     let peak = heap::peak_of(|| drop(allocator.run(&functions[0])));
-    println!("{} {}", times[times.len() / 2], peak / 1024);
+    println!("{median} {} {least} {most}", peak / 1024);
 }
 
 fn measure_row(row: usize, size: usize) {
@@ -62,16 +65,17 @@ fn main() {
         return measure_row(row, size);
     }
     println!(
-        "A size of 20,000, and that over 2,000\n{:>50}{:>8}{:>10}{:>8}",
+        "A size of 20,000, and that over 2,000\n{:>58}{:>8}{:>10}{:>8}",
         "ms", "ratio", "KiB", "ratio"
     );
     let names = ["RISC-V", "gfx900"].into_iter().chain(shapes::ALL.map(|(name, _)| name));
     for (row, name) in names.enumerate() {
         let [small, large] = SIZES.map(|size| in_a_process(row, size));
-        let (time, memory) = (large[0], large[1]);
+        let (time, memory) =
+            (Spread { median: large[0], least: large[2], most: large[3] }, large[1]);
         println!(
-            "{name:<40}{time:>10.1}{:>8.1}{memory:>10.0}{:>8.1}",
-            time / small[0],
+            "{name:<40}{time:>18.0}{:>8.1}{memory:>10.0}{:>8.1}",
+            time.median / small[0],
             memory / small[1]
         );
     }

@@ -10,11 +10,14 @@ mod by_mode;
 mod loops;
 #[path = "../../tests/machines/sparc/registers.rs"]
 mod sparc;
+#[path = "../timing/mod.rs"]
+mod timing;
 
 use banked::{arm, windows, x87, z80};
 use loops::Loop;
 use std::process::Command;
 use std::time::Instant;
+use timing::Spread;
 
 const WORDS: usize = 1 << 16;
 const PASSES: usize = 21;
@@ -78,14 +81,9 @@ fn instructions(at: usize, words: usize) -> f64 {
 }
 
 fn nanoseconds(run: Loop, program: &[u32]) -> f64 {
-    let pass = |_| {
-        let start = Instant::now();
-        std::hint::black_box(run(program));
-        start.elapsed().as_secs_f64() * 1e9 / program.len() as f64
-    };
-    let mut times = Vec::from_iter((0..PASSES).map(pass));
-    times.sort_by(f64::total_cmp);
-    times[PASSES / 2]
+    let start = Instant::now();
+    std::hint::black_box(run(program));
+    start.elapsed().as_secs_f64() * 1e9 / program.len() as f64
 }
 
 fn main() {
@@ -103,11 +101,16 @@ fn main() {
     for (at, Case { label, by_hand, regdef }) in CASES.iter().enumerate() {
         assert_eq!(by_hand(&program), regdef(&program), "{label} should compute the same");
         let count = |at| (instructions(at, 2 * WORDS) - instructions(at, WORDS)) / WORDS as f64;
-        let counts = [2 * at, 2 * at + 1].map(count);
-        let times = [by_hand, regdef].map(|run| nanoseconds(*run, &program));
-        let show = |[by_hand, regdef]: [f64; 2]| {
-            format!("{by_hand:>9.1}{regdef:>9.1}{:>9.2}", regdef / by_hand)
-        };
-        println!("{label:<30}{}{}", show(counts), show(times));
+        let [theirs, ours] = [2 * at, 2 * at + 1].map(count);
+        let pass = |_| [by_hand, regdef].map(|run| nanoseconds(*run, &program));
+        let passes = Vec::from_iter((0..PASSES).map(pass));
+        let spread = |of: fn(&[f64; 2]) -> f64| Spread::from_iter(passes.iter().map(of));
+        println!(
+            "{label:<30}{theirs:>9.1}{ours:>9.1}{:>9.2}{:>9.1}{:>9.1}{:>20.2}",
+            ours / theirs,
+            spread(|[by_hand, _]| *by_hand).median,
+            spread(|[_, regdef]| *regdef).median,
+            spread(|[by_hand, regdef]| regdef / by_hand),
+        );
     }
 }
