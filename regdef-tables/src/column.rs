@@ -22,6 +22,13 @@ pub struct Column {
     pub width: Width,
 }
 
+/// The chunk of `bytes` at `at`, or zeros past their end.
+#[inline(always)]
+const fn chunk<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    let chunks = bytes.as_chunks().0;
+    if at < chunks.len() { chunks[at] } else { [0; N] }
+}
+
 impl Column {
     /// The column that is all zeros.
     pub const EMPTY: Self = Self { bytes: &[], width: Width::One };
@@ -29,14 +36,13 @@ impl Column {
     /// The integer at `at`.
     #[inline(always)]
     pub const fn get(&self, at: usize) -> u32 {
-        let pairs = self.bytes.as_chunks::<2>().0;
-        let quads = self.bytes.as_chunks::<4>().0;
+        // Each arm cuts its own chunks, which in a debug build costs more than all the rest.
         match self.width {
             Width::One if at < self.bytes.len() => self.bytes[at] as u32,
-            Width::Two if at < pairs.len() => u16::from_le_bytes(pairs[at]) as u32,
-            Width::Four if at < quads.len() => u32::from_le_bytes(quads[at]),
-            Width::Native if at < pairs.len() => u16::from_ne_bytes(pairs[at]) as u32,
-            _ => 0,
+            Width::One => 0,
+            Width::Two => u16::from_le_bytes(chunk(self.bytes, at)) as u32,
+            Width::Four => u32::from_le_bytes(chunk(self.bytes, at)),
+            Width::Native => u16::from_ne_bytes(chunk(self.bytes, at)) as u32,
         }
     }
 
