@@ -132,6 +132,14 @@ impl<F: RegisterFile> Generator<'_, F> {
         self.target.classes[self.dice.below(self.target.classes.len())].0
     }
 
+    fn is_vector(&self, class: F::Class) -> bool {
+        let moves = self.target.machine.mover().instructions();
+        let masked = moves.filter(|by| by.mask().is_some() && !by.is_lossy());
+        let first = self.regs(class)[0];
+        let mut written = masked.filter_map(|by| by.dst().class());
+        written.any(|class| class.members().iter().any(|reg| reg.overlaps(first)))
+    }
+
     fn class_like(&mut self, class: F::Class) -> Option<F::Class> {
         self.class_of_width(class.bits(), is_scalable(class))
     }
@@ -439,9 +447,16 @@ impl<F: RegisterFile> Generator<'_, F> {
     fn jump(&mut self, to: Block) {
         let params = self.body.params(to).to_vec();
         let arguments = Vec::from_iter(params.into_iter().map(|param| {
-            let class = self.body.class(param);
-            let class = if self.dice.chance(90) { Some(class) } else { self.class_like(class) };
-            self.old_value(class)
+            let own = self.body.class(param);
+            let class = if self.dice.chance(90) { Some(own) } else { self.class_like(own) };
+            let argument = self.old_value(class);
+            if self.is_vector(own) || !self.is_vector(self.body.class(argument)) {
+                return argument;
+            }
+            // No edge takes a vector value to a scalar.
+            let scalar = self.new_value(Some(own));
+            self.body.copy(scalar, argument);
+            scalar
         }));
         let temporary = self.dice.chance(15).then(|| Operand::def(self.new_value(None)));
         self.body.push(temporary);
