@@ -36,7 +36,7 @@ impl Column {
     /// The integer at `at`.
     #[inline(always)]
     pub const fn get(&self, at: usize) -> u32 {
-        // Each arm cuts its own chunks, which in a debug build costs more than all the rest.
+        // Cutting chunks is slow in a debug build, so only the arm that needs them does it.
         match self.width {
             Width::One if at < self.bytes.len() => self.bytes[at] as u32,
             Width::One => 0,

@@ -35,8 +35,9 @@ pub fn check<F: RegisterFile>(
     function: &dyn Function<F>,
     allocation: &Allocation<F>,
 ) -> Result<(), CheckError> {
-    rules::check(machine, function, allocation)?;
-    let lanes = wave::check(machine, function, allocation)?;
+    let lanes = wave::Lanes::of(machine);
+    rules::check(machine, function, allocation, &lanes)?;
+    let lanes = wave::check(function, allocation, lanes)?;
     facts::check(machine, function, allocation, &lanes)
 }
 

@@ -1,5 +1,6 @@
 //! What must hold of each instruction by itself.
 
+use super::wave::Lanes;
 use super::{CheckError, CheckErrorKind};
 use crate::{Access, Allocation, Block, Constraint, Edit, Function, Inst, Kind, Machine, Operand};
 use alloc::vec::Vec;
@@ -13,6 +14,7 @@ pub(super) fn check<F: RegisterFile>(
     machine: &Machine<F>,
     function: &dyn Function<F>,
     allocation: &Allocation<F>,
+    lanes: &Lanes<F>,
 ) -> Result<(), CheckError> {
     if allocation.spans.len() != function.inst_count() {
         return Err(CheckError { kind: CheckErrorKind::Shape, inst: Inst(0), value: None });
@@ -28,7 +30,7 @@ pub(super) fn check<F: RegisterFile>(
     }
     let may_call = insts(function)
         .filter_map(|inst| function.clobbers(inst))
-        .any(|units| machine.is_call(units));
+        .any(|units| !lanes.is_mask_write(units));
     let first_slot = function.reserved_stack().max(if may_call { machine.stack.shadow } else { 0 });
     let rules = Rules { machine, function, allocation, off_limits, first_slot, may_call };
     for inst in insts(function) {

@@ -29,16 +29,10 @@ struct Wave<'a, F: RegisterFile> {
 }
 
 pub(super) fn check<F: RegisterFile>(
-    machine: &Machine<F>,
     function: &dyn Function<F>,
     allocation: &Allocation<F>,
+    lanes: Lanes<F>,
 ) -> Result<Lanes<F>, CheckError> {
-    let mut lanes = Lanes::<F> { has_one_mask: true, ..Lanes::default() };
-    for by in machine.mover().instructions() {
-        lanes.mask.extend(by.mask());
-        let written = by.dst().class().filter(|_| by.mask().is_some() && !by.is_lossy());
-        lanes.vector.extend(written.iter().flat_map(|class| class.members()).copied());
-    }
     let mut wave = Wave { function, allocation, lanes };
     wave.check_lane_registers()?;
     if !wave.lanes.mask.is_empty() {
@@ -49,6 +43,22 @@ pub(super) fn check<F: RegisterFile>(
 }
 
 impl<F: RegisterFile> Lanes<F> {
+    /// What the machine's moves tell. [`check`] adds what the function does.
+    pub fn of(machine: &Machine<F>) -> Self {
+        let mut lanes = Self { has_one_mask: true, ..Self::default() };
+        for by in machine.mover().instructions() {
+            lanes.mask.extend(by.mask());
+            let written = by.dst().class().filter(|_| by.mask().is_some() && !by.is_lossy());
+            lanes.vector.extend(written.iter().flat_map(|class| class.members()).copied());
+        }
+        lanes
+    }
+
+    /// Whether an instruction with `clobbers` writes the mask and no vector register, and so is no call.
+    pub fn is_mask_write(&self, clobbers: &UnitSet<F>) -> bool {
+        clobbers.intersects(&self.mask) && !clobbers.intersects(&self.vector)
+    }
+
     pub fn is_vector(&self, function: &dyn Function<F>, value: Value) -> bool {
         function.class(value).members().first().is_some_and(|reg| self.vector.overlaps(*reg))
     }

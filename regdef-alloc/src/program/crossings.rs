@@ -137,6 +137,10 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
             .iter()
             .filter(|(_, node)| node.wait.is_some() || node.waits_until.is_some())
         {
+            let kind = match here.waits_until {
+                Some(last) if here.edges.is_empty() && !writes_mask(last) => ErrorKind::NoRejoin,
+                _ => ErrorKind::LanesWaiting,
+            };
             for id in ids(program.ops_of[node].clone()) {
                 let op = &program.ops[id];
                 let is_waiting = program.flow.is_waiting(node, op.inst);
@@ -145,12 +149,6 @@ impl<F: RegisterFile> Lowering<'_, '_, '_, F> {
                 }
                 let is_barred = |need: &&Need<F>| {
                     self.pools[need.pool].is_vector && (is_waiting || need.writes.is_some())
-                };
-                let kind = match here.waits_until {
-                    Some(last) if here.edges.is_empty() && !writes_mask(last) => {
-                        ErrorKind::NoRejoin
-                    }
-                    _ => ErrorKind::LanesWaiting,
                 };
                 if let Some(need) = program.needs[id].iter().find(is_barred) {
                     return Err(kind.of(op.inst, need.named));
